@@ -1,0 +1,274 @@
+import type { ReleaseEvidence } from "../transcript/model";
+import type { RouteKind, Rules } from "./rules";
+
+const FIRST_RULES: Rules = {
+  prunes: true,
+  thresholdsConfigurable: true,
+  imageResultsPrunable: false,
+  surrogateSafeTrim: false,
+  lastingProjections: false,
+  serverSideClearing: false,
+  eligibleRoutes: ["anthropic", "openrouter-anthropic"],
+  weights: "none",
+  countsSignatures: false,
+  countsAssistantImages: false,
+  dropsOldThinking: "never",
+  markerAt: "run-start",
+  markerAfterCompaction: true,
+  clockPerModel: false,
+  requestsMoveClock: false,
+  snapshotsAt: "never",
+  adoptsOrphans: false,
+  dropsMirrors: false,
+  dropsFailedCalls: false,
+  stubs: "kept",
+  dropsUnsignedThinking: false,
+  compactionVoidsSignatures: false,
+  heartbeatFilter: "none",
+  historyLimit: "exact",
+  historyLimitKeepsSummary: false,
+  cleanupAt: "never",
+  cleanupWindow: "last-reply",
+  cleansResults: false,
+  cleansReferences: false,
+  structuredAttachments: false,
+  guard: "none",
+  guardKeeps: 1,
+  guardCountsDetails: true,
+  guardBlanks: "never",
+  notice: "fixed",
+  truncation: "none",
+  truncationKeepsPairs: false,
+  resultCapConfigurable: false,
+  budgetScalesWithWindow: false,
+  budgetCuts: "all",
+  compoundDurations: false,
+  legacyAgentKey: true,
+  windowOrder: "catalogue-first",
+  defaultContextTokens: "fallback",
+  modelContextTokens: "ignored",
+  millionTokenModels: false,
+  apiKeyCacheRetention: "long",
+  cacheRetentionKey: "cacheControlTtl",
+  reserveConfigurable: true,
+  reserveLimit: "none",
+  transcriptByteLimit: "none",
+  flushesOnTranscriptBytes: false,
+};
+
+interface Row extends Partial<Omit<Rules, "eligibleRoutes">> {
+  addRoutes?: RouteKind[];
+  removeRoutes?: RouteKind[];
+  /** Signs in a transcript that first appear with this release, and those that it no longer leaves. */
+  starts?: ReleaseEvidence["sign"][];
+  ends?: ReleaseEvidence["sign"][];
+  /** Checked against recordings of a live Gateway, not only read from its source. */
+  recorded?: true;
+}
+
+/** Every stable release, oldest first, with what it changed. A new release is one more row. */
+const TABLE: Record<string, Row> = {
+  "2026.1.29": {},
+  "2026.1.30": { recorded: true },
+  "2026.2.1": {
+    prunes: false,
+    windowOrder: "configured-first",
+    defaultContextTokens: "cap",
+    apiKeyCacheRetention: "short",
+    cacheRetentionKey: "cacheRetention",
+  },
+  "2026.2.2": {},
+  "2026.2.3": {},
+  "2026.2.6": {},
+  "2026.2.9": { recorded: true, ends: ["injected-reply"] },
+  "2026.2.12": { markerAt: "run-end", starts: ["marker-after-run"], ends: ["marker-before-prompt"] },
+  "2026.2.17": { guard: "collapse", guardBlanks: "oldest-first" },
+  "2026.2.19": {},
+  "2026.2.21": { prunes: true },
+  "2026.2.22": {},
+  "2026.2.23": {
+    compoundDurations: true,
+    addRoutes: ["moonshot", "zai", "kilocode-anthropic", "openrouter-moonshot-zai"],
+  },
+  "2026.2.24": {},
+  "2026.2.25": {},
+  "2026.2.26": { cleanupAt: "run-start", markerAfterCompaction: false },
+  "2026.3.1": { flushesOnTranscriptBytes: true },
+  "2026.3.2": {},
+  "2026.3.7": {},
+  "2026.3.8": {},
+  "2026.3.11": { imageResultsPrunable: true, cleansResults: true },
+  "2026.3.13": { recorded: true },
+  "2026.3.22": { removeRoutes: ["moonshot"] },
+  "2026.3.23": {},
+  "2026.3.24": {},
+  "2026.3.28": {},
+  "2026.3.31": { weights: "A" },
+  "2026.4.1": { countsSignatures: true, dropsOldThinking: "all-claude" },
+  "2026.4.2": {},
+  "2026.4.5": {
+    cleanupWindow: "three-turns",
+    guardKeeps: 0.5,
+    guardBlanks: "shorten-first",
+    modelContextTokens: "outranks-window",
+    addRoutes: ["anthropic-family", "gemini"],
+  },
+  "2026.4.7": {
+    clockPerModel: true,
+    guardBlanks: "never",
+    notice: "counted",
+    heartbeatFilter: "plain-replies",
+    dropsOldThinking: "before-claude-4",
+    starts: ["bootstrap-context"],
+  },
+  "2026.4.8": {},
+  "2026.4.9": {},
+  "2026.4.10": {},
+  "2026.4.11": {},
+  "2026.4.12": {},
+  "2026.4.14": {},
+  "2026.4.15": { resultCapConfigurable: true, reserveLimit: "floor-only" },
+  "2026.4.20": {},
+  "2026.4.21": {},
+  "2026.4.22": {},
+  "2026.4.23": {},
+  "2026.4.24": { dropsFailedCalls: true, addRoutes: ["openrouter-deepseek"] },
+  "2026.4.25": {
+    cleanupAt: "after-round",
+    cleansReferences: true,
+    dropsMirrors: true,
+    stubs: "labelled",
+    dropsUnsignedThinking: true,
+    starts: ["runtime-context"],
+  },
+  "2026.4.26": { transcriptByteLimit: "with-truncate-flag" },
+  "2026.4.27": {},
+  "2026.4.29": {},
+  "2026.5.2": {},
+  "2026.5.3": {},
+  "2026.5.4": {},
+  "2026.5.5": {},
+  "2026.5.6": {},
+  "2026.5.7": { recorded: true },
+  "2026.5.12": { stubs: "dropped-at-end", guardCountsDetails: false },
+  "2026.5.18": {},
+  "2026.5.19": { heartbeatFilter: "with-tools" },
+  "2026.5.20": {},
+  "2026.5.22": {},
+  "2026.5.26": { notice: "counted-with-advice" },
+  "2026.5.27": {},
+  "2026.5.28": { truncation: "length" },
+  "2026.6.1": {},
+  "2026.6.5": { compactionVoidsSignatures: true },
+  "2026.6.6": {},
+  "2026.6.8": {},
+  "2026.6.9": { adoptsOrphans: true, starts: ["leaf-entry"] },
+  "2026.6.10": {},
+  "2026.6.11": { budgetCuts: "unsent" },
+  "2026.6.33": {},
+  "2026.6.34": {},
+  "2026.6.35": {},
+  "2026.7.1": {
+    weights: "A+",
+    truncationKeepsPairs: true,
+    budgetScalesWithWindow: true,
+    budgetCuts: "sent-first",
+    historyLimitKeepsSummary: true,
+    reserveLimit: "leave-8000",
+    starts: ["one-hour-writes", "transcript-api"],
+  },
+  "2026.7.33": { surrogateSafeTrim: true },
+  "2026.7.34": {},
+  "2026.7.35": { recorded: true },
+  "2026.8.1": {
+    thresholdsConfigurable: false,
+    weights: "B",
+    countsAssistantImages: true,
+    dropsOldThinking: "all-but-newest",
+    historyLimit: "batched",
+    cleanupAt: "before-round",
+    structuredAttachments: true,
+    guard: "keep-images",
+    truncation: "size",
+    resultCapConfigurable: false,
+    budgetCuts: "unsent-and-settled",
+    legacyAgentKey: false,
+    defaultContextTokens: "rejected",
+    reserveConfigurable: false,
+    transcriptByteLimit: "alone",
+    starts: ["reset-entry", "sqlite"],
+  },
+  "2026.8.2": { recorded: true },
+  "2026.9.1": {},
+  "2026.9.2": { lastingProjections: true, serverSideClearing: true, snapshotsAt: "run-end", starts: ["pruned-list"] },
+  "2026.9.3": {
+    requestsMoveClock: true,
+    snapshotsAt: "request",
+    stubs: "dropped",
+    cleanupWindow: "three-closed-turns",
+    reserveLimit: "quarter",
+    starts: ["frozen-list", "header-v4"],
+  },
+  "2026.9.4": {},
+  "2026.9.5": {},
+  "2026.9.6": {
+    recorded: true,
+    heartbeatFilter: "with-events",
+    modelContextTokens: "capped-by-window",
+    millionTokenModels: true,
+    addRoutes: ["openrouter-z-ai", "openai"],
+  },
+};
+
+export interface Release {
+  /** Such as "2026.9.6". */
+  version: string;
+  /** "later" is a release newer than the table, which borrows the newest rules. */
+  basis: "recordings" | "source" | "later";
+  rules: Rules;
+  /** The signs that a transcript written by this release can show. */
+  leaves(sign: ReleaseEvidence["sign"]): boolean;
+}
+
+function unfoldTable(): Release[] {
+  const rows = Object.entries(TABLE);
+  const impossible = new Set(rows.flatMap(([, row]) => row.starts ?? []));
+  let rules = FIRST_RULES;
+  return rows.map(([version, { addRoutes = [], removeRoutes = [], starts, ends, recorded, ...changes }]) => {
+    const eligibleRoutes = [...rules.eligibleRoutes, ...addRoutes].filter((route) => !removeRoutes.includes(route));
+    rules = { ...rules, ...changes, eligibleRoutes };
+    starts?.forEach((sign) => impossible.delete(sign));
+    ends?.forEach((sign) => impossible.add(sign));
+    const absent = [...impossible];
+    return { version, basis: recorded ? "recordings" : "source", rules, leaves: (sign) => !absent.includes(sign) };
+  });
+}
+
+/** Oldest first. */
+export const RELEASES: readonly Release[] = unfoldTable();
+export const NEWEST_RELEASE: Release = RELEASES[RELEASES.length - 1];
+
+function rankOf(version: string): number {
+  const [year, month, patch] = version.split(".").map((part) => parseInt(part, 10));
+  return (year * 100 + month) * 1000 + patch;
+}
+
+/**
+ * The release that a name such as "2026.9.6", "v2026.3.23-2" or "9.6" stands for. One that is not in the table
+ * behaves like the one before it. Null for anything that is no version, or is older than the table.
+ */
+export function findRelease(name: string): Release | null {
+  const match = /^v?(?:(\d{4})\.)?(\d{1,2})\.(\d{1,3})(?:-[\w.]+)?$/.exec(name.trim());
+  if (!match) return null;
+  const version = `${match[1] ?? 2026}.${Number(match[2])}.${Number(match[3])}`;
+  const known = RELEASES.findLast((release) => rankOf(release.version) <= rankOf(version));
+  if (!known || known.version === version) return known ?? null;
+  return { ...known, version, basis: known === NEWEST_RELEASE ? "later" : "source" };
+}
+
+/** The newest release that can have existed at a time. Versions carry their year and month. */
+export function newestReleaseAt(time: number): Release {
+  const date = new Date(time);
+  const endOfMonth = rankOf(`${date.getUTCFullYear()}.${date.getUTCMonth() + 1}.999`);
+  return RELEASES.findLast((release) => rankOf(release.version) <= endOfMonth) ?? RELEASES[0];
+}

@@ -1,0 +1,94 @@
+import type { WeightSet } from "../transcript/weights";
+
+/** How one OpenClaw release behaves. Code reads these fields and never compares versions. */
+export interface Rules {
+  // Rounds
+  /** False where the settings are accepted and markers written, but nothing is ever pruned. */
+  prunes: boolean;
+  thresholdsConfigurable: boolean;
+  imageResultsPrunable: boolean;
+  surrogateSafeTrim: boolean;
+  /** A pruned view lasts for the session, not for one request. */
+  lastingProjections: boolean;
+  serverSideClearing: boolean;
+  eligibleRoutes: readonly RouteKind[];
+
+  // Size estimate
+  weights: WeightSet;
+  countsSignatures: boolean;
+  countsAssistantImages: boolean;
+  dropsOldThinking: "never" | "all-claude" | "before-claude-4" | "all-but-newest";
+
+  // Clock
+  markerAt: "run-start" | "run-end";
+  markerAfterCompaction: boolean;
+  clockPerModel: boolean;
+  requestsMoveClock: boolean;
+  snapshotsAt: "never" | "run-end" | "request";
+
+  // History
+  /** An entry with a missing parent continues the active branch, where it once began an empty history. */
+  adoptsOrphans: boolean;
+  dropsMirrors: boolean;
+  dropsFailedCalls: boolean;
+  stubs: "kept" | "labelled" | "dropped-at-end" | "dropped";
+  dropsUnsignedThinking: boolean;
+  compactionVoidsSignatures: boolean;
+  heartbeatFilter: "none" | "plain-replies" | "with-tools" | "with-events";
+  historyLimit: "exact" | "batched";
+  historyLimitKeepsSummary: boolean;
+
+  // Image and media cleanup
+  cleanupAt: "never" | "run-start" | "after-round" | "before-round";
+  cleanupWindow: "last-reply" | "three-turns" | "three-closed-turns";
+  cleansResults: boolean;
+  cleansReferences: boolean;
+  /** Attachments are listed, loaded while recent, and alone decide which references are cleaned. */
+  structuredAttachments: boolean;
+
+  // Size limits
+  guard: "none" | "collapse" | "keep-images";
+  /** How much of the window, in characters per token, an oversized result keeps. */
+  guardKeeps: 1 | 0.5;
+  guardCountsDetails: boolean;
+  guardBlanks: "never" | "oldest-first" | "shorten-first";
+  notice: "fixed" | "counted" | "counted-with-advice";
+  /** Prompt-time truncation, and what it measures. */
+  truncation: "none" | "length" | "size";
+  truncationKeepsPairs: boolean;
+  resultCapConfigurable: boolean;
+  budgetScalesWithWindow: boolean;
+  budgetCuts: "all" | "unsent" | "sent-first" | "unsent-and-settled";
+
+  // Configuration
+  compoundDurations: boolean;
+  /** Top-level `agent.contextPruning` is migrated, not rejected. */
+  legacyAgentKey: boolean;
+  windowOrder: "catalogue-first" | "configured-first";
+  /** What `agents.defaults.contextTokens` does. */
+  defaultContextTokens: "fallback" | "cap" | "rejected";
+  modelContextTokens: "ignored" | "outranks-window" | "capped-by-window";
+  /** The newest Claude models get a window of a million tokens. */
+  millionTokenModels: boolean;
+  apiKeyCacheRetention: "long" | "short";
+  cacheRetentionKey: "cacheControlTtl" | "cacheRetention";
+
+  // Compaction
+  reserveConfigurable: boolean;
+  reserveLimit: "none" | "floor-only" | "leave-8000" | "quarter";
+  transcriptByteLimit: "none" | "with-truncate-flag" | "alone";
+  flushesOnTranscriptBytes: boolean;
+}
+
+export type RouteKind =
+  | "anthropic"
+  | "openrouter-anthropic"
+  | "moonshot"
+  | "zai"
+  | "kilocode-anthropic"
+  | "openrouter-moonshot-zai"
+  | "anthropic-family"
+  | "gemini"
+  | "openrouter-deepseek"
+  | "openrouter-z-ai"
+  | "openai";

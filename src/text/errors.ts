@@ -1,0 +1,16 @@
+/** Input that cannot be read. The message names the cause and is safe to show: it quotes no file content. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+/** A wrong call or setting. The message names the key and its valid forms. */
+export class UsageError extends Error {
+  override name = "UsageError";
+
+  constructor(
+    message: string,
+    readonly key: string | null = null,
+  ) {
+    super(message);
+  }
+}

@@ -1,0 +1,181 @@
+import { attachedImages, blocksOf, type Message, type Role, type ThinkingBlock } from "./message";
+import { addExtraWeight, type ExtraWeight } from "./weights";
+
+/** The few numbers and flags that are kept in memory for a message. Its text is read again on demand. */
+export interface Facts {
+  role: Role;
+  /** The message's own timestamp in epoch milliseconds, or 0. */
+  timestamp: number;
+  /** UTF-16 length of its text blocks together. */
+  textLength: number;
+  textBlocks: number;
+  /** Null when the text is narrow, so that its sizes follow from its length. */
+  extraWeight: ExtraWeight | null;
+  images: number;
+  /** Images that are listed as attachments instead of being stored. */
+  attachedImages: number;
+  /** A set of `Trait` bits. */
+  traits: number;
+  /** Of a tool result; otherwise empty. */
+  toolCallId: string;
+  toolName: string;
+  /** Of an assistant message. */
+  calls: readonly ToolCall[];
+  /** Length of the calls' arguments as compact JSON. */
+  callLength: number;
+  thinking: ThinkingFacts | null;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+}
+
+/** Lengths of an assistant message's thinking. Unsigned blocks are counted apart, since releases drop them. */
+export interface ThinkingFacts {
+  signedBlocks: number;
+  signedLength: number;
+  signedExtra: ExtraWeight | null;
+  unsignedLength: number;
+  unsignedExtra: ExtraWeight | null;
+  /** Signatures and redacted payloads. */
+  opaqueLength: number;
+}
+
+export const Trait = {
+  /** No text, image, call or thinking. */
+  blank: 1 << 0,
+  /** The text may refer to an attached file. */
+  mediaReference: 1 << 1,
+  /** A result whose `isError` is set, or an assistant message that stopped with an error. */
+  error: 1 << 2,
+  aborted: 1 << 3,
+  /** A failed reply that holds nothing, or only OpenClaw's stand-in text. */
+  stub: 1 << 4,
+  /** The Gateway's own copy of a delivered text. */
+  mirror: 1 << 5,
+  heartbeatPoll: 1 << 6,
+  /** A cron, session or exec event, which the newest releases treat like a heartbeat. */
+  wakeEvent: 1 << 7,
+  /** A reply that has nothing to report. */
+  idleReply: 1 << 8,
+  details: 1 << 9,
+} as const;
+
+export const has = (facts: Facts, traits: number): boolean => (facts.traits & traits) !== 0;
+
+export const STUB_TEXT = "[assistant turn failed before producing content]";
+
+const NO_CALLS: readonly ToolCall[] = [];
+const UNSERIALISABLE_ARGUMENTS = 128;
+const MEDIA_HINT = /\[media attached|\[image:|media:\/\/inbound\//i;
+const HEARTBEAT_POLL = /^\s*(\[OpenClaw heartbeat poll\]|Read HEARTBEAT\.md if it exists)/;
+const WAKE_EVENT = /^\s*\[OpenClaw (cron wake|session event|exec completion)\]/;
+const HEARTBEAT_ACK = "HEARTBEAT_OK";
+const MAX_IDLE_REMARK = 300;
+
+export function factsOf(message: Message): Facts {
+  const { role } = message;
+  const facts: Facts = {
+    role,
+    timestamp: typeof message.timestamp === "number" ? message.timestamp : 0,
+    textLength: 0,
+    textBlocks: 0,
+    extraWeight: null,
+    images: 0,
+    attachedImages: role === "user" ? attachedImages(message).length : 0,
+    traits: 0,
+    toolCallId: message.toolCallId ?? "",
+    toolName: message.toolName ?? "",
+    calls: NO_CALLS,
+    callLength: 0,
+    thinking: null,
+  };
+  let firstText = "";
+  for (const block of blocksOf(message)) {
+    if (block.type === "text") {
+      facts.textBlocks++;
+      facts.textLength += block.text.length;
+      facts.extraWeight = addExtraWeight(facts.extraWeight, block.text);
+      if (role !== "assistant" && MEDIA_HINT.test(block.text)) facts.traits |= Trait.mediaReference;
+      firstText ||= block.text.trim();
+    } else if (block.type === "image") {
+      facts.images++;
+    } else if (block.type === "toolCall") {
+      const call = { id: block.id, name: block.name };
+      if (facts.calls === NO_CALLS) facts.calls = [call];
+      else (facts.calls as ToolCall[]).push(call);
+      facts.callLength += argumentsLength(block.arguments);
+    } else if (block.type === "thinking" || block.type === "redacted_thinking") {
+      facts.thinking = addThinking(facts.thinking, block);
+    }
+  }
+  const empty = facts.images + facts.attachedImages + facts.calls.length === 0 && !facts.thinking;
+  if (empty && !firstText) facts.traits |= Trait.blank;
+  if (role === "assistant") facts.traits |= replyTraits(message, firstText, facts.textLength, empty);
+  else if (role === "user") facts.traits |= promptTraits(message, firstText);
+  else if (role === "toolResult") facts.traits |= resultTraits(message);
+  return facts;
+}
+
+function argumentsLength(args: unknown): number {
+  try {
+    return JSON.stringify(args ?? {}).length;
+  } catch {
+    return UNSERIALISABLE_ARGUMENTS;
+  }
+}
+
+export const isSigned = (block: ThinkingBlock): boolean => Boolean(block.thinkingSignature?.trim() || block.data);
+
+function addThinking(known: ThinkingFacts | null, block: ThinkingBlock): ThinkingFacts {
+  const facts = known ?? {
+    signedBlocks: 0,
+    signedLength: 0,
+    signedExtra: null,
+    unsignedLength: 0,
+    unsignedExtra: null,
+    opaqueLength: 0,
+  };
+  const text = block.thinking ?? "";
+  if (!isSigned(block)) {
+    facts.unsignedLength += text.length;
+    facts.unsignedExtra = addExtraWeight(facts.unsignedExtra, text);
+    return facts;
+  }
+  facts.signedBlocks++;
+  facts.opaqueLength += block.thinkingSignature?.length ?? 0;
+  if (block.type === "redacted_thinking") {
+    facts.opaqueLength += text.length + (block.data?.length ?? 0);
+  } else {
+    facts.signedLength += text.length;
+    facts.signedExtra = addExtraWeight(facts.signedExtra, text);
+  }
+  return facts;
+}
+
+function replyTraits(
+  { stopReason, provider, model }: Message,
+  text: string,
+  length: number,
+  textOnly: boolean,
+): number {
+  let traits = 0;
+  if (stopReason === "aborted") traits |= Trait.aborted;
+  if (stopReason === "error") traits |= Trait.error | (textOnly && (!text || text === STUB_TEXT) ? Trait.stub : 0);
+  if (provider === "openclaw" && (model === "delivery-mirror" || model === "gateway-injected")) traits |= Trait.mirror;
+  const acknowledges = text.startsWith(HEARTBEAT_ACK) || text.endsWith(HEARTBEAT_ACK);
+  if (!text || text === "NO_REPLY" || (acknowledges && length <= HEARTBEAT_ACK.length + 1 + MAX_IDLE_REMARK)) {
+    traits |= Trait.idleReply;
+  }
+  return traits;
+}
+
+function promptTraits(message: Message, text: string): number {
+  if (message.__openclaw?.lateMedia) return Trait.mediaReference;
+  return HEARTBEAT_POLL.test(text) ? Trait.heartbeatPoll : WAKE_EVENT.test(text) ? Trait.wakeEvent : 0;
+}
+
+function resultTraits(message: Message): number {
+  return (message.isError ? Trait.error : 0) | (message.details === undefined ? 0 : Trait.details);
+}

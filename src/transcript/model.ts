@@ -1,0 +1,160 @@
+import type { Facts } from "./facts";
+import type { Message } from "./message";
+
+/** One session, whatever format it came from. All times are epoch milliseconds. */
+export interface Transcript {
+  readonly info: SessionInfo;
+  /** In storage order, without the header. A parent always precedes its children. */
+  readonly entries: readonly Entry[];
+  /** Every model call once, failed ones and those on abandoned branches included, in storage order. */
+  readonly requests: readonly Request[];
+  /** The last entry of the active branch, or -1. */
+  readonly tip: number;
+  /** What the file proves about the release that wrote it. */
+  readonly evidence: readonly ReleaseEvidence[];
+  /** Sentences about what was skipped or repaired while reading. */
+  readonly notices: readonly string[];
+  /** Reads again the message of an entry that has facts. Callers must not change it. */
+  messageOf(entry: Entry): Message;
+  /** The entry's record as stored. */
+  rawOf(entry: Entry): string;
+}
+
+export interface SessionInfo {
+  id: string;
+  /** "session" is the format that OpenClaw and pi share. */
+  format: "session" | "claude-code";
+  container: "jsonl" | "zstd" | "sqlite";
+  /** The header's format version. */
+  version: number | null;
+  /** Whether the file shows signs of OpenClaw, as opposed to pi or Claude Code. */
+  writtenByOpenClaw: boolean;
+  agent: string | null;
+  title: string | null;
+  /** The key in the session index, which can hold a chat id: never shown or exported. */
+  sessionKey: string | null;
+  /** From the session index, about the latest run. */
+  window: number | null;
+  overheadChars: number | null;
+  /** Another program that built the prompts, such as "codex". */
+  harness: string | null;
+  bytes: number;
+}
+
+export interface Entry {
+  /** Its position in `Transcript.entries`. */
+  index: number;
+  /** As stored, or `line:N`. */
+  id: string;
+  /** The parent's index as the newest release resolves it, or -1 at a root. */
+  parent: number;
+  /** The stored parent was missing or unknown. Old releases start an empty history here. */
+  detached: boolean;
+  storedAt: number;
+  /** From 1; the row's position for a database. */
+  line: number;
+  /** Where the source finds the record again, and its size in bytes. */
+  offset: number;
+  bytes: number;
+  /** Set when the entry puts a message into the context, a compaction's summary included. */
+  facts: Facts | null;
+  event: Boundary | Marker | null;
+}
+
+/** History before this entry is replaced by its summary, if it has one, and the kept tail. */
+export interface Boundary {
+  type: "compaction" | "reset";
+  /** The index of the first kept entry, or -1. */
+  firstKept: number;
+  tokensBefore: number | null;
+  tokensAfter: number | null;
+}
+
+/** An `openclaw.cache-ttl` entry. */
+export interface Marker {
+  type: "marker";
+  clock: Clock | null;
+  /** Consecutive markers that record the same projections and cuts share one object. */
+  snapshot: Snapshot | null;
+}
+
+export interface Clock {
+  timestamp: number;
+  provider: string;
+  model: string;
+}
+
+/** What a release recorded about the results that it had changed. Keys are `tool:<call id>:<timestamp>`. */
+export interface Snapshot {
+  pruned: readonly { key: string; mode: "soft" | "hard"; placeholder?: string }[];
+  /** The `frozenToolResults` that have `texts`. */
+  cut: readonly { key: string; texts: readonly string[] }[];
+}
+
+export interface Request {
+  /** Its position in `Transcript.requests`. Users count from 1. */
+  index: number;
+  /** The assistant entry that it produced. Its context is that entry's ancestors. */
+  entry: Entry;
+  startedAt: number;
+  endedAt: number;
+  /** Requests with the same provider, model and API share one object. */
+  model: Model;
+  stopReason: string;
+  errorMessage: string | null;
+  /** Null when the entry has none, or only zeros. */
+  usage: Usage | null;
+  thinkingLevel: string | null;
+  /** Counts from 1, in storage order, and grows at the first request after a user message. */
+  turn: number;
+  /** Its turn was started by a heartbeat or wake event. */
+  heartbeat: boolean;
+}
+
+export interface Model {
+  provider: string;
+  id: string;
+  api: string;
+}
+
+/** The counts do not overlap: a prompt is input + cacheRead + cacheWrite. */
+export interface Usage {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  /** The part of `cacheWrite` that went to the one-hour cache. */
+  cacheWrite1h: number;
+  /** The prompt's size: `contextUsage.promptTokens` where recorded, else the sum above. */
+  promptTokens: number;
+  /** US dollars as recorded. Null when absent, or zero despite tokens. */
+  cost: Cost | null;
+}
+
+export interface Cost {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  total: number;
+}
+
+/** A sign that bounds the release. The table of releases says what each one implies. */
+export type ReleaseEvidence =
+  | { sign: "named"; release: string; where: "store" | "status-result" }
+  | {
+      sign:
+        | "marker-before-prompt"
+        | "marker-after-run"
+        | "injected-reply"
+        | "bootstrap-context"
+        | "runtime-context"
+        | "leaf-entry"
+        | "one-hour-writes"
+        | "transcript-api"
+        | "reset-entry"
+        | "sqlite"
+        | "pruned-list"
+        | "frozen-list"
+        | "header-v4";
+    };
