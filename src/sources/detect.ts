@@ -1,0 +1,90 @@
+import { InputError } from "../text/errors";
+import { t } from "../text/translate";
+import { isObject, type JsonObject } from "../transcript/json";
+import { readHead, type ByteSource } from "./byte-source";
+import type { Format } from "./format";
+import { ChunkReader, parseLines } from "./lines";
+import { sessionFormat } from "./session-format";
+
+const FORMATS: Format[] = [sessionFormat];
+
+const PROBE_BYTES = 4096;
+const PROBE_LINES = 200;
+const HEAD_BYTES = 64 * 1024;
+
+const SQLITE = "SQLite format 3\0";
+const ZSTD = "\x28\xb5\x2f\xfd";
+
+export function containerOf(source: ByteSource): "sqlite" | "zstd" | "jsonl" {
+  const magic = readHead(source, SQLITE.length).toString("latin1");
+  return magic === SQLITE ? "sqlite" : magic.startsWith(ZSTD) ? "zstd" : "jsonl";
+}
+
+/** Finds the first line that belongs to a known format. Otherwise the error says what the file seems to be. */
+export function detectFormat(source: ByteSource): Format {
+  const chunks = new ChunkReader(source, PROBE_BYTES);
+  let firstObject: JsonObject | null = null;
+  for (let position = 0, line = 1, seen = 0; seen < PROBE_LINES; ) {
+    const chunk = chunks.read(position, line);
+    if (chunk.length === 0) break;
+    const { lines, nextLine } = parseLines(chunk, position, line, (object) => object);
+    for (const { record } of lines) {
+      if (!record) continue;
+      firstObject ??= record;
+      if (describeLine(record)) throw new InputError(describeLine(record));
+      const format = FORMATS.find((candidate) => candidate.recognises(record));
+      if (format) return format;
+    }
+    position += chunk.length;
+    line = nextLine;
+    seen += lines.length;
+  }
+  throw new InputError(describeText(readHead(source, HEAD_BYTES).toString("latin1"), firstObject !== null));
+}
+
+const exportMessage = (): string =>
+  t("This is an exported session, which cannot be read yet. Open the session's own transcript or database.");
+
+export const coldArchiveMessage = (): string =>
+  t("This session is in one of OpenClaw's cold archives, which cannot be read yet. Restore it in OpenClaw first.");
+
+function describeLine(line: JsonObject): string {
+  if (line.traceSchema) {
+    return t("This is an OpenClaw trajectory, a diagnostic log. Open the session's own transcript or database.");
+  }
+  if (line.kind === "header" && line.sessionId) return coldArchiveMessage();
+  return isObject(line.header) && Array.isArray(line.entries) ? exportMessage() : "";
+}
+
+function describeText(bytes: string, hasJsonLines: boolean): string {
+  const head = bytes.replace(/^\xef\xbb\xbf/, "").trimStart();
+  const has = (...keys: string[]): boolean => keys.every((key) => head.includes(`"${key}"`));
+  if (!head) return t("The file is empty.");
+  if (/^(\xff\xfe|\xfe\xff|\0?([^\0]\0){4})/.test(head)) {
+    return t("The file is saved as UTF-16 or UTF-32. Save it as UTF-8 and open it again.");
+  }
+  if (/^(\x1f\x8b|PK)/.test(head) && head.includes("\0")) return t("This is a gzip or zip archive. Unpack it first.");
+  if (head.includes("\0")) return t("This is a binary file, not a transcript.");
+  if (head.startsWith("<")) {
+    return has("session-data") || /<title>[^<]{0,40}Session/.test(head)
+      ? exportMessage()
+      : t("This is an HTML or XML page, not a transcript.");
+  }
+  if (/^[{[]/.test(head)) {
+    if (has("header", "entries")) return exportMessage();
+    if (has("sessionId", "updatedAt")) {
+      return t("This is OpenClaw's index of sessions. Open one of the .jsonl files beside it.");
+    }
+    if (has("type", "session") || has("type", "message", "role") || has("parentUuid")) {
+      return head.startsWith("[") || /^\{\s*[\r\n]/.test(head)
+        ? t("This transcript was pretty-printed or made into a JSON list. It needs one JSON object on each line.")
+        : t("This looks like a transcript, but none of its first lines is one whole JSON object.");
+    }
+  }
+  if (/^[{/]/.test(head) && /\b(agents|gateway|contextPruning)["']?\s*:/.test(head)) {
+    return t("This looks like OpenClaw's configuration, not a transcript.");
+  }
+  return hasJsonLines || /^[{[]/.test(head)
+    ? t("This is JSON, but not a transcript of OpenClaw, pi or Claude Code.")
+    : t("This is plain text, not a transcript of OpenClaw, pi or Claude Code.");
+}

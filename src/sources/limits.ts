@@ -1,0 +1,35 @@
+import { InputError } from "../text/errors";
+import { formatCount } from "../text/format";
+import { t } from "../text/translate";
+
+const MB = 1024 * 1024;
+
+export const MAX_LINE_BYTES = 64 * MB;
+export const MAX_NESTING = 1000;
+const MAX_HELD_BYTES = 1280 * MB;
+const MAX_ENTRIES = 3_000_000;
+
+export function checkLineLength(bytes: number, line: number): void {
+  if (bytes <= MAX_LINE_BYTES) return;
+  throw new InputError(t("Line {0} is longer than the limit of {1} MB.", line, MAX_LINE_BYTES / MB));
+}
+
+/** For what has to stay in memory: a decompressed archive, or a session's rows. */
+export function checkHeldSize(bytes: number): void {
+  if (bytes <= MAX_HELD_BYTES) return;
+  throw new InputError(t("The session unpacks to more than the limit of {0} MB.", formatCount(MAX_HELD_BYTES / MB)));
+}
+
+export function checkEntryCount(count: number): void {
+  if (count <= MAX_ENTRIES) return;
+  throw new InputError(t("The session has more than the limit of {0} entries.", formatCount(MAX_ENTRIES)));
+}
+
+/** Parsing survives any depth, but printing a message or passing it to another thread does not. */
+export function checkNesting(value: unknown, line: number, depth = 1): void {
+  if (typeof value !== "object" || value === null) return;
+  if (depth > MAX_NESTING) {
+    throw new InputError(t("Line {0} is nested deeper than the limit of {1} levels.", line, formatCount(MAX_NESTING)));
+  }
+  for (const child of Array.isArray(value) ? value : Object.values(value)) checkNesting(child, line, depth + 1);
+}

@@ -1,0 +1,72 @@
+import { setImmediate } from "node:timers/promises";
+import { UsageError } from "../text/errors";
+import { formatCount } from "../text/format";
+import { t } from "../text/translate";
+import type { Format, Linked, Linker, SessionChoice, TextAt } from "./format";
+import { checkEntryCount } from "./limits";
+import type { Line } from "./lines";
+
+export interface ReadOptions {
+  /** Which session to open, where the file holds several. */
+  session?: string;
+  signal?: AbortSignal;
+  onProgress?(doneBytes: number, totalBytes: number): void;
+}
+
+const LISTED = 5;
+
+const listSome = (items: readonly (string | number)[], total: number): string =>
+  items.slice(0, LISTED).join(", ") + (total > LISTED ? ", …" : "");
+
+/** Reports progress, and lets a cancellation arrive. */
+export async function pause({ signal, onProgress }: ReadOptions, done: number, total: number): Promise<void> {
+  onProgress?.(done, Math.max(done, total));
+  await setImmediate();
+  signal?.throwIfAborted();
+}
+
+export const newestFirst = (a: SessionChoice, b: SessionChoice): number => b.updatedAt - a.updatedAt;
+
+export function unknownSession(ids: readonly string[]): UsageError {
+  const printable = ids.map((id) => id.slice(0, 100).replace(/[^\w.@:-]/g, "?"));
+  const message = t("This file holds no session with that id. It holds: {0}", listSome(printable, ids.length));
+  return new UsageError(message, "session");
+}
+
+/** Passes lines to a format's linker, and keeps count of those that cannot be read. */
+export class Assembly {
+  private readonly linker: Linker;
+  private readonly firstSkipped: number[] = [];
+  private skipped = 0;
+  private records = 0;
+
+  constructor(format: Format, textAt: TextAt) {
+    this.linker = format.createLinker(textAt);
+  }
+
+  get amendments(): number {
+    return this.linker.amendments;
+  }
+
+  add(line: Line): void {
+    if (line.record) {
+      checkEntryCount(this.records++);
+      this.linker.add(line.record, line);
+    } else if (this.skipped++ < LISTED) {
+      this.firstSkipped.push(line.line);
+    }
+  }
+
+  /** `tornLine` is a last line that cannot be read yet. */
+  finish(session: string | undefined, tornLine: number | null): Linked {
+    const linked = this.linker.finish(session);
+    const lines = tornLine === null ? this.firstSkipped : [...this.firstSkipped, tornLine];
+    const count = this.skipped + Number(tornLine !== null);
+    if (count === 0) return linked;
+    const notice =
+      count === 1
+        ? t("Skipped 1 unreadable line ({0}).", lines[0])
+        : t("Skipped {0} unreadable lines ({1}).", formatCount(count), listSome(lines, count));
+    return { ...linked, notices: [notice, ...linked.notices] };
+  }
+}

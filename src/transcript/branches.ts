@@ -1,0 +1,62 @@
+import type { Request, Transcript } from "./model";
+
+export interface BranchedTranscript extends Transcript {
+  /** By entry index, the request that an assistant entry repeats. OpenClaw copies history in order to rewrite it. */
+  readonly copies: ReadonlyMap<number, Request>;
+}
+
+export interface Branch {
+  /** The index of its last entry. */
+  leaf: number;
+  active: boolean;
+  /** On the path from the root to the leaf, copies included. */
+  requests: number;
+  /** The last entry that it shares with the active branch; -1 if it shares none, or is the active branch. */
+  forksAt: number;
+  updatedAt: number;
+}
+
+/** The active branch, then the others from the last written to the first. A fork without a message is no branch. */
+export function listBranches(transcript: BranchedTranscript): Branch[] {
+  const { entries, tip } = transcript;
+  const counts = new Int32Array(entries.length);
+  for (const request of transcript.requests) counts[request.entry.index] = 1;
+  for (const index of transcript.copies.keys()) counts[index] = 1;
+
+  const forks = new Int32Array(entries.length).fill(-1);
+  for (let index = tip; index >= 0; index = entries[index].parent) forks[index] = index;
+  for (const { index, parent } of entries) {
+    if (parent < 0) continue;
+    counts[index] += counts[parent];
+    if (forks[index] < 0) forks[index] = forks[parent];
+  }
+
+  const branchAt = (leaf: number): Branch => ({
+    leaf,
+    active: leaf === tip,
+    requests: counts[leaf],
+    forksAt: leaf === tip ? -1 : forks[leaf],
+    updatedAt: entries[leaf].storedAt,
+  });
+  const branches = tip < 0 ? [] : [branchAt(tip)];
+  const continued = new Uint8Array(entries.length);
+  for (let index = entries.length - 1; index >= 0; index--) {
+    const { facts, parent } = entries[index];
+    if (facts && !continued[index] && forks[index] !== index) branches.push(branchAt(index));
+    if (parent >= 0 && (facts || continued[index])) continued[parent] = 1;
+  }
+  return branches;
+}
+
+/** The requests on the path to a leaf, oldest first. A copy stands for the request that it repeats. */
+export function requestsOnBranch(transcript: BranchedTranscript, leaf: number): Request[] {
+  const { entries, requests, copies } = transcript;
+  const found = new Set<Request>();
+  let next = requests.length - 1;
+  for (let index = leaf; index >= 0; index = entries[index].parent) {
+    while (next >= 0 && requests[next].entry.index > index) next--;
+    const request = next >= 0 && requests[next].entry.index === index ? requests[next] : copies.get(index);
+    if (request) found.add(request);
+  }
+  return [...found].reverse();
+}

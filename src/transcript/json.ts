@@ -1,0 +1,35 @@
+/** Reading parsed JSON, in which any field can have any type. */
+
+export type JsonObject = Record<string, unknown>;
+
+const LATEST_DATE = 8.64e15;
+const NOTHING: JsonObject = Object.freeze({});
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : NOTHING);
+
+export const objectsOf = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
+
+export const stringOf = (value: unknown): string => (typeof value === "string" ? value : "");
+
+/** A count or a sum of money, or null. */
+export const amountOf = (value: unknown): number | null =>
+  typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : null;
+
+/** Epoch milliseconds from a number or an ISO date, or 0. */
+export function timeOf(value: unknown): number {
+  const time = typeof value === "string" ? Date.parse(value) : value;
+  return typeof time === "number" && time > 0 && time <= LATEST_DATE ? time : 0;
+}
+
+/** The object that a text holds, or null for anything else. */
+export function parseObject(text: string): JsonObject | null {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
