@@ -1,0 +1,192 @@
+import type { Replay } from "../engine/outcome";
+import type { Cost, Entry, Model } from "../transcript/model";
+
+/** US dollars per token. */
+export interface Rates {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  cacheWrite1h: number;
+}
+
+/** "library-assumed": the provider is unknown, so the model's maker's price stands in. */
+export type PriceSource = "record" | "config" | "library" | "library-assumed" | "unknown";
+
+export interface Prices {
+  /** Every model of the session, with its rates at its first request. */
+  readonly models: readonly { model: Model; source: PriceSource; rates: Rates | null }[];
+  ratesAt(request: number, promptTokens: number): Rates | null;
+}
+
+export interface Calibration {
+  model: Model;
+  charsPerToken: number;
+  /** False when the session has too little usage, so that a typical value stands in. */
+  fitted: boolean;
+}
+
+export const MISS_CAUSES = [
+  "idle",
+  "pruning-round",
+  "pruning-reverted",
+  "image-cleanup",
+  "size-limit",
+  "history-edit",
+  "server-clearing",
+  "compaction",
+  "model-change",
+  "thinking-change",
+  "unexplained",
+] as const;
+export type MissCause = (typeof MISS_CAUSES)[number];
+
+export interface Miss {
+  cause: MissCause;
+  /** Tokens that a warm cache would have supplied. */
+  lostTokens: number;
+  /** What those tokens cost beyond reading them. */
+  excessCost: number | null;
+  /** The first entry that differs from the previous billed request, if any does. */
+  firstDifference: Entry | null;
+}
+
+export interface TokenCounts {
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+}
+
+/** "unbilled": the request failed and has no usage, so only the size of its prompt is estimated. */
+export type Basis = "recorded" | "estimated" | "unbilled";
+
+/** One request, as `figuresAt` gives it. */
+export interface RequestFigures {
+  basis: Basis;
+  recordedPromptTokens: number | null;
+  /** Equal to the record where there is one and nothing sent has changed. */
+  estimatedPromptTokens: number;
+  /** Had nothing been pruned, cleaned, cut or dropped. */
+  unprunedTokens: number;
+  /** The part of the prompt that the transcript does not hold: system prompt, tool definitions, framing. */
+  overheadTokens: number;
+  tokens: TokenCounts | null;
+  recordedCost: number | null;
+  cost: Cost | null;
+  /** Since the start of the previous billed request. */
+  pauseMs: number | null;
+  /** How long what this request caches is kept. 0 when caching is off. */
+  cacheLifetimeMs: number;
+  miss: Miss | null;
+}
+
+/** One value per request, for callers that walk them all. Unknown money and pauses are NaN here. */
+export interface Columns {
+  /** An index into `BASES`. */
+  basis: Uint8Array;
+  prompt: Float64Array;
+  unpruned: Float64Array;
+  overhead: Float64Array;
+  /** Tokens that Anthropic's server is estimated to have cleared from the prompt. */
+  serverCleared: Float64Array;
+  input: Float64Array;
+  output: Float64Array;
+  cacheRead: Float64Array;
+  cacheWrite: Float64Array;
+  cacheWrite1h: Float64Array;
+  cost: Float64Array;
+  /** The previous billed request, or -1. */
+  previous: Int32Array;
+  pauseMs: Float64Array;
+  lifetimeMs: Float64Array;
+  charsPerToken: Float64Array;
+  /** An index into `MISS_CAUSES`, or -1. */
+  miss: Int8Array;
+}
+
+export const BASES: readonly Basis[] = ["unbilled", "recorded", "estimated"];
+export const UNBILLED = 0;
+export const RECORDED = 1;
+export const ESTIMATED = 2;
+
+export interface SessionTotals {
+  tokens: TokenCounts;
+  recordedCost: number | null;
+  /** Of the requests that have a price; null if none has. */
+  cost: number | null;
+  cacheWriteCost: number | null;
+  /** The part of `cost` that went on cache writes, from 0 to 1. */
+  cacheWriteShare: number | null;
+  billedRequests: number;
+  unpricedRequests: number;
+}
+
+export interface Totals extends SessionTotals {
+  /** Billed requests whose tokens are not the record's. */
+  estimatedRequests: number;
+  /** Cache reads as a share of all prompt tokens. */
+  hitRate: number | null;
+  misses: number;
+  missCost: number | null;
+  /** The largest prompt, and the most that one request was short of its unpruned size. */
+  peakPromptTokens: number;
+  peakRemovedTokens: number;
+  dearestRequest: number | null;
+}
+
+export interface MissGroup {
+  cause: MissCause;
+  count: number;
+  lostTokens: number;
+  excessCost: number | null;
+  /** The request that lost most. */
+  worstRequest: number;
+}
+
+/** An estimate, with what it becomes if a token holds 25% more or fewer characters. */
+export interface Range {
+  value: number;
+  low: number;
+  high: number;
+}
+
+/** A preview against the session as it ran. Savings may be negative. */
+export interface Effect {
+  /** Requests whose tokens differ. With none, the preview changes nothing. */
+  changedRequests: number;
+  /** Prompt tokens saved over all billed requests, and in the last request alone. */
+  tokensSaved: Range;
+  lastRequestTokensSaved: number;
+  saving: Range | null;
+  /** Requests that hit the cache and would miss it, and the reverse. */
+  lostCacheHits: number;
+  gainedCacheHits: number;
+  /** Either view has server-side clearing, which can only be estimated. */
+  estimatesServer: boolean;
+}
+
+export interface Analysis {
+  readonly replay: Replay;
+  readonly prices: Prices;
+  readonly calibration: readonly Calibration[];
+  readonly columns: Columns;
+  readonly totals: Totals;
+  /** The requests that missed the cache, in order. */
+  readonly misses: readonly number[];
+  /** Dearest first. */
+  readonly missGroups: readonly MissGroup[];
+  /** Both null unless this is a preview. */
+  readonly asRan: Analysis | null;
+  readonly effect: Effect | null;
+}
+
+export interface Finding {
+  id: string;
+  /** "high": content or a large part of the bill was lost. */
+  severity: "high" | "medium" | "low";
+  /** Holds figures and tool names, and never message text, paths or chat ids. */
+  sentence: string;
+  request: number | null;
+  dollars: number | null;
+}
