@@ -101,7 +101,9 @@ export interface Columns {
   pauseMs: Float64Array;
   lifetimeMs: Float64Array;
   charsPerToken: Float64Array;
-  /** An index into `MISS_CAUSES`, or -1. */
+  /** 1 where the provider caches whole prompts and bills no writes. */
+  cachesUnasked: Uint8Array;
+  /** An index into `MISS_CAUSES`, or -1. Also set for requests without usage, which `Analysis.misses` leaves out. */
   miss: Int8Array;
 }
 

@@ -1,0 +1,151 @@
+import type { Replay } from "../engine/outcome";
+import type { Model, Request } from "../transcript/model";
+import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, perModel, SHORT_LIFETIME_MS } from "./cache-rules";
+import { calibrate } from "./calibration";
+import { causeAt, lostTokensAt } from "./misses";
+import { ESTIMATED, RECORDED, UNBILLED, type Analysis, type Calibration, type Columns, type Prices } from "./model";
+import { isBilled } from "./prices";
+import { sizeRecordedPrompts } from "./prompts";
+import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./simulate";
+import { summarise } from "./totals";
+
+/** Anthropic keeps a five-minute entry a little longer at times, so only a hit well past that is evidence. */
+const LATE_HIT_MS = 2 * SHORT_LIFETIME_MS;
+const MIN_LATE_HITS = 2;
+
+/** How a model's usage shows its cache. */
+interface CacheHabits {
+  reads: boolean;
+  writes: boolean;
+  hasUsage: boolean;
+  /** After pauses that only the one-hour cache survives: hits, less misses. */
+  lateHits: number;
+}
+
+/** Tokens, cost and cache misses of a session as it ran. Recorded figures pass through unchanged. */
+export function analyse(replay: Replay, prices: Prices): Analysis {
+  const { requests } = replay.transcript;
+  const calibration = calibrate(replay);
+  const habits = cacheHabits(requests);
+  const columns = emptyColumns(requests.length);
+  fillCircumstances(replay, columns, calibration, habits);
+  sizeRecordedPrompts(replay, columns);
+
+  const writesCache = perModel((model) => {
+    const { writes, hasUsage } = habits.get(model)!;
+    return hasUsage ? writes : hasBreakpoints(model);
+  });
+  for (const request of requests) {
+    const { index, usage } = request;
+    if (columns.basis[index] === UNBILLED) continue;
+    if (usage) {
+      columns.input[index] = usage.input;
+      columns.output[index] = usage.output;
+      columns.cacheRead[index] = usage.cacheRead;
+      columns.cacheWrite[index] = usage.cacheWrite;
+      columns.cacheWrite1h[index] = usage.cacheWrite1h;
+    } else {
+      const plainInput = writesCache(request.model) && columns.lifetimeMs[index] > 0 ? 0 : Infinity;
+      splitPrompt(columns, index, columns.prompt[index], simulateRead(replay, columns, index), plainInput);
+      columns.output[index] = Math.round(replyChars(request) / columns.charsPerToken[index]);
+    }
+    columns.cost[index] =
+      usage?.cost?.total ?? promptPrice(columns, prices, index) + outputPrice(columns, prices, index);
+    if (lostTokensAt(columns, index) > 0) columns.miss[index] = causeAt(replay, columns, index);
+  }
+  return {
+    replay,
+    prices,
+    calibration,
+    columns,
+    ...summarise(replay, columns, prices, null),
+    asRan: null,
+    effect: null,
+  };
+}
+
+function replyChars({ entry: { facts } }: Request): number {
+  if (!facts) return 0;
+  const { textLength, callLength, thinking } = facts;
+  return textLength + callLength + (thinking ? thinking.signedLength + thinking.unsignedLength : 0);
+}
+
+function cacheHabits(requests: readonly Request[]): Map<Model, CacheHabits> {
+  const habits = new Map<Model, CacheHabits>();
+  const habitsOf = perModel(
+    (model) =>
+      habits.get(model) ?? habits.set(model, { reads: false, writes: false, hasUsage: false, lateHits: 0 }).get(model)!,
+  );
+  let before: Request | undefined;
+  for (const request of requests) {
+    const own = habitsOf(request.model);
+    const { usage } = request;
+    if (!usage) continue;
+    own.hasUsage = true;
+    own.reads ||= usage.cacheRead > 0;
+    own.writes ||= usage.cacheWrite > 0;
+    const pause = before?.index === request.index - 1 ? request.startedAt - before.endedAt : 0;
+    if (pause > LATE_HIT_MS && pause < LONG_LIFETIME_MS) {
+      own.lateHits += usage.cacheRead >= 0.9 * before!.usage!.promptTokens ? 1 : -1;
+    }
+    before = request;
+  }
+  return habits;
+}
+
+/** Everything that does not depend on sizes: billing, pauses, the cache's lifetime. */
+function fillCircumstances(
+  { transcript: { requests }, scenario }: Replay,
+  columns: Columns,
+  calibration: readonly Calibration[],
+  habits: Map<Model, CacheHabits>,
+): void {
+  const ratios = new Map(calibration.map(({ model, charsPerToken }) => [model, charsPerToken]));
+  const traitsOf = perModel((model) => {
+    const { reads, writes, lateHits } = habits.get(model)!;
+    const outlives = writes && lateHits >= MIN_LATE_HITS;
+    const retention = outlives ? "long" : scenario.settings.cacheRetention;
+    // A record that shows caching outranks a config that turns it off.
+    const lifetimeMs = lifetimeOf(model, retention === "none" && writes ? "short" : retention);
+    return { ratio: ratios.get(model)!, cachesUnasked: reads && !writes && !hasBreakpoints(model), lifetimeMs };
+  });
+  let before = -1;
+  let writesLong = false;
+  for (const request of requests) {
+    const { index, usage } = request;
+    const { ratio, cachesUnasked, lifetimeMs } = traitsOf(request.model);
+    if (before >= 0 && requests[before].model !== request.model) writesLong = false;
+    if (usage?.cacheWrite) writesLong = usage.cacheWrite1h > 0;
+    columns.charsPerToken[index] = ratio;
+    columns.cachesUnasked[index] = cachesUnasked ? 1 : 0;
+    columns.lifetimeMs[index] = writesLong ? LONG_LIFETIME_MS : lifetimeMs;
+    columns.previous[index] = before;
+    columns.pauseMs[index] = before < 0 ? NaN : Math.max(0, request.startedAt - requests[before].startedAt);
+    if (!isBilled(request)) continue;
+    columns.basis[index] = usage ? RECORDED : ESTIMATED;
+    before = index;
+  }
+}
+
+function emptyColumns(length: number): Columns {
+  const numbers = (): Float64Array => new Float64Array(length);
+  return {
+    basis: new Uint8Array(length),
+    prompt: numbers(),
+    unpruned: numbers(),
+    overhead: numbers(),
+    serverCleared: numbers(),
+    input: numbers(),
+    output: numbers(),
+    cacheRead: numbers(),
+    cacheWrite: numbers(),
+    cacheWrite1h: numbers(),
+    cost: numbers().fill(NaN),
+    previous: new Int32Array(length),
+    pauseMs: numbers(),
+    lifetimeMs: numbers(),
+    charsPerToken: numbers(),
+    cachesUnasked: new Uint8Array(length),
+    miss: new Int8Array(length).fill(-1),
+  };
+}

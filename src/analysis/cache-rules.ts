@@ -1,0 +1,87 @@
+import type { Divergence, Replay } from "../engine/outcome";
+import type { Settings } from "../engine/settings";
+import type { Model } from "../transcript/model";
+import type { Columns } from "./model";
+
+export type Retention = Settings["cacheRetention"];
+
+export const SHORT_LIFETIME_MS = 5 * 60_000;
+export const LONG_LIFETIME_MS = 60 * 60_000;
+const NEWER_GPT_LIFETIME_MS = 30 * 60_000;
+const EXTENDED_GPT_LIFETIME_MS = 24 * 60 * 60_000;
+/** Anthropic looks about 20 blocks back for an earlier cache entry; a message is about two. */
+const LOOKBACK_MESSAGES = 10;
+const MIN_CACHED_TOKENS = 1024;
+
+export const isClaude = (model: Model): boolean => /claude/i.test(model.id);
+
+/** The client marks what to cache, and writes are billed apart. Other providers cache any repeated prefix. */
+export const hasBreakpoints = (model: Model): boolean => model.api === "anthropic-messages" || isClaude(model);
+
+export function lifetimeOf(model: Model, retention: Retention): number {
+  if (hasBreakpoints(model)) {
+    return retention === "none" ? 0 : retention === "long" ? LONG_LIFETIME_MS : SHORT_LIFETIME_MS;
+  }
+  const gptVersion = Number(/gpt-(\d+(\.\d+)?)/i.exec(model.id)?.[1]);
+  if (gptVersion >= 5.6) return NEWER_GPT_LIFETIME_MS;
+  return gptVersion && retention === "long" ? EXTENDED_GPT_LIFETIME_MS : SHORT_LIFETIME_MS;
+}
+
+/** Remembers the answer for the latest model, which nearly every request shares with the one before. */
+export function perModel<T>(answer: (model: Model) => T): (model: Model) => T {
+  let latest: Model | undefined;
+  let value: T;
+  return (model) => {
+    if (model !== latest) value = answer((latest = model));
+    return value;
+  };
+}
+
+export function hasExpired({ pauseMs, lifetimeMs, previous }: Columns, request: number): boolean {
+  return previous[request] >= 0 && pauseMs[request] > lifetimeMs[previous[request]];
+}
+
+export const isRound = ({ cause }: Divergence): boolean =>
+  cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
+
+export const startsAfresh = (edit: Divergence | null): boolean =>
+  edit !== null && (edit.cause === "compaction" || edit.cause === "reset");
+
+/** The earliest change to what the previous billed request sent. Failed requests in between cached nothing. */
+export function editAt({ outcomes }: Replay, { previous }: Columns, request: number): Divergence | null {
+  const before = previous[request];
+  if (before < 0) return null;
+  let earliest = outcomes[before + 1].divergence;
+  for (let i = before + 2; i <= request; i++) {
+    const next = outcomes[i].divergence;
+    if (!next) continue;
+    if (earliest && isRound(earliest) && next.cause === "reverted") earliest = null;
+    else if (next.sharedMessages < (earliest?.sharedMessages ?? outcomes[before].messages)) earliest = next;
+  }
+  return earliest;
+}
+
+export function thinkingChanged({ transcript: { requests } }: Replay, { previous }: Columns, request: number): boolean {
+  return requests[request].thinkingLevel !== requests[previous[request]].thinkingLevel;
+}
+
+/** What stays cached when every message is lost: the system prompt and tools, if they are long enough. */
+export function fixedPrefix({ overhead }: Columns, request: number): number {
+  return overhead[request] >= MIN_CACHED_TOKENS ? overhead[request] : 0;
+}
+
+/** The most that a request can read from a warm cache after an edit to the history. */
+export function readableAfter(edit: Divergence, replay: Replay, columns: Columns, request: number): number {
+  const { requests } = replay.transcript;
+  const before = columns.previous[request];
+  const earlier = columns.previous[before];
+  if (edit.cause === "reverted" && earlier >= 0) {
+    // The entry from before the round matches again, if it has not expired.
+    const age = requests[request].startedAt - requests[earlier].startedAt;
+    if (age <= columns.lifetimeMs[earlier]) return columns.prompt[earlier];
+  }
+  const isDeep = replay.outcomes[request].messages - edit.sharedMessages > LOOKBACK_MESSAGES;
+  if (isDeep && hasBreakpoints(requests[request].model)) return fixedPrefix(columns, request);
+  const sharedPart = edit.sharedChars / Math.max(1, replay.outcomes[before].sentChars);
+  return Math.round(columns.overhead[before] + sharedPart * (columns.prompt[before] - columns.overhead[before]));
+}

@@ -1,0 +1,174 @@
+import type { Divergence, Replay } from "../engine/outcome";
+import {
+  editAt,
+  fixedPrefix,
+  hasBreakpoints,
+  hasExpired,
+  lifetimeOf,
+  perModel,
+  readableAfter,
+  type Retention,
+} from "./cache-rules";
+import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./misses";
+import { ESTIMATED, MISS_CAUSES, UNBILLED, type Analysis, type Columns, type Effect, type Range } from "./model";
+import { sizePreviewedPrompts } from "./prompts";
+import { clearsAnew } from "./server-side";
+import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./simulate";
+import { summarise } from "./totals";
+
+export type Preview = Analysis & { readonly asRan: Analysis; readonly effect: Effect };
+
+/** How far the characters per token of the removed text may lie from the session's. */
+const RATIO_ERROR = 0.25;
+
+/**
+ * What other settings would have cost. Recorded hits and misses carry over, unless the preview removes a miss's
+ * cause or edits a warm cache. `retention` lets one replay serve several cache lifetimes.
+ */
+export function analysePreview(
+  replay: Replay,
+  asRan: Analysis,
+  retention: Retention = replay.scenario.settings.cacheRetention,
+): Preview {
+  const { prices, calibration, columns: ran } = asRan;
+  const columns = copyColumns(ran, previewLifetimes(asRan, retention));
+  sizePreviewedPrompts(replay, columns, asRan.replay, ran);
+
+  const effect = { changedRequests: 0, lostCacheHits: 0, gainedCacheHits: 0 };
+  let tokensSaved = 0;
+  /** The part of the saving that is in proportion to the tokens removed. */
+  let sizeSaving = 0;
+  for (let i = 0; i < ran.basis.length; i++) {
+    if (ran.basis[i] === UNBILLED) continue;
+    const keepsMiss = ran.miss[i] >= 0 && !isCauseRemoved(replay, columns, asRan, i);
+    const read = previewRead(replay, columns, asRan, i, ran.miss[i] >= 0 && !keepsMiss);
+    const removed = ran.prompt[i] - columns.prompt[i];
+    if (removed !== 0 || read !== ran.cacheRead[i] || columns.lifetimeMs[i] !== ran.lifetimeMs[i]) {
+      const price = rebill(columns, asRan, i, read);
+      effect.changedRequests++;
+      tokensSaved += removed;
+      if (price > 0) sizeSaving += (price * removed) / Math.max(1, columns.prompt[i]);
+    }
+    const misses = lostTokensAt(columns, i) > 0;
+    if (!misses) columns.miss[i] = -1;
+    else if (!keepsMiss) columns.miss[i] = causeAt(replay, columns, i);
+    const losesCache = misses || (columns.lifetimeMs[i] === 0 && ran.cacheRead[i] > 0);
+    if (losesCache && ran.miss[i] < 0) effect.lostCacheHits++;
+    if (!losesCache && ran.miss[i] >= 0 && read > ran.cacheRead[i]) effect.gainedCacheHits++;
+  }
+
+  const summary = summarise(replay, columns, prices, asRan);
+  // A recorded total with no known rates cannot be priced again.
+  const isComparable = asRan.totals.cost !== null && summary.totals.unpricedRequests === asRan.totals.unpricedRequests;
+  return {
+    replay,
+    prices,
+    calibration,
+    columns,
+    ...summary,
+    asRan,
+    effect: {
+      ...effect,
+      tokensSaved: rangeOf(tokensSaved, tokensSaved),
+      lastRequestTokensSaved: (ran.prompt.at(-1) ?? 0) - (columns.prompt.at(-1) ?? 0),
+      saving: isComparable ? rangeOf(asRan.totals.cost! - summary.totals.cost!, sizeSaving) : null,
+      estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.some(({ serverSide }) => serverSide)),
+    },
+  };
+}
+
+function rangeOf(value: number, proportionalPart: number): Range {
+  const [a, b] = [1 + RATIO_ERROR, 1 - RATIO_ERROR].map((scale) => value + proportionalPart * (1 / scale - 1));
+  return { value, low: Math.min(a, b), high: Math.max(a, b) };
+}
+
+function previewLifetimes({ replay, columns }: Analysis, retention: Retention): Float64Array {
+  if (retention === replay.scenario.settings.cacheRetention) return columns.lifetimeMs;
+  const lifetimeFor = perModel((model) => lifetimeOf(model, retention));
+  const lifetimes = new Float64Array(columns.lifetimeMs.length);
+  for (const { index, model } of replay.transcript.requests) lifetimes[index] = lifetimeFor(model);
+  return lifetimes;
+}
+
+function copyColumns(ran: Columns, lifetimeMs: Float64Array): Columns {
+  const { length } = ran.basis;
+  return {
+    ...ran,
+    lifetimeMs,
+    prompt: new Float64Array(length),
+    unpruned: new Float64Array(length),
+    serverCleared: new Float64Array(length),
+    basis: ran.basis.slice(),
+    input: ran.input.slice(),
+    cacheRead: ran.cacheRead.slice(),
+    cacheWrite: ran.cacheWrite.slice(),
+    cacheWrite1h: ran.cacheWrite1h.slice(),
+    cost: ran.cost.slice(),
+    miss: ran.miss.slice(),
+  };
+}
+
+const isSameEdit = (a: Divergence | null, b: Divergence | null): boolean =>
+  a === b || (a !== null && b !== null && a.entry === b.entry && a.cause === b.cause);
+
+function isCauseRemoved(replay: Replay, columns: Columns, asRan: Analysis, request: number): boolean {
+  const cause = MISS_CAUSES[asRan.columns.miss[request]];
+  if (cause === "idle") return !hasExpired(columns, request);
+  if (cause === "server-clearing") return !clearsAnew(replay, columns, request);
+  const original = editAt(asRan.replay, asRan.columns, request);
+  return isCausedByEdit(cause, original) && !isSameEdit(original, editAt(replay, columns, request));
+}
+
+function previewRead(replay: Replay, columns: Columns, asRan: Analysis, request: number, isCured: boolean): number {
+  const ran = asRan.columns;
+  const before = ran.previous[request];
+  const switchesCaching = (columns.lifetimeMs[request] === 0) !== (ran.lifetimeMs[request] === 0);
+  if (switchesCaching && columns.lifetimeMs[request] === 0) return 0;
+  if (isCured || switchesCaching) return simulateRead(replay, columns, request);
+  let read = ran.cacheRead[request];
+  if (before < 0) return read;
+  if (hasExpired(columns, request) && !hasExpired(ran, request)) return 0;
+
+  // The history that was read shrinks or grows with the prompt that cached it.
+  const overhead = ran.overhead[before];
+  if (read > overhead && columns.prompt[before] !== ran.prompt[before] && ran.prompt[before] > overhead) {
+    const scale = (columns.prompt[before] - overhead) / (ran.prompt[before] - overhead);
+    read = Math.round(overhead + (read - overhead) * scale);
+  }
+  if (clearsAnew(replay, columns, request) && !clearsAnew(asRan.replay, ran, request)) {
+    return Math.min(read, fixedPrefix(columns, request));
+  }
+  const edit = editAt(replay, columns, request);
+  if (!edit || isSameEdit(edit, editAt(asRan.replay, ran, request))) return read;
+  return Math.min(read, readableAfter(edit, replay, columns, request));
+}
+
+/** Gives a changed request its tokens and cost, and returns its prompt's price. */
+function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, request: number, read: number): number {
+  const { model, usage } = replay.transcript.requests[request];
+  const lifetime = columns.lifetimeMs[request];
+  const input = ran.input[request];
+  const billed = input + ran.cacheRead[request] + ran.cacheWrite[request];
+  const tokens = Math.max(0, billed + columns.prompt[request] - ran.prompt[request]);
+  const startsCaching = lifetime > 0 && ran.lifetimeMs[request] === 0;
+  const writes =
+    ran.cacheWrite[request] > 0 || (input <= MISS_TOKENS && ran.cacheRead[request] > 0 && hasBreakpoints(model));
+  splitPrompt(columns, request, tokens, read, startsCaching ? 0 : writes && lifetime > 0 ? input : Infinity);
+  // Releases that did not record one-hour writes priced them as short ones, and the comparison must do the same.
+  if (lifetime === ran.lifetimeMs[request] && ran.cacheWrite[request] > 0) {
+    const longShare = ran.cacheWrite1h[request] / ran.cacheWrite[request];
+    columns.cacheWrite1h[request] = Math.round(columns.cacheWrite[request] * longShare);
+  }
+  const price = promptPrice(columns, prices, request);
+  const recorded = usage?.cost;
+  columns.basis[request] = ESTIMATED;
+  if (!recorded || Number.isNaN(price)) {
+    columns.cost[request] = price + outputPrice(columns, prices, request);
+    return price;
+  }
+  // A request may have been billed at another tier or date than the model's usual rates.
+  const originalPrice = promptPrice(ran, prices, request);
+  const scale = (recorded.input + recorded.cacheRead + recorded.cacheWrite) / originalPrice || 1;
+  columns.cost[request] = Math.max(0, recorded.total + scale * (price - originalPrice));
+  return scale * price;
+}

@@ -1,0 +1,81 @@
+import type { Replay, RequestOutcome } from "../engine/outcome";
+import { startsAfresh } from "./cache-rules";
+import { sentTokens, toTokens } from "./calibration";
+import type { Columns } from "./model";
+import { clearedByRule, clearedOnRecord, narrowsClearing } from "./server-side";
+
+/** How much denser than the session's average a history may be before the overhead is taken to have shrunk. */
+const DENSITY_SLACK = 1.5;
+
+/** Fills the sizes as the session ran. A prompt with no record is the nearest earlier record plus the growth since. */
+export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
+  const { outcomes, transcript } = replay;
+  const { prompt, overhead, serverCleared, charsPerToken } = columns;
+  const fixed = fixedOverhead(replay, columns);
+  let anchorTokens = fixed;
+  let anchor: RequestOutcome | null = null;
+  for (let i = 0; i < outcomes.length; i++) {
+    const outcome = outcomes[i];
+    const ratio = charsPerToken[i];
+    const history = sentTokens(outcome, ratio);
+    const anchorHistory = anchor ? sentTokens(anchor, ratio) : 0;
+    // Subtracting most of a history would leave mostly error, so a shrunken one is scaled.
+    const uncleared =
+      history < anchorHistory && anchorTokens > fixed
+        ? fixed + ((anchorTokens - fixed) * history) / anchorHistory
+        : Math.max(0, anchorTokens + history - anchorHistory);
+    const recorded = transcript.requests[i].usage?.promptTokens;
+    if (outcome.serverSide) {
+      const held = heldClearing(outcome, serverCleared, i);
+      serverCleared[i] = recorded
+        ? clearedOnRecord(outcome.serverSide, ratio, held, uncleared, recorded)
+        : clearedByRule(outcome.serverSide, ratio, held, uncleared);
+    }
+    prompt[i] = recorded || Math.max(0, Math.round(uncleared - serverCleared[i]));
+    const whole = prompt[i] + serverCleared[i];
+    if (recorded) {
+      anchor = outcome;
+      anchorTokens = whole;
+    }
+    const remainder = Math.max(whole - history, Math.min(fixed, whole - history / DENSITY_SLACK));
+    overhead[i] = Math.round(Math.min(prompt[i], Math.max(0, remainder)));
+    columns.unpruned[i] = whole + removedTokens(outcome, ratio);
+  }
+}
+
+/** Fills a preview's sizes: each prompt as it ran, less what the preview takes out or plus what it puts back. */
+export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay: Replay, ran: Columns): void {
+  const { outcomes } = replay;
+  const { prompt, serverCleared, charsPerToken } = columns;
+  const followsRecord = narrowsClearing(replay, ranReplay);
+  for (let i = 0; i < outcomes.length; i++) {
+    const outcome = outcomes[i];
+    const original = ranReplay.outcomes[i];
+    const ratio = charsPerToken[i];
+    const change = toTokens(outcome.sentChars - original.sentChars, outcome.sentImages - original.sentImages, ratio);
+    const uncleared = ran.prompt[i] + ran.serverCleared[i] + Math.round(change);
+    if (outcome.serverSide) {
+      const share = outcome.serverSide.clearableChars / (original.serverSide?.clearableChars || 1);
+      serverCleared[i] = followsRecord
+        ? Math.round(ran.serverCleared[i] * share)
+        : clearedByRule(outcome.serverSide, ratio, heldClearing(outcome, serverCleared, i), uncleared);
+    }
+    prompt[i] = Math.max(ran.overhead[i], uncleared - serverCleared[i]);
+    columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(outcome, ratio);
+  }
+}
+
+function heldClearing(outcome: RequestOutcome, serverCleared: Float64Array, request: number): number {
+  return request === 0 || startsAfresh(outcome.divergence) ? 0 : serverCleared[request - 1];
+}
+
+function removedTokens({ storedChars, sentChars, storedImages, sentImages }: RequestOutcome, ratio: number): number {
+  return Math.max(0, Math.round(toTokens(storedChars - sentChars, storedImages - sentImages, ratio)));
+}
+
+/** The first recorded prompt less its messages; without one, what the session index says. */
+function fixedOverhead({ transcript, outcomes }: Replay, { charsPerToken }: Columns): number {
+  const first = transcript.requests.find(({ usage }) => usage?.promptTokens);
+  if (!first) return (transcript.info.overheadChars ?? 0) / charsPerToken[0];
+  return Math.max(0, first.usage!.promptTokens - sentTokens(outcomes[first.index], charsPerToken[first.index]));
+}
