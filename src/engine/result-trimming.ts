@@ -5,7 +5,7 @@ import type { ResultTrimming } from "./settings";
 // What this file writes is read by the model, so it is not translated.
 
 /** Shorter text is never taken for binary data, since its description would save nothing. */
-const MIN_BINARY_LENGTH = 256;
+export const MIN_BINARY_LENGTH = 256;
 const BINARY_SAMPLE = 4096;
 const MAX_UNPRINTABLE_SHARE = 0.1;
 const DATA_URL = /^data:([\w.+/-]{1,80})(?:;[\w=.-]{1,40}){0,3};base64,/;

@@ -110,6 +110,7 @@ export function factsOf(message: Message): Facts {
       facts.thinking = addThinking(facts.thinking, block);
     }
   }
+  if (facts.images > 0) facts.attachedImages = 0;
   const empty = facts.images + facts.attachedImages + facts.calls.length === 0 && !facts.thinking;
   if (empty && !firstText) facts.traits |= Trait.blank;
   if (role === "assistant") facts.traits |= replyTraits(message, firstText, facts.textLength, empty);

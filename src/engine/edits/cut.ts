@@ -1,0 +1,155 @@
+import { textsOf, type Block } from "../../transcript/message";
+import { asText, type Edit } from "../form";
+import type { Rules } from "../rules";
+import { textSize } from "../size";
+import { NOTICES, type Notice } from "./notices";
+import { lengthRuler, weightRuler, type Ruler } from "./ruler";
+
+/** What a cut leaves of the newest results at least, and the size up to which one of their blocks stays whole. */
+export const MIN_KEPT = 2000;
+
+const MIDDLE_MARKER = "\n\n⚠️ [... middle content omitted — showing head and tail ...]\n\n";
+const MAX_TAIL = 4000;
+const ENDING_LENGTH = 2000;
+const TELLING_WORDS =
+  /\b(error|exception|failed|fatal|traceback|panic|stack trace|errno|exit code|total|summary|result|complete|finished|done)\b/;
+
+export interface CutStyle {
+  ruler: Ruler;
+  notice: Notice;
+  /** Releases that cut by length look for a line break within the allowance, not within the piece that fits it. */
+  byLength: boolean;
+}
+
+/** Prompt-time truncation of a result's text to a limit. */
+export function cutEdit(
+  rule: "result-cap" | "result-budget",
+  rules: Rules,
+  limit: number,
+  minKept: number,
+  noticeKind: keyof typeof NOTICES = rules.notice,
+): Edit {
+  const byLength = rules.truncation === "length";
+  const notice = NOTICES[noticeKind];
+  return {
+    key: `cut:${limit}:${minKept}:${noticeKind}:${byLength ? rules.truncationKeepsPairs : rules.weights}`,
+    rule,
+    predict(facts) {
+      if (textSize(facts, byLength ? "none" : rules.weights) <= limit) return facts;
+      const onlyNotice = facts.textBlocks === 1 && limit <= notice(1).length;
+      return onlyNotice ? { ...asText(facts, limit), images: facts.images } : null;
+    },
+    apply(blocks) {
+      const ruler = byLength ? lengthRuler(rules.truncationKeepsPairs) : weightRuler(rules.weights);
+      return cutBlocks(blocks, limit, minKept, { ruler, notice, byLength });
+    },
+  };
+}
+
+/** Cuts the text blocks so that together they fit the limit. */
+export function cutBlocks(
+  blocks: Block[],
+  limit: number,
+  minKept: number,
+  style: CutStyle,
+  plain = style.ruler,
+): Block[] {
+  const texts = textsOf(blocks);
+  const sizes = texts.map((text) => style.ruler.size(text));
+  if (sum(sizes) <= limit) return blocks;
+  const shares = style.byLength
+    ? sharesByLength(sizes, limit, minKept, style.notice)
+    : sharesBySize(texts, sizes, limit, minKept, style, plain);
+  let next = 0;
+  return blocks.map((block) =>
+    block.type === "text" ? { ...block, text: cutText(block.text, shares[next++], style) } : block,
+  );
+}
+
+interface Share {
+  limit: number;
+  minKept: number;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+function sharesByLength(lengths: number[], limit: number, minKept: number, notice: Notice): Share[] {
+  const total = sum(lengths);
+  const kept = Math.max(0, Math.min(minKept, limit - notice(1).length));
+  return lengths.map((length) => {
+    const share = Math.floor(limit * (length / total));
+    return {
+      limit: Math.max(1, Math.min(limit, Math.max(share, kept + notice(length - share).length))),
+      minKept: kept,
+    };
+  });
+}
+
+/** Small blocks stay whole if there is room; the others each get their notice, and divide the rest by size. */
+function sharesBySize(
+  texts: string[],
+  sizes: number[],
+  limit: number,
+  minKept: number,
+  style: CutStyle,
+  plain: Ruler,
+): Share[] {
+  const kept = Math.max(0, Math.min(minKept, limit - style.ruler.size(style.notice(1))));
+  const notices = texts.map((text) => (text ? style.ruler.size(style.notice(text.length)) : 0));
+  const small = texts.map((text) => text.length <= kept && plain.size(text) <= kept);
+  const roomForSmall = sum(small.map((isSmall, i) => (isSmall ? sizes[i] : notices[i]))) <= limit;
+  const isWhole = (i: number): boolean => roomForSmall && small[i];
+  const room = limit - sum(sizes.filter((_, i) => isWhole(i)));
+  const cutSize = sum(sizes.filter((_, i) => !isWhole(i)));
+  const noticeSize = sum(notices.filter((_, i) => !isWhole(i)));
+  return sizes.map((size, i) => {
+    if (isWhole(i)) return { limit: size, minKept: 0 };
+    const fraction = size / cutSize;
+    const share = notices[i] * Math.min(1, room / noticeSize) + Math.max(0, room - noticeSize) * fraction;
+    return { limit: Math.floor(share), minKept: Math.floor(kept * fraction) };
+  });
+}
+
+function cutText(text: string, share: Share, style: CutStyle): string {
+  const { ruler, notice } = style;
+  const { limit } = share;
+  const fitting = ruler.prefix(text, limit).length;
+  if (fitting === text.length) return text;
+  const minKept = Math.max(0, Math.min(share.minKept, limit - ruler.size(notice(1))));
+  const allowance = Math.max(minKept, limit - ruler.size(notice(text.length - (style.byLength ? limit : fitting))));
+  let kept = bothEnds(text, allowance, minKept, style) ?? headOf(text, allowance, style);
+  // Giving up text can lengthen the number in the notice, so repeat until both fit.
+  for (;;) {
+    const ending = notice(text.length - kept.length);
+    const room = limit - ruler.size(ending);
+    if (room <= 0) return ruler.prefix(notice(text.length), limit);
+    const shorter = ruler.prefix(kept, room);
+    if (shorter.length === kept.length) return kept + ending;
+    kept = shorter;
+  }
+}
+
+/** Head and tail, if the text ends like a result or an error that is worth keeping. */
+function bothEnds(text: string, allowance: number, minKept: number, style: CutStyle): string | null {
+  const ending = text.slice(-ENDING_LENGTH).toLowerCase();
+  if (allowance <= 2 * minKept || !(ending.trimEnd().endsWith("}") || TELLING_WORDS.test(ending))) return null;
+  const tailSize = Math.min(Math.floor(0.3 * allowance), MAX_TAIL);
+  const headSize = allowance - tailSize - style.ruler.size(MIDDLE_MARKER);
+  if (headSize <= minKept) return null;
+  const head = headOf(text, headSize, style);
+  const tail = tailOf(text, tailSize, style);
+  return style.byLength || head.length + tail.length < text.length ? head + MIDDLE_MARKER + tail : null;
+}
+
+function headOf(text: string, size: number, { ruler, byLength }: CutStyle): string {
+  const head = ruler.prefix(text, size);
+  const lineEnd = byLength ? text.lastIndexOf("\n", size) : head.lastIndexOf("\n");
+  return lineEnd > 0.8 * (byLength ? size : head.length) ? text.slice(0, lineEnd) : head;
+}
+
+function tailOf(text: string, size: number, { ruler, byLength }: CutStyle): string {
+  const tail = ruler.suffix(text, size);
+  const searched = byLength ? text.slice(text.length - size) : tail;
+  const lineEnd = searched.indexOf("\n");
+  return lineEnd >= 0 && lineEnd < 0.2 * searched.length ? searched.slice(lineEnd + 1) : tail;
+}

@@ -1,0 +1,48 @@
+import type { Facts } from "../../transcript/facts";
+import { textBlock, type Block } from "../../transcript/message";
+import { asText, type Edit } from "../form";
+import type { Rules } from "../rules";
+import type { Settings } from "../settings";
+import { lengthRuler } from "./ruler";
+
+const IMAGE_MARKER = "[image removed during context pruning]";
+const JOINER = "\n...\n";
+
+function joinedText(blocks: Block[]): string {
+  return blocks
+    .flatMap((block) => (block.type === "text" ? [block.text] : block.type === "image" ? [IMAGE_MARKER] : []))
+    .join("\n");
+}
+
+const joinedLength = ({ textLength, textBlocks, images }: Facts): number =>
+  textLength + images * IMAGE_MARKER.length + Math.max(0, textBlocks + images - 1);
+
+/** Picks the edit that a round's first pass makes to a result, or null if it leaves the result alone. */
+export function softTrimmer(
+  rules: Rules,
+  { maxChars, headChars, tailChars }: Settings["softTrim"],
+): (facts: Facts) => Edit | null {
+  const ruler = lengthRuler(rules.surrogateSafeTrim);
+  const note = (length: number): string =>
+    `\n\n[Tool result trimmed: kept first ${headChars} chars and last ${tailChars} chars of ${length} chars.]`;
+  const lengthWithoutCount = headChars + JOINER.length + tailChars + note(0).length - 1;
+
+  const trim: Edit = {
+    key: `trim:${headChars}:${tailChars}:${rules.surrogateSafeTrim}`,
+    rule: "soft-trim",
+    predict: (facts) =>
+      facts.extraWeight ? null : asText(facts, lengthWithoutCount + `${joinedLength(facts)}`.length),
+    apply(blocks) {
+      const text = joinedText(blocks);
+      return [textBlock(ruler.prefix(text, headChars) + JOINER + ruler.suffix(text, tailChars) + note(text.length))];
+    },
+  };
+  const removeImages: Edit = {
+    key: "join",
+    rule: "round-image",
+    predict: (facts) => ({ ...asText(facts, joinedLength(facts)), extraWeight: facts.extraWeight }),
+    apply: (blocks) => [textBlock(joinedText(blocks))],
+  };
+  const longest = Math.max(maxChars, headChars + tailChars);
+  return (facts) => (joinedLength(facts) > longest ? trim : facts.images > 0 ? removeImages : null);
+}

@@ -1,0 +1,277 @@
+import type { Entry, Model, Snapshot } from "../transcript/model";
+import type { Forms } from "./form";
+import { History } from "./history/history";
+import { Layouter, type Layout, type RunShape } from "./history/layout";
+import { StrategyCutter } from "./history/strategy";
+import type { Contradiction, RequestOutcome, Round, Scenario, ServerSide, Verdict } from "./outcome";
+import { blankResults } from "./request/blanking";
+import { applyBudget } from "./request/budget";
+import type { Cell } from "./request/cell";
+import { DivergenceFinder } from "./request/divergence";
+import { Draft, type Observer } from "./request/draft";
+import { Pipeline } from "./request/pipeline";
+import { fullness, ProjectionChanges, runRound } from "./request/round";
+import { SnapshotAdopter } from "./request/snapshot";
+import { clearsOnServer, dropsOldThinking, isEligible } from "./routes";
+import { serverRequest, type ServerRequest } from "./server-side";
+import { tokensOf } from "./size";
+
+export interface RunStart {
+  model: Model;
+  /** The time of the last clock marker that counts for this model. */
+  clock: number | null;
+  /** Whether pruning was on, where the record says so. Otherwise the settings and the route decide. */
+  provenOn: boolean | null;
+}
+
+/** One request as the engine prepared it. */
+export interface Prepared {
+  outcome: RequestOutcome;
+  draft: Draft;
+  lastCell: Cell | null;
+  head: number;
+  tail: number;
+  recorded: boolean;
+  contradiction: Contradiction["kind"] | null;
+}
+
+interface ModelTraits extends RunShape {
+  eligible: boolean;
+  responsesApi: boolean;
+}
+
+/** OpenClaw's handling of one session. It is told of each message and asked before each request. */
+export class Engine {
+  readonly history: History;
+  readonly pipeline: Pipeline;
+  /** When the prompt cache was last known to be touched. */
+  clock: number | null = null;
+
+  private readonly layouter: Layouter;
+  private readonly plain: Draft;
+  /** The same draft as `plain` where a pruned view lasts. */
+  private readonly pruned: Draft;
+  private readonly changes = new ProjectionChanges();
+  private readonly divergence = new DivergenceFinder();
+  private readonly adopter = new SnapshotAdopter();
+  private adopted: Snapshot | null = null;
+  private readonly traitsByModel = new Map<Model, ModelTraits>();
+  private traits: ModelTraits | null = null;
+  private provenOn: boolean | null = null;
+  private startsRun = false;
+  private lastStart = 0;
+  private server: { window: number; tools: number; request: ServerRequest } | null = null;
+
+  constructor(
+    private readonly scenario: Omit<Scenario, "view">,
+    forms: Forms,
+    private readonly toolNames: () => ReadonlySet<string>,
+    private readonly observer: Observer | null = null,
+  ) {
+    const { rules, settings } = scenario;
+    const pipeline = (this.pipeline = new Pipeline(rules, settings, forms));
+    this.history = new History(rules, forms);
+    const cutter =
+      settings.pruning &&
+      new StrategyCutter(settings.pruning, this.history, (slot) =>
+        tokensOf(pipeline.trimmed(slot.form).facts, rules.weights),
+      );
+    this.layouter = new Layouter(this.history, rules, settings, cutter);
+    this.plain = new Draft(pipeline);
+    this.pruned = rules.lastingProjections ? this.plain : new Draft(pipeline);
+  }
+
+  append(entry: Entry): void {
+    this.history.append(entry);
+  }
+
+  /** Takes the history back to `length` messages. A new run must follow. */
+  rewind(length: number, cause: "compaction" | "reset" | "branch"): void {
+    this.history.rewind(length);
+    if (cause === "reset") this.history.forgetResults();
+    this.divergence.upheaval = cause;
+    this.adopted = null;
+  }
+
+  /** Whether a run on this model leaves a clock marker. */
+  marksClock(model: Model): boolean {
+    return this.scenario.settings.mode === "cache-ttl" && this.traitsOf(model).eligible;
+  }
+
+  /** The messages before `incomingIndex` are sanitised; the rest go out as they are. */
+  startRun({ model, clock, provenOn }: RunStart, incomingIndex = this.history.incomingIndex()): void {
+    const traits = this.traitsOf(model);
+    const anew = traits.window !== this.traits?.window || traits.responsesApi !== this.traits.responsesApi;
+    if (anew) this.pipeline.setWindow(traits.window);
+    this.history.settle(incomingIndex, traits.responsesApi, anew);
+    this.layouter.startRun();
+    this.traits = traits;
+    this.clock = clock;
+    this.provenOn = provenOn;
+    this.startsRun = true;
+  }
+
+  /** `snapshot`, where the transcript has one, overrules what the settings would prune. */
+  prepare(now: number, snapshot: Snapshot | null = null): Prepared {
+    const { history, plain, pruned, changes } = this;
+    const idleMs = this.clock === null ? null : now - this.clock;
+    const onServer = this.traits!.onServer && this.provenOn !== false;
+    history.catchUp();
+    const layout = this.layouter.layOut(this.traits!, now);
+    plain.follow(history.slots, layout);
+    const { gateSize } = plain.tally;
+
+    let verdict = this.obstacle(idleMs, onServer, layout);
+    if (!verdict) {
+      if (pruned !== plain) pruned.follow(history.slots, layout);
+      runRound(pruned, changes);
+    }
+    let round: Round | null = null;
+    let contradiction: Prepared["contradiction"] = null;
+    if (snapshot && (!verdict || snapshot !== this.adopted)) {
+      const expected = changes.count(pruned);
+      const corrected = this.adopter.adopt(snapshot, pruned, history.results, changes);
+      this.adopted = snapshot;
+      round = changes.finish(pruned, gateSize, true);
+      const wasExpected = expected.trimmed + expected.cleared > 0;
+      if (corrected && round) contradiction = wasExpected ? "different-round" : "unexpected-round";
+      else if (corrected && wasExpected) [contradiction, verdict] = ["missing-round", "not-recorded"];
+    } else if (!verdict) {
+      round = changes.finish(pruned, gateSize, false);
+    }
+    if (round) this.clock = now;
+
+    const draft = round ? pruned : plain;
+    this.applyLimits(draft);
+    const outcome = this.outcomeOf(
+      draft,
+      round ? "pruned" : (verdict ?? "nothing-to-prune"),
+      idleMs,
+      round,
+      gateSize,
+      onServer,
+    );
+    draft.markSent(this.observer);
+    history.requestMade();
+    this.startsRun = false;
+    this.lastStart = now;
+    const lastCell = draft.cells[draft.cells.length - 1] ?? null;
+    return {
+      outcome,
+      draft,
+      lastCell,
+      head: layout.head,
+      tail: layout.tail,
+      recorded: snapshot !== null,
+      contradiction,
+    };
+  }
+
+  requestSucceeded(startedAt = this.lastStart): void {
+    if (this.scenario.rules.requestsMoveClock) this.clock = startedAt;
+  }
+
+  /** The first reason that no round is attempted, or null. */
+  private obstacle(idleMs: number | null, onServer: boolean, layout: Layout): Verdict | null {
+    const { rules, settings } = this.scenario;
+    const { eligible, window } = this.traits!;
+    if (!eligible && !this.provenOn) return "ineligible-route";
+    if (!(this.provenOn ?? settings.mode === "cache-ttl")) return "mode-off";
+    if (!rules.prunes) return "inert-release";
+    if (onServer) return "server-side";
+    if (settings.ttlMs <= 0) return "ttl-zero";
+    if (idleMs === null) return "no-clock";
+    if (idleMs < settings.ttlMs) return "within-ttl";
+    if (layout.tail < 0) return "too-few-assistants";
+    return fullness(this.plain.tally.gateSize, window) < settings.softTrimRatio ? "below-threshold" : null;
+  }
+
+  /** The size limits that hold whatever the pruning settings. */
+  private applyLimits(draft: Draft): void {
+    const { rules } = this.scenario;
+    const { freshFrom } = this.history;
+    if (rules.guardBlanks !== "never") blankResults(draft);
+    if (rules.truncation !== "none") applyBudget(draft, freshFrom, this.rememberCut);
+    for (let position = freshFrom; position < draft.cells.length; position++) {
+      const cell = draft.cells[position];
+      const { memory } = cell.slot;
+      if (!memory || memory.firstSent !== null || cell.sent.state === "dropped") continue;
+      memory.firstSent = cell.arrivesAs;
+      if (cell.sent.rule === "result-cap" && rules.budgetCuts !== "all") this.rememberCut(cell);
+    }
+  }
+
+  private readonly rememberCut = ({ slot, sent }: Cell): void => {
+    slot.memory!.cut = sent;
+    this.plain.outdated.push(slot.position);
+    if (this.pruned !== this.plain && slot.position < this.pruned.cells.length)
+      this.pruned.outdated.push(slot.position);
+  };
+
+  private outcomeOf(
+    draft: Draft,
+    verdict: Verdict,
+    idleMs: number | null,
+    round: Round | null,
+    gateSize: number,
+    onServer: boolean,
+  ): RequestOutcome {
+    const { tally, layout, cells } = draft;
+    const { results, slots } = this.history;
+    const resultsBefore = (position: number): number => slots[position]?.resultsBefore ?? results.length;
+    const unprotected = layout.tail > layout.head ? resultsBefore(layout.tail) - resultsBefore(layout.head) : 0;
+    return {
+      startsRun: this.startsRun,
+      window: this.traits!.window,
+      verdict,
+      idleMs,
+      round,
+      storedSize: tally.storedSize,
+      gateSize,
+      sentSize: tally.sentSize,
+      storedChars: tally.storedChars,
+      storedImages: tally.storedImages,
+      sentChars: tally.userChars + tally.assistantChars + tally.resultChars + tally.otherChars,
+      userChars: tally.userChars,
+      assistantChars: tally.assistantChars,
+      resultChars: tally.resultChars,
+      otherChars: tally.otherChars,
+      sentImages: tally.sentImages,
+      messages: cells.length - tally.dropped,
+      softTrimmed: tally.softTrimmed,
+      hardCleared: tally.hardCleared,
+      imageReplaced: tally.imageReplaced,
+      truncated: tally.truncated,
+      dropped: tally.dropped,
+      protectedResults: results.length - resultsBefore(layout.droppedTo) - unprotected,
+      divergence: this.divergence.find(draft),
+      serverSide: onServer ? this.serverSide(draft) : null,
+      strategy: layout.strategy,
+    };
+  }
+
+  private serverSide({ tally }: Draft): ServerSide {
+    const { window } = this.traits!;
+    const tools = this.toolNames();
+    if (this.server?.window !== window || this.server.tools !== tools.size) {
+      this.server = { window, tools: tools.size, request: serverRequest(window, this.scenario.settings, tools) };
+    }
+    return { ...this.server.request, clearableResults: tally.clearableResults, clearableChars: tally.clearableChars };
+  }
+
+  private traitsOf(model: Model): ModelTraits {
+    let traits = this.traitsByModel.get(model);
+    if (!traits) {
+      const { rules, route, settings } = this.scenario;
+      traits = {
+        window: this.scenario.windowOf(model),
+        dropsThinking: dropsOldThinking(model, rules),
+        onServer: clearsOnServer(model, route, rules, settings),
+        eligible: isEligible(model, rules, settings),
+        responsesApi: model.api.endsWith("-responses"),
+      };
+      this.traitsByModel.set(model, traits);
+    }
+    return traits;
+  }
+}

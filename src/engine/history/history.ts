@@ -1,0 +1,156 @@
+import { has, Trait } from "../../transcript/facts";
+import type { Entry } from "../../transcript/model";
+import { sameForm, type Form, type Forms } from "../form";
+import type { Rules } from "../rules";
+import { memoryKey, type Memory } from "./memory";
+import { Sanitiser, type RestPoint } from "./sanitise";
+
+/** One message of the history that a run holds, before anything is pruned. */
+export interface Slot {
+  readonly position: number;
+  readonly form: Form;
+  readonly joinsPrevious: boolean;
+  /** A result of the current run, whose `details` the context guard still sees. */
+  readonly showsDetails: boolean;
+  readonly resultsBefore: number;
+  /** Set for tool results. */
+  readonly memory: Memory | null;
+}
+
+/**
+ * The history of the current run: the stored messages, sanitised up to the run's incoming message and as they came
+ * after it. A new run sanitises only what follows the last rest point.
+ */
+export class History {
+  readonly slots: Slot[] = [];
+  /** Positions by role. Merged neighbours count once. */
+  readonly users: number[] = [];
+  readonly assistants: number[] = [];
+  readonly results: number[] = [];
+  /** Where each turn that has a reply starts, and where its first reply is. */
+  readonly answeredTurns: { start: number; reply: number }[] = [];
+  /** How many slots are sanitised. */
+  settled = 0;
+  /** The lowest position filled since the last request. */
+  freshFrom = 0;
+
+  private readonly raw: Entry[] = [];
+  private placed = 0;
+  private readonly restPoints: RestPoint[] = [{ rawIndex: 0, pieces: 0 }];
+  private readonly sanitiser: Sanitiser;
+  /** Memories of results that were taken off, kept until the next request in case they come back. */
+  private readonly parked = new Map<string, Memory>();
+
+  constructor(
+    private readonly rules: Rules,
+    private readonly forms: Forms,
+  ) {
+    this.sanitiser = new Sanitiser(rules, forms);
+  }
+
+  get length(): number {
+    return this.raw.length;
+  }
+
+  append(entry: Entry): void {
+    this.raw.push(entry);
+  }
+
+  /** Forgets the stored messages from `length` on. `settle` must follow. */
+  rewind(length: number): void {
+    this.raw.length = length;
+    while (this.restPoints.length > 1 && this.restPoints.at(-1)!.rawIndex >= length) this.restPoints.pop();
+  }
+
+  /** The index of the user message that starts a run: the last one that has no reply. Else the length. */
+  incomingIndex(): number {
+    for (let i = this.raw.length - 1; i >= 0; i--) {
+      const facts = this.raw[i].facts!;
+      if (facts.role === "user") return i;
+      if (facts.role === "assistant" && !has(facts, Trait.mirror)) break;
+    }
+    return this.raw.length;
+  }
+
+  /** Sanitises the first `count` stored messages. `anew` gives every slot a new life, as when the model changes. */
+  settle(count: number, responsesApi: boolean, anew: boolean): void {
+    if (anew) {
+      this.restPoints.length = 1;
+      this.truncate(0);
+    }
+    while (this.restPoints.length > 1 && this.restPoints.at(-1)!.rawIndex >= count) this.restPoints.pop();
+    const start = this.restPoints.at(-1)!;
+    this.sanitiser.responsesApi = responsesApi;
+    const { pieces, rest } = this.sanitiser.run(this.raw, start.rawIndex, count);
+    let kept = 0;
+    for (; kept < pieces.length; kept++) {
+      const slot = this.slots[start.pieces + kept];
+      const { form, joinsPrevious } = pieces[kept];
+      if (!slot || slot.showsDetails || slot.joinsPrevious !== joinsPrevious || !sameForm(slot.form, form)) break;
+    }
+    this.truncate(start.pieces + kept);
+    for (; kept < pieces.length; kept++) this.push(pieces[kept].form, pieces[kept].joinsPrevious, false);
+    if (rest && rest.rawIndex > start.rawIndex) {
+      this.restPoints.push({ rawIndex: rest.rawIndex, pieces: start.pieces + rest.pieces });
+    }
+    this.settled = this.slots.length;
+    this.placed = count;
+  }
+
+  /** Takes on the messages that the run has produced, as they are. */
+  catchUp(): void {
+    const countsDetails = this.rules.guardCountsDetails && this.rules.guardBlanks !== "never";
+    for (; this.placed < this.raw.length; this.placed++) {
+      const entry = this.raw[this.placed];
+      // The Gateway writes its mirrors to the transcript behind the run's back.
+      if (has(entry.facts!, Trait.mirror)) continue;
+      this.push(this.forms.of(entry), false, countsDetails && has(entry.facts!, Trait.details));
+    }
+  }
+
+  requestMade(): void {
+    this.freshFrom = this.slots.length;
+    if (this.parked.size > 0) this.parked.clear();
+  }
+
+  /** Starts every result afresh, as a session reset does. */
+  forgetResults(): void {
+    this.restPoints.length = 1;
+    this.truncate(0);
+    this.parked.clear();
+  }
+
+  private push(form: Form, joinsPrevious: boolean, showsDetails: boolean): void {
+    const position = this.slots.length;
+    const { role } = form.facts;
+    const memory = role === "toolResult" ? this.memoryOf(form.entry) : null;
+    this.slots.push({ position, form, joinsPrevious, showsDetails, resultsBefore: this.results.length, memory });
+    if (role === "toolResult") this.results.push(position);
+    if (joinsPrevious) return;
+    if (role === "user") this.users.push(position);
+    if (role !== "assistant") return;
+    this.assistants.push(position);
+    const start = this.users.at(-1) ?? this.results[0];
+    if (start !== undefined && this.answeredTurns.at(-1)?.start !== start)
+      this.answeredTurns.push({ start, reply: position });
+  }
+
+  private memoryOf(entry: Entry): Memory {
+    const parked = this.parked.size > 0 ? this.parked.get(memoryKey(entry.facts!)) : undefined;
+    if (parked?.entry.facts!.textLength !== entry.facts!.textLength)
+      return { entry, firstSent: null, projection: null, cut: null };
+    this.parked.delete(memoryKey(entry.facts!));
+    return parked;
+  }
+
+  private truncate(length: number): void {
+    if (length >= this.slots.length) return;
+    for (const { form, memory } of this.slots.splice(length)) {
+      if (memory && memory.firstSent !== null) this.parked.set(memoryKey(form.facts), memory);
+    }
+    for (const positions of [this.users, this.assistants, this.results])
+      while (positions.at(-1)! >= length) positions.pop();
+    while ((this.answeredTurns.at(-1)?.reply ?? -1) >= length) this.answeredTurns.pop();
+    this.freshFrom = Math.min(this.freshFrom, length);
+  }
+}

@@ -1,0 +1,170 @@
+import { has, STUB_TEXT, Trait, type ToolCall } from "../../transcript/facts";
+import { textBlock } from "../../transcript/message";
+import type { Entry } from "../../transcript/model";
+import { FORGET_ATTACHMENTS } from "../edits/cleanup";
+import { replaceEdit } from "../edits/replace";
+import { dropThinkingEdit } from "../edits/thinking";
+import type { Edit, Form, Forms } from "../form";
+import type { Rules } from "../rules";
+
+/** A message of the history once it has been repaired. */
+export interface Piece {
+  form: Form;
+  /** OpenClaw merges it into the message before it, so the two count as one. */
+  joinsPrevious: boolean;
+  /** Its place among the stored messages. */
+  rawIndex: number;
+}
+
+/** A place where sanitising can start again, because nothing appended later changes what precedes it. */
+export interface RestPoint {
+  rawIndex: number;
+  pieces: number;
+}
+
+const MISSING_RESULT =
+  "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.";
+const LABEL_STUB = replaceEdit(null, STUB_TEXT);
+
+/** The repairs that OpenClaw makes to the stored history at the start of every run. */
+export class Sanitiser {
+  /** OpenAI's Responses API gets a shorter stand-in for a missing result. */
+  responsesApi = false;
+  private readonly standIns = new WeakMap<ToolCall, Form>();
+  private readonly dropUnsigned: Edit;
+  private readonly dropAllThinking: Edit;
+
+  constructor(
+    private readonly rules: Rules,
+    private readonly forms: Forms,
+  ) {
+    this.dropUnsigned = dropThinkingEdit("unsigned", rules);
+    this.dropAllThinking = dropThinkingEdit("all", rules);
+  }
+
+  /** Repairs `raw[from..to)`, where `from` is 0 or a rest point. The new rest point counts pieces from there. */
+  run(raw: readonly Entry[], from: number, to: number): { pieces: Piece[]; rest: RestPoint | null } {
+    const pieces = this.pairCalls(raw, from, to);
+    if (this.rules.stubs === "dropped-at-end") while (pieces.length > 0 && isStub(pieces.at(-1)!)) pieces.pop();
+    const compactedAt = raw[0]?.facts!.role === "compactionSummary" ? raw[0].storedAt : 0;
+    for (let i = 0; i < pieces.length; i++) this.tidy(pieces[i], pieces[i - 1], i === pieces.length - 1, compactedAt);
+    return this.dropIdleHeartbeats(pieces);
+  }
+
+  private isLeftOut({ facts }: Entry): boolean {
+    const { dropsMirrors, dropsFailedCalls, stubs } = this.rules;
+    if (facts!.role === "user") return dropsMirrors && has(facts!, Trait.blank) && !has(facts!, Trait.mediaReference);
+    if (facts!.role !== "assistant") return false;
+    if (has(facts!, Trait.mirror)) return dropsMirrors;
+    if (has(facts!, Trait.stub)) return stubs === "dropped";
+    return has(facts!, Trait.blank) || (dropsFailedCalls && facts!.calls.length > 0 && has(facts!, FAILED));
+  }
+
+  /** Puts each call's result right after it. A result is looked for up to the next assistant message. */
+  private pairCalls(raw: readonly Entry[], from: number, to: number): Piece[] {
+    const pieces: Piece[] = [];
+    for (let i = from; i < to; i++) {
+      const facts = raw[i].facts!;
+      if (facts.role === "toolResult" || this.isLeftOut(raw[i])) continue;
+      pieces.push({ form: this.forms.of(raw[i]), joinsPrevious: false, rawIndex: i });
+      if (facts.calls.length === 0 || has(facts, FAILED)) continue;
+      const results = this.resultsAfter(raw, i, to);
+      for (let k = 0; k < facts.calls.length; k++) {
+        const call = facts.calls[k];
+        const inOrder = results[k]?.facts!.toolCallId === call.id;
+        const result = inOrder ? results[k] : results.find((entry) => entry.facts!.toolCallId === call.id);
+        const form = result ? this.forms.of(result) : this.standInFor(call);
+        pieces.push({ form, joinsPrevious: false, rawIndex: i });
+      }
+    }
+    return pieces;
+  }
+
+  private resultsAfter(raw: readonly Entry[], caller: number, to: number): Entry[] {
+    const results: Entry[] = [];
+    for (let i = caller + 1; i < to; i++) {
+      const { role } = raw[i].facts!;
+      if (role === "toolResult") results.push(raw[i]);
+      else if (role === "assistant" && !this.isLeftOut(raw[i])) break;
+    }
+    return results;
+  }
+
+  private standInFor(call: ToolCall): Form {
+    const text = this.responsesApi ? "aborted" : MISSING_RESULT;
+    let form = this.standIns.get(call);
+    if (form?.facts.textLength !== text.length) {
+      const content = [textBlock(text)];
+      form = this.forms.makeUp({
+        role: "toolResult",
+        toolCallId: call.id,
+        toolName: call.name,
+        content,
+        isError: true,
+      });
+      this.standIns.set(call, form);
+    }
+    return form;
+  }
+
+  private tidy(piece: Piece, previous: Piece | undefined, endsHistory: boolean, compactedAt: number): void {
+    const { rules, forms } = this;
+    const { facts } = piece.form;
+    if (facts.role !== "user" && facts.role !== "assistant") return;
+    piece.joinsPrevious = previous?.form.facts.role === facts.role;
+    if (piece.joinsPrevious) previous!.form = forms.derive(previous!.form, FORGET_ATTACHMENTS);
+    if (rules.stubs !== "kept" && has(facts, Trait.stub) && has(facts, Trait.blank)) {
+      piece.form = forms.derive(piece.form, LABEL_STUB);
+    } else if (facts.thinking && rules.dropsUnsignedThinking && !endsHistory) {
+      const voided = rules.compactionVoidsSignatures && facts.timestamp < compactedAt;
+      piece.form = forms.derive(piece.form, voided ? this.dropAllThinking : this.dropUnsigned);
+    }
+  }
+
+  private dropIdleHeartbeats(pieces: Piece[]): { pieces: Piece[]; rest: RestPoint | null } {
+    let kept = 0;
+    let restIndex = -1;
+    let restPieces = 0;
+    let inHeartbeat = false;
+    let previous: Piece | undefined;
+    for (let i = 0; i < pieces.length; i++) {
+      const piece = pieces[i];
+      const { role } = piece.form.facts;
+      if (role === "user") inHeartbeat = !piece.joinsPrevious && this.isHeartbeat(piece);
+      const startsTurn = role === "user" && previous?.form.facts.role === "assistant";
+      if (startsTurn || (role === "assistant" && !inHeartbeat && !piece.joinsPrevious && !isStub(piece))) {
+        restIndex = piece.rawIndex;
+        restPieces = kept;
+      }
+      const idleEnd = role === "user" && inHeartbeat ? this.endOfIdleReply(pieces, i) : -1;
+      if (idleEnd < 0) pieces[kept++] = piece;
+      else i = idleEnd;
+      previous = idleEnd < 0 ? piece : pieces[idleEnd];
+    }
+    pieces.length = kept;
+    return { pieces, rest: restIndex < 0 ? null : { rawIndex: restIndex, pieces: restPieces } };
+  }
+
+  private isHeartbeat({ form }: Piece): boolean {
+    const { heartbeatFilter } = this.rules;
+    if (heartbeatFilter === "none") return false;
+    return has(form.facts, Trait.heartbeatPoll | (heartbeatFilter === "with-events" ? Trait.wakeEvent : 0));
+  }
+
+  /** The last piece of a heartbeat's turn if the turn had nothing to report, else -1. */
+  private endOfIdleReply(pieces: Piece[], prompt: number): number {
+    for (let i = prompt + 1; i < pieces.length; i++) {
+      const { facts } = pieces[i].form;
+      if (facts.role === "user") break;
+      if (facts.role === "assistant" && facts.calls.length === 0) {
+        return has(facts, Trait.idleReply) && !has(facts, Trait.stub) && !pieces[i + 1]?.joinsPrevious ? i : -1;
+      }
+      if (this.rules.heartbeatFilter === "plain-replies") break;
+    }
+    return -1;
+  }
+}
+
+const FAILED = Trait.error | Trait.aborted;
+
+const isStub = ({ form }: Piece): boolean => has(form.facts, Trait.stub);

@@ -1,0 +1,193 @@
+import { holdsMedia } from "../edits/cleanup";
+import { sameForm, type Form } from "../form";
+import type { Slot } from "../history/history";
+import { EMPTY_LAYOUT, type Layout } from "../history/layout";
+import { SOFT } from "../history/memory";
+import { charsOf } from "../size";
+import { Cell } from "./cell";
+import type { Pipeline } from "./pipeline";
+import { Sweep } from "./sweep";
+import { Tally } from "./tally";
+
+/** Told of each cell whose sent form is new, and of each that has left. */
+export interface Observer {
+  sent(cell: Cell, draft: Draft): void;
+  left(cell: Cell): void;
+}
+
+const everyCell = (): boolean => true;
+const hasMedia = (slot: Slot): boolean => holdsMedia(slot.form.facts);
+const hasThinking = (slot: Slot): boolean => slot.form.facts.thinking !== null;
+const isResult = (slot: Slot): boolean => slot.memory !== null;
+
+/**
+ * A request being prepared. It is carried from one request to the next, and only the cells that a moved boundary
+ * passes are worked out again. Where a pruned view lasts a single request, the engine keeps one draft with rounds and
+ * one without, so that switching between them costs nothing.
+ */
+export class Draft {
+  readonly cells: Cell[] = [];
+  readonly tally: Tally;
+  layout: Layout = EMPTY_LAYOUT;
+
+  /** The stretch that rounds have covered, and the first cell in it that has changed since. */
+  roundFrom = 0;
+  roundTo = 0;
+  retrimFrom = 0;
+  readonly clears = new Sweep((position) => {
+    this.cells[position].projection = SOFT;
+    this.reproject(this.cells[position]);
+  });
+
+  /** Oldest-first cuts that OpenClaw works out afresh for every request, and the key of the cut in use. */
+  readonly squeezes = new Sweep((position) => this.squeeze(this.cells[position], null));
+  squeezeKey = "";
+  /** For each pass of the budget, the position before which nothing more can be saved. */
+  readonly exhaustedTo = [0, 0];
+  readonly withUnusableCut = new Set<Cell>();
+  /** Cells with a change that holds for this request only. */
+  readonly temporary: Cell[] = [];
+  /** Positions whose memory another draft has changed. */
+  readonly outdated: number[] = [];
+
+  /** How many cells it had when it was last sent, and what has since been replaced at each position. */
+  private sentLength = 0;
+  private readonly replaced = new Map<number, Form>();
+  private readonly left: Cell[] = [];
+  private readonly charsUpTo = [0];
+
+  constructor(readonly pipeline: Pipeline) {
+    this.tally = new Tally(pipeline.rules);
+  }
+
+  /** Brings the draft up to date with the history and a new request's boundaries. */
+  follow(slots: readonly Slot[], layout: Layout): void {
+    const { cells, layout: old } = this;
+    while (this.temporary.length > 0) this.endTemporaryChange(this.temporary.pop()!);
+    while (cells.length > 0 && cells[cells.length - 1].slot !== slots[cells.length - 1]) this.pop();
+    this.layout = layout;
+    this.refreshBetween(old.limitedTo, layout.limitedTo, everyCell);
+    this.refreshBetween(old.droppedTo, layout.droppedTo, everyCell);
+    this.refreshBetween(old.cleanedTo, layout.cleanedTo, hasMedia);
+    this.refreshBetween(old.thoughtlessTo, layout.thoughtlessTo, hasThinking);
+    this.refreshBetween(old.clearableTo, layout.clearableTo, isResult);
+    while (this.outdated.length > 0) {
+      const position = this.outdated.pop()!;
+      this.refreshBetween(position, position + 1, everyCell);
+    }
+    while (cells.length < slots.length) {
+      const cell = new Cell(slots[cells.length], cells[cells.length - 1] ?? null);
+      cells.push(cell);
+      this.runPipeline(cell);
+    }
+  }
+
+  /** Call after changing a cell's projection or memory, or the stretch that rounds cover. */
+  reproject(cell: Cell): void {
+    this.reopenLimits(cell.slot.position);
+    this.update(cell);
+  }
+
+  squeeze(cell: Cell, form: Form | null): void {
+    cell.squeezed = form;
+    this.update(cell);
+  }
+
+  /** What the last request made from this draft held at a position. */
+  lastSentAt(position: number): Form | undefined {
+    return position < this.sentLength ? (this.replaced.get(position) ?? this.cells[position].sent) : undefined;
+  }
+
+  /** The first position that differs from the last request made from this draft, or else that request's length. */
+  firstChange(): number {
+    let first = this.sentLength;
+    if (this.replaced.size === 0) return first;
+    for (const [position, before] of this.replaced) {
+      if (position < first && !(position < this.cells.length && sameForm(before, this.cells[position].sent)))
+        first = position;
+    }
+    return first;
+  }
+
+  charsBefore(position: number): number {
+    const { charsUpTo } = this;
+    for (let i = charsUpTo.length - 1; i < position; i++)
+      charsUpTo.push(charsUpTo[i] + charsOf(this.cells[i].sent.facts));
+    return charsUpTo[position];
+  }
+
+  markSent(observer: Observer | null): void {
+    const { cells } = this;
+    while (this.left.length > 0) {
+      const cell = this.left.pop()!;
+      observer?.left(cell);
+    }
+    if (this.replaced.size > 0) {
+      for (const position of this.replaced.keys()) if (position < cells.length) observer?.sent(cells[position], this);
+      this.replaced.clear();
+    }
+    for (let position = this.sentLength; position < cells.length; position++) observer?.sent(cells[position], this);
+    this.sentLength = cells.length;
+  }
+
+  private endTemporaryChange(cell: Cell): void {
+    cell.justProjected = false;
+    this.squeeze(cell, null);
+  }
+
+  private refreshBetween(one: number, other: number, isAffected: (slot: Slot) => boolean): void {
+    const end = Math.min(Math.max(one, other), this.cells.length);
+    for (let position = Math.min(one, other); position < end; position++) {
+      const cell = this.cells[position];
+      if (!isAffected(cell.slot)) continue;
+      if (cell.slot.memory) this.reopen(position);
+      this.update(cell);
+    }
+  }
+
+  private pop(): void {
+    const position = this.cells.length - 1;
+    this.reopen(position);
+    this.roundTo = Math.min(this.roundTo, position);
+    this.roundFrom = Math.min(this.roundFrom, position);
+    const cell = this.cells.pop()!;
+    this.release(cell);
+    if (cell.cutUnusable) this.withUnusableCut.delete(cell);
+    if (position < this.sentLength) this.left.push(cell);
+  }
+
+  /** Has every oldest-first pass look at a position again. */
+  private reopen(position: number): void {
+    this.retrimFrom = Math.min(this.retrimFrom, position);
+    this.clears.retreatTo(position);
+    this.reopenLimits(position);
+  }
+
+  private reopenLimits(position: number): void {
+    this.squeezes.retreatTo(position);
+    this.exhaustedTo[0] = Math.min(this.exhaustedTo[0], position);
+    this.exhaustedTo[1] = Math.min(this.exhaustedTo[1], position);
+  }
+
+  private update(cell: Cell): void {
+    this.release(cell);
+    this.runPipeline(cell);
+  }
+
+  private release(cell: Cell): void {
+    const { position } = cell.slot;
+    this.tally.add(cell, -1);
+    if (position < this.sentLength && !this.replaced.has(position)) this.replaced.set(position, cell.sent);
+    if (position < this.charsUpTo.length - 1) this.charsUpTo.length = position + 1;
+  }
+
+  private runPipeline(cell: Cell): void {
+    const { position } = cell.slot;
+    const wasUnusable = cell.cutUnusable;
+    this.pipeline.run(cell, this.layout, position >= this.roundFrom && position < this.roundTo);
+    this.tally.add(cell, 1);
+    if (cell.cutUnusable === wasUnusable) return;
+    if (cell.cutUnusable) this.withUnusableCut.add(cell);
+    else this.withUnusableCut.delete(cell);
+  }
+}

@@ -1,0 +1,158 @@
+import type { Facts } from "../../transcript/facts";
+import { cleanupEdit, holdsMedia } from "../edits/cleanup";
+import { cutEdit, MIN_KEPT } from "../edits/cut";
+import { guardEdit, guardLimit, guardSizeOf, RESULT_WEIGHT } from "../edits/guard";
+import { dropEdit, replaceEdit } from "../edits/replace";
+import { softTrimmer } from "../edits/soft-trim";
+import { dropThinkingEdit } from "../edits/thinking";
+import { trimmingEdit } from "../edits/trimming";
+import type { Edit, Form, Forms } from "../form";
+import type { Layout } from "../history/layout";
+import type { Projection } from "../history/memory";
+import { isSummary } from "../history/strategy";
+import type { Protection } from "../outcome";
+import type { Rules } from "../rules";
+import type { Settings } from "../settings";
+import { toolFilter, type ToolFilter } from "../tool-filter";
+import type { Cell } from "./cell";
+
+const DROP_BY_LIMIT = dropEdit("history-limit");
+const DROP_BY_STRATEGY = dropEdit("history-strategy");
+
+/** The most text that one result may hold at prompt time. */
+function resultCap(window: number, rules: Rules, settings: Settings): number {
+  const configured = rules.resultCapConfigurable ? settings.toolResultMaxChars : null;
+  const scaled = window >= 200_000 ? 64_000 : window >= 100_000 ? 32_000 : 16_000;
+  return Math.max(1, Math.min(4 * Math.floor(0.3 * window), configured ?? scaled));
+}
+
+/** The steps that take one message from the history to the wire, in a release's order. */
+export class Pipeline {
+  window = 0;
+  resultCap = 0;
+  readonly trimEditFor: (facts: Facts) => Edit | null;
+
+  private readonly refusesTool: ToolFilter;
+  private readonly cleanup: Edit;
+  private readonly dropThinking: Edit;
+  private readonly trimming: Edit | null;
+  private readonly clearEdits = new Map<string, Edit>();
+  private guard: Edit | null = null;
+  private cap: Edit | null = null;
+  private capOfNewest: Edit | null = null;
+
+  constructor(
+    readonly rules: Rules,
+    readonly settings: Settings,
+    readonly forms: Forms,
+  ) {
+    this.trimEditFor = softTrimmer(rules, settings.softTrim);
+    this.refusesTool = toolFilter(settings.tools);
+    this.cleanup = cleanupEdit(rules);
+    this.dropThinking = dropThinkingEdit("all", rules);
+    this.trimming = settings.toolResultTrimming && trimmingEdit(settings.toolResultTrimming);
+  }
+
+  setWindow(window: number): void {
+    const { rules } = this;
+    this.window = window;
+    this.resultCap = resultCap(window, rules, this.settings);
+    this.guard = rules.guard === "none" ? null : guardEdit(rules, window);
+    if (rules.truncation === "none") return;
+    this.cap = cutEdit("result-cap", rules, this.resultCap, 0);
+    this.capOfNewest = sparesNewest(rules) ? cutEdit("result-cap", rules, this.resultCap, MIN_KEPT) : this.cap;
+  }
+
+  /** Why a round leaves a result alone wherever it lies, or null. */
+  exemption(facts: Facts): Protection | null {
+    return (
+      this.refusesTool(facts.toolName) ?? (facts.images > 0 && !this.rules.imageResultsPrunable ? "holds-image" : null)
+    );
+  }
+
+  /** A message after `toolResultTrimming`, which comes before everything else. */
+  trimmed(form: Form): Form {
+    return this.trimming && form.facts.role === "toolResult" ? this.forms.derive(form, this.trimming) : form;
+  }
+
+  /** Works out all of a cell's forms. `inRound` says whether it lies where the draft's rounds have reached. */
+  run(cell: Cell, layout: Layout, inRound: boolean): void {
+    const { forms, rules } = this;
+    const { position, form, memory } = cell.slot;
+    const stored =
+      form.facts.thinking && position < layout.thoughtlessTo ? forms.derive(form, this.dropThinking) : form;
+    const cleaned = position < layout.cleanedTo && holdsMedia(form.facts);
+    cell.stored = stored;
+    if (position < layout.droppedTo && !this.survivesDropping(form, position, layout)) {
+      const drop = position < layout.limitedTo ? DROP_BY_LIMIT : DROP_BY_STRATEGY;
+      cell.incoming = cell.gated = cell.sent = forms.derive(stored, drop);
+      cell.isCandidate = cell.cutUnusable = false;
+    } else if (memory) {
+      this.runResult(cell, layout, cleaned, inRound);
+    } else {
+      cell.sent = cleaned ? forms.derive(stored, this.cleanup) : stored;
+      cell.incoming = cell.gated = rules.cleanupAt === "after-round" ? stored : cell.sent;
+      if (rules.guardBlanks !== "never") cell.guardSize = guardSizeOf(cell.sent.facts);
+    }
+  }
+
+  private survivesDropping({ facts }: Form, position: number, layout: Layout): boolean {
+    return position === 0 && isSummary(facts) && (layout.limitedTo === 0 || this.rules.historyLimitKeepsSummary);
+  }
+
+  private runResult(cell: Cell, layout: Layout, cleaned: boolean, inRound: boolean): void {
+    const { forms, rules } = this;
+    const { position, memory } = cell.slot;
+    const { firstSent, cut } = memory!;
+    const lasting = rules.lastingProjections;
+
+    let form = this.trimmed(cell.stored);
+    if (cleaned && rules.cleanupAt !== "after-round") form = forms.derive(form, this.cleanup);
+    cell.incoming = form;
+
+    // What was remembered holds only for the text first sent. So OpenClaw un-prunes a result when cleanup changes it.
+    const holds = !lasting || (firstSent ?? form.path) === form.path;
+    if (cell.projection && (holds || cell.justProjected)) form = this.project(form, cell.projection);
+    else if (lasting && holds && cut) form = cut;
+    cell.gated = form;
+
+    if (this.guard) form = forms.derive(form, this.guard);
+    if (cleaned && rules.cleanupAt !== "run-start") form = forms.derive(form, this.cleanup);
+    cell.arrivesAs = lasting ? cell.incoming.path : form.path;
+    const cutFits =
+      !lasting && cut !== null && form.path === firstSent && form.facts.textBlocks === cut.facts.textBlocks;
+    cell.cutUnusable = !lasting && cut !== null && !cutFits;
+    if (cutFits) form = cut;
+    if (this.cap)
+      form = forms.derive(form, firstSent === null && position >= layout.trailingFrom ? this.capOfNewest! : this.cap);
+    cell.sent = cell.squeezed ?? form;
+
+    const alreadyCleared = lasting && cell.projection?.mode === "hard";
+    cell.isCandidate = inRound && !alreadyCleared && !this.exemption(cell.incoming.facts);
+    cell.isClearable = position < layout.clearableTo && !this.refusesTool(form.facts.toolName);
+    if (rules.guardBlanks !== "never") cell.guardSize = this.guardSizeOfResult(cell);
+  }
+
+  private project(form: Form, projection: Projection): Form {
+    const edit = projection.mode === "soft" ? this.trimEditFor(form.facts) : this.clearEdit(projection.placeholder);
+    return edit ? this.forms.derive(form, edit) : form;
+  }
+
+  private clearEdit(placeholder: string): Edit {
+    let edit = this.clearEdits.get(placeholder);
+    if (!edit) this.clearEdits.set(placeholder, (edit = replaceEdit("hard-clear", placeholder)));
+    return edit;
+  }
+
+  /** A result's `details` count too, unless the guard has rewritten the result or they would make it do so. */
+  private guardSizeOfResult({ slot, gated, sent }: Cell): number {
+    const size = guardSizeOf(sent.facts);
+    if (!slot.showsDetails || sent !== gated) return size;
+    const withDetails = size + RESULT_WEIGHT * this.forms.detailsLength(slot.form.entry);
+    return withDetails > guardLimit(this.window) ? size : withDetails;
+  }
+}
+
+/** Whether size limits go easy on the results that the model is about to read for the first time. */
+export const sparesNewest = (rules: Rules): boolean =>
+  rules.budgetCuts === "sent-first" || rules.budgetCuts === "unsent-and-settled";

@@ -1,0 +1,65 @@
+import type { Facts } from "../../transcript/facts";
+import type { Snapshot } from "../../transcript/model";
+import { retextEdit } from "../edits/replace";
+import { sameProjection, SOFT, type Projection } from "../history/memory";
+import { DEFAULT_PLACEHOLDER } from "../settings";
+import type { Draft } from "./draft";
+import type { ProjectionChanges } from "./round";
+
+/** Providers get call ids reduced to letters and digits, sometimes with a suffix, and keys can hold that form. */
+const reduced = (id: string, timestamp: number | string): string =>
+  `${id.replace(/[^A-Za-z0-9]/g, "").slice(0, 32)}:${timestamp}`;
+
+const KEY = /^(?:fallback:)?tool:(.*?)(?::(\d+))?(?::(?:id|text):.*)?$/;
+
+/** Makes a draft's projections and cuts those that a transcript recorded. */
+export class SnapshotAdopter {
+  private readonly keysOfRecords = new Map<string, string>();
+  private readonly keysOfResults = new Map<Facts, string>();
+
+  /** Returns whether any projection had to change. */
+  adopt(snapshot: Snapshot, draft: Draft, results: readonly number[], changes: ProjectionChanges): boolean {
+    const projections = new Map<string, Projection>();
+    for (const { key, mode, placeholder = DEFAULT_PLACEHOLDER } of snapshot.pruned) {
+      projections.set(this.keyOfRecord(key), mode === "soft" ? SOFT : { mode, placeholder });
+    }
+    const cuts = new Map(snapshot.cut.map(({ key, texts }) => [this.keyOfRecord(key), texts]));
+    let firstCorrected = Infinity;
+    for (const position of results) {
+      const cell = draft.cells[position];
+      const key = this.keyOfResult(cell.slot.form.facts);
+      const texts = cuts.get(key);
+      const memory = cell.slot.memory!;
+      if (texts && memory.cut?.facts.textLength !== texts.join("").length) {
+        const isCapped = cell.incoming.facts.textLength > draft.pipeline.resultCap;
+        memory.cut = draft.pipeline.forms.derive(
+          cell.incoming,
+          retextEdit(isCapped ? "result-cap" : "result-budget", texts),
+        );
+        draft.reproject(cell);
+      }
+      const projection = projections.get(key) ?? null;
+      if (sameProjection(cell.projection, projection)) continue;
+      changes.set(draft, cell, projection);
+      firstCorrected = Math.min(firstCorrected, position);
+    }
+    draft.retrimFrom = Math.min(draft.retrimFrom, firstCorrected);
+    draft.clears.retreatTo(firstCorrected);
+    return firstCorrected !== Infinity;
+  }
+
+  private keyOfRecord(key: string): string {
+    let known = this.keysOfRecords.get(key);
+    if (known === undefined) {
+      const [, id = "", timestamp = 0] = KEY.exec(key) ?? [];
+      this.keysOfRecords.set(key, (known = reduced(id, timestamp)));
+    }
+    return known;
+  }
+
+  private keyOfResult(facts: Facts): string {
+    let known = this.keysOfResults.get(facts);
+    if (known === undefined) this.keysOfResults.set(facts, (known = reduced(facts.toolCallId, facts.timestamp)));
+    return known;
+  }
+}

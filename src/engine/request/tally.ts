@@ -1,0 +1,90 @@
+import type { WeightSet } from "../../transcript/weights";
+import type { Rules } from "../rules";
+import { charsOf, imagesOf, sizeOf, textSize } from "../size";
+import type { Cell } from "./cell";
+
+/** Running totals over a draft's cells. */
+export class Tally {
+  storedSize = 0;
+  gateSize = 0;
+  sentSize = 0;
+  storedChars = 0;
+  storedImages = 0;
+  userChars = 0;
+  assistantChars = 0;
+  resultChars = 0;
+  otherChars = 0;
+  sentImages = 0;
+  softTrimmed = 0;
+  hardCleared = 0;
+  imageReplaced = 0;
+  truncated = 0;
+  dropped = 0;
+
+  /** Results that a round shortened or cleared, and the size of those that it may clear. */
+  roundTrimmed = 0;
+  roundCleared = 0;
+  candidateSize = 0;
+  /** The context guard's estimate, in all and without the results. */
+  guardSize = 0;
+  guardSizeOfRest = 0;
+  /** What the budget for all results counts. */
+  resultTextSize = 0;
+  resultsWithText = 0;
+  clearableResults = 0;
+  clearableChars = 0;
+
+  readonly budgetWeights: WeightSet;
+
+  constructor(private readonly rules: Rules) {
+    this.budgetWeights = rules.truncation === "size" ? rules.weights : "none";
+  }
+
+  /** Counts a cell in with `sign` 1, and out with -1. */
+  add(cell: Cell, sign: number): void {
+    const { stored, gated, sent } = cell;
+    const storedSize = sizeOf(stored.facts, this.rules);
+    const storedChars = charsOf(stored.facts);
+    this.storedSize += sign * storedSize;
+    this.storedChars += sign * storedChars;
+    this.storedImages += sign * imagesOf(stored.facts);
+    if (sent.state === "dropped") {
+      this.dropped += sign;
+      return;
+    }
+    const { facts } = sent;
+    const gateSize = gated === stored ? storedSize : sizeOf(gated.facts, this.rules);
+    const chars = sign * (sent === stored ? storedChars : charsOf(facts));
+    this.gateSize += sign * gateSize;
+    this.sentSize += sign * (sent === gated ? gateSize : sizeOf(facts, this.rules));
+    this.sentImages += sign * imagesOf(facts);
+    this.guardSize += sign * cell.guardSize;
+    if (sent.state !== "intact") this.countState(cell, sign);
+
+    if (facts.role !== "toolResult") {
+      if (facts.role === "assistant") this.assistantChars += chars;
+      else if (facts.role === "user") this.userChars += chars;
+      else this.otherChars += chars;
+      this.guardSizeOfRest += sign * cell.guardSize;
+      return;
+    }
+    this.resultChars += chars;
+    this.resultTextSize += sign * textSize(facts, this.budgetWeights);
+    if (facts.textLength > 0) this.resultsWithText += sign;
+    if (cell.isCandidate) this.candidateSize += sign * gateSize;
+    if (cell.isClearable) {
+      this.clearableResults += sign;
+      this.clearableChars += chars;
+    }
+  }
+
+  private countState({ incoming, gated, sent }: Cell, sign: number): void {
+    if (sent.state === "soft-trimmed") this.softTrimmed += sign;
+    else if (sent.state === "hard-cleared") this.hardCleared += sign;
+    else if (sent.state === "image-replaced") this.imageReplaced += sign;
+    else this.truncated += sign;
+    if (gated === incoming) return;
+    if (gated.state === "hard-cleared") this.roundCleared += sign;
+    else this.roundTrimmed += sign;
+  }
+}

@@ -1,0 +1,170 @@
+import { resolveLive, type LiveSettings } from "../config/live";
+import { Engine } from "../engine/engine";
+import { Forms, looseEntry, type Form } from "../engine/form";
+import type { ContextManagement, Round, Route, Verdict } from "../engine/outcome";
+import { pruneLog } from "../engine/prune-log";
+import type { Cell } from "../engine/request/cell";
+import { clockKey } from "../engine/routes";
+import type { Message } from "../transcript/message";
+import type { Entry, Model } from "../transcript/model";
+import { normaliseMessage } from "../transcript/normalise";
+import { checkState, restoreResults, saveResults, STATE_VERSION, type PrunerState } from "./state";
+
+export interface PrunerOptions {
+  /** The model's context window in tokens. */
+  window: number;
+  settings?: LiveSettings;
+  /** The OpenClaw release whose rules apply. The newest by default. */
+  release?: string;
+  /** "api-key" leaves clearing to Anthropic's server. "oauth" by default. */
+  route?: Route;
+  /** Decides whether pruning can run and whether old thinking is dropped. By default it can, and thinking stays. */
+  model?: Model;
+  /** The tools on offer, so that `contextManagement` can exclude one before it is first called. */
+  tools?: readonly string[];
+  /** Names the session in `log`. */
+  session?: string;
+  /** From an earlier `save()`. */
+  state?: PrunerState;
+}
+
+export interface Pruned<M> {
+  /** What to send. A message that needed no change is the caller's own object. */
+  messages: M[];
+  /** On the "api-key" route: the `context_management` parameter, and the `anthropic-beta` values that it needs. */
+  contextManagement?: ContextManagement;
+  betas?: readonly string[];
+  verdict: Verdict;
+  round: Round | null;
+  /** The `[PRUNE]` entry, when a history strategy dropped messages. */
+  log: string | null;
+}
+
+export interface Pruner {
+  /** Call before each model call, with the whole unpruned history. Neither it nor its messages are changed. */
+  prune<M extends { role: string }>(history: readonly M[], options?: { now?: number }): Pruned<M>;
+  requestSucceeded(): void;
+  /** Call when the turn and its tool loop are over, whether or not they succeeded. */
+  endRun(options?: { now?: number }): void;
+  save(): PrunerState;
+}
+
+const ANY_ANTHROPIC_MODEL: Model = { provider: "anthropic", id: "", api: "anthropic-messages" };
+
+/** A message as the caller passed it, to notice when it is replaced. */
+interface Given {
+  original: object;
+  content: unknown;
+  message: Message;
+}
+
+export function createPruner(options: PrunerOptions): Pruner {
+  const { window, model = ANY_ANTHROPIC_MODEL, session = "live", state } = options;
+  const { release, route, settings } = resolveLive(options);
+  const { rules } = release;
+  if (state) checkState(state);
+
+  const fed: Given[] = [];
+  const givenOf = new WeakMap<Entry, Given>();
+  const editedMessages = new WeakMap<Form, object>();
+  const toolNames = new Set(options.tools);
+  const forms = new Forms((entry) => givenOf.get(entry)!.message);
+  const engine = new Engine({ rules, route, settings, windowOf: () => window }, forms, () => toolNames);
+  const key = clockKey(model.provider, model.id, rules);
+  const markers = { ...state?.markers };
+  let run = state?.run ? { ...state.run } : null;
+  let unrestored = state?.results ?? null;
+
+  /** Returns how many messages were already known. */
+  function feed(history: readonly object[]): number {
+    let known = 0;
+    const limit = Math.min(fed.length, history.length);
+    while (known < limit && fed[known].original === history[known] && fed[known].content === contentOf(history[known]))
+      known++;
+    if (known < fed.length) engine.rewind((fed.length = known), "branch");
+    for (let index = known; index < history.length; index++) {
+      const original = history[index];
+      const given = {
+        original,
+        content: contentOf(original),
+        message: normaliseMessage(original) ?? { role: "custom" as const },
+      };
+      const entry = looseEntry(index, given.message);
+      givenOf.set(entry, given);
+      fed.push(given);
+      for (const { name } of entry.facts!.calls) toolNames.add(name);
+      engine.append(entry);
+    }
+    return known;
+  }
+
+  function messageOf({ sent, slot }: Cell): object {
+    const { entry } = slot.form;
+    const original = entry.index < 0 ? forms.messageOf(entry) : fed[entry.index].original;
+    if (!sent.edit) return original;
+    if (!editedMessages.has(sent)) editedMessages.set(sent, { ...original, content: forms.render(sent) });
+    return editedMessages.get(sent)!;
+  }
+
+  function messagesOf(cells: readonly Cell[]): object[] {
+    const messages: object[] = [];
+    for (let position = 0; position < cells.length; position++) {
+      if (cells[position].sent.state === "dropped") continue;
+      const first = position;
+      while (cells[position + 1]?.slot.joinsPrevious) position++;
+      const message = messageOf(cells[position]);
+      if (first === position) messages.push(message);
+      else
+        messages.push({
+          ...message,
+          content: cells.slice(first, position + 1).flatMap(({ sent }) => forms.render(sent)),
+        });
+    }
+    return messages;
+  }
+
+  return {
+    prune<M extends { role: string }>(history: readonly M[], { now = Date.now() } = {}): Pruned<M> {
+      const before = fed.length;
+      const rewound = feed(history) < before;
+      if (!run || rewound || unrestored) {
+        const continues = run !== null && history.length >= Math.max(before, run.incomingIndex);
+        const incomingIndex = continues ? run!.incomingIndex : engine.history.incomingIndex();
+        run = { clock: run ? run.clock : (markers[key] ?? null), incomingIndex, lastRequestAt: now };
+        engine.startRun({ model, clock: run.clock, provenOn: null }, incomingIndex);
+      }
+      if (unrestored) {
+        engine.history.catchUp();
+        restoreResults(unrestored, engine.history.slots, forms);
+        unrestored = null;
+      }
+      engine.clock = run.clock;
+      const { outcome, draft } = engine.prepare(now);
+      Object.assign(run, { clock: engine.clock, lastRequestAt: now });
+      if (rules.markerAt === "run-start" && outcome.startsRun && engine.marksClock(model)) markers[key] = now;
+      const { verdict, round, serverSide } = outcome;
+      const server =
+        serverSide && structuredClone({ contextManagement: serverSide.contextManagement, betas: serverSide.betas });
+      const log = pruneLog(outcome, settings.pruning, session);
+      return { messages: messagesOf(draft.cells) as M[], ...server, verdict, round, log };
+    },
+    requestSucceeded() {
+      if (!run) return;
+      engine.clock = run.clock;
+      engine.requestSucceeded(run.lastRequestAt);
+      run.clock = engine.clock;
+    },
+    endRun({ now = Date.now() } = {}) {
+      if (rules.markerAt === "run-end" && engine.marksClock(model)) markers[key] = now;
+      run = null;
+    },
+    save: () => ({
+      version: STATE_VERSION,
+      markers: { ...markers },
+      run: run && { ...run },
+      results: unrestored ? structuredClone(unrestored) : saveResults(engine.history.slots, forms),
+    }),
+  };
+}
+
+const contentOf = (message: object): unknown => (message as { content?: unknown }).content;
