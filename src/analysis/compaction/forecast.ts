@@ -1,0 +1,76 @@
+import { findCut, type Cut } from "../../compaction/cut";
+import type { Entry } from "../../transcript/model";
+import type { Analysis } from "../model";
+import { compactionLimits, type CompactionLimits } from "./limits";
+import { layoutOf, messagesBackFrom, type Stretch } from "./stretches";
+
+/**
+ * What would happen in one stretch. Recorded compactions stay where they are in every view, so each stretch starts
+ * from the history that really began it, and nothing is forecast past its first compaction. Requests count from 0.
+ */
+export interface StretchForecast extends Stretch {
+  /** At its last request. */
+  limits: CompactionLimits;
+  /** The request after which each limit is first found passed, or null. OpenClaw checks them between turns. */
+  thresholdAt: number | null;
+  bytesAt: number | null;
+  flush: { request: number; cause: "tokens" | "bytes" } | null;
+  /** The earliest of the threshold, the byte limit, and a prompt that outgrows the window in the middle of a turn. */
+  compaction: { request: number; cause: "threshold" | "bytes" | "overflow"; tokens: number } | null;
+  /** Where that compaction would cut; null too if all of the history is recent enough to keep. */
+  cut: Cut<Entry> | null;
+  /** The context after its first and its last request. */
+  startTokens: number;
+  endTokens: number;
+}
+
+/** One for each stretch, in order. All of it is an estimate. */
+export function forecastCompaction(analysis: Analysis): StretchForecast[] {
+  return layoutOf(analysis.replay.transcript).stretches.map((stretch) => forecastStretch(analysis, stretch));
+}
+
+/** For the stretch that holds a request. */
+export function forecastAt(analysis: Analysis, request: number): StretchForecast {
+  return forecastStretch(
+    analysis,
+    layoutOf(analysis.replay.transcript).stretches.find(({ last }) => last >= request)!,
+  );
+}
+
+function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stretch: Stretch): StretchForecast {
+  const { transcript, scenario, outcomes } = replay;
+  const layout = layoutOf(transcript);
+  // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
+  const bytes = scenario.rules.transcriptByteLimit === "alone" ? layout.activeBytes : layout.fileBytes;
+  const { first, last } = stretch;
+  let limits = compactionLimits(scenario, outcomes[first].window);
+  let thresholdAt: number | null = null;
+  let bytesAt: number | null = null;
+  let flush: StretchForecast["flush"] = null;
+  let compaction: StretchForecast["compaction"] = null;
+  for (let request = first; request <= last; request++) {
+    const { window } = outcomes[request];
+    if (window !== limits.window) limits = compactionLimits(scenario, window);
+    if (prompt[request] > window) compaction ??= { request, cause: "overflow", tokens: prompt[request] };
+    if (request < last && !outcomes[request + 1].startsRun) continue;
+    const tokens = prompt[request] + output[request];
+    if (tokens >= limits.flushTokens) flush ??= { request, cause: "tokens" };
+    if (bytes[request] >= limits.flushBytes) flush ??= { request, cause: "bytes" };
+    if (tokens >= limits.threshold) {
+      thresholdAt ??= request;
+      compaction ??= { request, cause: "threshold", tokens };
+    }
+    if (bytes[request] >= limits.transcriptBytes) {
+      bytesAt ??= request;
+      compaction ??= { request, cause: "bytes", tokens };
+    }
+  }
+  let cut: Cut<Entry> | null = null;
+  if (compaction) {
+    const { index, parent } = transcript.requests[compaction.request].entry;
+    const history = messagesBackFrom(transcript.entries, compaction.cause === "overflow" ? parent : index);
+    cut = findCut(history, scenario.settings.compaction.keepRecentTokens, scenario.rules.weights);
+  }
+  const [startTokens, endTokens] = [prompt[first] + output[first], prompt[last] + output[last]];
+  return { ...stretch, limits, thresholdAt, bytesAt, flush, compaction, cut, startTokens, endTokens };
+}

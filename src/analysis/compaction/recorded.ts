@@ -1,0 +1,126 @@
+import { messageTokens } from "../../compaction/cut";
+import type { Entry } from "../../transcript/model";
+import type { Analysis } from "../model";
+import { layoutOf, messagesBackFrom, type PlacedCompaction } from "./stretches";
+
+/** A compaction that the transcript holds. Requests are indexes from 0. */
+export interface RecordedCompaction {
+  /** From 1. */
+  number: number;
+  entry: Entry;
+  requestBefore: number | null;
+  requestAfter: number | null;
+  /** The last request that was sent with this summary before the next compaction or reset. */
+  lastRequest: number | null;
+  tokensBefore: number | null;
+  tokensAfter: number | null;
+  /** Negative when the context grew. */
+  freedTokens: number | null;
+  /** "recorded" when the entry holds both sizes; otherwise they come from the requests on either side. */
+  basis: "recorded" | "estimated";
+  /** Tokens here are OpenClaw's estimate. */
+  summaryTokens: number;
+  kept: { first: Entry | null; messages: number; tokens: number };
+}
+
+/** Describes what happened, so a preview gives the same list as the session as it ran. Reads no text. */
+export function recordedCompactions(analysis: Analysis): RecordedCompaction[] {
+  const asRan = analysis.asRan ?? analysis;
+  return layoutOf(asRan.replay.transcript).compactions.map((placed, i) => measure(asRan, placed, i + 1));
+}
+
+function measure(
+  { replay, columns }: Analysis,
+  { entry, before, after }: PlacedCompaction,
+  number: number,
+): RecordedCompaction {
+  const { entries, requests } = replay.transcript;
+  const { weights } = replay.scenario.rules;
+  const tokensBetween = (older: Entry, newer: Entry): number => {
+    let tokens = 0;
+    for (const message of messagesBackFrom(entries, newer.parent)) {
+      if (message.index <= older.index) break;
+      tokens += messageTokens(message.facts, weights);
+    }
+    return tokens;
+  };
+
+  const kept: RecordedCompaction["kept"] = { first: null, messages: 0, tokens: 0 };
+  for (const message of messagesBackFrom(entries, entry.index)) {
+    kept.first = message;
+    kept.messages++;
+    kept.tokens += messageTokens(message.facts, weights);
+  }
+
+  // A recorded size of 0 means that it was not known.
+  const { event } = entry;
+  const tokensBefore =
+    event.tokensBefore ||
+    (before === null
+      ? null
+      : columns.prompt[before] + columns.output[before] + tokensBetween(requests[before].entry, entry));
+  const tokensAfter =
+    event.tokensAfter ||
+    (after && Math.max(0, columns.prompt[after.first] - tokensBetween(entry, requests[after.first].entry)));
+  return {
+    number,
+    entry,
+    requestBefore: before,
+    requestAfter: after?.first ?? null,
+    lastRequest: after?.last ?? null,
+    tokensBefore,
+    tokensAfter,
+    freedTokens: tokensBefore === null || tokensAfter === null ? null : tokensBefore - tokensAfter,
+    basis: event.tokensBefore && event.tokensAfter ? "recorded" : "estimated",
+    summaryTokens: entry.facts ? messageTokens(entry.facts, weights) : 0,
+    kept,
+  };
+}
+
+/** What was added to the history between a compaction and the last request that carried its summary. */
+export interface Refill {
+  requests: number;
+  ms: number;
+  /** OpenClaw's estimate of the messages as stored. */
+  tokens: number;
+  /** Largest first. */
+  sources: RefillSource[];
+}
+
+export interface RefillSource {
+  kind: "tool" | "user" | "assistant" | "other";
+  /** Empty unless the kind is "tool". */
+  toolName: string;
+  messages: number;
+  tokens: number;
+}
+
+/** Null when no request followed. Reads no text. */
+export function refillAfter(
+  { replay }: Analysis,
+  { entry, requestAfter, lastRequest }: RecordedCompaction,
+): Refill | null {
+  if (requestAfter === null || lastRequest === null) return null;
+  const { entries, requests } = replay.transcript;
+  const last = requests[lastRequest];
+  const sources = new Map<string, RefillSource>();
+  let total = 0;
+  for (const { index, facts } of messagesBackFrom(entries, last.entry.index)) {
+    if (index < entry.index) break;
+    const { role, toolName } = facts;
+    const kind = role === "toolResult" ? "tool" : role === "user" || role === "assistant" ? role : "other";
+    const key = `${kind}:${toolName}`;
+    const source = sources.get(key) ?? { kind, toolName, messages: 0, tokens: 0 };
+    const tokens = messageTokens(facts, replay.scenario.rules.weights);
+    sources.set(key, source);
+    source.messages++;
+    source.tokens += tokens;
+    total += tokens;
+  }
+  return {
+    requests: lastRequest - requestAfter + 1,
+    ms: Math.max(0, last.endedAt - entry.storedAt),
+    tokens: total,
+    sources: [...sources.values()].sort((a, b) => b.tokens - a.tokens),
+  };
+}
