@@ -4,10 +4,15 @@ import type { Transcript } from "../transcript/model";
 
 export type Value = string | number | boolean | string[];
 
-/** Values by key, as `--set` and `--assume` take them. Plain JSON, so that it can be sent and stored. */
+/**
+ * Values by key, as `--set` and `--assume` take them. Plain JSON, so that it can be sent and stored.
+ * For a key that has no default, "" says that it is not set.
+ */
 export type Overrides = Record<string, Value>;
 
 export type Source = "user" | "transcript" | "store" | "config" | "default";
+
+export type Values = Record<string, { value: Value | null; source: Source }>;
 
 export interface Assumption<T> {
   value: T;
@@ -56,36 +61,39 @@ export interface Config {
   files: string[];
   /** Where several apply to one key, the last wins. */
   settings: ConfigSetting[];
-  /** By lower-case provider name. */
-  providers: Record<string, ConfigProvider>;
-  /** The kind of Anthropic credential that OpenClaw would infer. */
+  /** By lower-case "provider/model". */
+  models: Record<string, ConfigModel>;
+  route: Route | null;
+  /** The kind of Anthropic credential that OpenClaw would infer, which decides its smart defaults. */
   credential: "api-key" | "oauth" | null;
   /** `meta.lastTouchedVersion`. */
   lastRelease: string | null;
 }
 
+/** A property's name, or the agent with that id in `agents.list`. */
+export type Step = string | { id: string };
+
 export interface ConfigSetting {
   key: string;
   /** Null when there is a problem, since the text could be a secret. */
   value: Value | null;
-  problem?: "invalid" | "unknown-key" | "unset-variable";
+  problem?: "invalid" | "unreadable-duration" | "unknown-key" | "unset-variable";
   /** Its place in the configuration with all includes merged, and the file that holds it. */
-  path: string[];
+  path: Step[];
   file: string;
-  /** Set when it holds for one agent, one "provider/model" or one channel only. */
+  /** Set when it holds for one agent, one lower-case "provider/model" or one kind of chat only. */
   agent?: string;
   model?: string;
-  channel?: { name: string; direct: boolean };
+  chat?: Chat;
 }
 
-export interface ConfigProvider {
-  /** Whether a base URL is set that is not Anthropic's own. */
-  proxied: boolean;
-  models: ConfigModel[];
+export interface Chat {
+  channel: string;
+  direct: boolean;
+  peer?: string;
 }
 
 export interface ConfigModel {
-  id: string;
   contextWindow: number | null;
   contextTokens: number | null;
   supportsPromptCacheKey: boolean | null;
@@ -107,15 +115,13 @@ export interface Resolution {
   /** The window is that of the session's last model. */
   assumptions: { release: Assumption<string>; route: Assumption<Route>; window: Assumption<number> };
   /** Every key that the release accepts. A null value is not set. */
-  values: Record<string, { value: Value | null; source: Source }>;
+  values: Values;
   /** From the config, by lower-case "provider/model". */
   prices: Record<string, Price>;
   /** Worked out when asked for, since a sweep over settings has no use for them. */
   traps(): Trap[];
-  /** The config's settings that hold for this session, by key. */
-  configured: Readonly<Record<string, ConfigSetting>>;
-  /** The session's last model, as "provider/model". */
-  model: string | null;
+  /** Where openclaw.json must hold a key for it to take effect in this session. It can name a chat: never log it. */
+  placesOf(key: string): Step[][];
 }
 
 export interface FileEdit {

@@ -1,0 +1,123 @@
+import { isDeepStrictEqual } from "node:util";
+import type { JsonObjectNode, JsonValueNode } from "@croct/json5-parser";
+import { InputError, UsageError } from "../text/errors";
+import { t } from "../text/translate";
+import { setAt, type Plain } from "./nesting";
+import { escapeVariables, toJson5, writesFor } from "./snippet";
+import {
+  formatOf,
+  homeOf,
+  loadTree,
+  nodeAt,
+  plainOf,
+  substitute,
+  type Env,
+  type Node,
+  type Origin,
+  type ReadText,
+} from "./tree";
+import type { FileEdit, Overrides, Resolution, Step, Value } from "./types";
+
+/** Sets `names`, one inside the other, in the object that `within` leads to. */
+interface Change {
+  within: Origin;
+  names: string[];
+  value: Value;
+}
+
+function changesFor(root: Node, path: Step[], value: Value): Change[] {
+  const present = nodeAt(root, path);
+  if (present && present.origins.every((origin) => typeof origin.path.at(-1) === "string")) {
+    // Included lists are joined end to end, so all but the last are emptied.
+    return present.origins.map((origin) => ({
+      within: { file: origin.file, path: origin.path.slice(0, -1) },
+      names: origin.path.slice(-1) as string[],
+      value: origin === homeOf(present) ? value : [],
+    }));
+  }
+  let depth = path.length - 1;
+  while (!(nodeAt(root, path.slice(0, depth))?.value instanceof Map)) depth--;
+  return [{ within: homeOf(nodeAt(root, path.slice(0, depth)) as Node), names: path.slice(depth) as string[], value }];
+}
+
+async function applyChange(text: string, { within, names, value }: Change): Promise<string> {
+  const { JsonArrayNode, JsonObjectNode, JsonParser } = await import("@croct/json5-parser");
+  const [, mark, body] = /^(\uFEFF?)(.*)$/s.exec(text) as string[];
+  const nested = (steps: string[]): unknown => (steps.length > 0 ? setAt({}, steps, value) : value);
+  if (/^\s*(\{\s*\})?\s*$/.test(body)) return `${mark}${toJson5(nested(names))}\n`;
+
+  // Of two properties with one name, the last counts.
+  const memberOf = (node: JsonObjectNode, name: string): JsonValueNode | undefined =>
+    node.properties.findLast(({ key }) => key.toJSON() === name)?.value;
+  const document = JsonParser.parse(body);
+  const holder = within.path
+    .reduce(
+      (node, step) =>
+        typeof step === "number"
+          ? node.cast(JsonArrayNode).get(step)
+          : (memberOf(node.cast(JsonObjectNode), step) as JsonValueNode),
+      document,
+    )
+    .cast(JsonObjectNode);
+  const [name, ...inner] = names;
+  const old = memberOf(holder, name)?.location;
+  const { start, end } = holder.location;
+  if (old) return mark + body.slice(0, old.start.index) + inline(nested(inner)) + body.slice(old.end.index);
+  const onOneLine = start.line === end.line;
+  holder.set(name, onOneLine ? JsonParser.parse(inline(nested(inner))) : (nested(inner) as Value));
+  return mark + document.toString();
+
+  function inline(content: unknown): string {
+    const quotesNames = /"\s*:/.test(body) && !/^\s*\w+\s*:/m.test(body) && !/[{,]\s*\w+\s*:/.test(body);
+    const text = quotesNames && !Array.isArray(content) ? JSON.stringify(content, null, 1) : toJson5(content);
+    return text.replace(/,?\n\s*(?=\})/g, " ").replace(/\n\s*/g, " ");
+  }
+}
+
+/** The edits that make a config behave as the preview does, with comments and layout kept. Nothing is written. */
+export async function planEdit(
+  configFile: string,
+  overrides: Overrides,
+  preview: Resolution,
+  readText: ReadText,
+  env: Env = process.env,
+): Promise<FileEdit[]> {
+  if (formatOf(configFile) === "yaml")
+    throw new UsageError(
+      t("OpenClaw does not read {0}. Choose an openclaw.json to apply the settings to.", configFile),
+    );
+  const { writes, homeless } = writesFor(overrides, preview);
+  if (homeless.length > 0) throw new UsageError(homeless[0]);
+
+  const edits = new Map<string, FileEdit>();
+  const editOf = async (file: string): Promise<FileEdit> => {
+    const before = edits.get(file)?.before ?? (await readText(file));
+    if (!edits.has(file)) edits.set(file, { file, before, after: before });
+    return edits.get(file) as FileEdit;
+  };
+  const load = async (): Promise<Node> =>
+    (await loadTree(configFile, env, async (file) => (await editOf(file)).after)).root;
+
+  let root = await load();
+  const expected = plainOf(root) as Plain;
+  const unsafe = new InputError(
+    t("{0} cannot be edited without risk to other settings. Copy the settings into it by hand.", configFile),
+  );
+  for (const { path, value } of writes) {
+    const present = nodeAt(root, path);
+    if (present && isDeepStrictEqual(substitute(plainOf(present), env), value)) continue;
+    setAt(expected, path, escapeVariables(value));
+    try {
+      for (const change of changesFor(root, path, escapeVariables(value))) {
+        const edit = await editOf(change.within.file);
+        edit.after = await applyChange(edit.after, change);
+      }
+      root = await load();
+    } catch {
+      // The parser's own message would quote the file.
+      throw unsafe;
+    }
+  }
+  if (!isDeepStrictEqual(plainOf(root), expected)) throw unsafe;
+  return [...edits.values()].filter(({ before, after }) => before !== after);
+}

@@ -1,0 +1,249 @@
+import type { Rules } from "../engine/rules";
+import { t } from "../text/translate";
+
+export type Group =
+  "assumptions" | "contextPruning" | "cache" | "limits" | "compaction" | "pruning" | "toolResultTrimming";
+
+export interface Key {
+  name: string;
+  group: Group;
+  /** A "count" is a whole number from `min` up, and a "ratio" lies between 0 and 1. */
+  type: "choice" | "boolean" | "count" | "ratio" | "duration" | "bytes" | "text" | "list" | "release";
+  choices?: readonly string[];
+  min?: number;
+  accepts(rules: Rules): boolean;
+  describe(): { label: string; help: string };
+}
+
+type Form = Pick<Key, "type" | "choices" | "min"> & Partial<Pick<Key, "accepts">>;
+type Row = [name: string, form: Form, texts: () => [label: string, help: string]];
+
+const row = (...parts: Row): Row => parts;
+const oneOf = (...choices: string[]): Form => ({ type: "choice", choices });
+const where = (accepts: Key["accepts"], form: Form): Form => ({ ...form, accepts });
+const flag: Form = { type: "boolean" };
+const count: Form = { type: "count", min: 0 };
+const positive: Form = { type: "count", min: 1 };
+const bytes: Form = { type: "bytes" };
+const threshold = (form: Form): Form => where((rules) => rules.thresholdsConfigurable, form);
+const onServer = (form: Form): Form => where((rules) => rules.serverSideClearing, form);
+const reserve = where((rules) => rules.reserveConfigurable, count);
+const tuning = (form: Form): Form => where((rules) => rules.flushesOnTranscriptBytes, form);
+const tunableReserve = where((rules) => rules.reserveConfigurable && rules.flushesOnTranscriptBytes, count);
+const compactionSwitch = where((rules) => !rules.reserveConfigurable, flag);
+const windowCap = where((rules) => rules.defaultContextTokens !== "rejected", positive);
+const resultCap = where((rules) => rules.resultCapConfigurable, positive);
+const byteLimit = where((rules) => rules.transcriptByteLimit !== "none", bytes);
+const truncateSwitch = where((rules) => rules.transcriptByteLimit === "with-truncate-flag", flag);
+
+const TABLE: Record<Group, Row[]> = {
+  assumptions: [
+    row("release", { type: "release" }, () => [t("Release"), t("The version of OpenClaw whose rules apply.")]),
+    row("route", oneOf("api-key", "oauth", "proxy"), () => [
+      t("Route"),
+      t("How requests reach Anthropic: with an API key, with a subscription login, or through another address."),
+    ]),
+    row("window", positive, () => [t("Window"), t("How many tokens the model can take in one request.")]),
+  ],
+  contextPruning: [
+    row("mode", oneOf("off", "cache-ttl"), () => [
+      t("Mode"),
+      t("With cache-ttl, old tool results are shortened after a pause."),
+    ]),
+    row("ttl", { type: "duration" }, () => [
+      t("Pause before pruning"),
+      t("How long the session must be idle before pruning runs; 0 means never."),
+    ]),
+    row("tools.allow", { type: "list" }, () => [
+      t("Prune only these tools"),
+      t("Tool names, where * stands for anything; an empty list means every tool."),
+    ]),
+    row("tools.deny", { type: "list" }, () => [
+      t("Never prune these tools"),
+      t("Results of these tools are left whole, even if the other list names them."),
+    ]),
+    row("hardClear.enabled", flag, () => [
+      t("Hard clear"),
+      t("When trimming is not enough, the oldest results are replaced altogether."),
+    ]),
+    row("hardClear.placeholder", { type: "text" }, () => [
+      t("Placeholder"),
+      t("What the model reads in place of a cleared result."),
+    ]),
+    row("keepLastAssistants", threshold(count), () => [
+      t("Protected replies"),
+      t("Results that follow this many of the latest assistant messages are never pruned."),
+    ]),
+    row("softTrimRatio", threshold({ type: "ratio" }), () => [
+      t("Trim from"),
+      t("The share of the window that the history must fill before results are trimmed."),
+    ]),
+    row("hardClearRatio", threshold({ type: "ratio" }), () => [
+      t("Clear from"),
+      t("The share of the window from which results are cleared, measured after trimming."),
+    ]),
+    row("minPrunableToolChars", threshold(count), () => [
+      t("Least text to clear"),
+      t("Nothing is cleared unless the prunable results hold this many characters."),
+    ]),
+    row("softTrim.maxChars", threshold(count), () => [
+      t("Trim above"),
+      t("A result with more characters than this is trimmed."),
+    ]),
+    row("softTrim.headChars", threshold(count), () => [
+      t("Keep at the start"),
+      t("Characters kept from the start of a trimmed result."),
+    ]),
+    row("softTrim.tailChars", threshold(count), () => [
+      t("Keep at the end"),
+      t("Characters kept from the end of a trimmed result."),
+    ]),
+  ],
+  cache: [
+    row("cacheRetention", oneOf("none", "short", "long"), () => [
+      t("Cache lifetime"),
+      t("The provider keeps the prompt for five minutes (short), or for an hour at a higher price (long)."),
+    ]),
+    row("heartbeat.every", { type: "duration" }, () => [
+      t("Heartbeat"),
+      t("How often OpenClaw wakes the agent by itself, which also ends a pause; 0 means never."),
+    ]),
+  ],
+  limits: [
+    row("historyLimit", count, () => [
+      t("History limit"),
+      t("How many of the latest user turns a chat channel sends; 0 means all."),
+    ]),
+    row("contextTokens", windowCap, () => [
+      t("Window limit"),
+      t("The most tokens that OpenClaw counts as the window, whatever the model."),
+    ]),
+    row("contextLimits.toolResultMaxChars", resultCap, () => [
+      t("Result limit"),
+      t("One tool result is cut to this many characters, with pruning on or off."),
+    ]),
+  ],
+  compaction: [
+    row("compaction.enabled", compactionSwitch, () => [
+      t("Compact near the limit"),
+      t("Old history is summarised when the window is nearly full."),
+    ]),
+    row("compaction.mode", oneOf("default", "safeguard"), () => [
+      t("Compaction mode"),
+      t("With safeguard, a summary is checked before it replaces the history."),
+    ]),
+    row("compaction.reserveTokens", tunableReserve, () => [
+      t("Reserve"),
+      t("Compaction starts when fewer tokens than this are free."),
+    ]),
+    row("compaction.reserveTokensFloor", reserve, () => [
+      t("Least reserve"),
+      t("A smaller reserve is raised to this many tokens."),
+    ]),
+    row("compaction.keepRecentTokens", tuning(positive), () => [
+      t("Keep recent tokens"),
+      t("About this many of the latest tokens stay out of the summary."),
+    ]),
+    row("compaction.identifierPolicy", tuning(oneOf("strict", "off")), () => [
+      t("Keep identifiers"),
+      t("With strict, the summary is asked to keep ids, paths and URLs exactly."),
+    ]),
+    row("compaction.maxActiveTranscriptBytes", byteLimit, () => [
+      t("Compact at size"),
+      t("Compaction also starts when the transcript reaches this size; 0 means never."),
+    ]),
+    row("compaction.truncateAfterCompaction", truncateSwitch, () => [
+      t("Start a new file"),
+      t("A compaction begins a shorter transcript, without which the size limit does nothing."),
+    ]),
+    row("compaction.memoryFlush.enabled", flag, () => [
+      t("Memory flush"),
+      t("Before compaction the agent gets a silent turn to write notes."),
+    ]),
+    row("compaction.memoryFlush.softThresholdTokens", count, () => [
+      t("Flush ahead by"),
+      t("The flush comes this many tokens before compaction would."),
+    ]),
+    row("compaction.memoryFlush.forceFlushTranscriptBytes", tuning(bytes), () => [
+      t("Flush at size"),
+      t("The flush also comes when the transcript reaches this size; 0 means never."),
+    ]),
+    row("anthropicServerCompaction", onServer(flag), () => [
+      t("Compact on the server"),
+      t("With an API key, Anthropic is asked to summarise old history itself."),
+    ]),
+    row("anthropicCompactThreshold", onServer(positive), () => [
+      t("Server compacts from"),
+      t("The prompt size in tokens at which Anthropic does so; otherwise 70% of the window."),
+    ]),
+  ],
+  pruning: [
+    row("pruning.preset", oneOf("conservative", "aggressive", "balanced"), () => [
+      t("Preset"),
+      t("A ready-made strategy with its limits."),
+    ]),
+    row("pruning.strategy", oneOf("off", "token", "time", "count", "hybrid"), () => [
+      t("Strategy"),
+      t("Drops the oldest messages by size, age or number; hybrid obeys the strictest limit."),
+    ]),
+    row("pruning.maxHistoryTokens", positive, () => [
+      t("Most tokens"),
+      t("The history is kept within this many tokens, and within what the window leaves."),
+    ]),
+    row("pruning.reserveForResponse", count, () => [
+      t("Room for the reply"),
+      t("Tokens of the window that are kept free for the reply."),
+    ]),
+    row("pruning.systemPromptTokens", count, () => [
+      t("System prompt"),
+      t("Tokens of the window that the system prompt and the tool definitions take."),
+    ]),
+    row("pruning.maxHistoryAge", positive, () => [
+      t("Greatest age"),
+      t("Messages older than this many seconds are dropped."),
+    ]),
+    row("pruning.maxHistoryMessages", positive, () => [
+      t("Most messages"),
+      t("Only this many of the latest messages are kept."),
+    ]),
+  ],
+  toolResultTrimming: [
+    row("toolResultTrimming.maxResultLength", positive, () => [
+      t("Longest result"),
+      t("A result is cut to this many characters, and JSON stays valid."),
+    ]),
+    row("toolResultTrimming.maxImagePayload", bytes, () => [
+      t("Largest image"),
+      t("A larger image in a result is replaced by a line of text."),
+    ]),
+    row("toolResultTrimming.truncationSuffix", { type: "text" }, () => [
+      t("Ending"),
+      t("What is added to a result that was cut."),
+    ]),
+  ],
+};
+
+/** Every key that `--set`, `--assume` and the settings panel take, in the order to show them. */
+export const KEYS: readonly Key[] = (Object.keys(TABLE) as Group[]).flatMap((group) =>
+  TABLE[group].map(([name, form, texts]) => ({
+    name,
+    group,
+    accepts: () => true,
+    ...form,
+    describe: () => {
+      const [label, help] = texts();
+      return { label, help };
+    },
+  })),
+);
+
+const BY_NAME = new Map(KEYS.map((key) => [key.name, key]));
+
+export const findKey = (name: string): Key | undefined => BY_NAME.get(name);
+
+export const keysFor = (rules: Rules): Key[] => KEYS.filter((key) => key.accepts(rules));
+
+/** Whether a key is offered as a comparison only: no OpenClaw release has it. */
+export const isComparison = (name: string): boolean => /^(pruning|toolResultTrimming)\./.test(name);
+
+export const isContextPruning = (name: string): boolean => findKey(name)?.group === "contextPruning";

@@ -1,0 +1,93 @@
+import type { Model, Transcript } from "../transcript/model";
+
+/** What a transcript's entries say about the settings that it ran under. */
+export interface SessionRecord {
+  entries: number;
+  /** Each model that was called, with its largest recorded prompt in tokens. */
+  largestPrompts: Map<Model, number>;
+  lastModel: Model | null;
+  /** Models that finished a run without compacting, so that a clock marker was due if pruning was on. */
+  finishers: Model[];
+  clocked: boolean;
+  snapshots: boolean;
+  /** A snapshot lists a pruned result; and the latest placeholder among them. */
+  pruned: boolean;
+  placeholder: string | null;
+  /** A tool result was followed by another request. */
+  sentResults: boolean;
+  tools: string[];
+  /** The first prompt less its messages, in tokens. */
+  overheadTokens: number;
+  endedAt: number;
+}
+
+export const CHARS_PER_TOKEN = 4;
+
+const records = new WeakMap<Transcript, SessionRecord>();
+
+export function recordOf(transcript: Transcript): SessionRecord {
+  let record = records.get(transcript);
+  if (record?.entries !== transcript.entries.length) records.set(transcript, (record = survey(transcript)));
+  return record;
+}
+
+function survey({ entries, requests }: Transcript): SessionRecord {
+  const record: SessionRecord = {
+    entries: entries.length,
+    largestPrompts: new Map(),
+    lastModel: requests.at(-1)?.model ?? null,
+    finishers: [],
+    clocked: false,
+    snapshots: false,
+    pruned: false,
+    placeholder: null,
+    sentResults: false,
+    tools: [],
+    overheadTokens: 0,
+    endedAt: 0,
+  };
+  const tools = new Set<string>();
+  const compactedTurns = new Set<number>();
+  let made = 0;
+  let firstChars = 0;
+  for (const { index, facts, event, storedAt } of entries) {
+    while (made < requests.length && requests[made].entry.index <= index) made++;
+    if (storedAt > record.endedAt) record.endedAt = storedAt;
+    if (made === 0) firstChars += facts?.textLength ?? 0;
+    if (facts?.role === "toolResult") {
+      tools.add(facts.toolName);
+      record.sentResults ||= made < requests.length;
+    }
+    if (event?.type === "compaction" && made > 0) compactedTurns.add(requests[made - 1].turn);
+    if (event?.type !== "marker") continue;
+    record.clocked ||= event.clock !== null;
+    record.snapshots ||= event.snapshot !== null;
+    record.pruned ||= Boolean(event.snapshot?.pruned.length);
+  }
+  const finishers = new Set<Model>();
+  for (const { model, usage, stopReason, turn } of requests) {
+    record.largestPrompts.set(model, Math.max(record.largestPrompts.get(model) ?? 0, usage?.promptTokens ?? 0));
+    if (stopReason !== "toolUse" && !compactedTurns.has(turn)) finishers.add(model);
+  }
+  return {
+    ...record,
+    finishers: [...finishers],
+    tools: [...tools],
+    placeholder: record.pruned ? latestPlaceholder(entries) : null,
+    overheadTokens: Math.max(0, Math.round((requests[0]?.usage?.promptTokens ?? 0) - firstChars / CHARS_PER_TOKEN)),
+  };
+}
+
+function latestPlaceholder(entries: Transcript["entries"]): string | null {
+  let searched;
+  for (let i = entries.length - 1; i >= 0; i--) {
+    const { event } = entries[i];
+    if (event?.type !== "marker" || !event.snapshot || event.snapshot === searched) continue;
+    searched = event.snapshot;
+    const placeholder = searched.pruned.findLast((result) => result.placeholder)?.placeholder;
+    if (placeholder) return placeholder;
+  }
+  return null;
+}
+
+export const modelName = ({ provider, id }: Model): string => `${provider}/${id}`;

@@ -1,0 +1,176 @@
+import type { Route, Scenario } from "../engine/outcome";
+import { findRelease, type Release } from "../engine/releases";
+import { isEligible } from "../engine/routes";
+import type { Rules } from "../engine/rules";
+import { DEFAULT_SETTINGS } from "../engine/settings";
+import { t } from "../text/translate";
+import type { Model } from "../transcript/model";
+import { configLayer } from "./config-layer";
+import { guessRelease } from "./guess-release";
+import { isComparison, isContextPruning } from "./keys";
+import { checkAccepted, checkForms } from "./overrides";
+import { placesOf, settingsFor } from "./places";
+import { CHARS_PER_TOKEN, modelName, recordOf, type SessionRecord } from "./record";
+import { settingsFrom, stackLayers } from "./settings-from-values";
+import { contradictions, settingTraps } from "./traps";
+import type { Assumption, Config, ConfigSetting, Inputs, Overrides, Price, Resolution } from "./types";
+import { windowFor } from "./window";
+
+/**
+ * Decides every assumption and setting: the user's word, else the record, else the config, else a default.
+ * There is a preview when `set` is given, or when the config holds comparison settings, which never really ran.
+ */
+export function resolve(inputs: Inputs): { asRan: Resolution; preview: Resolution | null } {
+  const { transcript, config, assume, set } = inputs;
+  checkForms(assume);
+  checkForms(set ?? {});
+  const configured = settingsFor(transcript, config);
+  const real = configured.filter(({ key }) => !isComparison(key));
+  const ranOn = chosenRelease(assume) ?? guessRelease(transcript, config);
+  checkAccepted(assume, ranOn.value);
+  const asRan = resolveView({ ...inputs, set: null }, ranOn, real);
+  if (!set && real.length === configured.length) return { asRan, preview: null };
+  const release = chosenRelease(set ?? {}) ?? ranOn;
+  checkAccepted(set ?? {}, release.value);
+  return { asRan, preview: resolveView({ ...inputs, set: set ?? {} }, release, configured, ranOn.value.rules) };
+}
+
+function chosenRelease({ release }: Overrides): Assumption<Release> | null {
+  const value = release ? findRelease(release as string) : null;
+  return value && { value, source: "user", reason: t("You chose this release.") };
+}
+
+function routeFrom(chosen: Route | undefined, record: SessionRecord, config: Config | null): Assumption<Route> {
+  if (chosen) return { value: chosen, source: "user", reason: t("You chose this route.") };
+  const configured = config?.route ?? null;
+  const onlyAnthropic = [...record.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");
+  if (record.pruned && onlyAnthropic && (configured === null || configured === "api-key")) {
+    const reason = t("The session records results that OpenClaw pruned itself, which rules out a direct API key.");
+    return { value: "oauth", source: "transcript", reason };
+  }
+  if (configured)
+    return {
+      value: configured,
+      source: "config",
+      reason: t("The configuration's credentials and address point to this route."),
+    };
+  return {
+    value: "oauth",
+    source: "default",
+    reason: t("A transcript does not record its route, so a subscription login is assumed."),
+  };
+}
+
+/** What OpenClaw fills in when it finds an Anthropic credential. */
+function smartDefaults(credential: Config["credential"], modeIsWritten: boolean, rules: Rules): Overrides {
+  if (!credential) return {};
+  return {
+    ...(!modeIsWritten && { mode: "cache-ttl", ttl: "1h" }),
+    ...(credential === "oauth" ? { "heartbeat.every": "1h" } : { cacheRetention: rules.apiKeyCacheRetention }),
+  };
+}
+
+function provenMode(record: SessionRecord, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
+  if (record.clocked || record.pruned) return "cache-ttl";
+  const settings = { ...DEFAULT_SETTINGS, supportsPromptCacheKey };
+  return record.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
+}
+
+function pricesOf(config: Config | null): Record<string, Price> {
+  return Object.fromEntries(
+    Object.entries(config?.models ?? {}).flatMap(([name, { price }]) => (price ? [[name, price]] : [])),
+  );
+}
+
+/** The user's corrections, as settings that a previewed release may reject just as it would a config's. */
+function asSettings(assume: Overrides): ConfigSetting[] {
+  return Object.entries(assume).map(([key, value]) => ({ key, value, path: [], file: "" }));
+}
+
+function resolveView(
+  inputs: Inputs,
+  assumed: Assumption<Release>,
+  configured: ConfigSetting[],
+  ranUnder = assumed.value.rules,
+): Resolution {
+  const { transcript, config, assume, set } = inputs;
+  const release = assumed.value;
+  const { rules } = release;
+  const record = recordOf(transcript);
+  const fromConfig = configLayer(configured, config?.format, release);
+  const corrections = configLayer(asSettings(assume), undefined, release);
+  const written = { ...fromConfig.values, ...corrections.values, ...set };
+
+  const route = routeFrom(written.route as Route | undefined, record, config);
+  const implied = route.value === "proxy" ? null : route.value;
+  const credential =
+    route.source === "user" ? (implied ?? config?.credential ?? null) : (config?.credential ?? implied);
+
+  const lastConfigured = record.lastModel && config?.models[modelName(record.lastModel).toLowerCase()];
+  const supportsPromptCacheKey = lastConfigured?.supportsPromptCacheKey ?? null;
+  const mode = provenMode(record, ranUnder, supportsPromptCacheKey);
+  // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
+  const inheritsMode = mode !== "off" || !Object.keys(set ?? {}).some(isContextPruning);
+  const { overheadChars } = transcript.info;
+  const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : record.overheadTokens;
+
+  const values = stackLayers(
+    [
+      [
+        "default",
+        { ...smartDefaults(credential, "mode" in written, rules), "pruning.systemPromptTokens": systemPromptTokens },
+      ],
+      ["config", fromConfig.values],
+      [
+        "transcript",
+        {
+          ...(mode && inheritsMode && { mode }),
+          ...(record.placeholder && { "hardClear.placeholder": record.placeholder }),
+        },
+      ],
+      ["user", corrections.values],
+      ["user", set ?? {}],
+    ],
+    rules,
+  );
+
+  const context = { transcript, config, rules, values: { ...values } };
+  const windows = new Map<Model, number>();
+  const scenario: Scenario = {
+    view: set ? "preview" : "as-ran",
+    rules,
+    route: route.value,
+    settings: settingsFrom(values, supportsPromptCacheKey),
+    windowOf(model) {
+      if (!windows.has(model)) windows.set(model, windowFor(model, context).value);
+      return windows.get(model) as number;
+    },
+  };
+  const assumptions = {
+    release: { ...assumed, value: release.version },
+    route,
+    window: windowFor(record.lastModel, context),
+  };
+  for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };
+
+  const resolution: Resolution = {
+    scenario,
+    release,
+    assumptions,
+    values,
+    prices: pricesOf(config),
+    placesOf: (key) => placesOf(key, fromConfig.winners.get(key), transcript, rules),
+    traps() {
+      const misread = [...fromConfig.traps, ...corrections.traps].map((trap) => trap());
+      const ttlShortened = credential !== null && written.mode === "cache-ttl" && !("ttl" in written);
+      const replaced = ({ id, key }: { id: string; key: string }): boolean =>
+        id !== "rejected-key" && key in (set ?? {});
+      return [
+        ...(set ? [] : contradictions(resolution, transcript, config, mode)),
+        ...new Map(misread.filter((trap) => !replaced(trap)).map((trap) => [trap.sentence, trap])).values(),
+        ...settingTraps(resolution, transcript, ttlShortened),
+      ];
+    },
+  };
+  return resolution;
+}
