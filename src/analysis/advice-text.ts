@@ -1,0 +1,58 @@
+import type { Verdict } from "../engine/outcome";
+import { formatDuration, formatMoney, formatPercent } from "../text/format";
+import { t } from "../text/translate";
+import type { Recommendation } from "./advice";
+
+/** What a sweep learned about all its sessions together. */
+export interface SweepFacts {
+  added: number;
+  priced: number;
+  cost: number;
+  longestPauseMs: number;
+  shortestLifetimeMs: number;
+  /** How far each session got towards a round with the shortest ttl. */
+  gates: Set<Verdict>;
+}
+
+export function describeAdvice(recommendation: Recommendation | null, facts: SweepFacts): string {
+  if (!recommendation) return whyNoChange(facts);
+  const { set, saving } = recommendation;
+  const settings = Object.entries(set).map(
+    ([key, value]) => `${key}=${Array.isArray(value) ? JSON.stringify(value) : value}`,
+  );
+  const sentence = t(
+    "Setting {0} would have saved about {1} of {2} ({3}).",
+    settings.join(", "),
+    formatMoney(saving),
+    formatMoney(facts.cost),
+    formatPercent(saving / facts.cost),
+  );
+  return set.ttl && facts.gates.has("server-side")
+    ? `${sentence} ${t("On this route Anthropic's server does the clearing, so the ttl has no effect and the saving is a rough estimate.")}`
+    : sentence;
+}
+
+function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs }: SweepFacts): string {
+  const isOnly = (...verdicts: Verdict[]): boolean => [...gates].every((gate) => verdicts.includes(gate));
+  if (added === 0) return t("There is no session to weigh.");
+  if (priced === 0) {
+    return t("No request has a known price, so settings cannot be compared. Give the model a cost in openclaw.json.");
+  }
+  if (isOnly("ineligible-route"))
+    return t("No ttl would help: this release does not prune for this provider and model.");
+  if (isOnly("ineligible-route", "inert-release")) return t("No ttl would help: this release never prunes.");
+  if (isOnly("ineligible-route", "server-side")) {
+    return t("No ttl would help: on this route Anthropic's server clears old tool results, and the ttl has no effect.");
+  }
+  if (longestPauseMs <= shortestLifetimeMs) {
+    return t(
+      "No ttl would help: the longest pause was {0}, and the cache lasts {1}.",
+      formatDuration(longestPauseMs),
+      formatDuration(shortestLifetimeMs),
+    );
+  }
+  if (!gates.has("pruned")) return t("No ttl would help: after each long pause there was too little to prune.");
+  return t(
+    "No change is worth making: no ttl, hard clear, tool rule or cache retention would save even 1% or a cent more.",
+  );
+}

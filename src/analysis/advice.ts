@@ -1,0 +1,218 @@
+import type { Replay, Scenario, Verdict } from "../engine/outcome";
+import { replay } from "../engine/replay";
+import { describeAdvice, type SweepFacts } from "./advice-text";
+import { SHORT_LIFETIME_MS, type Retention } from "./cache-rules";
+import { longestPauseMs } from "./figures";
+import { furthestGate } from "./headline";
+import type { Analysis, Range } from "./model";
+import { analysePreview, type Preview } from "./preview";
+
+/** Keys and values as a preview takes them. */
+export type AdviceSet = Record<string, string | boolean | string[]>;
+
+/** The scenario of a preview with these settings, for the session being added. */
+export type ScenarioFor = (set: AdviceSet) => Scenario;
+
+export interface Recommendation {
+  set: AdviceSet;
+  saving: number;
+  low: number;
+  high: number;
+}
+
+export interface TtlPoint {
+  ttl: string;
+  ttlMs: number;
+  saving: Range;
+  /** Shorter than the cache's lifetime, and therefore never recommended. */
+  belowLifetime: boolean;
+}
+
+export interface Advice {
+  recommendation: Recommendation | null;
+  sentence: string;
+  /** The saving from turning pruning on with each ttl, all else unchanged. Empty without prices. */
+  curve: TtlPoint[];
+  /** The sessions that have prices, which are the ones weighed, and what they cost together. */
+  sessions: number;
+  cost: number | null;
+  longestPauseMs: number;
+}
+
+export interface Advisor {
+  /** Weighs one session, yielding the share done after each replay. A session counts only once this has finished. */
+  add(asRan: Analysis, scenarioFor: ScenarioFor): Generator<number, void>;
+  advice(): Advice;
+}
+
+const TTL_MINUTES = [5, 7, 10, 15, 20, 30, 45, 60, 120, 240, 480, 1440];
+const COARSE_TTL_MINUTES = [5, 15, 60];
+const HARD_CLEAR: AdviceSet = { "hardClear.enabled": true };
+const ALL_TOOLS: AdviceSet = { "tools.allow": [], "tools.deny": [] };
+const RETENTIONS = [null, "long", "short"] as const;
+/** A change must save this much, in dollars and as a share of the bill, to be worth making. */
+const WORTHWHILE = { dollars: 0.01, share: 0.01 };
+/** A simpler setting wins if it saves this share of what the best one does. */
+const CLOSE_TO_BEST = 0.9;
+
+interface Outcome {
+  saving: Range;
+  /** It would prune while some session's cache is still warm. */
+  belowLifetime: boolean;
+}
+
+interface Candidate extends Outcome {
+  set: AdviceSet;
+}
+
+const ttlName = (minutes: number): string => (minutes % 60 ? `${minutes}m` : `${minutes / 60}h`);
+
+/** The pruning settings to try, each series in order of ttl. Sessions are weighed one at a time, so all share them. */
+function trials(): AdviceSet[] {
+  const series = (minutes: number[], extra: AdviceSet): AdviceSet[] =>
+    minutes.map((length) => ({ mode: "cache-ttl", ttl: ttlName(length), ...extra }));
+  return [
+    ...series(TTL_MINUTES, {}),
+    ...[HARD_CLEAR, ALL_TOOLS, { ...HARD_CLEAR, ...ALL_TOOLS }].flatMap((extra) => series(COARSE_TTL_MINUTES, extra)),
+    {},
+    { mode: "off" },
+  ];
+}
+
+export function createAdvisor(): Advisor {
+  const sets = trials();
+  const candidates: Candidate[] = sets.flatMap((set) =>
+    RETENTIONS.map((cacheRetention) => ({
+      set: cacheRetention ? { ...set, cacheRetention } : set,
+      saving: { value: 0, low: 0, high: 0 },
+      belowLifetime: false,
+    })),
+  );
+  const facts: SweepFacts = {
+    added: 0,
+    priced: 0,
+    cost: 0,
+    longestPauseMs: 0,
+    shortestLifetimeMs: Infinity,
+    gates: new Set(),
+  };
+  return {
+    *add(asRan, scenarioFor) {
+      const outcomes: Outcome[] = [];
+      const sweep = new Sweep(asRan);
+      for (const set of asRan.totals.cost === null ? [] : sets) {
+        outcomes.push(...sweep.weigh(scenarioFor(set)));
+        yield outcomes.length / candidates.length;
+      }
+      facts.added++;
+      facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
+      if (sweep.gate === null || !sweep.isPriced) return;
+      facts.priced++;
+      facts.cost += asRan.totals.cost!;
+      facts.shortestLifetimeMs = Math.min(
+        facts.shortestLifetimeMs,
+        asRan.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
+      );
+      facts.gates.add(sweep.gate);
+      outcomes.forEach(({ saving, belowLifetime }, index) => {
+        const sum = candidates[index];
+        sum.saving = {
+          value: sum.saving.value + saving.value,
+          low: sum.saving.low + saving.low,
+          high: sum.saving.high + saving.high,
+        };
+        sum.belowLifetime ||= belowLifetime;
+      });
+    },
+    advice() {
+      const recommendation = choose(candidates, facts.cost);
+      const curve = TTL_MINUTES.map((minutes, index) => {
+        const { saving, belowLifetime } = candidates[index * RETENTIONS.length];
+        return { ttl: ttlName(minutes), ttlMs: minutes * 60_000, saving, belowLifetime };
+      });
+      return {
+        recommendation,
+        sentence: describeAdvice(recommendation, facts),
+        curve: facts.priced > 0 ? curve : [],
+        sessions: facts.priced,
+        cost: facts.priced > 0 ? facts.cost : null,
+        longestPauseMs: facts.longestPauseMs,
+      };
+    },
+  };
+}
+
+function choose(candidates: readonly Candidate[], cost: number): Recommendation | null {
+  const keyCount = ({ set }: Candidate): number => Object.keys(set).length;
+  const minimum = Math.max(WORTHWHILE.dollars, WORTHWHILE.share * cost);
+  const worthwhile = candidates.filter(
+    (each) => keyCount(each) > 0 && !each.belowLifetime && each.saving.value >= minimum,
+  );
+  const best = Math.max(...worthwhile.map(({ saving }) => saving.value));
+  const [simplest] = worthwhile
+    .filter(({ saving }) => saving.value >= CLOSE_TO_BEST * best)
+    .sort((a, b) => keyCount(a) - keyCount(b) || b.saving.value - a.saving.value);
+  return simplest
+    ? { set: simplest.set, saving: simplest.saving.value, low: simplest.saving.low, high: simplest.saving.high }
+    : null;
+}
+
+/** What a replay showed, and the range of ttl over which it would come out the same. */
+interface Trial {
+  otherSettings: string;
+  ttlMs: number;
+  sameUpToMs: number;
+  /** For each of `RETENTIONS`. */
+  results: { saving: Range; lifetimeMs: number }[];
+}
+
+/** One session's previews. Only their savings are kept, so memory holds one replay at a time. */
+class Sweep {
+  /** How far the first trial, which has the shortest ttl, got towards a round. */
+  gate: Verdict | null = null;
+  isPriced = true;
+  private readonly done: Trial[] = [];
+
+  constructor(private readonly asRan: Analysis) {}
+
+  weigh(scenario: Scenario): Outcome[] {
+    const { ttlMs, ...others } = scenario.settings;
+    const otherSettings = JSON.stringify(others);
+    const trial =
+      this.done.find(
+        (known) => known.otherSettings === otherSettings && known.ttlMs <= ttlMs && ttlMs <= known.sameUpToMs,
+      ) ?? this.run(scenario, otherSettings);
+    const canPrune = others.mode === "cache-ttl" && this.gate !== "ineligible-route";
+    return trial.results.map(({ saving, lifetimeMs }) => ({ saving, belowLifetime: canPrune && ttlMs < lifetimeMs }));
+  }
+
+  private run(scenario: Scenario, otherSettings: string): Trial {
+    const replayed = replay(this.asRan.replay.transcript, scenario);
+    this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
+    const { cacheRetention, ttlMs } = scenario.settings;
+    const previews = new Map<Retention, Trial["results"][number]>();
+    const results = RETENTIONS.map((choice) => {
+      const retention = choice ?? cacheRetention;
+      if (!previews.has(retention))
+        previews.set(retention, this.resultOf(analysePreview(replayed, this.asRan, retention)));
+      return previews.get(retention)!;
+    });
+    const trial = { otherSettings, ttlMs, sameUpToMs: shortestPrunedPause(replayed), results };
+    this.done.push(trial);
+    return trial;
+  }
+
+  private resultOf({ effect: { saving }, columns }: Preview): Trial["results"][number] {
+    this.isPriced &&= saving !== null;
+    const lifetimeMs = columns.lifetimeMs.reduce((longest, ms) => Math.max(longest, ms), 0);
+    return { saving: saving ?? { value: 0, low: 0, high: 0 }, lifetimeMs };
+  }
+}
+
+/** A longer ttl changes nothing for as long as every round still finds it expired. */
+function shortestPrunedPause({ outcomes }: Replay): number {
+  return outcomes.reduce(
+    (shortest, { round, idleMs }) => (round ? Math.min(shortest, idleMs ?? 0) : shortest),
+    Infinity,
+  );
+}

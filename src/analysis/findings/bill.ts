@@ -1,0 +1,212 @@
+import { formatCompact, formatCount, formatMoney } from "../../text/format";
+import { t } from "../../text/translate";
+import { hasExpired, isClaude, SHORT_LIFETIME_MS, startsAfresh } from "../cache-rules";
+import { howToFindOut } from "../describe-miss";
+import { lostTokensAt, MISS_TOKENS, premiumAt } from "../misses";
+import { MISS_CAUSES, UNBILLED, type Analysis, type Finding, type MissCause } from "../model";
+
+/** Shares of the bill from which a loss is worth a finding, and from which it is a grave one. */
+const NOTABLE_SHARE = 0.02;
+const GRAVE_SHARE = 0.2;
+const MIN_DOLLARS = 0.01;
+const MIN_FLAT_REQUESTS = 4;
+const MIN_UNCACHED_REQUESTS = 5;
+
+interface Loss {
+  count: number;
+  tokens: number;
+  dollars: number | null;
+  worstRequest: number;
+}
+
+export function billFindings(analysis: Analysis): Finding[] {
+  const heartbeats = analysis.misses.filter((request) => analysis.replay.transcript.requests[request].heartbeat);
+  return [
+    ...analysis.missGroups.flatMap(({ cause, count, lostTokens, excessCost, worstRequest }) =>
+      lossFinding(
+        analysis,
+        `miss-${cause}`,
+        { count, tokens: lostTokens, dollars: excessCost, worstRequest },
+        missRemark(cause),
+      ),
+    ),
+    ...lossFinding(
+      analysis,
+      "heartbeat-misses",
+      lossOf(analysis, heartbeats),
+      t("Heartbeats missed the cache, so they paid to write the history again instead of keeping it warm."),
+    ),
+    ...flatReads(analysis),
+    ...costlyRounds(analysis),
+    ...noCaching(analysis),
+  ];
+}
+
+/** Null for rounds, which are weighed against what they saved instead. */
+function missRemark(cause: MissCause): string | null {
+  switch (cause) {
+    case "idle":
+      return t("The cache expired during pauses.");
+    case "pruning-round":
+      return null;
+    case "pruning-reverted":
+      return t("Pruning did not last: the full results went out again and missed the cache.");
+    case "image-cleanup":
+      return t("Replacing old images and file references changed history that was already cached.");
+    case "size-limit":
+      return t("Size limits cut tool results that were already cached.");
+    case "history-edit":
+      return t("Earlier messages were dropped or changed after they were cached.");
+    case "server-clearing":
+      return t("By estimate, clearing on Anthropic's server changed history that was already cached.");
+    case "compaction":
+      return t("The history had to be cached anew after a compaction or reset.");
+    case "model-change":
+      return t("Changing the model lost the cache.");
+    case "thinking-change":
+      return t("Changing the thinking level lost the cache.");
+    case "unexplained":
+      return `${t("The cache missed for no reason that the transcript shows.")} ${howToFindOut()}`;
+  }
+}
+
+function lossOf(
+  { columns, prices }: Analysis,
+  requests: readonly number[],
+  lostAt = (request: number): number => lostTokensAt(columns, request),
+): Loss {
+  const loss: Loss = { count: requests.length, tokens: 0, dollars: null, worstRequest: requests[0] };
+  for (const request of requests) {
+    const lost = lostAt(request);
+    const premium = premiumAt(columns, prices, request);
+    loss.tokens += lost;
+    if (premium !== null) loss.dollars = (loss.dollars ?? 0) + lost * premium;
+    if (lost > lostAt(loss.worstRequest)) loss.worstRequest = request;
+  }
+  return loss;
+}
+
+/** Null for a loss too small to mention. Without prices, tokens are weighed against all that were not cache reads. */
+function severityOf(
+  { totals: { cost, tokens } }: Analysis,
+  lostTokens: number,
+  dollars: number | null,
+): Finding["severity"] | null {
+  const share =
+    dollars !== null && cost ? dollars / cost : lostTokens / (tokens.input + tokens.cacheWrite + tokens.output);
+  if (!(share >= NOTABLE_SHARE) || (dollars !== null && dollars < MIN_DOLLARS)) return null;
+  return share >= GRAVE_SHARE ? "high" : "medium";
+}
+
+function lossFinding(analysis: Analysis, id: string, loss: Loss, remark: string | null): Finding[] {
+  const severity = severityOf(analysis, loss.tokens, loss.dollars);
+  if (!severity || remark === null) return [];
+  return [
+    { id, severity, sentence: `${describeLoss(loss)} ${remark}`, request: loss.worstRequest, dollars: loss.dollars },
+  ];
+}
+
+function describeLoss({ count, tokens, dollars }: Loss): string {
+  const lost = formatCompact(tokens);
+  if (dollars === null) {
+    return count === 1
+      ? t("One request missed {0} tokens of cache.", lost)
+      : t("{0} requests missed {1} tokens of cache.", formatCount(count), lost);
+  }
+  return count === 1
+    ? t("One request paid {0} extra for {1} tokens.", formatMoney(dollars), lost)
+    : t("{0} requests paid {1} extra for {2} tokens.", formatCount(count), formatMoney(dollars), lost);
+}
+
+/** Stretches of requests, each within the cache's lifetime, that read the same few tokens while the prompt grows. */
+function flatReads(analysis: Analysis): Finding[] {
+  const { columns } = analysis;
+  const { basis, cacheRead, prompt, previous } = columns;
+  const unread = (request: number): number => prompt[previous[request]] - cacheRead[request];
+  const flat: number[] = [];
+  let start = 0;
+  const endStretch = (): void => {
+    if (flat.length - start < MIN_FLAT_REQUESTS) flat.length = start;
+    start = flat.length;
+  };
+  for (let i = 0; i < basis.length; i++) {
+    if (basis[i] === UNBILLED || previous[i] < 0 || hasExpired(columns, i)) continue;
+    const isShort = cacheRead[i] > 0 && unread(i) > Math.max(MISS_TOKENS, cacheRead[i] / 4);
+    const level = flat.length > start ? cacheRead[flat[start]] : cacheRead[i];
+    if (!isShort || Math.abs(cacheRead[i] - level) > level / 10 || prompt[i] < prompt[previous[i]]) endStretch();
+    if (isShort) flat.push(i);
+  }
+  endStretch();
+  if (flat.length === 0) return [];
+  const loss = lossOf(analysis, flat, unread);
+  const remark = t(
+    "Cache reads stayed near {0} tokens while the prompt grew to {1}: the fixed start of the prompt hit the cache, and the history did not.",
+    formatCompact(cacheRead[loss.worstRequest]),
+    formatCompact(prompt[loss.worstRequest]),
+  );
+  return lossFinding(analysis, "flat-cache-reads", loss, remark);
+}
+
+/** Rounds whose cache misses outweigh the tokens that they spared, for as long as their result was sent. */
+function costlyRounds(analysis: Analysis): Finding[] {
+  const { replay, columns, prices } = analysis;
+  const { outcomes } = replay;
+  const isMiss = (request: number, cause: MissCause): boolean => MISS_CAUSES[columns.miss[request]] === cause;
+  let count = 0;
+  let dollars = 0;
+  let worst = { request: 0, dollars: 0 };
+  /** What one token less in every request from here on saves, and what ending the pruned view costs. */
+  let valuePerToken = 0;
+  let revert = -1;
+  for (let i = outcomes.length - 1; i >= 0; i--) {
+    const { round, divergence } = outcomes[i];
+    const premium = premiumAt(columns, prices, i) ?? 0;
+    if (columns.basis[i] !== UNBILLED) {
+      const isCold = columns.miss[i] >= 0 && !isMiss(i, "pruning-round");
+      valuePerToken += (prices.ratesAt(i, columns.prompt[i])?.cacheRead ?? 0) + (isCold ? premium : 0);
+    }
+    if (round) {
+      const removed = (round.sizeBefore - round.sizeAfter) / columns.charsPerToken[i];
+      let net = (isMiss(i, "pruning-round") ? lostTokensAt(columns, i) * premium : 0) - removed * valuePerToken;
+      if (revert >= 0) net += (lostTokensAt(columns, revert) + removed) * (premiumAt(columns, prices, revert) ?? 0);
+      if (net > 0) [count, dollars] = [count + 1, dollars + net];
+      if (net > worst.dollars) worst = { request: i, dollars: net };
+      revert = -1;
+    }
+    if (
+      divergence?.cause === "reverted" ||
+      startsAfresh(divergence) ||
+      (round && !replay.scenario.rules.lastingProjections)
+    ) {
+      valuePerToken = 0;
+      revert = isMiss(i, "pruning-reverted") ? i : -1;
+    }
+  }
+  const severity = severityOf(analysis, 0, dollars);
+  if (!severity) return [];
+  const sentence =
+    count === 1
+      ? t("One pruning round cost about {0} more in lost cache hits than it saved.", formatMoney(dollars))
+      : t(
+          "{0} pruning rounds cost about {1} more in lost cache hits than they saved.",
+          formatCount(count),
+          formatMoney(dollars),
+        );
+  return [{ id: "costly-rounds", severity, sentence, request: worst.request, dollars }];
+}
+
+function noCaching(analysis: Analysis): Finding[] {
+  const { totals, columns, replay } = analysis;
+  if (totals.tokens.cacheRead > 0 || totals.misses > 0) return [];
+  const repeats = replay.transcript.requests
+    .filter(({ index, usage, model }) => usage && isClaude(model) && columns.pauseMs[index] < SHORT_LIFETIME_MS)
+    .map(({ index }) => index);
+  if (repeats.length < MIN_UNCACHED_REQUESTS) return [];
+  const loss = lossOf(analysis, repeats, (request) =>
+    Math.min(columns.prompt[request], columns.prompt[columns.previous[request]]),
+  );
+  const remark = t(
+    "Nothing was ever read from the prompt cache; check cacheRetention, and that any proxy passes caching on.",
+  );
+  return loss.tokens / loss.count > MISS_TOKENS ? lossFinding(analysis, "no-caching", loss, remark) : [];
+}

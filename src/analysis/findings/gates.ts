@@ -1,0 +1,88 @@
+import { formatCompact, formatCount, formatDuration, formatPercent } from "../../text/format";
+import { t } from "../../text/translate";
+import type { Analysis, Finding } from "../model";
+
+const NEARLY_FULL = 0.8;
+const HALF_FULL = 0.5;
+/** Runs that compacted or are still going leave no marker, so only a clear shortfall means anything. */
+const MIN_RUNS = 3;
+
+/** Pruning is on, and something keeps it from helping. */
+export function gateFindings(analysis: Analysis): Finding[] {
+  if (analysis.replay.scenario.settings.mode === "off") return [];
+  return [...missingMarkers(analysis), ...heldBack(analysis), ...warmRounds(analysis)];
+}
+
+function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: Analysis): Finding[] {
+  const isExpected = scenario.view === "as-ran" && outcomes.some(({ verdict }) => verdict !== "ineligible-route");
+  if (!isExpected || !transcript.info.writtenByOpenClaw || runs.total < MIN_RUNS || runs.marked > 0) return [];
+  const { harness } = transcript.info;
+  const sentence = harness
+    ? t(
+        "Pruning is on, yet none of {0} turns left its marker: another runtime built these prompts, and OpenClaw does not prune those.",
+        formatCount(runs.total),
+      )
+    : t(
+        "The settings have pruning on, yet none of {0} turns left its marker, so it was not on when this session ran.",
+        formatCount(runs.total),
+      );
+  return [{ id: "markers-missing", severity: "medium", sentence, request: null, dollars: null }];
+}
+
+/** The fullest request, if a gate kept it from being pruned although tool results are much of it. */
+function heldBack({ replay, columns }: Analysis): Finding[] {
+  const { outcomes, scenario, totals } = replay;
+  const fullness = (request: number): number => columns.prompt[request] / outcomes[request].window;
+  let request = -1;
+  for (let i = 0; i < outcomes.length; i++) {
+    const { verdict, resultChars, sentChars } = outcomes[i];
+    const isHeld = verdict === "within-ttl" || verdict === "below-threshold" || verdict === "inert-release";
+    if (isHeld && resultChars > sentChars / 4 && (request < 0 || fullness(i) > fullness(request))) request = i;
+  }
+  if (request < 0 || fullness(request) < HALF_FULL) return [];
+  const { verdict, gateSize, window } = outcomes[request];
+  const full = formatPercent(fullness(request));
+  const finding = (id: string, sentence: string): Finding[] => [
+    { id, severity: "medium", sentence, request, dollars: null },
+  ];
+  if (verdict === "inert-release") {
+    return finding(
+      "inert-release",
+      t("The window was {0} full with pruning on, but this release never prunes. An upgrade fixes that.", full),
+    );
+  }
+  if (verdict === "below-threshold") {
+    return finding(
+      "estimate-falls-short",
+      t(
+        "The prompt filled {0} of the window, but OpenClaw's own estimate of the history was only {1} tokens, below the {2} at which it prunes.",
+        full,
+        formatCompact(gateSize / 4),
+        formatPercent(scenario.settings.softTrimRatio),
+      ),
+    );
+  }
+  if (fullness(request) < NEARLY_FULL && totals.rounds > 0) return [];
+  return finding(
+    "ttl-holds-back",
+    t(
+      "The window was {0} full, yet pruning waited for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
+      full,
+      formatDuration(scenario.settings.ttlMs),
+    ),
+  );
+}
+
+function warmRounds({ replay: { outcomes, scenario }, columns }: Analysis): Finding[] {
+  const { ttlMs } = scenario.settings;
+  const request = outcomes.findIndex(
+    ({ round }, i) => round && ttlMs < columns.lifetimeMs[i] && columns.pauseMs[i] < columns.lifetimeMs[i],
+  );
+  if (request < 0) return [];
+  const sentence = t(
+    "The pruning ttl ({0}) is shorter than the provider's cache lifetime ({1}), so pruning changed a history that was still cached.",
+    formatDuration(ttlMs),
+    formatDuration(columns.lifetimeMs[request]),
+  );
+  return [{ id: "ttl-below-cache", severity: "low", sentence, request, dollars: null }];
+}

@@ -1,0 +1,183 @@
+import type { Replay, RequestOutcome } from "../../engine/outcome";
+import { formatCount } from "../../text/format";
+import { t } from "../../text/translate";
+import { blocksOf } from "../../transcript/message";
+import type { Entry, Request, Transcript } from "../../transcript/model";
+import type { Analysis, Finding } from "../model";
+import type { ResultChange } from "./content";
+
+/** Arguments are not kept in memory, so each finding reads at most this much of the transcript to compare them. */
+const MAX_READS = 300;
+const MAX_READ_BYTES = 1_000_000;
+const MIN_LOOP_CALLS = 4;
+/** Running a command again is ordinary; fetching the same thing again is what lost content causes. */
+const FETCHING_TOOL = /read|fetch|view|get|open|search|grep/i;
+
+/** A tool result with the request that called for it. */
+interface Step {
+  request: Request;
+  result: Entry;
+}
+
+export function repeatFindings({ replay }: Analysis, changes: readonly ResultChange[]): Finding[] {
+  return [...readAgain(replay, changes), ...callLoop(replay.transcript)];
+}
+
+/** Results follow their request in storage, so one walk pairs them. */
+function forEachStep({ entries, requests }: Transcript, visit: (request: Request, result: Entry) => void): void {
+  for (const request of requests) {
+    const end = requests[request.index + 1]?.entry.index ?? entries.length;
+    for (let index = request.entry.index + 1; index < end; index++) {
+      if (entries[index].facts?.role === "toolResult") visit(request, entries[index]);
+    }
+  }
+}
+
+class CallReader {
+  isExhausted = false;
+  private reads = 0;
+  private bytes = 0;
+
+  constructor(private readonly transcript: Transcript) {}
+
+  /** The call's tool and arguments as one string; null once the reading allowance is spent. */
+  callOf({ request: { entry }, result }: Step): string | null {
+    this.isExhausted ||= this.reads++ >= MAX_READS || this.bytes > MAX_READ_BYTES;
+    if (this.isExhausted) return null;
+    this.bytes += entry.bytes;
+    for (const block of blocksOf(this.transcript.messageOf(entry))) {
+      if (block.type === "toolCall" && block.id === result.facts!.toolCallId) {
+        return `${block.name} ${JSON.stringify(block.arguments)}`;
+      }
+    }
+    return null;
+  }
+}
+
+/** Before pruning came to last, most requests after a round had the full text again. */
+const isPrunedView = ({ softTrimmed, hardCleared }: RequestOutcome): boolean => softTrimmed + hardCleared > 0;
+
+function readAgain({ transcript, outcomes }: Replay, changes: readonly ResultChange[]): Finding[] {
+  const prunedAt = new Int32Array(transcript.entries.length).fill(-1);
+  const tools = new Map<string, boolean>();
+  const lengths = new Set<number>();
+  for (const { entry, request, state } of changes) {
+    const { toolName, textLength } = entry.facts!;
+    if (!tools.has(toolName)) tools.set(toolName, FETCHING_TOOL.test(toolName));
+    if (!tools.get(toolName) || (state !== "hard-cleared" && state !== "soft-trimmed")) continue;
+    prunedAt[entry.index] = request;
+    lengths.add(textLength);
+  }
+  if (lengths.size === 0) return [];
+
+  const steps: Step[] = [];
+  forEachStep(transcript, (request, result) => {
+    if (tools.get(result.facts!.toolName)) steps.push({ request, result });
+  });
+  const isSample = steps.length > MAX_READS;
+  const reader = new CallReader(transcript);
+  /** For each call, the request at which its latest result was pruned, or -1. */
+  const lostAt = new Map<string, number>();
+  const repeats: Step[] = [];
+  for (const step of isSample ? likelyRepeats(steps, lengths, prunedAt) : steps) {
+    const call = reader.callOf(step);
+    if (reader.isExhausted) break;
+    if (call === null) continue;
+    const lost = lostAt.get(call) ?? -1;
+    if (lost >= 0 && lost <= step.request.index && isPrunedView(outcomes[step.request.index])) repeats.push(step);
+    lostAt.set(call, prunedAt[step.result.index]);
+  }
+  return repeats.length === 0 ? [] : [readAgainFinding(repeats, isSample || reader.isExhausted)];
+}
+
+/** Pairs of a pruned result and a later one of exactly its length, which is what an unchanged file gives. */
+function likelyRepeats(steps: readonly Step[], lengths: Set<number>, prunedAt: Int32Array): Step[] {
+  const latestPruned = new Map<number, Step>();
+  const likely = new Set<Step>();
+  for (const step of steps) {
+    const { textLength } = step.result.facts!;
+    if (!lengths.has(textLength)) continue;
+    const earlier = latestPruned.get(textLength);
+    if (earlier && prunedAt[earlier.result.index] <= step.request.index) likely.add(earlier).add(step);
+    if (prunedAt[step.result.index] >= 0) latestPruned.set(textLength, step);
+    if (likely.size >= MAX_READS) break;
+  }
+  return [...likely].sort((a, b) => a.result.index - b.result.index);
+}
+
+function readAgainFinding(repeats: readonly Step[], isLowerBound: boolean): Finding {
+  const [{ request, result }] = repeats;
+  const tool = result.facts!.toolName;
+  const count = formatCount(repeats.length);
+  const one = (): string =>
+    isLowerBound
+      ? t(
+          "At least once, the agent repeated a call to {0} after its result had been pruned. Listing the tool in tools.deny keeps its results.",
+          tool,
+        )
+      : t(
+          "The agent repeated a call to {0} after its result had been pruned. Listing the tool in tools.deny keeps its results.",
+          tool,
+        );
+  const several = (): string =>
+    isLowerBound
+      ? t(
+          "The agent repeated at least {0} calls after their results had been pruned, the first to {1}. Listing a tool in tools.deny keeps its results.",
+          count,
+          tool,
+        )
+      : t(
+          "The agent repeated {0} calls after their results had been pruned, the first to {1}. Listing a tool in tools.deny keeps its results.",
+          count,
+          tool,
+        );
+  const sentence = repeats.length === 1 ? one() : several();
+  return { id: "read-again", severity: "medium", sentence, request: request.index, dollars: null };
+}
+
+/** The longest run of requests in one turn that each make the same single call and get as much back. */
+function callLoop(transcript: Transcript): Finding[] {
+  const candidates: Step[][] = [];
+  let run: Step[] = [];
+  forEachStep(transcript, (request, result) => {
+    if (run.length === 0 || !looksAlike(run[run.length - 1], request, result)) run = [];
+    if (run.push({ request, result }) === MIN_LOOP_CALLS) candidates.push(run);
+  });
+  const reader = new CallReader(transcript);
+  let longest = { start: 0, count: 0, tool: "" };
+  for (const steps of candidates.sort((a, b) => b.length - a.length)) {
+    if (steps.length <= longest.count || reader.isExhausted) break;
+    let previous: string | null = null;
+    let count = 0;
+    for (const step of steps) {
+      const call = reader.callOf(step);
+      count = call !== null && call === previous ? count + 1 : 1;
+      previous = call;
+      if (count > longest.count)
+        longest = { start: step.request.index - count + 1, count, tool: step.result.facts!.toolName };
+    }
+  }
+  if (longest.count < MIN_LOOP_CALLS) return [];
+  const sentence = reader.isExhausted
+    ? t(
+        "The agent made the same call to {0} at least {1} times in a row, with results of the same size.",
+        longest.tool,
+        formatCount(longest.count),
+      )
+    : t(
+        "The agent made the same call to {0} {1} times in a row, with results of the same size.",
+        longest.tool,
+        formatCount(longest.count),
+      );
+  return [{ id: "call-loop", severity: "medium", sentence, request: longest.start, dollars: null }];
+}
+
+function looksAlike(earlier: Step, request: Request, result: Entry): boolean {
+  return (
+    request.index === earlier.request.index + 1 &&
+    request.turn === earlier.request.turn &&
+    request.entry.facts!.callLength === earlier.request.entry.facts!.callLength &&
+    result.facts!.textLength === earlier.result.facts!.textLength &&
+    result.facts!.toolName === earlier.result.facts!.toolName
+  );
+}
