@@ -40,11 +40,16 @@ function changesFor(root: Node, path: Step[], value: Value): Change[] {
   return [{ within: homeOf(nodeAt(root, path.slice(0, depth)) as Node), names: path.slice(depth) as string[], value }];
 }
 
+function oneLine(content: unknown, quoteNames: boolean): string {
+  const text = quoteNames && !Array.isArray(content) ? JSON.stringify(content, null, 1) : toJson5(content);
+  return text.replace(/,?\n\s*(?=[}\]])/g, " ").replace(/\n\s*/g, " ");
+}
+
 async function applyChange(text: string, { within, names, value }: Change): Promise<string> {
-  const { JsonArrayNode, JsonObjectNode, JsonParser } = await import("@croct/json5-parser");
+  const { JsonArrayNode, JsonIdentifierNode, JsonObjectNode, JsonParser } = await import("@croct/json5-parser");
   const [, mark, body] = /^(\uFEFF?)(.*)$/s.exec(text) as string[];
   const nested = (steps: string[]): unknown => (steps.length > 0 ? setAt({}, steps, value) : value);
-  if (/^\s*(\{\s*\})?\s*$/.test(body)) return `${mark}${toJson5(nested(names))}\n`;
+  if (/^\s*(\{\s*\})?\s*$/.test(body)) return `${mark}${JSON.stringify(nested(names), null, 2)}\n`;
 
   // Of two properties with one name, the last counts.
   const memberOf = (node: JsonObjectNode, name: string): JsonValueNode | undefined =>
@@ -60,18 +65,22 @@ async function applyChange(text: string, { within, names, value }: Change): Prom
     )
     .cast(JsonObjectNode);
   const [name, ...inner] = names;
+  const hasBareNames =
+    document instanceof JsonObjectNode && document.properties.some(({ key }) => key instanceof JsonIdentifierNode);
+  // The parser counts positions in code points.
+  const splice = (from: number, to: number, insert: string): string =>
+    mark + [...body].toSpliced(from, to - from, insert).join("");
   const old = memberOf(holder, name)?.location;
+  if (old) return splice(old.start.index, old.end.index, oneLine(nested(inner), !hasBareNames));
   const { start, end } = holder.location;
-  if (old) return mark + body.slice(0, old.start.index) + inline(nested(inner)) + body.slice(old.end.index);
-  const onOneLine = start.line === end.line;
-  holder.set(name, onOneLine ? JsonParser.parse(inline(nested(inner))) : (nested(inner) as Value));
-  return mark + document.toString();
-
-  function inline(content: unknown): string {
-    const quotesNames = /"\s*:/.test(body) && !/^\s*\w+\s*:/m.test(body) && !/[{,]\s*\w+\s*:/.test(body);
-    const text = quotesNames && !Array.isArray(content) ? JSON.stringify(content, null, 1) : toJson5(content);
-    return text.replace(/,?\n\s*(?=\})/g, " ").replace(/\n\s*/g, " ");
+  if (start.line === end.line) {
+    // The library would respace an object that is written on one line.
+    const property = oneLine(nested(names), !hasBareNames).slice(2, -2);
+    const last = holder.properties.at(-1)?.value.location.end.index;
+    return last ? splice(last, last, `, ${property}`) : splice(start.index + 1, start.index + 1, ` ${property} `);
   }
+  holder.set(name, nested(inner) as Value);
+  return mark + document.toString();
 }
 
 /** The edits that make a config behave as the preview does, with comments and layout kept. Nothing is written. */

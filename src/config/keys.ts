@@ -29,7 +29,9 @@ const threshold = (form: Form): Form => where((rules) => rules.thresholdsConfigu
 const onServer = (form: Form): Form => where((rules) => rules.serverSideClearing, form);
 const reserve = where((rules) => rules.reserveConfigurable, count);
 const tuning = (form: Form): Form => where((rules) => rules.flushesOnTranscriptBytes, form);
-const tunableReserve = where((rules) => rules.reserveConfigurable && rules.flushesOnTranscriptBytes, count);
+/** Compaction's token counts became settings in the release that made pruning work again. */
+const takesTokenCounts = (rules: Rules): boolean => rules.prunes && rules.guard !== "none";
+const tunableReserve = where((rules) => rules.reserveConfigurable && takesTokenCounts(rules), count);
 const compactionSwitch = where((rules) => !rules.reserveConfigurable, flag);
 const windowCap = where((rules) => rules.defaultContextTokens !== "rejected", positive);
 const resultCap = where((rules) => rules.resultCapConfigurable, positive);
@@ -140,7 +142,7 @@ const TABLE: Record<Group, Row[]> = {
       t("Least reserve"),
       t("A smaller reserve is raised to this many tokens."),
     ]),
-    row("compaction.keepRecentTokens", tuning(positive), () => [
+    row("compaction.keepRecentTokens", where(takesTokenCounts, positive), () => [
       t("Keep recent tokens"),
       t("About this many of the latest tokens stay out of the summary."),
     ]),

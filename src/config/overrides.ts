@@ -101,7 +101,7 @@ function readTyped({ type }: Key, text: string): unknown {
     case "ratio":
       return parseNumber(bare);
     case "bytes":
-      return /^\d+$/.test(bare) ? Number(bare) : bare;
+      return /^\d+$/.test(bare) ? Number(bare) : bare.toLowerCase();
     case "release":
       return findRelease(bare)?.version;
     default:

@@ -52,7 +52,9 @@ export function placesOf(
     const leaf = name === "cacheRetention" ? rules.cacheRetentionKey : name;
     if (winner?.agent) return [[...winner.path.slice(0, -1), leaf]];
     // Smart defaults fill in each model's own parameters, which outrank those in agents.defaults.params.
-    const models = new Set([...recordOf(transcript).largestPrompts.keys()].map(modelName));
+    const { largestPrompts, lastModel } = recordOf(transcript);
+    const used = [...largestPrompts].filter(([model, tokens]) => tokens > 0 || model === lastModel);
+    const models = new Set(used.map(([model]) => modelName(model)));
     return [...models].map((model) => [...DEFAULTS, "models", model, "params", leaf]);
   }
   if (winner) return [winner.path];

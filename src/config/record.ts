@@ -16,7 +16,7 @@ export interface SessionRecord {
   /** A tool result was followed by another request. */
   sentResults: boolean;
   tools: string[];
-  /** The first prompt less its messages, in tokens. */
+  /** The first recorded prompt less its messages, in tokens. */
   overheadTokens: number;
   endedAt: number;
 }
@@ -49,11 +49,12 @@ function survey({ entries, requests }: Transcript): SessionRecord {
   const tools = new Set<string>();
   const compactedTurns = new Set<number>();
   let made = 0;
+  const firstBilled = requests.find((request) => request.usage);
   let firstChars = 0;
   for (const { index, facts, event, storedAt } of entries) {
     while (made < requests.length && requests[made].entry.index <= index) made++;
     if (storedAt > record.endedAt) record.endedAt = storedAt;
-    if (made === 0) firstChars += facts?.textLength ?? 0;
+    if (facts && firstBilled && index < firstBilled.entry.index) firstChars += facts.textLength + facts.callLength;
     if (facts?.role === "toolResult") {
       tools.add(facts.toolName);
       record.sentResults ||= made < requests.length;
@@ -74,7 +75,7 @@ function survey({ entries, requests }: Transcript): SessionRecord {
     finishers: [...finishers],
     tools: [...tools],
     placeholder: record.pruned ? latestPlaceholder(entries) : null,
-    overheadTokens: Math.max(0, Math.round((requests[0]?.usage?.promptTokens ?? 0) - firstChars / CHARS_PER_TOKEN)),
+    overheadTokens: Math.max(0, Math.round((firstBilled?.usage?.promptTokens ?? 0) - firstChars / CHARS_PER_TOKEN)),
   };
 }
 
