@@ -2,11 +2,12 @@ import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import { isObject, type JsonObject } from "../transcript/json";
 import { readHead, type ByteSource } from "./byte-source";
+import { claudeCodeFormat } from "./claude-code-format";
 import type { Format } from "./format";
 import { ChunkReader, parseLines } from "./lines";
 import { sessionFormat } from "./session-format";
 
-const FORMATS: Format[] = [sessionFormat];
+const FORMATS: Format[] = [sessionFormat, claudeCodeFormat];
 
 const PROBE_BYTES = 4096;
 const PROBE_LINES = 200;
@@ -21,25 +22,26 @@ export function containerOf(source: ByteSource): "sqlite" | "zstd" | "jsonl" {
 }
 
 /** Finds the first line that belongs to a known format. Otherwise the error says what the file seems to be. */
-export function detectFormat(source: ByteSource): Format {
+export function detectFormat(source: ByteSource): { format: Format; firstLine: JsonObject } {
   const chunks = new ChunkReader(source, PROBE_BYTES);
-  let firstObject: JsonObject | null = null;
-  for (let position = 0, line = 1, seen = 0; seen < PROBE_LINES; ) {
+  let hasJsonLines = false;
+  for (let position = 0, line = 1, seen = 0; seen < PROBE_LINES;) {
     const chunk = chunks.read(position, line);
     if (chunk.length === 0) break;
     const { lines, nextLine } = parseLines(chunk, position, line, (object) => object);
     for (const { record } of lines) {
       if (!record) continue;
-      firstObject ??= record;
-      if (describeLine(record)) throw new InputError(describeLine(record));
+      hasJsonLines = true;
+      const refusal = describeLine(record);
+      if (refusal) throw new InputError(refusal);
       const format = FORMATS.find((candidate) => candidate.recognises(record));
-      if (format) return format;
+      if (format) return { format, firstLine: record };
     }
     position += chunk.length;
     line = nextLine;
     seen += lines.length;
   }
-  throw new InputError(describeText(readHead(source, HEAD_BYTES).toString("latin1"), firstObject !== null));
+  throw new InputError(describeText(readHead(source, HEAD_BYTES).toString("latin1"), hasJsonLines));
 }
 
 const exportMessage = (): string =>

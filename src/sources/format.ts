@@ -29,6 +29,7 @@ export interface Linker<Parsed = unknown> {
 
 export interface Linked extends Omit<BranchedTranscript, "info"> {
   info: Pick<SessionInfo, "id" | "format" | "version" | "writtenByOpenClaw" | "title">;
+  /** The file's other sessions. */
   others: SessionChoice[];
 }
 

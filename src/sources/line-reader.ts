@@ -17,7 +17,7 @@ export class LineReader {
   private tornLine: number | null = null;
 
   constructor(private readonly source: ByteSource) {
-    this.format = detectFormat(source);
+    this.format = detectFormat(source).format;
     this.text = new CheckedText(source);
     this.assembly = new Assembly(this.format, (place) => this.text.textAt(place));
   }

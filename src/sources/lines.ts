@@ -51,7 +51,7 @@ export function parseLines<Parsed>(
 ): { lines: Line<Parsed>[]; nextLine: number } {
   const lines: Line<Parsed>[] = [];
   let line = firstLine;
-  for (let next = 0; next < chunk.length; ) {
+  for (let next = 0; next < chunk.length;) {
     let start = next;
     const newline = chunk.indexOf(NEWLINE, start);
     let end = newline < 0 ? chunk.length : newline;

@@ -1,26 +1,132 @@
-import { openSync, closeSync } from "node:fs";
+import { InputError, UsageError } from "../text/errors";
+import { t } from "../text/translate";
 import type { BranchedTranscript } from "../transcript/branches";
-import { descriptorSource } from "./byte-source";
+import { memorySource } from "./byte-source";
+import { containerOf } from "./detect";
+import { idFromName } from "./file-names";
+import { OpenFile } from "./files";
 import type { SessionChoice } from "./format";
-import { LineReader } from "./line-reader";
-import type { ReadOptions } from "./reading";
+import { loadFile } from "./load-file";
+import { readLines, viewOf, type Change, type Loaded, type View } from "./loaded";
+import { unknownSession, type ReadOptions } from "./reading";
+import { NOT_INDEXED } from "./session-index";
+
+export type { Change, ReadOptions, SessionChoice };
 
 export interface OpenTranscript {
+  /** As of the last refresh. */
   readonly transcript: BranchedTranscript;
+  /** The other sessions that the file holds, most recently updated first. */
   readonly sessions: readonly SessionChoice[];
+  /** The files whose changes call for a refresh. */
+  readonly watchPaths: string[];
+  /**
+   * Reads what was added. After "appended" all earlier entries are as they were; after "reloaded" they may not be.
+   * "gone" means that the path no longer holds the session. What was read stays, and a later refresh may find it again.
+   */
+  refresh(): Promise<Change>;
   close(): void;
 }
 
+/** Opens a transcript, an archive of one, or a session in OpenClaw's database, whichever the content shows it to be. */
 export async function openTranscript(file: string, options: ReadOptions = {}): Promise<OpenTranscript> {
-  const descriptor = openSync(file, "r");
-  const source = descriptorSource(() => descriptor);
-  const reader = new LineReader(source);
-  await reader.readOn(options);
-  const { others, info, ...linked } = reader.finish(options.session);
-  const unknown = { agent: null, sessionKey: null, window: null, overheadChars: null, harness: null };
-  return {
-    transcript: { ...linked, info: { ...info, ...unknown, container: "jsonl", bytes: source.size() } },
-    sessions: others,
-    close: () => closeSync(descriptor),
-  };
+  const loaded = await load(file, options);
+  try {
+    const view = loaded.view();
+    if (options.session !== idFromName(file)) checkSession(view, options.session);
+    return new FollowedTranscript(file, loaded, view);
+  } catch (error) {
+    loaded.close();
+    throw error;
+  }
+}
+
+/** Reads a transcript or an archive from memory. The bytes must not change afterwards. */
+export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {}): Promise<BranchedTranscript> {
+  const source = memorySource([bytes]);
+  if (containerOf(source) === "sqlite") {
+    throw new InputError(t("A SQLite database can only be opened as a file on the computer that holds it."));
+  }
+  const { reader, container } = await readLines(source, options);
+  const surroundings = { id: "", container, agent: null, bytes: bytes.length, index: NOT_INDEXED };
+  const view = viewOf(reader.finish(options.session), surroundings);
+  checkSession(view, options.session);
+  return view.transcript;
+}
+
+function checkSession({ transcript, sessions }: View, asked: string | undefined): void {
+  const { id } = transcript.info;
+  if (asked !== undefined && asked !== id) throw unknownSession([id, ...sessions.map((other) => other.id)]);
+}
+
+async function load(path: string, options: ReadOptions): Promise<Loaded> {
+  options.signal?.throwIfAborted();
+  const file = new OpenFile(path);
+  try {
+    if (containerOf(file.source) !== "sqlite") return await loadFile(path, file, options);
+  } catch (error) {
+    file.close();
+    throw error;
+  }
+  file.close();
+  const { loadStore } = await import("./load-store");
+  return loadStore(path, options);
+}
+
+class FollowedTranscript implements OpenTranscript {
+  private queue: Promise<unknown> = Promise.resolve();
+  private closed = false;
+
+  constructor(
+    private readonly path: string,
+    private loaded: Loaded,
+    private view: View,
+  ) {}
+
+  get transcript(): BranchedTranscript {
+    return this.view.transcript;
+  }
+
+  get sessions(): readonly SessionChoice[] {
+    return this.view.sessions;
+  }
+
+  get watchPaths(): string[] {
+    return this.loaded.watchPaths;
+  }
+
+  refresh(): Promise<Change> {
+    const change = this.queue.then(() => this.catchUp());
+    this.queue = change.catch(() => {});
+    return change;
+  }
+
+  close(): void {
+    this.closed = true;
+    this.loaded.close();
+  }
+
+  private async catchUp(): Promise<Change> {
+    if (this.closed) return "gone";
+    const change = await this.loaded.catchUp();
+    if (change === "stale") return this.reload();
+    if (change !== "unchanged") this.view = this.loaded.view();
+    return change;
+  }
+
+  private async reload(): Promise<Change> {
+    let loaded: Loaded;
+    try {
+      loaded = await load(this.path, { session: this.transcript.info.id });
+    } catch (error) {
+      // A file that is being rewritten is empty for a moment.
+      if (error instanceof InputError || error instanceof UsageError) return "gone";
+      throw error;
+    }
+    this.loaded.close();
+    this.loaded = loaded;
+    this.view = loaded.view();
+    if (this.closed) loaded.close();
+    return "reloaded";
+  }
 }

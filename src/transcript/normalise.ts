@@ -63,10 +63,10 @@ const withString = (object: JsonObject, key: string, stored: unknown): JsonObjec
   withField(object, key, stored, optionalString(stored));
 
 function normaliseContent(content: unknown, role: Role): unknown {
-  if (Array.isArray(content)) return normaliseItems(content, normaliseBlock);
+  if (Array.isArray(content)) return normaliseItems(content, (block) => normaliseBlock(block, role));
   const needsBlocks = role === "assistant" || role === "toolResult";
   if (typeof content === "string" && !needsBlocks) return content;
-  const block = normaliseBlock(content);
+  const block = normaliseBlock(content, role);
   return block ? [block] : needsBlocks ? [] : undefined;
 }
 
@@ -81,14 +81,16 @@ function normaliseItems(items: unknown[], normalise: (item: unknown) => object |
   return changed ?? items;
 }
 
-function normaliseBlock(block: unknown): object | null {
+function normaliseBlock(block: unknown, role: Role): object | null {
   if (typeof block === "string") return textBlock(block);
   if (!isObject(block)) return null;
   switch (block.type) {
     case undefined:
       return typeof block.text === "string" ? { ...block, type: "text" } : null;
     case "text":
-      return withField(block, "text", block.text, stringOf(block.text));
+      if (typeof block.text === "string") return block;
+      // OpenClaw measures and trims a malformed block as its JSON, except in a reply.
+      return { ...block, text: role === "assistant" ? "" : JSON.stringify(block) };
     case "image":
       return normaliseImage(block);
     case "thinking":

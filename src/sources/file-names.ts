@@ -1,0 +1,16 @@
+import { basename } from "node:path";
+
+const TRANSCRIPT = /\.jsonl(\.(?:reset|deleted)\.[\dTZ.:-]+(?:\.[0-9a-f]{32})?)?(\.zst)?$/i;
+const COPY_OR_LOG = /\.(checkpoint\.[^.]+|trajectory)\.jsonl/i;
+const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
+
+/** Backups, checkpoints, trajectories and work files are not. */
+export const isTranscriptName = (name: string): boolean => TRANSCRIPT.test(name) && !COPY_OR_LOG.test(name);
+
+export const isArchiveName = (name: string): boolean => TRANSCRIPT.exec(name)?.[1] !== undefined;
+
+/** For a file whose header is missing or not at hand. A thread's topic is left out, since it can be a chat id. */
+export function idFromName(file: string): string {
+  const stem = basename(file).replace(TRANSCRIPT, "").split("-topic-")[0];
+  return stem.startsWith("agent-") ? stem : (UUID.exec(stem)?.[0] ?? stem);
+}

@@ -1,0 +1,43 @@
+import { dirname } from "node:path";
+import { idFromName } from "./file-names";
+import { statOf, type OpenFile } from "./files";
+import { readLines, viewOf, type Change, type Loaded, type View } from "./loaded";
+import type { ReadOptions } from "./reading";
+import { NOT_INDEXED, readIndex } from "./session-index";
+import { agentOf } from "./state-folders";
+
+/** Reads a transcript file or an archive of one. */
+export async function loadFile(path: string, file: OpenFile, options: ReadOptions): Promise<Loaded> {
+  let seen = file.stats();
+  const { reader, container } = await readLines(file.source, options);
+  const id = idFromName(path);
+
+  function view(): View {
+    const linked = reader.finish(options.session === id ? undefined : options.session);
+    const indexed = linked.info.format === "session" ? readIndex(dirname(path)).get(linked.info.id || id) : undefined;
+    return viewOf(linked, { id, container, agent: agentOf(path), bytes: seen.size, index: indexed ?? NOT_INDEXED });
+  }
+
+  async function readAppended(): Promise<Change | "stale"> {
+    const now = file.stats();
+    const untouched = now.size === seen.size && now.mtimeMs === seen.mtimeMs;
+    if (container === "zstd") return untouched ? "unchanged" : "stale";
+    if ((!untouched && now.size <= seen.size) || !reader.text.isIntact()) return "stale";
+    if (untouched) return "unchanged";
+    const [end, amendments] = [reader.text.end, reader.assembly.amendments];
+    await reader.readOn({});
+    seen = now;
+    if (reader.text.end === end) return "unchanged";
+    return reader.assembly.amendments === amendments ? "appended" : "reloaded";
+  }
+
+  async function catchUp(): Promise<Change | "stale"> {
+    const atPath = statOf(path);
+    if (atPath) return atPath.ino === seen.ino && atPath.dev === seen.dev ? readAppended() : "stale";
+    // The last lines may have been written just before the file was archived.
+    await readAppended();
+    return "gone";
+  }
+
+  return { watchPaths: [path], view, catchUp, close: () => file.close() };
+}

@@ -1,0 +1,73 @@
+import type { BranchedTranscript } from "../transcript/branches";
+import type { SessionInfo } from "../transcript/model";
+import type { ByteSource } from "./byte-source";
+import { containerOf } from "./detect";
+import type { Linked, SessionChoice } from "./format";
+import { LineReader } from "./line-reader";
+import type { ReadOptions } from "./reading";
+import { safeTitle, type IndexEntry } from "./session-index";
+import { decompress } from "./zstd";
+
+export type Change = "unchanged" | "appended" | "reloaded" | "gone";
+
+export interface View {
+  transcript: BranchedTranscript;
+  sessions: readonly SessionChoice[];
+}
+
+/** One reading of a session, which can take in what is appended but not a rewrite. */
+export interface Loaded {
+  readonly watchPaths: string[];
+  view(): View;
+  /** "stale" asks for a new reading. */
+  catchUp(): Promise<Change | "stale">;
+  close(): void;
+}
+
+/** What is known about a session from outside its lines. */
+export interface Surroundings extends Pick<SessionInfo, "container" | "agent" | "bytes"> {
+  /** For a transcript that names none. */
+  id: string;
+  index: IndexEntry;
+}
+
+export function viewOf({ info, others, ...linked }: Linked, { id, index, ...around }: Surroundings): View {
+  const indexed = index.sessionKey !== null || around.agent !== null;
+  return {
+    transcript: {
+      ...linked,
+      info: {
+        ...info,
+        ...index,
+        ...around,
+        id: info.id || id,
+        title: index.title ?? safeTitle([info.title], index.sessionKey ?? ""),
+        writtenByOpenClaw: info.writtenByOpenClaw || (indexed && info.format === "session"),
+      },
+    },
+    sessions: others,
+  };
+}
+
+export interface ReadLines {
+  reader: LineReader;
+  container: "jsonl" | "zstd";
+}
+
+/** Reads JSON Lines, compressed or not. */
+export async function readLines(source: ByteSource, options: ReadOptions): Promise<ReadLines> {
+  const { signal, onProgress } = options;
+  if (containerOf(source) !== "zstd") {
+    const reader = new LineReader(source);
+    await reader.readOn(options);
+    return { reader, container: "jsonl" };
+  }
+  const size = source.size();
+  const half = (which: number): ReadOptions => ({
+    signal,
+    onProgress: (done, total) => onProgress?.(Math.floor(((which + done / total) / 2) * size), size),
+  });
+  const reader = new LineReader(await decompress(source, half(0)));
+  await reader.readOn(half(1));
+  return { reader, container: "zstd" };
+}

@@ -1,0 +1,28 @@
+import { InputError } from "../text/errors";
+import { t } from "../text/translate";
+import { memorySource, type ByteSource } from "./byte-source";
+import { checkHeldSize } from "./limits";
+import { pause, type ReadOptions } from "./reading";
+
+const STEP_BYTES = 256 * 1024;
+
+/** Node's own decoder is missing before version 22, and returns a truncated archive's start without an error. */
+export async function decompress(source: ByteSource, options: ReadOptions): Promise<ByteSource> {
+  const { Decompress } = await import("fzstd");
+  const pieces: Uint8Array[] = [];
+  let unpacked = 0;
+  const stream = new Decompress((piece) => {
+    checkHeldSize((unpacked += piece.length));
+    pieces.push(piece);
+  });
+  const size = source.size();
+  for (let position = 0; position < size; position += STEP_BYTES) {
+    try {
+      stream.push(source.read(Buffer.allocUnsafe(STEP_BYTES), position), position + STEP_BYTES >= size);
+    } catch (error) {
+      throw error instanceof InputError ? error : new InputError(t("The Zstandard archive is damaged or incomplete."));
+    }
+    await pause(options, position, size);
+  }
+  return memorySource(pieces);
+}
