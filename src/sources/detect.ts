@@ -10,6 +10,7 @@ import { sessionFormat } from "./session-format";
 const FORMATS: Format[] = [sessionFormat, claudeCodeFormat];
 
 const PROBE_BYTES = 4096;
+const LIST_PROBE_BYTES = 64;
 const PROBE_LINES = 200;
 const HEAD_BYTES = 64 * 1024;
 
@@ -24,8 +25,10 @@ export function containerOf(source: ByteSource): "sqlite" | "zstd" | "jsonl" {
 /** Finds the first line that belongs to a known format. Otherwise the error says what the file seems to be. */
 export function detectFormat(source: ByteSource): { format: Format; firstLine: JsonObject } {
   const chunks = new ChunkReader(source, PROBE_BYTES);
+  // The last item of a JSON list can look like a line of a transcript.
+  const isList = /^\s*\[\s*\{/.test(readHead(source, LIST_PROBE_BYTES).toString());
   let hasJsonLines = false;
-  for (let position = 0, line = 1, seen = 0; seen < PROBE_LINES;) {
+  for (let position = 0, line = 1, seen = 0; seen < PROBE_LINES && !isList;) {
     const chunk = chunks.read(position, line);
     if (chunk.length === 0) break;
     const { lines, nextLine } = parseLines(chunk, position, line, (object) => object);
