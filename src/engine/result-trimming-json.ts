@@ -1,3 +1,5 @@
+import { lengthRuler } from "./edits/ruler";
+
 const ELLIPSIS = "…";
 /** Strings are cut down to this length before any member is left out. */
 const USEFUL_STRING = 80;
@@ -105,10 +107,5 @@ function writeJson({ tokens, closers, sizes }: JsonTokens, limits: JsonLimits, r
 function cutString(token: string, length: number): string {
   if (token.length <= length + 2) return token;
   const value: string = JSON.parse(token);
-  return value.length <= length ? token : JSON.stringify(prefix(value, length - 1) + ELLIPSIS);
-}
-
-/** The start of a text, one unit shorter where the cut would split a character. */
-export function prefix(text: string, length: number): string {
-  return text.slice(0, length > 0 && text.codePointAt(length - 1)! > 0xffff ? length - 1 : length);
+  return value.length <= length ? token : JSON.stringify(lengthRuler(true).prefix(value, length - 1) + ELLIPSIS);
 }

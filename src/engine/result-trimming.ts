@@ -1,5 +1,6 @@
 import { textBlock, type Block, type ImageBlock } from "../transcript/message";
-import { prefix, shrinkJson } from "./result-trimming-json";
+import { lengthRuler } from "./edits/ruler";
+import { shrinkJson } from "./result-trimming-json";
 import type { ResultTrimming } from "./settings";
 
 // What this file writes is read by the model, so it is not translated.
@@ -92,5 +93,6 @@ function shortenAsOne(blocks: Block[], { maxResultLength, truncationSuffix }: Re
 }
 
 function cutText(text: string, limit: number, suffix: string): string {
+  const { prefix } = lengthRuler(true);
   return suffix.length > limit ? prefix(suffix, limit) : prefix(text, limit - suffix.length) + suffix;
 }
