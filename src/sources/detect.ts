@@ -76,6 +76,7 @@ function describeText(bytes: string, hasJsonLines: boolean): string {
       : t("This is an HTML or XML page, not a transcript.");
   }
   if (/^[{[]/.test(head)) {
+    if (head.includes("}\r{")) return t("The file's lines end in a bare carriage return. Save it with LF or CRLF.");
     if (has("header", "entries")) return exportMessage();
     if (has("sessionId", "updatedAt")) {
       return t("This is OpenClaw's index of sessions. Open one of the .jsonl files beside it.");

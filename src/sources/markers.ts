@@ -1,4 +1,4 @@
-import { objectOf, objectsOf, stringOf, timeOf } from "../transcript/json";
+import { amountOf, objectOf, objectsOf, stringOf, timeOf } from "../transcript/json";
 import type { Marker, Snapshot } from "../transcript/model";
 
 type Pruned = Snapshot["pruned"][number];
@@ -7,7 +7,7 @@ type Cut = Snapshot["cut"][number];
 /** Reads the `data` of an `openclaw.cache-ttl` entry. */
 export function markerOf(stored: unknown): Marker {
   const data = objectOf(stored);
-  const timestamp = typeof data.timestamp === "number" ? timeOf(data.timestamp) : 0;
+  const timestamp = timeOf(amountOf(data.timestamp));
   return {
     type: "marker",
     clock: timestamp ? { timestamp, provider: stringOf(data.provider), model: stringOf(data.modelId) } : null,

@@ -37,6 +37,7 @@ class SessionLinker implements Linker<SessionRecord> {
   /** The latest assistant entry, until the model is given something new. */
   private lastAnswer: Entry | null = null;
   private foreignTurns = 0;
+  private readonly unknownRoles: number[] = [];
 
   constructor(private readonly textAt: TextAt) {}
 
@@ -55,6 +56,7 @@ class SessionLinker implements Linker<SessionRecord> {
     const entry = this.tree.add(record, place);
     const inherited = entry.parent < 0 ? this.header?.thinkingLevel : this.thinkingLevels[entry.parent];
     this.thinkingLevels.push(record.thinkingLevel || inherited || null);
+    if (record.unknownRole) this.unknownRoles.push(place.line);
     if (record.title) this.title = record.title;
     if (entry.event?.type === "marker") this.shareMarker(entry.event);
     if (entry.facts) this.addMessage(entry, entry.facts, record.reply);
@@ -109,11 +111,18 @@ class SessionLinker implements Linker<SessionRecord> {
   }
 
   private notices(): string[] {
-    const { header, foreignTurns } = this;
+    const { header, foreignTurns, unknownRoles } = this;
     const notices: string[] = [];
     if (!header) notices.push(t("The session's header line is missing, so the start of the file may be lost."));
     if (header && header.version > NEWEST_VERSION) {
       notices.push(t("The file's format is newer than version {0}, and was read as that version.", NEWEST_VERSION));
+    }
+    if (unknownRoles.length === 1) {
+      notices.push(t("Left out 1 message with an unknown role (line {0}).", unknownRoles[0]));
+    } else if (unknownRoles.length > 1) {
+      notices.push(
+        t("Left out {0} messages with an unknown role, the first at line {1}.", unknownRoles.length, unknownRoles[0]),
+      );
     }
     if (foreignTurns === 1) {
       notices.push(t("1 turn was run by another program, such as Claude Code, and is not counted as a request."));

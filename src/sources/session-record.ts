@@ -27,6 +27,8 @@ export interface SessionRecord {
   /** Of the header. */
   version: number;
   evidence: ReleaseEvidence | null;
+  /** A message entry whose message has no role that is known. */
+  unknownRole: boolean;
   byOpenClaw: boolean;
 }
 
@@ -62,11 +64,13 @@ export function sessionRecordOf(line: JsonObject): SessionRecord | null {
     title: "",
     version: 0,
     evidence: null,
+    unknownRole: false,
     byOpenClaw: false,
   };
   const message = sessionMessageOf(line);
   if (message) readMessage(record, message, type === "message" ? objectOf(line.message) : line);
   if (type !== "message") readControl(record, line);
+  else record.unknownRole = !message;
   return record;
 }
 

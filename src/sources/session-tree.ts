@@ -25,7 +25,9 @@ export class SessionTree {
   amendments = 0;
   /** False for format version 1, which is a plain list. */
   expectsParents = false;
+  /** By id. Filled only when needed, since nearly every entry's parent is the one before it. */
   private readonly indexes = new Map<string, number>();
+  private indexed = 0;
   private lastReset = -1;
   private appendParentId = "";
   /** Roots that are chained in file order for as long as no entry names a parent. Null once one has. */
@@ -54,8 +56,7 @@ export class SessionTree {
       this.appendParentId = "";
       if (record.type === "reset") this.lastReset = index;
     }
-    const movedTip = record.type === "leaf" && this.moveTip(record);
-    if (record.id) this.indexes.set(record.id, movedTip ? this.tip : index);
+    if (record.type === "leaf" && this.moveTip(record)) this.allIndexes().set(entry.id, this.tip);
     return entry;
   }
 
@@ -82,7 +83,15 @@ export class SessionTree {
   }
 
   private indexOf(id: string | null | undefined): number | undefined {
-    return id === null ? -1 : id === undefined ? undefined : this.indexes.get(id);
+    if (typeof id !== "string") return id === null ? -1 : undefined;
+    const last = this.entries.length - 1;
+    return last >= this.indexed && this.entries[last].id === id ? last : this.allIndexes().get(id);
+  }
+
+  private allIndexes(): Map<string, number> {
+    for (; this.indexed < this.entries.length; this.indexed++)
+      this.indexes.set(this.entries[this.indexed].id, this.indexed);
+    return this.indexes;
   }
 
   /** Nothing can continue a branch from before the last reset. */

@@ -14,13 +14,15 @@ export const objectsOf = (value: unknown): JsonObject[] => (Array.isArray(value)
 
 export const stringOf = (value: unknown): string => (typeof value === "string" ? value : "");
 
-/** A count or a sum of money, or null. */
-export const amountOf = (value: unknown): number | null =>
-  typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : null;
+/** A count or a sum of money, also if it is quoted, or null. */
+export function amountOf(value: unknown): number | null {
+  const amount = typeof value === "string" && value.trim() ? Number(value) : value;
+  return typeof amount === "number" && amount >= 0 && amount <= Number.MAX_SAFE_INTEGER ? amount : null;
+}
 
 /** Epoch milliseconds from a number or an ISO date, or 0. */
 export function timeOf(value: unknown): number {
-  const time = typeof value === "string" ? Date.parse(value) : value;
+  const time = typeof value === "string" ? Number(value) || Date.parse(value) : value;
   return typeof time === "number" && time > 0 && time <= LATEST_DATE ? time : 0;
 }
 

@@ -49,6 +49,13 @@ describe("files as people have them", () => {
     assert.deepEqual(contentOf(transcript), contentOf(await read(clean)));
   });
 
+  it("reads quoted numbers, and says when a role is unknown", async () => {
+    const [{ usage, startedAt }] = (await read(clean.replace(/":(\d+)/g, '":"$1"'))).requests;
+    assert.deepEqual([usage.promptTokens, startedAt], [130, lines[2].message.timestamp]);
+    const { notices } = await read(clean.replace('"user"', '"narrator"'));
+    assert.deepEqual(notices, ["Left out 1 message with an unknown role (line 2)."]);
+  });
+
   it("reads lines longer than a chunk, in any order", async () => {
     const texts = [300_000, 10, 131_000, 900_000].map((length) => "é".repeat(length));
     const { entries, messageOf } = await sessionOf(...texts.map((text, i) => user(`u${i}`, null, text)));
@@ -70,6 +77,7 @@ describe("files that are no transcript", () => {
     [/exported session/, JSON.stringify({ header: lines[0], entries: lines.slice(1) }, null, 2)],
     [/index of sessions/, readFileSync(join(RECORDINGS, "2026.7.35/soft-trim/sessions.json"))],
     [/configuration/, readFileSync(join(RECORDINGS, "2026.9.6/soft-trim/openclaw.json"))],
+    [/carriage return/, clean.replaceAll("\n", "\r")],
     [/gzip/, gzipSync(clean)],
     [/damaged or incomplete/, zstdFrame(clean).subarray(0, 90)],
     [/is JSON, but/, jsonl([{ level: "info" }])],
