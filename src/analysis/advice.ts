@@ -1,11 +1,9 @@
-import type { Replay, Scenario, Verdict } from "../engine/outcome";
-import { replay } from "../engine/replay";
+import type { Scenario } from "../engine/outcome";
 import { describeAdvice, type SweepFacts } from "./advice-text";
-import { SHORT_LIFETIME_MS, type Retention } from "./cache-rules";
+import { SHORT_LIFETIME_MS } from "./cache-rules";
 import { longestPauseMs } from "./figures";
-import { furthestGate } from "./headline";
 import type { Analysis, Range } from "./model";
-import { analysePreview, type Preview } from "./preview";
+import { RETENTIONS, Sweep, type Outcome } from "./sweep";
 
 /** Keys and values as a preview takes them. */
 export type AdviceSet = Record<string, string | boolean | string[]>;
@@ -45,21 +43,14 @@ export interface Advisor {
   advice(): Advice;
 }
 
-const TTL_MINUTES = [5, 7, 10, 15, 20, 30, 45, 60, 120, 240, 480, 1440];
+const TTL_MINUTES = [5, 10, 15, 20, 30, 60, 120, 240];
 const COARSE_TTL_MINUTES = [5, 15, 60];
 const HARD_CLEAR: AdviceSet = { "hardClear.enabled": true };
 const ALL_TOOLS: AdviceSet = { "tools.allow": [], "tools.deny": [] };
-const RETENTIONS = [null, "long", "short"] as const;
 /** A change must save this much, in dollars and as a share of the bill, to be worth making. */
 const WORTHWHILE = { dollars: 0.01, share: 0.01 };
 /** A simpler setting wins if it saves this share of what the best one does. */
 const CLOSE_TO_BEST = 0.9;
-
-interface Outcome {
-  saving: Range;
-  /** It would prune while some session's cache is still warm. */
-  belowLifetime: boolean;
-}
 
 interface Candidate extends Outcome {
   set: AdviceSet;
@@ -155,64 +146,4 @@ function choose(candidates: readonly Candidate[], cost: number): Recommendation 
   return simplest
     ? { set: simplest.set, saving: simplest.saving.value, low: simplest.saving.low, high: simplest.saving.high }
     : null;
-}
-
-/** What a replay showed, and the range of ttl over which it would come out the same. */
-interface Trial {
-  otherSettings: string;
-  ttlMs: number;
-  sameUpToMs: number;
-  /** For each of `RETENTIONS`. */
-  results: { saving: Range; lifetimeMs: number }[];
-}
-
-/** One session's previews. Only their savings are kept, so memory holds one replay at a time. */
-class Sweep {
-  /** How far the first trial, which has the shortest ttl, got towards a round. */
-  gate: Verdict | null = null;
-  isPriced = true;
-  private readonly done: Trial[] = [];
-
-  constructor(private readonly asRan: Analysis) {}
-
-  weigh(scenario: Scenario): Outcome[] {
-    const { ttlMs, ...others } = scenario.settings;
-    const otherSettings = JSON.stringify(others);
-    const trial =
-      this.done.find(
-        (known) => known.otherSettings === otherSettings && known.ttlMs <= ttlMs && ttlMs <= known.sameUpToMs,
-      ) ?? this.run(scenario, otherSettings);
-    const canPrune = others.mode === "cache-ttl" && this.gate !== "ineligible-route";
-    return trial.results.map(({ saving, lifetimeMs }) => ({ saving, belowLifetime: canPrune && ttlMs < lifetimeMs }));
-  }
-
-  private run(scenario: Scenario, otherSettings: string): Trial {
-    const replayed = replay(this.asRan.replay.transcript, scenario);
-    this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
-    const { cacheRetention, ttlMs } = scenario.settings;
-    const previews = new Map<Retention, Trial["results"][number]>();
-    const results = RETENTIONS.map((choice) => {
-      const retention = choice ?? cacheRetention;
-      if (!previews.has(retention))
-        previews.set(retention, this.resultOf(analysePreview(replayed, this.asRan, retention)));
-      return previews.get(retention)!;
-    });
-    const trial = { otherSettings, ttlMs, sameUpToMs: shortestPrunedPause(replayed), results };
-    this.done.push(trial);
-    return trial;
-  }
-
-  private resultOf({ effect: { saving }, columns }: Preview): Trial["results"][number] {
-    this.isPriced &&= saving !== null;
-    const lifetimeMs = columns.lifetimeMs.reduce((longest, ms) => Math.max(longest, ms), 0);
-    return { saving: saving ?? { value: 0, low: 0, high: 0 }, lifetimeMs };
-  }
-}
-
-/** A longer ttl changes nothing for as long as every round still finds it expired. */
-function shortestPrunedPause({ outcomes }: Replay): number {
-  return outcomes.reduce(
-    (shortest, { round, idleMs }) => (round ? Math.min(shortest, idleMs ?? 0) : shortest),
-    Infinity,
-  );
 }

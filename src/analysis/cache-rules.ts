@@ -62,7 +62,7 @@ export function editAt({ outcomes }: Replay, { previous }: Columns, request: num
 }
 
 export function thinkingChanged({ transcript: { requests } }: Replay, { previous }: Columns, request: number): boolean {
-  return requests[request].thinkingLevel !== requests[previous[request]].thinkingLevel;
+  return (requests[request].thinkingLevel ?? "off") !== (requests[previous[request]].thinkingLevel ?? "off");
 }
 
 /** What stays cached when every message is lost: the system prompt and tools, if they are long enough. */

@@ -34,6 +34,9 @@ export function furthestGate({ outcomes }: Replay): Verdict {
 function describePruning({ replay, totals, columns }: Analysis): string {
   const { rounds } = replay.totals;
   const removed = formatCompact(totals.peakRemovedTokens);
+  if (rounds > 0 && totals.peakRemovedTokens === 0) {
+    return t("Pruning ran, but it made no prompt shorter: the results were smaller than their placeholders.");
+  }
   if (rounds === 1) return t("Pruning ran once, and prompts were up to {0} tokens shorter than the history.", removed);
   if (rounds > 1) {
     return t(

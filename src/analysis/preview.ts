@@ -82,7 +82,7 @@ function rangeOf(value: number, proportionalPart: number): Range {
   return { value, low: Math.min(a, b), high: Math.max(a, b) };
 }
 
-function previewLifetimes({ replay, columns }: Analysis, retention: Retention): Float64Array {
+export function previewLifetimes({ replay, columns }: Analysis, retention: Retention): Float64Array {
   if (retention === replay.scenario.settings.cacheRetention) return columns.lifetimeMs;
   const lifetimeFor = perModel((model) => lifetimeOf(model, retention));
   const lifetimes = new Float64Array(columns.lifetimeMs.length);

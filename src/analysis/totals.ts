@@ -90,11 +90,11 @@ export function summarise(
   let peakRemovedTokens = 0;
   let dearest = -1;
   for (let i = 0; i < basis.length; i++) {
+    peakRemovedTokens = Math.max(peakRemovedTokens, unpruned[i] - prompt[i]);
     if (basis[i] === UNBILLED) continue;
     if (basis[i] === ESTIMATED) estimatedRequests++;
     if (columns.miss[i] >= 0 && recordBasis[i] === RECORDED) misses.push(i);
     peakPromptTokens = Math.max(peakPromptTokens, prompt[i]);
-    peakRemovedTokens = Math.max(peakRemovedTokens, unpruned[i] - prompt[i]);
     tally.addTokens(columns.input[i], columns.output[i], columns.cacheRead[i], cacheWrite[i]);
     if (Number.isNaN(cost[i])) continue;
     const recorded = basis[i] === RECORDED ? transcript.requests[i].usage!.cost : null;
