@@ -7,6 +7,7 @@ const MB = 1024 * 1024;
 export const MAX_LINE_BYTES = 64 * MB;
 export const MAX_NESTING = 1000;
 const MAX_HELD_BYTES = 1280 * MB;
+const MAX_BRACKETS = 2_000_000;
 const MAX_ENTRIES = 3_000_000;
 
 export function checkLineLength(bytes: number, line: number): void {
@@ -23,6 +24,17 @@ export function checkHeldSize(bytes: number): void {
 export function checkEntryCount(count: number): void {
   if (count <= MAX_ENTRIES) return;
   throw new InputError(t("The session has more than the limit of {0} entries.", formatCount(MAX_ENTRIES)));
+}
+
+/** Checked before parsing, which takes seconds and gigabytes for a line of little but brackets. */
+export function checkBrackets(text: string, line: number): void {
+  if (text.length <= MAX_BRACKETS) return;
+  let count = 0;
+  for (const bracket of "[{") {
+    for (let at = text.indexOf(bracket); at >= 0 && count <= MAX_BRACKETS; at = text.indexOf(bracket, at + 1)) count++;
+  }
+  if (count <= MAX_BRACKETS) return;
+  throw new InputError(t("Line {0} has more than the limit of {1} opening brackets.", line, formatCount(MAX_BRACKETS)));
 }
 
 /** Parsing survives any depth, but printing a message or passing it to another thread does not. */

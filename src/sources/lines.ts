@@ -1,7 +1,7 @@
-import { parseObject, type JsonObject } from "../transcript/json";
+import { parseObject } from "../transcript/json";
 import type { ByteSource } from "./byte-source";
 import type { Format, Place } from "./format";
-import { checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "./limits";
+import { checkBrackets, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "./limits";
 
 export const NEWLINE = 0x0a;
 const RETURN = 0x0d;
@@ -37,7 +37,8 @@ export class ChunkReader {
 }
 
 export function parseRecord<Parsed>(text: string, line: number, recordOf: Format<Parsed>["recordOf"]): Parsed | null {
-  const object: JsonObject | null = parseObject(text);
+  checkBrackets(text, line);
+  const object = parseObject(text);
   if (object && text.length > 2 * MAX_NESTING) checkNesting(object.message ?? object.content ?? object.details, line);
   return object && recordOf(object);
 }

@@ -1,5 +1,6 @@
-import zlib from "node:zlib";
-import { checkHeldSize, checkLineLength, MAX_LINE_BYTES } from "./limits";
+import { Decompress } from "fzstd";
+import { InputError } from "../text/errors";
+import { checkHeldSize, checkLineLength } from "./limits";
 import { parseRecord } from "./lines";
 import { Assembly, pause, type ReadOptions } from "./reading";
 import { sessionFormat } from "./session-format";
@@ -10,13 +11,19 @@ const ZSTD_FIRST_BYTE = 0x28;
 
 function unpack(stored: Buffer, line: number): Buffer {
   if (stored[0] !== ZSTD_FIRST_BYTE) return stored;
+  const pieces: Uint8Array[] = [];
+  let size = 0;
   try {
-    return zlib.zstdDecompressSync(stored, { maxOutputLength: MAX_LINE_BYTES });
+    new Decompress((piece) => {
+      checkLineLength((size += piece.length), line);
+      pieces.push(piece);
+    }).push(stored, true);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") checkLineLength(Infinity, line);
+    if (error instanceof InputError) throw error;
     // It is no JSON either, and so counts as an unreadable line.
     return stored;
   }
+  return Buffer.concat(pieces);
 }
 
 /**

@@ -106,6 +106,7 @@ describe("limits", () => {
       `${clean}{"type":"message","message":{"role":"user","x":${"[".repeat(depth)}${"]".repeat(depth)}}}`;
     assert.equal((await read(nested(990))).entries.length, 3);
     await assert.rejects(read(nested(100_000)), /Line 4 is nested deeper/);
+    await assert.rejects(read(nested(3_000_000)), /Line 4 has more than the limit/);
   });
 
   it("reports progress, and stops when cancelled", async () => {
