@@ -100,23 +100,24 @@ function fillCircumstances(
   calibration: readonly Calibration[],
   habits: Map<Model, CacheHabits>,
 ): void {
-  const ratios = new Map(calibration.map(({ model, charsPerToken }) => [model, charsPerToken]));
+  const fits = new Map(calibration.map((fit) => [fit.model, fit]));
   const traitsOf = perModel((model) => {
     const { reads, writes, lateHits } = habits.get(model)!;
     const outlives = writes && lateHits >= MIN_LATE_HITS;
     const retention = outlives ? "long" : scenario.settings.cacheRetention;
     // A record that shows caching outranks a config that turns it off.
     const lifetimeMs = lifetimeOf(model, retention === "none" && writes ? "short" : retention);
-    return { ratio: ratios.get(model)!, cachesUnasked: reads && !writes && !hasBreakpoints(model), lifetimeMs };
+    return { fit: fits.get(model)!, cachesUnasked: reads && !writes && !hasBreakpoints(model), lifetimeMs };
   });
   let before = -1;
   let writesLong = false;
   for (const request of requests) {
     const { index, usage } = request;
-    const { ratio, cachesUnasked, lifetimeMs } = traitsOf(request.model);
+    const { fit, cachesUnasked, lifetimeMs } = traitsOf(request.model);
     if (before >= 0 && requests[before].model !== request.model) writesLong = false;
     if (usage?.cacheWrite) writesLong = usage.cacheWrite1h > 0;
-    columns.charsPerToken[index] = ratio;
+    columns.charsPerToken[index] = fit.charsPerToken;
+    columns.imageTokens[index] = fit.imageTokens;
     columns.cachesUnasked[index] = cachesUnasked ? 1 : 0;
     columns.lifetimeMs[index] = writesLong ? LONG_LIFETIME_MS : lifetimeMs;
     columns.previous[index] = before;
@@ -145,6 +146,7 @@ function emptyColumns(length: number): Columns {
     pauseMs: numbers(),
     lifetimeMs: numbers(),
     charsPerToken: numbers(),
+    imageTokens: numbers(),
     cachesUnasked: new Uint8Array(length),
     miss: new Int8Array(length).fill(-1),
   };

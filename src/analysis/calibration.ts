@@ -1,60 +1,88 @@
 import type { Replay, RequestOutcome } from "../engine/outcome";
 import type { Model } from "../transcript/model";
 import { perModel } from "./cache-rules";
-import type { Calibration } from "./model";
+import type { Calibration, Columns } from "./model";
 
 const TYPICAL_CHARS_PER_TOKEN = 2.6;
-/** Anthropic's ceiling for a resized image is about 1,600; the transcript does not give dimensions. */
-export const IMAGE_TOKENS = 1500;
+/** Near Anthropic's ceiling for a resized image; the transcript does not give dimensions. */
+const TYPICAL_IMAGE_TOKENS = 1500;
 const MIN_SAMPLES = 10;
-/** The standard deviation of history sizes below which a slope is mostly noise. */
-const MIN_SPREAD_CHARS = 1000;
+/** The standard deviations below which a slope is mostly noise. */
+const MIN_SPREAD = { chars: 1000, images: 0.3 };
 /** CJK prose can fall below one character per token. */
-const PLAUSIBLE = { min: 0.5, max: 6 };
+const PLAUSIBLE_RATIO = { min: 0.5, max: 6 };
+const PLAUSIBLE_IMAGE_TOKENS = { min: 20, max: 5000 };
 
-export const toTokens = (chars: number, images: number, charsPerToken: number): number =>
-  chars / charsPerToken + images * IMAGE_TOKENS;
+/** Tokens of some content at the calibration of a request's model. */
+export function toTokens(columns: Columns, request: number, chars: number, images: number): number {
+  return chars / columns.charsPerToken[request] + images * columns.imageTokens[request];
+}
 
-export const sentTokens = (outcome: RequestOutcome, charsPerToken: number): number =>
-  toTokens(outcome.sentChars, outcome.sentImages, charsPerToken);
+export function sentTokens(columns: Columns, request: number, { sentChars, sentImages }: RequestOutcome): number {
+  return toTokens(columns, request, sentChars, sentImages);
+}
 
-/** Least squares of recorded prompt tokens on the characters sent, for each model. */
+/** Least squares of recorded prompt tokens on the characters and images sent, for each model. */
 export function calibrate({ transcript, outcomes }: Replay): Calibration[] {
-  const fits = new Map<Model, LineFit>();
-  const fitOf = perModel((model) => fits.get(model) ?? fits.set(model, new LineFit()).get(model)!);
+  const fits = new Map<Model, PlaneFit>();
+  const fitOf = perModel((model) => fits.get(model) ?? fits.set(model, new PlaneFit()).get(model)!);
   let overhead: number | undefined;
   for (const { index, model, usage } of transcript.requests) {
     const fit = fitOf(model);
     if (!usage?.promptTokens) continue;
-    const outcome = outcomes[index];
-    const history = sentTokens(outcome, TYPICAL_CHARS_PER_TOKEN);
+    const { sentChars, sentImages, serverSide } = outcomes[index];
+    const history = sentChars / TYPICAL_CHARS_PER_TOKEN + sentImages * TYPICAL_IMAGE_TOKENS;
     overhead ??= Math.max(0, usage.promptTokens - history);
     // Past its trigger the server may have cleared results, and the record no longer measures what was sent.
-    if (outcome.serverSide && overhead + history > outcome.serverSide.triggerTokens) continue;
-    fit.add(outcome.sentChars, usage.promptTokens - outcome.sentImages * IMAGE_TOKENS);
+    if (serverSide && overhead + history > serverSide.triggerTokens) continue;
+    fit.add(sentChars, sentImages, usage.promptTokens);
   }
-  return [...fits].map(([model, { count, squares, products }]) => {
-    const ratio = squares / products;
-    const isSupported = count >= MIN_SAMPLES && Math.sqrt(squares / count) >= MIN_SPREAD_CHARS;
-    const fitted = isSupported && ratio >= PLAUSIBLE.min && ratio <= PLAUSIBLE.max;
-    return { model, charsPerToken: fitted ? ratio : TYPICAL_CHARS_PER_TOKEN, fitted };
+  return [...fits].map(([model, fit]) => {
+    const imageTokens = within(fit.tokensPerImage(), PLAUSIBLE_IMAGE_TOKENS) ?? TYPICAL_IMAGE_TOKENS;
+    const ratio = within(fit.charsPerToken(imageTokens), PLAUSIBLE_RATIO);
+    return { model, charsPerToken: ratio ?? TYPICAL_CHARS_PER_TOKEN, imageTokens, fitted: ratio !== null };
   });
 }
 
-/** Running sums around the mean, which stay exact where plain sums of squares would not. */
-class LineFit {
-  count = 0;
-  squares = 0;
-  products = 0;
-  private meanX = 0;
-  private meanY = 0;
+const within = (value: number, { min, max }: { min: number; max: number }): number | null =>
+  value >= min && value <= max ? value : null;
 
-  add(x: number, y: number): void {
-    const offset = x - this.meanX;
+/** Running sums of products around the means, which stay exact where plain sums would not. */
+class PlaneFit {
+  private count = 0;
+  private readonly mean = { chars: 0, images: 0, tokens: 0 };
+  private readonly sum = { charsSquared: 0, imagesSquared: 0, charsImages: 0, charsTokens: 0, imagesTokens: 0 };
+
+  add(chars: number, images: number, tokens: number): void {
+    const { mean, sum } = this;
+    const charsOffset = chars - mean.chars;
+    const imagesOffset = images - mean.images;
     this.count++;
-    this.meanX += offset / this.count;
-    this.meanY += (y - this.meanY) / this.count;
-    this.squares += offset * (x - this.meanX);
-    this.products += offset * (y - this.meanY);
+    mean.chars += charsOffset / this.count;
+    mean.images += imagesOffset / this.count;
+    mean.tokens += (tokens - mean.tokens) / this.count;
+    sum.charsSquared += charsOffset * (chars - mean.chars);
+    sum.imagesSquared += imagesOffset * (images - mean.images);
+    sum.charsImages += charsOffset * (images - mean.images);
+    sum.charsTokens += charsOffset * (tokens - mean.tokens);
+    sum.imagesTokens += imagesOffset * (tokens - mean.tokens);
+  }
+
+  /** NaN unless the number of images varied apart from the text. */
+  tokensPerImage(): number {
+    const { charsSquared, imagesSquared, charsImages, charsTokens, imagesTokens } = this.sum;
+    const imagesPerChar = charsImages / charsSquared;
+    const ownSquares = imagesSquared - imagesPerChar * charsImages;
+    return this.varies(ownSquares, MIN_SPREAD.images) ? (imagesTokens - imagesPerChar * charsTokens) / ownSquares : NaN;
+  }
+
+  /** NaN unless the text grew. */
+  charsPerToken(imageTokens: number): number {
+    const { charsSquared, charsImages, charsTokens } = this.sum;
+    return this.varies(charsSquared, MIN_SPREAD.chars) ? charsSquared / (charsTokens - imageTokens * charsImages) : NaN;
+  }
+
+  private varies(squares: number, minSpread: number): boolean {
+    return this.count >= MIN_SAMPLES && Math.sqrt(squares / this.count) >= minSpread;
   }
 }

@@ -1,6 +1,6 @@
 import type { Facts } from "../transcript/facts";
 import type { Request } from "../transcript/model";
-import { IMAGE_TOKENS, sentTokens, toTokens } from "./calibration";
+import { sentTokens, toTokens } from "./calibration";
 import type { Analysis } from "./model";
 
 /** Estimated tokens. Together they make the request's prompt. */
@@ -43,10 +43,9 @@ export interface ToolTotal {
 
 /** Estimated tokens of some of a request's content, scaled so that all of it adds up to the request's prompt. */
 export function tokensOf({ replay, columns }: Analysis, request: number, chars: number, images: number): number {
-  const ratio = columns.charsPerToken[request];
   const history = columns.prompt[request] + columns.serverCleared[request] - columns.overhead[request];
-  const estimate = sentTokens(replay.outcomes[request], ratio);
-  return Math.round(toTokens(chars, images, ratio) * (estimate > 0 ? history / estimate : 1));
+  const estimate = sentTokens(columns, request, replay.outcomes[request]);
+  return Math.round(toTokens(columns, request, chars, images) * (estimate > 0 ? history / estimate : 1));
 }
 
 /** Takes constant time. */
@@ -78,7 +77,7 @@ export function toolsAt(analysis: Analysis, request: number): ToolShare[] {
 export function toolSizesAt({ replay, columns }: Analysis, request: number): Map<string, ToolSize> {
   const history = replay.historyAt(replay.transcript.requests[request]);
   const sizes = new Map<string, ToolSize>();
-  const imageChars = IMAGE_TOKENS * columns.charsPerToken[request];
+  const imageChars = columns.imageTokens[request] * columns.charsPerToken[request];
   for (let position = 0; position < history.length; position++) {
     const { role, toolName, storedChars, storedImages, sentChars, sentImages } = history.at(position);
     if (role !== "toolResult") continue;
@@ -106,7 +105,7 @@ export function toolTotals({ replay, columns }: Analysis): ToolTotal[] {
     while (request + 1 < requests.length && requests[request + 1].entry.index <= index) request++;
     if (facts?.role !== "toolResult" || requests.length === 0 || isCopy(facts, requests[request])) continue;
     const total = totalOf(facts.toolName);
-    const tokens = toTokens(facts.textLength, facts.images, columns.charsPerToken[request]);
+    const tokens = toTokens(columns, request, facts.textLength, facts.images);
     total.calls++;
     total.storedChars += facts.textLength;
     total.storedTokens += tokens;
@@ -116,7 +115,7 @@ export function toolTotals({ replay, columns }: Analysis): ToolTotal[] {
     const { toolName, textLength, images } = entry.facts!;
     const total = totalOf(toolName);
     total.changedResults++;
-    total.removedTokens += Math.max(0, toTokens(textLength - sentChars, images, columns.charsPerToken[request]));
+    total.removedTokens += Math.max(0, toTokens(columns, request, textLength - sentChars, images));
   }
   return [...totals.values()]
     .map((total) => ({

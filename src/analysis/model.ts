@@ -22,6 +22,7 @@ export interface Prices {
 export interface Calibration {
   model: Model;
   charsPerToken: number;
+  imageTokens: number;
   /** False when the session has too little usage, so that a typical value stands in. */
   fitted: boolean;
 }
@@ -101,6 +102,7 @@ export interface Columns {
   pauseMs: Float64Array;
   lifetimeMs: Float64Array;
   charsPerToken: Float64Array;
+  imageTokens: Float64Array;
   /** 1 where the provider caches whole prompts and bills no writes. */
   cachesUnasked: Uint8Array;
   /** An index into `MISS_CAUSES`, or -1. Also set for requests without usage, which `Analysis.misses` leaves out. */

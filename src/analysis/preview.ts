@@ -160,15 +160,10 @@ function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, re
     columns.cacheWrite1h[request] = Math.round(columns.cacheWrite[request] * longShare);
   }
   const price = promptPrice(columns, prices, request);
-  const recorded = usage?.cost;
   columns.basis[request] = ESTIMATED;
-  if (!recorded || Number.isNaN(price)) {
-    columns.cost[request] = price + outputPrice(columns, prices, request);
-    return price;
-  }
-  // A request may have been billed at another tier or date than the model's usual rates.
-  const originalPrice = promptPrice(ran, prices, request);
-  const scale = (recorded.input + recorded.cacheRead + recorded.cacheWrite) / originalPrice || 1;
-  columns.cost[request] = Math.max(0, recorded.total + scale * (price - originalPrice));
-  return scale * price;
+  // A recorded total moves by the difference alone, so that whatever else it holds stays in it.
+  columns.cost[request] = usage?.cost
+    ? Math.max(0, usage.cost.total + price - promptPrice(ran, prices, request))
+    : price + outputPrice(columns, prices, request);
+  return price;
 }

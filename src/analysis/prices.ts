@@ -1,5 +1,5 @@
 import type { calcPrice, ModelPrice, PriceCalculation } from "@pydantic/genai-prices";
-import type { Model, Request, Transcript } from "../transcript/model";
+import type { Model, Request, Transcript, Usage } from "../transcript/model";
 import { isClaude } from "./cache-rules";
 import type { Prices, PriceSource, Rates } from "./model";
 
@@ -11,7 +11,7 @@ type RateCard = { above: number; rates: Rates }[];
 
 interface Tariff {
   source: PriceSource;
-  cardAt(time: number): RateCard | null;
+  cardFor(request: Request): RateCard | null;
 }
 
 const MILLION = 1e6;
@@ -19,7 +19,7 @@ const DAY_MS = 86_400_000;
 const HALF_HOUR_MS = 1_800_000;
 /** Usual multiples of the input rate, for the parts that a source leaves out. */
 const USUAL = { output: 5, cacheRead: 0.1, claudeWrite: 1.25, cacheWrite1h: 2 };
-const NO_TARIFF: Tariff = { source: "unknown", cardAt: () => null };
+const NO_TARIFF: Tariff = { source: "unknown", cardFor: () => null };
 
 /** Takes each model's rates from the record, else the config, else the price library, which loads only then. */
 export async function loadPrices({ requests }: Transcript, configPrices: ConfigPrices = () => null): Promise<Prices> {
@@ -33,10 +33,10 @@ export async function loadPrices({ requests }: Transcript, configPrices: ConfigP
   const models: Prices["models"][number][] = [];
   for (const [model, own] of byModel) {
     const tariff =
-      flatTariff("record", model, recordedRates(own), 1) ??
-      flatTariff("config", model, configPrices(model) ?? {}, MILLION) ??
+      recordedTariff(completeRates(model, recordedRates(own), 1)) ??
+      configuredTariff(completeRates(model, configPrices(model) ?? {}, MILLION)) ??
       (own.some(isBilled) ? libraryTariff((await import("@pydantic/genai-prices")).calcPrice, model) : NO_TARIFF);
-    for (const request of own) cards[request.index] = tariff.cardAt(request.startedAt);
+    for (const request of own) cards[request.index] = tariff.cardFor(request);
     models.push({ model, source: tariff.source, rates: cards[own[0].index]?.at(-1)?.rates ?? null });
   }
   return {
@@ -60,6 +60,10 @@ export function writeCost(rates: Rates, cacheWrite: number, cacheWrite1h: number
   return (cacheWrite - cacheWrite1h) * rates.cacheWrite + cacheWrite1h * rates.cacheWrite1h;
 }
 
+export function promptCost(rates: Rates, { input, cacheRead, cacheWrite, cacheWrite1h }: Usage): number {
+  return input * rates.input + cacheRead * rates.cacheRead + writeCost(rates, cacheWrite, cacheWrite1h);
+}
+
 function recordedRates(requests: readonly Request[]): Partial<Rates> {
   const rates: Partial<Rates> = {};
   for (const { usage } of requests) {
@@ -74,11 +78,31 @@ function recordedRates(requests: readonly Request[]): Partial<Rates> {
   return rates;
 }
 
-function flatTariff(source: PriceSource, model: Model, known: Partial<Rates>, perTokens: number): Tariff | null {
-  const rates = completeRates(model, known, perTokens);
-  if (rates.input === 0) return null;
-  const card = [{ above: -Infinity, rates }];
-  return { source, cardAt: () => card };
+const flatCard = (rates: Rates): RateCard => [{ above: -Infinity, rates }];
+
+/** A request billed at another tier or date than the model's first gets those rates in proportion. */
+function recordedTariff(usual: Rates): Tariff | null {
+  if (usual.input <= 0) return null;
+  const cards = new Map([[100, flatCard(usual)]]);
+  return {
+    source: "record",
+    cardFor({ usage }) {
+      if (!usage?.cost) return cards.get(100)!;
+      const paid = usage.cost.input + usage.cost.cacheRead + usage.cost.cacheWrite;
+      const percent = Math.round((100 * paid) / (promptCost(usual, usage) || Infinity)) || 100;
+      if (!cards.has(percent)) {
+        const scaled = { ...usual };
+        for (const part of Object.keys(scaled) as (keyof Rates)[]) scaled[part] *= percent / 100;
+        cards.set(percent, flatCard(scaled));
+      }
+      return cards.get(percent)!;
+    },
+  };
+}
+
+function configuredTariff(rates: Rates): Tariff | null {
+  const card = flatCard(rates);
+  return rates.input <= 0 ? null : { source: "config", cardFor: () => card };
 }
 
 function completeRates(model: Model, known: Partial<Rates>, perTokens: number): Rates {
@@ -109,7 +133,7 @@ function libraryTariff(calculate: typeof calcPrice, model: Model): Tariff {
   const cards = new Map<number, RateCard>();
   return {
     source: listed ? "library" : "library-assumed",
-    cardAt(time) {
+    cardFor({ startedAt: time }) {
       const period = Math.floor(time / periodMs);
       if (!cards.has(period)) cards.set(period, libraryCard(model, lookUp(listed !== null, time)!.model_price));
       return cards.get(period)!;

@@ -17,8 +17,8 @@ export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
   for (let i = 0; i < outcomes.length; i++) {
     const outcome = outcomes[i];
     const ratio = charsPerToken[i];
-    const history = sentTokens(outcome, ratio);
-    const anchorHistory = anchor ? sentTokens(anchor, ratio) : 0;
+    const history = sentTokens(columns, i, outcome);
+    const anchorHistory = anchor ? sentTokens(columns, i, anchor) : 0;
     // Subtracting most of a history would leave mostly error, so a shrunken one is scaled.
     const uncleared =
       history < anchorHistory && anchorTokens > fixed
@@ -39,7 +39,7 @@ export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
     }
     const remainder = Math.max(whole - history, Math.min(fixed, whole - history / DENSITY_SLACK));
     overhead[i] = Math.round(Math.min(prompt[i], Math.max(0, remainder)));
-    columns.unpruned[i] = whole + removedTokens(outcome, ratio);
+    columns.unpruned[i] = whole + removedTokens(columns, i, outcome);
   }
 }
 
@@ -52,7 +52,12 @@ export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay
     const outcome = outcomes[i];
     const original = ranReplay.outcomes[i];
     const ratio = charsPerToken[i];
-    const change = toTokens(outcome.sentChars - original.sentChars, outcome.sentImages - original.sentImages, ratio);
+    const change = toTokens(
+      columns,
+      i,
+      outcome.sentChars - original.sentChars,
+      outcome.sentImages - original.sentImages,
+    );
     const uncleared = ran.prompt[i] + ran.serverCleared[i] + Math.round(change);
     if (outcome.serverSide) {
       const share = outcome.serverSide.clearableChars / (original.serverSide?.clearableChars || 1);
@@ -61,7 +66,7 @@ export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay
         : clearedByRule(outcome.serverSide, ratio, heldClearing(outcome, serverCleared, i), uncleared);
     }
     prompt[i] = Math.max(ran.overhead[i], uncleared - serverCleared[i]);
-    columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(outcome, ratio);
+    columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(columns, i, outcome);
   }
 }
 
@@ -69,13 +74,14 @@ function heldClearing(outcome: RequestOutcome, serverCleared: Float64Array, requ
   return request === 0 || startsAfresh(outcome.divergence) ? 0 : serverCleared[request - 1];
 }
 
-function removedTokens({ storedChars, sentChars, storedImages, sentImages }: RequestOutcome, ratio: number): number {
-  return Math.max(0, Math.round(toTokens(storedChars - sentChars, storedImages - sentImages, ratio)));
+function removedTokens(columns: Columns, request: number, outcome: RequestOutcome): number {
+  const { storedChars, sentChars, storedImages, sentImages } = outcome;
+  return Math.max(0, Math.round(toTokens(columns, request, storedChars - sentChars, storedImages - sentImages)));
 }
 
 /** The first recorded prompt less its messages; without one, what the session index says. */
-function fixedOverhead({ transcript, outcomes }: Replay, { charsPerToken }: Columns): number {
+function fixedOverhead({ transcript, outcomes }: Replay, columns: Columns): number {
   const first = transcript.requests.find(({ usage }) => usage?.promptTokens);
-  if (!first) return (transcript.info.overheadChars ?? 0) / charsPerToken[0];
-  return Math.max(0, first.usage!.promptTokens - sentTokens(outcomes[first.index], charsPerToken[first.index]));
+  if (!first) return (transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
+  return Math.max(0, first.usage!.promptTokens - sentTokens(columns, first.index, outcomes[first.index]));
 }

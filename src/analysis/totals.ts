@@ -13,7 +13,7 @@ import {
   type SessionTotals,
   type TokenCounts,
 } from "./model";
-import { writeCost } from "./prices";
+import { promptCost, writeCost } from "./prices";
 
 class Tally {
   readonly tokens: TokenCounts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -61,8 +61,7 @@ export function sessionTotals(transcript: Transcript, prices: Prices): SessionTo
     if (cost) {
       tally.addCost(cost.total, cost.cacheWrite);
     } else if (rates) {
-      const writes = writeCost(rates, cacheWrite, usage.cacheWrite1h);
-      tally.addCost(input * rates.input + cacheRead * rates.cacheRead + writes + output * rates.output, writes);
+      tally.addCost(promptCost(rates, usage) + output * rates.output, writeCost(rates, cacheWrite, usage.cacheWrite1h));
     }
   }
   return tally.totals(recordedCostOf(transcript));
@@ -122,7 +121,7 @@ export function summarise(
   return { totals, misses, missGroups };
 }
 
-export function groupMisses(columns: Columns, prices: Prices, misses: readonly number[]): MissGroup[] {
+function groupMisses(columns: Columns, prices: Prices, misses: readonly number[]): MissGroup[] {
   const mostLost = MISS_CAUSES.map(() => 0);
   const groups = MISS_CAUSES.map((cause): MissGroup => ({
     cause,

@@ -27,7 +27,8 @@ export function billFindings(analysis: Analysis): Finding[] {
         analysis,
         `miss-${cause}`,
         { count, tokens: lostTokens, dollars: excessCost, worstRequest },
-        missRemark(cause),
+        // Where there are prices, rounds are weighed against what they saved instead.
+        cause === "pruning-round" && excessCost !== null ? null : missRemark(cause),
       ),
     ),
     ...lossFinding(
@@ -42,13 +43,12 @@ export function billFindings(analysis: Analysis): Finding[] {
   ];
 }
 
-/** Null for rounds, which are weighed against what they saved instead. */
-function missRemark(cause: MissCause): string | null {
+function missRemark(cause: MissCause): string {
   switch (cause) {
     case "idle":
       return t("The cache expired during pauses.");
     case "pruning-round":
-      return null;
+      return t("Pruning changed tool results that were still cached.");
     case "pruning-reverted":
       return t("Pruning did not last: the full results went out again and missed the cache.");
     case "image-cleanup":
@@ -152,6 +152,8 @@ function costlyRounds(analysis: Analysis): Finding[] {
   const { replay, columns, prices } = analysis;
   const { outcomes } = replay;
   const isMiss = (request: number, cause: MissCause): boolean => MISS_CAUSES[columns.miss[request]] === cause;
+  const lasts = replay.scenario.rules.lastingProjections;
+  const removedAt = (request: number): number => columns.unpruned[request] - columns.prompt[request];
   let count = 0;
   let dollars = 0;
   let worst = { request: 0, dollars: 0 };
@@ -166,18 +168,14 @@ function costlyRounds(analysis: Analysis): Finding[] {
       valuePerToken += (prices.ratesAt(i, columns.prompt[i])?.cacheRead ?? 0) + (isCold ? premium : 0);
     }
     if (round) {
-      const removed = (round.sizeBefore - round.sizeAfter) / columns.charsPerToken[i];
+      const removed = removedAt(i) - (lasts && i > 0 && !startsAfresh(divergence) ? removedAt(i - 1) : 0);
       let net = (isMiss(i, "pruning-round") ? lostTokensAt(columns, i) * premium : 0) - removed * valuePerToken;
       if (revert >= 0) net += (lostTokensAt(columns, revert) + removed) * (premiumAt(columns, prices, revert) ?? 0);
       if (net > 0) [count, dollars] = [count + 1, dollars + net];
       if (net > worst.dollars) worst = { request: i, dollars: net };
       revert = -1;
     }
-    if (
-      divergence?.cause === "reverted" ||
-      startsAfresh(divergence) ||
-      (round && !replay.scenario.rules.lastingProjections)
-    ) {
+    if (divergence?.cause === "reverted" || startsAfresh(divergence) || (round && !lasts)) {
       valuePerToken = 0;
       revert = isMiss(i, "pruning-reverted") ? i : -1;
     }

@@ -40,7 +40,7 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
     if (isHeld && resultChars > sentChars / 4 && (request < 0 || fullness(i) > fullness(request))) request = i;
   }
   if (request < 0 || fullness(request) < HALF_FULL) return [];
-  const { verdict, gateSize, window } = outcomes[request];
+  const { verdict, gateSize } = outcomes[request];
   const full = formatPercent(fullness(request));
   const finding = (id: string, sentence: string): Finding[] => [
     { id, severity: "medium", sentence, request, dollars: null },

@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { describe, it } from "mocha";
+import { findings } from "../../src/analysis/findings";
+import { headline } from "../../src/analysis/headline";
+import { reply, user } from "../engine/support";
+import { MINUTE, OVERHEAD, Session } from "./support";
+
+const ON = { mode: "cache-ttl", ttl: "5m" };
+const find = (analysis, id) => findings(analysis).find((finding) => finding.id === id);
+const idsOf = async (session) => findings((await session.open()).asRan).map(({ id }) => id);
+
+describe("findings", () => {
+  it("has none for a healthy session", async () => {
+    assert.deepEqual(await idsOf(new Session().turns(8, 3000)), []);
+  });
+
+  it("ranks misses by money", async () => {
+    const session = new Session()
+      .turns(2)
+      .loseCache()
+      .turns(6)
+      .pause(10 * MINUTE)
+      .turns(1);
+    assert.deepEqual(await idsOf(session), ["miss-idle", "miss-unexplained"]);
+  });
+
+  it("names flat reads under a growing prompt", async () => {
+    const session = new Session().turns(1).say();
+    for (let step = 0; step < 6; step++) session.loseCache(OVERHEAD).fetch(9000);
+    const { sentence, request } = find((await session.open()).asRan, "flat-cache-reads");
+    assert.match(sentence, /^6 requests paid .* stayed near 5k tokens/);
+    assert.equal(request, 7);
+  });
+
+  it("names heartbeats that miss", async () => {
+    const session = new Session()
+      .turns(3)
+      .pause(30 * MINUTE)
+      .add(user("[OpenClaw heartbeat poll]"))
+      .answer();
+    assert.equal(find((await session.open()).asRan, "heartbeat-misses").request, 6);
+  });
+
+  it("names a cache that is never read", async () => {
+    const session = new Session();
+    for (let turn = 0; turn < 8; turn++) session.say().answer(reply(), ({ prompt }) => ({ input: prompt }));
+    assert.deepEqual(await idsOf(session), ["no-caching"]);
+  });
+
+  it("names a round that cost more than it saved, and not one that paid off", async () => {
+    const warm = (
+      await new Session()
+        .turns(10)
+        .pause(2 * MINUTE)
+        .say()
+        .answer()
+        .open()
+    ).preview({ ...ON, ttl: "1m" });
+    assert.ok(Math.abs(find(warm, "costly-rounds").dollars + warm.effect.saving.value) < 0.001);
+    const cold = (
+      await new Session()
+        .turns(10)
+        .pause(10 * MINUTE)
+        .turns(1)
+        .open()
+    ).preview(ON);
+    assert.equal(find(cold, "costly-rounds"), undefined);
+  });
+
+  it("names a file read again after pruning, without its path", async () => {
+    const rereading = (path) =>
+      new Session()
+        .turns(10)
+        .pause(10 * MINUTE)
+        .say()
+        .fetch(20_000, { path })
+        .answer()
+        .open();
+    const { sentence, request } = find((await rereading("file-0")).preview(ON), "read-again");
+    assert.equal(request, 20);
+    assert.doesNotMatch(sentence, /file-0/);
+    assert.equal(find((await rereading("file-x")).preview(ON), "read-again"), undefined);
+  });
+
+  it("names a loop of identical calls", async () => {
+    const looping = (pathAt) => {
+      const session = new Session().say();
+      for (let step = 0; step < 5; step++) session.fetch(100, { path: pathAt(step) });
+      return session.answer().open();
+    };
+    assert.match(find((await looping(() => "same")).asRan, "call-loop").sentence, /read 5 times/);
+    assert.equal(find((await looping(String)).asRan, "call-loop"), undefined);
+  });
+
+  it("names a result that the model never saw", async () => {
+    const session = new Session().say();
+    for (let step = 0; step < 8; step++) session.fetch(60_000);
+    const { asRan } = await session.answer().open({ release: "2026.6.11" });
+    assert.equal(findings(asRan)[0].id, "result-never-seen");
+  });
+
+  it("explains a ttl that never expires", async () => {
+    const waiting = (
+      await new Session()
+        .turns(8)
+        .pause(3 * MINUTE)
+        .turns(8)
+        .open()
+    ).preview(ON);
+    assert.match(find(waiting, "ttl-holds-back").sentence, /idle time between requests/);
+    assert.equal(headline(waiting)[0], "Pruning never ran: it waits for a pause of 5m, and the longest was 3m 2s.");
+  });
+});
