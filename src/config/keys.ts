@@ -29,8 +29,7 @@ const threshold = (form: Form): Form => where((rules) => rules.thresholdsConfigu
 const onServer = (form: Form): Form => where((rules) => rules.serverSideClearing, form);
 const reserve = where((rules) => rules.reserveConfigurable, count);
 const tuning = (form: Form): Form => where((rules) => rules.flushesOnTranscriptBytes, form);
-/** Compaction's token counts became settings in the release that made pruning work again. */
-const takesTokenCounts = (rules: Rules): boolean => rules.prunes && rules.guard !== "none";
+const takesTokenCounts = (rules: Rules): boolean => rules.compactionTunable;
 const tunableReserve = where((rules) => rules.reserveConfigurable && takesTokenCounts(rules), count);
 const compactionSwitch = where((rules) => !rules.reserveConfigurable, flag);
 const windowCap = where((rules) => rules.defaultContextTokens !== "rejected", positive);

@@ -64,7 +64,6 @@ export interface Rules {
   compoundDurations: boolean;
   /** Top-level `agent.contextPruning` is migrated, not rejected. */
   legacyAgentKey: boolean;
-  windowOrder: "catalogue-first" | "configured-first";
   /** What `agents.defaults.contextTokens` does. */
   defaultContextTokens: "fallback" | "cap" | "rejected";
   modelContextTokens: "ignored" | "outranks-window" | "capped-by-window";
@@ -75,6 +74,8 @@ export interface Rules {
 
   // Compaction
   reserveConfigurable: boolean;
+  /** `compaction.reserveTokens` and `keepRecentTokens` exist. */
+  compactionTunable: boolean;
   reserveLimit: "none" | "floor-only" | "leave-8000" | "quarter";
   transcriptByteLimit: "none" | "with-truncate-flag" | "alone";
   flushesOnTranscriptBytes: boolean;

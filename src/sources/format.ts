@@ -1,4 +1,4 @@
-import type { BranchedTranscript } from "../transcript/branches";
+import type { Transcript } from "../transcript/model";
 import type { JsonObject } from "../transcript/json";
 import type { SessionInfo } from "../transcript/model";
 
@@ -27,7 +27,7 @@ export interface Linker<Parsed = unknown> {
   finish(session: string | undefined): Linked;
 }
 
-export interface Linked extends Omit<BranchedTranscript, "info"> {
+export interface Linked extends Omit<Transcript, "info"> {
   info: Pick<SessionInfo, "id" | "format" | "version" | "writtenByOpenClaw" | "title">;
   /** The file's other sessions. */
   others: SessionChoice[];

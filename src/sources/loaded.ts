@@ -1,4 +1,4 @@
-import type { BranchedTranscript } from "../transcript/branches";
+import type { Transcript } from "../transcript/model";
 import type { SessionInfo } from "../transcript/model";
 import type { ByteSource } from "./byte-source";
 import { containerOf } from "./detect";
@@ -11,7 +11,7 @@ import { decompress } from "./zstd";
 export type Change = "unchanged" | "appended" | "reloaded" | "gone";
 
 export interface View {
-  transcript: BranchedTranscript;
+  transcript: Transcript;
   sessions: readonly SessionChoice[];
 }
 

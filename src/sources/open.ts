@@ -1,6 +1,6 @@
 import { InputError, UsageError } from "../text/errors";
 import { t } from "../text/translate";
-import type { BranchedTranscript } from "../transcript/branches";
+import type { Transcript } from "../transcript/model";
 import { memorySource } from "./byte-source";
 import { containerOf } from "./detect";
 import { idFromName } from "./file-names";
@@ -15,7 +15,7 @@ export type { Change, ReadOptions, SessionChoice };
 
 export interface OpenTranscript {
   /** As of the last refresh. */
-  readonly transcript: BranchedTranscript;
+  readonly transcript: Transcript;
   /** The other sessions that the file holds, most recently updated first. */
   readonly sessions: readonly SessionChoice[];
   /** The files whose changes call for a refresh. */
@@ -42,7 +42,7 @@ export async function openTranscript(file: string, options: ReadOptions = {}): P
 }
 
 /** Reads a transcript or an archive from memory. The bytes must not change afterwards. */
-export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {}): Promise<BranchedTranscript> {
+export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {}): Promise<Transcript> {
   const source = memorySource([bytes]);
   if (containerOf(source) === "sqlite") {
     throw new InputError(t("A SQLite database can only be opened as a file on the computer that holds it."));
@@ -83,7 +83,7 @@ class FollowedTranscript implements OpenTranscript {
     private view: View,
   ) {}
 
-  get transcript(): BranchedTranscript {
+  get transcript(): Transcript {
     return this.view.transcript;
   }
 

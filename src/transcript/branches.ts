@@ -1,10 +1,5 @@
 import type { Request, Transcript } from "./model";
 
-export interface BranchedTranscript extends Transcript {
-  /** By entry index, the request that an assistant entry repeats. OpenClaw copies history in order to rewrite it. */
-  readonly copies: ReadonlyMap<number, Request>;
-}
-
 export interface Branch {
   /** The index of its last entry. */
   leaf: number;
@@ -17,7 +12,7 @@ export interface Branch {
 }
 
 /** The active branch, then the others from the last written to the first. A fork without a message is no branch. */
-export function listBranches(transcript: BranchedTranscript): Branch[] {
+export function listBranches(transcript: Transcript): Branch[] {
   const { entries, tip } = transcript;
   const counts = new Int32Array(entries.length);
   for (const request of transcript.requests) counts[request.entry.index] = 1;
@@ -49,7 +44,7 @@ export function listBranches(transcript: BranchedTranscript): Branch[] {
 }
 
 /** The requests on the path to a leaf, oldest first. A copy stands for the request that it repeats. */
-export function requestsOnBranch(transcript: BranchedTranscript, leaf: number): Request[] {
+export function requestsOnBranch(transcript: Transcript, leaf: number): Request[] {
   const { entries, requests, copies } = transcript;
   const found = new Set<Request>();
   let next = requests.length - 1;

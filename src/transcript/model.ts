@@ -8,6 +8,8 @@ export interface Transcript {
   readonly entries: readonly Entry[];
   /** Every model call once, failed ones and those on abandoned branches included, in storage order. */
   readonly requests: readonly Request[];
+  /** By entry index, the request that an assistant entry repeats. OpenClaw copies history in order to rewrite it. */
+  readonly copies: ReadonlyMap<number, Request>;
   /** The last entry of the active branch, or -1. */
   readonly tip: number;
   /** What the file proves about the release that wrote it. */

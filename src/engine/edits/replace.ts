@@ -1,4 +1,4 @@
-import { textBlock, type Block } from "../../transcript/message";
+import { textBlock, textsOf, type Block } from "../../transcript/message";
 import { addExtraWeight } from "../../transcript/weights";
 import { asText, type Edit } from "../form";
 import type { Rule } from "../outcome";
@@ -28,8 +28,13 @@ export function retextEdit(rule: Rule, texts: readonly string[]): Edit {
   return {
     key: `texts:${length}:${texts.length}:${texts[0]?.slice(-80)}`,
     rule,
-    predict: (facts) => (facts.textBlocks === texts.length ? { ...facts, textLength: length, extraWeight } : facts),
+    predict(facts) {
+      if (facts.textBlocks !== texts.length) return facts;
+      return facts.textLength === length ? null : { ...facts, textLength: length, extraWeight };
+    },
     apply(blocks) {
+      // A result that was capped before it was stored is recorded as cut, to the very text that is stored.
+      if (textsOf(blocks).every((text, i) => text === texts[i])) return blocks;
       let next = 0;
       return blocks.map((block): Block => (block.type === "text" ? { ...block, text: texts[next++] } : block));
     },

@@ -18,7 +18,7 @@ export function applyBudget(draft: Draft, unsentFrom: number, remember: (cell: C
   const { rules, resultCap, window } = pipeline;
   const budget = Math.max(4 * resultCap, rules.budgetScalesWithWindow ? 2 * window : 0);
   const size = tally.resultTextSize + squeezes.saved;
-  if (size <= budget || tally.resultsWithText < 2) return squeezes.retreatTo(squeezes.saved > 0 ? 0 : Infinity);
+  if (size <= budget || tally.resultsWithText < 2) return squeezes.retreatTo(0);
 
   const noticeKind = budget < tally.resultsWithText * NOTICES[rules.notice](1).length ? "short" : rules.notice;
   if (draft.squeezeKey !== noticeKind) {
@@ -33,11 +33,15 @@ export function applyBudget(draft: Draft, unsentFrom: number, remember: (cell: C
     return length - excess <= shortest ? toNotice : cutEdit("result-budget", rules, length - excess, 0, noticeKind);
   };
   if (rules.budgetCuts !== "all") return cutAndRemember(draft, size - budget, cut, unsentFrom, remember);
+  const { cells } = draft;
+  const cuttable = (position: number): number =>
+    cells[position].slot.memory ? textSize(cells[position].sent.facts, tally.budgetWeights) - shortest : 0;
   squeezes.run(
     0,
-    draft.cells.length,
+    cells.length,
     (saved) => size - saved <= budget,
-    (position) => shrink(draft, draft.cells[position], cut, tally.resultTextSize - budget) || null,
+    (position) => (cuttable(position) > 0 ? shrink(draft, cells[position], cut, tally.resultTextSize - budget) : null),
+    cuttable,
   );
 }
 

@@ -1,8 +1,8 @@
 interface Step {
   position: number;
   saving: number;
-  /** The most that was saved at any point before it. A step can lose ground, as when a short result is cleared. */
-  bestBefore: number;
+  /** The step and all before it stand for as long as this much saved would not be enough. */
+  holdsUntil: number;
 }
 
 /**
@@ -27,23 +27,28 @@ export class Sweep {
     }
   }
 
-  /** `shrink` returns what it saved, or null for a position that it passes over. */
+  /**
+   * `shrink` returns what it saved, which can be negative, or null for a position that it passes over. Where a step
+   * goes only as far as needed, `mostSaved` gives the saving that it aims for at most.
+   */
   run(
     from: number,
     to: number,
     isEnough: (saved: number) => boolean,
     shrink: (position: number) => number | null,
+    mostSaved?: (position: number) => number,
   ): void {
     const { steps } = this;
-    while (steps.length > 0 && isEnough(steps[steps.length - 1].bestBefore))
+    while (steps.length > 0 && isEnough(steps[steps.length - 1].holdsUntil)) {
       this.retreatTo(steps[steps.length - 1].position);
-    // How far the last step goes can depend on what is left to save.
-    if (steps.length > 0) this.retreatTo(steps[steps.length - 1].position);
+    }
     for (this.next = Math.max(this.next, from); this.next < to && !isEnough(this.saved); this.next++) {
+      const justShort = this.saved + (mostSaved?.(this.next) ?? 1) - 1;
       const saving = shrink(this.next);
       if (saving === null) continue;
-      const bestBefore = Math.max(this.saved, steps[steps.length - 1]?.bestBefore ?? 0);
-      steps.push({ position: this.next, saving, bestBefore });
+      // A step that went only part of the way is taken again next time.
+      const holdsUntil = isEnough(justShort) ? Infinity : Math.max(justShort, steps[steps.length - 1]?.holdsUntil ?? 0);
+      steps.push({ position: this.next, saving, holdsUntil });
       this.saved += saving;
     }
   }

@@ -1,0 +1,248 @@
+// The shapes in which questions are answered. Tokens and money are estimates unless a name or basis says otherwise.
+import type { Kinds, ToolShare } from "../analysis/composition";
+import type { Basis, TokenCounts } from "../analysis/model";
+import type { Key } from "../config/keys";
+import type { Source } from "../config/types";
+import type { State } from "../engine/outcome";
+import type { Role } from "../transcript/message";
+import type { Cost } from "../transcript/model";
+import type { RowFilter, Typed } from "./protocol";
+
+export interface Overview {
+  title: string;
+  startedAt: number | null;
+  models: string[];
+  requests: number;
+  turns: number;
+  rounds: number;
+  /** Did pruning run, what did it cost, and what went on cache misses. */
+  pruning: string;
+  cost: string[];
+  dearestRequest: number | null;
+  notices: string[];
+  /** Assumptions that the record contradicts. */
+  contradictions: { sentence: string; assume: Typed | null }[];
+  roundsDisagree: boolean;
+  /** What is assumed to have run, with `release`, `route` and `window`; then the same keys as previewed. */
+  assumed: Field[];
+  settings: Field[];
+  releases: { version: string; basis: string }[];
+  configFile: string | null;
+  /** How tokens and prices were arrived at. */
+  method: string[];
+  tools: { name: string; share: number; tokens: number; refusal: "tool-denied" | "tool-not-allowed" | null }[];
+  /** The longest pauses, and the ttl in force. */
+  pauses: number[];
+  ttlMs: number;
+  /** On this route ttl and hard clear do nothing. */
+  serverSide: boolean;
+  /** A preview to offer where pruning never ran. */
+  tryPruning: Typed | null;
+  effect: Effect | null;
+  branches: { leaf: number; label: string }[];
+  sessions: { id: string; label: string }[];
+}
+
+export interface Field extends Pick<Key, "name" | "group" | "type" | "choices"> {
+  label: string;
+  help: string;
+  /** As the user would type it. */
+  value: string;
+  source: Source;
+  reason: string | null;
+  /** Why the typed value is not in use. */
+  error: string | null;
+}
+
+export interface Effect {
+  tokensSaved: number;
+  saving: number | null;
+  changesNothing: boolean;
+  sentences: string[];
+  /** Settings that will not do what they seem to. */
+  warnings: string[];
+  /** Whether any of it belongs in openclaw.json, and whether any is a comparison that OpenClaw lacks. */
+  isConfig: boolean;
+  isComparison: boolean;
+}
+
+export const KINDS = ["overhead", "user", "assistant", "other", "results", "images"] as const satisfies (keyof Kinds)[];
+export const LANES = ["soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped", "protected"] as const;
+export type Lane = (typeof LANES)[number];
+export const Event = { round: 1, miss: 2, compaction: 4, pause: 8, failed: 16 } as const;
+
+/** Requests reduced to at most the asked number of columns. Each array has one value per column. */
+export interface Timeline {
+  /** The whole session's extent: positions on the request axis, or epoch milliseconds. */
+  extent: [number, number];
+  /** Lines, in tokens: where trimming starts, where clearing starts, and where compaction is due. */
+  limits: { trim: number; clear: number; compaction: number; trimRatio: number; clearRatio: number };
+  previewing: boolean;
+  from: number[];
+  to: number[];
+  /** The request that a column stands for: one with an event if it has any, else its last. */
+  request: number[];
+  requests: number[];
+  startedAt: number[];
+  kinds: Record<(typeof KINDS)[number], number[]>;
+  /** The prompt without pruning, as it ran, and by the estimate that the thresholds use. */
+  unpruned: number[];
+  asRan: number[];
+  estimate: number[];
+  lanes: Record<Lane, number[]>;
+  /** The dearest request's cost, or its tokens billed in full where there is no price. */
+  cost: number[];
+  priced: boolean;
+  /** `Event` bits, and the longest pause. */
+  events: number[];
+  pauseMs: number[];
+}
+
+export const MOVES = [
+  "firstRequest",
+  "previousTurn",
+  "previousRequest",
+  "nextRequest",
+  "nextTurn",
+  "lastRequest",
+  "nextRound",
+  "nextMiss",
+] as const;
+export type Move = (typeof MOVES)[number];
+
+export interface Step {
+  request: number;
+  /** Its place among the requests being stepped through. */
+  position: number;
+  turn: number;
+  startedAt: number;
+  line: number;
+  /** Where each move leads, or null. The next round and miss wrap around. */
+  moves: Record<Move, number | null>;
+  window: number;
+  /** OpenClaw's own estimate, in tokens. */
+  storedTokens: number;
+  sentTokens: number;
+  /** The estimate for the same request as it ran, in a preview. */
+  asRanTokens: number | null;
+  recordedPromptTokens: number | null;
+  estimatedPromptTokens: number;
+  idleMs: number | null;
+  ttlMs: number;
+  cacheLifetimeMs: number;
+  basis: Basis;
+  tokens: TokenCounts | null;
+  cost: Cost | null;
+  /** Why a round did or did not run, and whether the transcript itself says so. */
+  verdict: { sentence: string; pruned: boolean; recorded: boolean };
+  notes: { kind: "miss" | "change" | "info"; sentence: string; entry?: number }[];
+  /** Logs and parameters, to be shown as they are. */
+  listings: { title: string; text: string }[];
+  counts: Record<Lane, number>;
+  strip: StripPiece[];
+  /** An entry worth showing until the user picks one. */
+  suggestedEntry: number | null;
+}
+
+/** Neighbouring entries in one state. Sizes are in tokens. */
+export interface StripPiece {
+  mark: Lane | "result" | "conversation";
+  entry: number | null;
+  entries: number;
+  stored: number;
+  sent: number;
+}
+
+export interface Row {
+  /** Null for a stand-in that OpenClaw makes up. */
+  entry: number | null;
+  role: Role;
+  /** The tool's name, or the kind of message. */
+  label: string;
+  text: string;
+  /** "absent": found by a search, but no part of this request. */
+  state: State | "absent";
+  isProtected: boolean;
+  recorded: boolean;
+  /** Against the request before. */
+  change: "new" | "changed" | null;
+  storedTokens: number;
+  sentTokens: number;
+  /** In a search: whether the model could read the match. */
+  matchVisible: boolean | null;
+}
+
+export interface Rows {
+  total: number;
+  offset: number;
+  rows: Row[];
+  counts: Record<RowFilter, number>;
+  /** The share of the transcript searched so far; 1 when complete or without a query. */
+  searched: number;
+}
+
+export interface Segment {
+  /** "skipped" stands for text that is too long to show. */
+  kind: "kept" | "cut" | "added" | "skipped";
+  text: string;
+}
+
+export interface Side {
+  segments: Segment[];
+  chars: number;
+  /** A data URL, or null for an image that cannot be shown. */
+  images: (string | null)[];
+}
+
+export interface EntryDetail {
+  row: Row;
+  line: number;
+  /** The call that a result answers. */
+  call: string | null;
+  why: string[];
+  /** Its state over the session. Long lists keep the changes nearest to this request. */
+  changes: { request: number; sentence: string; current: boolean }[];
+  stored: Side;
+  /** Null when it is sent as stored. */
+  sent: Side | null;
+}
+
+export interface RequestRow {
+  request: number;
+  turn: number;
+  startedAt: number;
+  pauseMs: number | null;
+  promptTokens: number;
+  basis: Basis;
+  cacheRead: number | null;
+  cacheWrite: number | null;
+  cost: number | null;
+  events: string[];
+}
+
+export interface Recommendation {
+  sentence: string;
+  set: Typed | null;
+  curve: { ttl: string; ttlMs: number; saving: number; belowLifetime: boolean }[];
+}
+
+export interface Composition {
+  kinds: Kinds;
+  tools: ToolShare[];
+  session: { tool: string; calls: number; storedTokens: number; share: number; removedTokens: number }[];
+  misses: { label: string; count: number; lostTokens: number; excessCost: number | null; request: number }[];
+  hitRate: number | null;
+  tokens: TokenCounts;
+}
+
+export interface Compactions {
+  forecast: string[];
+  total: number;
+  recorded: { entry: number; number: number; request: number | null; sentences: string[] }[];
+}
+
+export interface CompactionDetail {
+  summary: string;
+  sentences: string[];
+  lost: { text: string; entry: number }[];
+}

@@ -1,0 +1,26 @@
+import { compactionFindings } from "../analysis/compaction/findings";
+import { findings, rankFindings } from "../analysis/findings";
+import type { Finding } from "../analysis/model";
+import type { Overrides, Trap } from "../config/types";
+import type { View } from "./inspection";
+
+export interface ViewFinding extends Finding {
+  /** Settings that would put it right, to preview. */
+  fix?: Overrides;
+}
+
+export const isContradiction = (trap: Trap): boolean => trap.id.endsWith("-contradicted");
+
+/** What the analysis found and what is amiss in the settings, the worst first. */
+export function findingsOf({ shown: { analysis, resolution } }: View): ViewFinding[] {
+  const traps = resolution.traps().filter((trap) => !isContradiction(trap));
+  const fromSettings = traps.map(({ id, sentence, fix }): ViewFinding => ({
+    id,
+    severity: "medium",
+    sentence,
+    request: null,
+    dollars: null,
+    fix,
+  }));
+  return rankFindings([...findings(analysis), ...compactionFindings(analysis), ...fromSettings]);
+}

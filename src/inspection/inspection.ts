@@ -1,0 +1,180 @@
+import { homedir } from "node:os";
+import { analyse } from "../analysis/analyse";
+import type { Analysis, Prices } from "../analysis/model";
+import { analysePreview } from "../analysis/preview";
+import { loadPrices } from "../analysis/prices";
+import { readConfig } from "../config/read";
+import { resolve } from "../config/resolve";
+import type { Config, Overrides, Resolution } from "../config/types";
+import type { Replay } from "../engine/outcome";
+import { replay } from "../engine/replay";
+import {
+  openTranscript,
+  type Change,
+  type OpenTranscript,
+  type ReadOptions,
+  type SessionChoice,
+} from "../sources/open";
+import { locateTranscript } from "../sources/state-folders";
+import { InputError } from "../text/errors";
+import { t } from "../text/translate";
+import type { Transcript } from "../transcript/model";
+
+export interface OpenOptions extends ReadOptions {
+  /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript. */
+  config?: string;
+}
+
+/** Corrections of what really ran, and settings to preview. */
+export interface ViewInputs {
+  assume?: Overrides;
+  set?: Overrides | null;
+}
+
+/** One set of settings and what follows from it. */
+export interface Reading {
+  resolution: Resolution;
+  analysis: Analysis;
+}
+
+export interface View {
+  assume: Overrides;
+  set: Overrides;
+  asRan: Reading;
+  /** The preview if there is one, else `asRan`. */
+  shown: Reading;
+}
+
+/** One opened transcript with its configuration. It keeps the latest view, and the as-ran half while previews change. */
+export class Inspection {
+  config: Config | null = null;
+  private configProblem: string | null = null;
+  private prices: Promise<Prices> | null = null;
+  private asRan: { key: string; reading: Reading } | null = null;
+  private latest: { key: string; view: View } | null = null;
+
+  private constructor(
+    private readonly source: OpenTranscript,
+    private configFile: string | null,
+  ) {}
+
+  static async open(file: string, options: OpenOptions = {}): Promise<Inspection> {
+    const located = options.config ?? locateTranscript(file, { env: process.env, home: homedir() })?.configFile;
+    const source = await openTranscript(file, options);
+    return Inspection.of(source, located ?? null, options.config !== undefined);
+  }
+
+  /** A config that was asked for must be readable; one that was merely found gives a notice if it is not. */
+  static async of(source: OpenTranscript, configFile: string | null, required = false): Promise<Inspection> {
+    const inspection = new Inspection(source, configFile);
+    await inspection.reloadConfig();
+    if (!required || !inspection.configProblem) return inspection;
+    source.close();
+    throw new InputError(inspection.configProblem);
+  }
+
+  get transcript(): Transcript {
+    return this.source.transcript;
+  }
+
+  /** The other sessions in the same file. */
+  get sessions(): readonly SessionChoice[] {
+    return this.source.sessions;
+  }
+
+  get watchPaths(): { transcript: string[]; config: string[] } {
+    return {
+      transcript: this.source.watchPaths,
+      config: this.config?.files ?? (this.configFile ? [this.configFile] : []),
+    };
+  }
+
+  get notices(): string[] {
+    const { configProblem } = this;
+    return [
+      ...this.transcript.notices,
+      ...(configProblem ? [t("The configuration was not used: {0}", configProblem)] : []),
+    ];
+  }
+
+  resolve({ assume = {}, set = null }: ViewInputs): ReturnType<typeof resolve> {
+    return resolve({
+      transcript: this.transcript,
+      config: this.config,
+      assume,
+      set: set && Object.keys(set).length > 0 ? set : null,
+    });
+  }
+
+  /** The replay alone, for callers that need no tokens or money. */
+  replay(inputs: ViewInputs = {}): Replay {
+    const { asRan, preview } = this.resolve(inputs);
+    return replay(this.transcript, (preview ?? asRan).scenario);
+  }
+
+  async view(inputs: ViewInputs = {}): Promise<View> {
+    const prices = await this.pricesFor(inputs);
+    const { transcript } = this;
+    const assume = inputs.assume ?? {};
+    const set = inputs.set ?? {};
+    const asRanKey = JSON.stringify(assume);
+    const key = asRanKey + JSON.stringify(set);
+    if (this.latest?.key === key) return this.latest.view;
+
+    const resolved = this.resolve(inputs);
+    this.latest = null;
+    if (this.asRan?.key !== asRanKey) {
+      const analysis = analyse(replay(transcript, resolved.asRan.scenario), prices);
+      this.asRan = { key: asRanKey, reading: { resolution: resolved.asRan, analysis } };
+    }
+    const asRan = this.asRan.reading;
+    const { preview } = resolved;
+    const shown = preview
+      ? { resolution: preview, analysis: analysePreview(replay(transcript, preview.scenario), asRan.analysis) }
+      : asRan;
+    this.latest = { key, view: { assume, set, asRan, shown } };
+    return this.latest.view;
+  }
+
+  /** Reads what was added to the transcript. */
+  async refresh(): Promise<Change> {
+    const change = await this.source.refresh();
+    if (change === "appended" || change === "reloaded") this.forget();
+    return change;
+  }
+
+  async reloadConfig(file = this.configFile): Promise<void> {
+    this.configFile = file;
+    try {
+      this.config = file ? await readConfig(file, process.env) : null;
+      this.configProblem = null;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      this.config = null;
+      this.configProblem = error.message;
+    }
+    this.forget();
+  }
+
+  close(): void {
+    this.source.close();
+  }
+
+  private async pricesFor(inputs: ViewInputs): Promise<Prices> {
+    if (!this.prices) {
+      const configured = this.resolve(inputs).asRan.prices;
+      this.prices = loadPrices(
+        this.transcript,
+        ({ provider, id }) => configured[`${provider}/${id}`.toLowerCase()] ?? null,
+      );
+    }
+    const loading = this.prices;
+    const prices = await loading;
+    // The transcript may have grown while the price table was loading.
+    return loading === this.prices ? prices : this.pricesFor(inputs);
+  }
+
+  private forget(): void {
+    this.prices = this.asRan = this.latest = null;
+  }
+}

@@ -1,0 +1,146 @@
+// What the webview, the extension host and the worker say to each other. Everything here is plain JSON.
+// A request or an entry is named by its index, from 0. Sentences arrive translated.
+import type { Finding } from "../analysis/model";
+import type {
+  Compactions,
+  CompactionDetail,
+  Composition,
+  EntryDetail,
+  Overview,
+  Recommendation,
+  RequestRow,
+  Rows,
+  Step,
+  Timeline,
+} from "./answers";
+
+/** Values by key, as the user typed them. */
+export type Typed = Record<string, string>;
+
+/** What the user is looking at. Every question carries it, so the worker holds no state of the page. */
+export interface Lens {
+  assume: Typed;
+  set: Typed;
+  /** The leaf of the chosen branch, or null for every request. */
+  branch: number | null;
+}
+
+export const ROW_FILTERS = [
+  "all",
+  "results",
+  "altered",
+  "changed-here",
+  "soft-trimmed",
+  "hard-cleared",
+  "image-replaced",
+  "truncated",
+  "protected",
+  "dropped",
+] as const;
+export type RowFilter = (typeof ROW_FILTERS)[number];
+export const ROW_ORDERS = ["oldest", "newest", "largest", "most-removed"] as const;
+export type RowOrder = (typeof ROW_ORDERS)[number];
+export const REQUEST_ORDERS = ["first", "dearest", "largest"] as const;
+export type RequestOrder = (typeof REQUEST_ORDERS)[number];
+export const AXES = ["request", "clock"] as const;
+export type Axis = (typeof AXES)[number];
+
+export interface Page {
+  offset: number;
+  count: number;
+}
+
+/** What the webview may ask. A `request` of null, or one that does not exist, means the last. */
+export interface Questions {
+  overview(lens: Lens, params: object): Overview;
+  /** `range` is in the axis's units, or null for all. */
+  timeline(lens: Lens, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
+  step(lens: Lens, params: { request: number | null }): Step | null;
+  rows(lens: Lens, params: Page & { request: number | null; filter: RowFilter; order: RowOrder; query: string }): Rows;
+  entry(lens: Lens, params: { request: number | null; entry: number; query: string }): EntryDetail | null;
+  requests(lens: Lens, params: Page & { order: RequestOrder }): { total: number; offset: number; rows: RequestRow[] };
+  findings(lens: Lens, params: object): (Finding & { preview?: Typed })[];
+  /** A correction of the assumptions that makes the replay agree with the recorded rounds. */
+  fit(lens: Lens, params: object): { sentence: string; assume: Typed | null } | null;
+  advice(lens: Lens, params: object): Recommendation;
+  composition(lens: Lens, params: { request: number | null }): Composition | null;
+  compactions(lens: Lens, params: Page & { request: number | null }): Compactions;
+  compaction(lens: Lens, params: { entry: number }): CompactionDetail | null;
+}
+
+/** What only the host asks, in order to carry out an `Action`. */
+export interface HostQuestions {
+  /** JSON5 for openclaw.json, and YAML for the comparison settings. Either may be empty. */
+  snippet(lens: Lens, params: object): { config: string; yaml: string };
+  /** `unsaved` holds the text of config files that are open and changed, by path. `pinned` is to join `assume`. */
+  edit(
+    lens: Lens,
+    params: { unsaved: Record<string, string> },
+  ): { edits: { file: string; before: string; after: string }[]; pinned: Typed };
+  markdown(lens: Lens, params: object): string;
+  csv(lens: Lens, params: object): string;
+  texts(lens: Lens, params: { request: number | null; entry: number }): { title: string; stored: string; sent: string };
+  /** The entry's line, and its record laid out for reading, for a source that a text editor cannot show. */
+  record(lens: Lens, params: { entry: number }): { line: number; text: string };
+}
+
+type AnyQuestions = Questions & HostQuestions;
+export type QuestionName = keyof AnyQuestions;
+export type ParamsOf<Name extends QuestionName> = Parameters<AnyQuestions[Name]>[1];
+export type AnswerTo<Name extends QuestionName> = ReturnType<AnyQuestions[Name]>;
+
+export type Action =
+  | { name: "copyConfig" | "applyConfig" | "copyReport" | "exportCsv"; lens: Lens }
+  | { name: "showDiff"; lens: Lens; request: number | null; entry: number }
+  | { name: "showLine"; lens: Lens; entry: number }
+  /** Corrections are remembered per session, by the host. */
+  | { name: "saveAssumptions"; assume: Typed }
+  | { name: "openSession"; session: string }
+  | { name: "chooseConfig" | "reopenAsText" | "cancel" | "retry" };
+
+export type ToHost =
+  | { type: "ready" }
+  | {
+      [Name in keyof Questions]: { type: "ask"; id: number; name: Name; lens: Lens; params: ParamsOf<Name> };
+    }[keyof Questions]
+  | { type: "act"; action: Action };
+
+/** Commands of the extension that the page carries out, so that users can bind keys to them. */
+export const PAGE_COMMANDS = [
+  "previousRequest",
+  "nextRequest",
+  "previousTurn",
+  "nextTurn",
+  "firstRequest",
+  "lastRequest",
+  "nextRound",
+  "nextMiss",
+  "dearestRequest",
+  "zoomIn",
+  "zoomOut",
+  "zoomToFit",
+  "find",
+  "focusSettings",
+  "clearPreview",
+  "copyConfig",
+  "applyConfig",
+  "copyReport",
+  "exportCsv",
+  "showDiff",
+] as const;
+export type PageCommand = (typeof PAGE_COMMANDS)[number];
+
+export type Status =
+  | { phase: "loading"; doneBytes: number; totalBytes: number }
+  /** `revision` grows whenever answers may have changed. `gone`: the file has been moved or deleted. */
+  | { phase: "open"; revision: number; session: string; assume: Typed; gone: boolean; canOpenAsText: boolean }
+  | { phase: "cancelled" | "failed"; message: string; canOpenAsText: boolean };
+
+export type ToWebview =
+  /** The first message after "ready". `bundle` translates the page. */
+  | { type: "start"; language: string; bundle: Record<string, string> | null; fileName: string; followNewest: boolean }
+  | { type: "status"; status: Status }
+  | { type: "answer"; id: number; value: unknown }
+  | { type: "refusal"; id: number; message: string }
+  | { type: "command"; command: PageCommand }
+  | { type: "preview"; set: Typed };

@@ -1,0 +1,141 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { describe, it } from "mocha";
+import { replay } from "../../src/engine/replay";
+import { charsOf } from "../../src/engine/size";
+import { factsOf } from "../../src/transcript/facts";
+import { blocksOf } from "../../src/transcript/message";
+import { naiveReplay } from "./naive";
+import { anyCase, anySession, linearSession, scenarioOfCase } from "./random-session";
+import { transcriptOf } from "./support";
+
+const options = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 250) };
+const bare = (messages) => messages.map(({ role, content }) => ({ role, content }));
+
+function forAll(sessions, check, cases = anyCase) {
+  const property = fc.asyncProperty(sessions, cases, async (lines, oneCase) => {
+    const transcript = await transcriptOf(lines);
+    check(replay(transcript, scenarioOfCase(oneCase)));
+  });
+  return fc.assert(property, options);
+}
+
+const entriesOf = (history) => Array.from({ length: history.length }, (_, position) => history.at(position));
+const everyRequest = (result, check) =>
+  result.transcript.requests.forEach((request) =>
+    check(result.historyAt(request), result.outcomes[request.index], request),
+  );
+
+describe("on random sessions, settings and releases", function () {
+  this.timeout(options.numRuns * 400);
+
+  it("the replay equals one that starts from scratch at every request", () =>
+    forAll(
+      anySession,
+      (result) => {
+        const expected = naiveReplay(result.transcript, result.scenario);
+        everyRequest(result, (history, outcome, { index }) => {
+          assert.deepEqual(bare(history.messages()), bare(expected[index].messages), `request ${index + 1}`);
+          assert.equal(outcome.round !== null, expected[index].pruned);
+        });
+      },
+      // The one release that blanks in another order is worked out from scratch by the engine itself.
+      anyCase.filter((oneCase) => scenarioOfCase(oneCase).rules.guardBlanks !== "shorten-first"),
+    ));
+
+  it("each request's figures add up to its messages", () =>
+    forAll(anySession, (result) =>
+      everyRequest(result, (history, outcome) => {
+        const chars = history
+          .messages()
+          .reduce((total, message) => total + charsOf(factsOf({ ...message, role: "user" })), 0);
+        const count = (state) => entriesOf(history).filter((entry) => entry.state === state).length;
+        const { sentChars, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcome;
+        assert.deepEqual(
+          [sentChars, softTrimmed, hardCleared, imageReplaced, truncated, dropped],
+          [chars, ...["soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped"].map(count)],
+        );
+      }),
+    ));
+
+  it("a request repeats the one before it up to its divergence", () =>
+    forAll(anySession, (result) => {
+      let before = [];
+      everyRequest(result, (history, { divergence }) => {
+        const now = entriesOf(history).map((sent, i) => ({
+          entry: sent.entry,
+          text: JSON.stringify(history.contentAt(i)),
+          chars: sent.sentChars,
+        }));
+        const differs = before.findIndex(
+          (earlier, i) => earlier.entry !== now[i]?.entry || earlier.text !== now[i].text,
+        );
+        const shared = before.slice(0, differs).reduce((total, { chars }) => total + chars, 0);
+        if (differs >= 0) assert.ok(divergence.sharedChars <= shared);
+        if (divergence?.entry) assert.ok(before.some(({ entry }) => entry === divergence.entry));
+        before = now;
+      });
+    }));
+
+  it("an entry's changes agree with each request", () =>
+    forAll(anySession, (result) => {
+      const changes = new Map(result.transcript.entries.map((entry) => [entry, result.changesOf(entry)]));
+      everyRequest(result, (history, _, { index }) => {
+        const states = new Map(entriesOf(history).map(({ entry, state }) => [entry, state]));
+        for (const [entry, list] of changes) {
+          assert.equal(
+            list.findLast(({ request }) => request <= index)?.state ?? "absent",
+            states.get(entry) ?? "absent",
+          );
+        }
+      });
+    }));
+
+  it("rounds never touch protected results or conversation text", () =>
+    forAll(linearSession, (result) => {
+      const off = { ...result.scenario, settings: { ...result.scenario.settings, mode: "off" } };
+      const unpruned = replay(result.transcript, off);
+      const conversation = (history) => history.messages().filter(({ role }) => role !== "toolResult");
+      everyRequest(result, (history, _, request) => {
+        assert.deepEqual(conversation(history), conversation(unpruned.historyAt(request)));
+        for (const { entry, rule, protection } of entriesOf(history)) {
+          const byRound = rule === "soft-trim" || rule === "hard-clear" || rule === "round-image";
+          // A result pruned earlier stays pruned if dropped messages bring it back among the last ones.
+          const prunedEarlier = result.scenario.rules.lastingProjections && protection === "tail";
+          if (byRound && prunedEarlier)
+            assert.ok(result.changesOf(entry).some((change) => change.rule && change.request < request.index));
+          else if (byRound) assert.equal(protection, null);
+        }
+      });
+    }));
+
+  const strategy = fc.record({
+    strategy: fc.constantFrom("token", "time", "count", "hybrid"),
+    maxHistoryTokens: fc.integer({ min: 1, max: 8000 }),
+    maxHistoryMessages: fc.integer({ min: 1, max: 30 }),
+    maxHistoryAge: fc.integer({ min: 1, max: 900 }),
+    reserveForResponse: fc.constant(500),
+    systemPromptTokens: fc.constant(0),
+  });
+  const withStrategy = fc
+    .tuple(anyCase, fc.option(strategy))
+    .map(([base, pruning]) => ({ ...base, settings: { ...base.settings, pruning } }));
+
+  it("calls keep their results, and the current turn is never dropped", () =>
+    forAll(
+      anySession,
+      (result) =>
+        everyRequest(result, (history) => {
+          const entries = entriesOf(history);
+          const dropped = entries.filter(({ state }) => state === "dropped");
+          const droppedCalls = dropped.flatMap(({ entry }) => entry?.facts.calls.map(({ id }) => id) ?? []);
+          const calls = history.messages().flatMap((message) => blocksOf(message).flatMap((block) => block.id ?? []));
+          for (const { toolCallId } of history.messages())
+            if (toolCallId) assert.ok(calls.includes(toolCallId) && !droppedCalls.includes(toolCallId));
+          for (const { entry } of dropped) assert.ok(!calls.includes(entry?.facts.toolCallId));
+          const lastPrompt = entries.findLastIndex(({ role }) => role === "user");
+          assert.ok(entries.slice(Math.max(0, lastPrompt)).every(({ state }) => state !== "dropped"));
+        }),
+      withStrategy,
+    ));
+});
