@@ -38,8 +38,11 @@ export interface Advice {
 }
 
 export interface Advisor {
-  /** Weighs one session, yielding the share done after each replay. A session counts only once this has finished. */
-  add(asRan: Analysis, scenarioFor: ScenarioFor): Generator<number, void>;
+  /**
+   * Weighs one session, yielding the share done after each replay. A session counts only once this has finished.
+   * Its first `inherited` requests were weighed with another session, and are left out.
+   */
+  add(asRan: Analysis, scenarioFor: ScenarioFor, inherited?: number): Generator<number, void>;
   advice(): Advice;
 }
 
@@ -88,9 +91,9 @@ export function createAdvisor(): Advisor {
     gates: new Set(),
   };
   return {
-    *add(asRan, scenarioFor) {
+    *add(asRan, scenarioFor, inherited = 0) {
       const outcomes: Outcome[] = [];
-      const sweep = new Sweep(asRan);
+      const sweep = new Sweep(asRan, inherited);
       for (const set of asRan.totals.cost === null ? [] : sets) {
         outcomes.push(...sweep.weigh(scenarioFor(set)));
         yield outcomes.length / candidates.length;
@@ -99,7 +102,7 @@ export function createAdvisor(): Advisor {
       facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
       if (sweep.gate === null || !sweep.isPriced) return;
       facts.priced++;
-      facts.cost += asRan.totals.cost!;
+      facts.cost += asRan.columns.cost.subarray(inherited).reduce((sum, cost) => sum + (cost || 0), 0);
       facts.shortestLifetimeMs = Math.min(
         facts.shortestLifetimeMs,
         asRan.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,

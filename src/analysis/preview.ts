@@ -23,12 +23,14 @@ const RATIO_ERROR = 0.25;
 
 /**
  * What other settings would have cost. Recorded hits and misses carry over, unless the preview removes a miss's
- * cause or edits a warm cache. `retention` lets one replay serve several cache lifetimes.
+ * cause or edits a warm cache. `retention` lets one replay serve several cache lifetimes. The saving leaves out
+ * the first `inherited` requests, which another session paid for.
  */
 export function analysePreview(
   replay: Replay,
   asRan: Analysis,
   retention: Retention = replay.scenario.settings.cacheRetention,
+  inherited = 0,
 ): Preview {
   const { prices, calibration, columns: ran } = asRan;
   const columns = copyColumns(ran, previewLifetimes(asRan, retention));
@@ -38,6 +40,7 @@ export function analysePreview(
   let tokensSaved = 0;
   /** The part of the saving that is in proportion to the tokens removed. */
   let sizeSaving = 0;
+  let inheritedSaving = 0;
   for (let i = 0; i < ran.basis.length; i++) {
     if (ran.basis[i] === UNBILLED) continue;
     const keepsMiss = ran.miss[i] >= 0 && !isCauseRemoved(replay, columns, asRan, i);
@@ -47,7 +50,8 @@ export function analysePreview(
       const price = rebill(columns, asRan, i, read);
       effect.changedRequests++;
       tokensSaved += removed;
-      if (price > 0) sizeSaving += (price * removed) / Math.max(1, columns.prompt[i]);
+      if (i < inherited) inheritedSaving += ran.cost[i] - columns.cost[i] || 0;
+      else if (price > 0) sizeSaving += (price * removed) / Math.max(1, columns.prompt[i]);
     }
     const misses = lostTokensAt(columns, i) > 0;
     if (!misses) columns.miss[i] = -1;
@@ -71,7 +75,7 @@ export function analysePreview(
       ...effect,
       tokensSaved: rangeOf(tokensSaved, tokensSaved),
       lastRequestTokensSaved: (ran.prompt.at(-1) ?? 0) - (columns.prompt.at(-1) ?? 0),
-      saving: isComparable ? rangeOf(asRan.totals.cost! - summary.totals.cost!, sizeSaving) : null,
+      saving: isComparable ? rangeOf(asRan.totals.cost! - summary.totals.cost! - inheritedSaving, sizeSaving) : null,
       estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.some(({ serverSide }) => serverSide)),
     },
   };

@@ -39,7 +39,10 @@ export class Sweep {
   private readonly trials: Trial[] = [];
   private readonly lifetimes = new Map<Retention, Lifetimes>();
 
-  constructor(private readonly asRan: Analysis) {}
+  constructor(
+    private readonly asRan: Analysis,
+    private readonly inherited = 0,
+  ) {}
 
   /** One outcome for each of `RETENTIONS`. */
   weigh(scenario: Scenario): Outcome[] {
@@ -69,7 +72,7 @@ export class Sweep {
       const lifetimes = this.lifetimesFor(choice ?? scenario.settings.cacheRetention);
       // The curve shows every ttl with the retention left alone; other savings matter only if they can be recommended.
       if (!savings.has(lifetimes) && (choice === null || !this.isTooShort(sameUpToMs, lifetimes.longestMs))) {
-        const { saving } = analysePreview(replayed, this.asRan, lifetimes.retention).effect;
+        const { saving } = analysePreview(replayed, this.asRan, lifetimes.retention, this.inherited).effect;
         this.isPriced &&= saving !== null;
         savings.set(lifetimes, saving ?? NO_SAVING);
       }

@@ -1,0 +1,68 @@
+import type { Advice } from "../../analysis/advice";
+import type { Overrides } from "../../config/types";
+import { adviseFolder, adviseSession } from "../../inspection/folder";
+import type { SessionAdvice } from "../../inspection/report-shape";
+import { isFolder } from "../../sources/files";
+import { InputError, UsageError } from "../../text/errors";
+import { formatCount, formatDuration, formatMoney } from "../../text/format";
+import { t } from "../../text/translate";
+import type { Call } from "../arguments";
+import { findSessions } from "../find-sessions";
+import { flagsFor, inputsOf, withSession } from "../inputs";
+import { json, withProgress, write } from "../output";
+import { bullets, commandLine, pairs, paragraph, section, table, verbatim } from "../terminal";
+
+export async function run(call: Call): Promise<void> {
+  const { path, flags } = call;
+  const { assume } = inputsOf(call);
+  const print = (result: SessionAdvice): Promise<void> => {
+    const { advice, ...rest } = result;
+    return write(flags.json ? [json({ ...advice, ...rest }), "\n"] : adviceText(result));
+  };
+  const isOneSession = flags.session !== undefined || (path !== undefined && !isFolder(path));
+  if (!isOneSession) return print(await weighFolder(call, assume));
+  if (flags.agent !== undefined) throw new UsageError(t("--agent chooses among a folder's sessions, not within one."));
+  return withSession(call, async (inspection) => print(await adviseSession(inspection, assume)));
+}
+
+async function weighFolder({ path, flags: { agent, config } }: Call, assume: Overrides): Promise<SessionAdvice> {
+  const { folder, sessions, notices } = await findSessions(path, agent);
+  if (sessions.length === 0) throw new InputError(t("No sessions were found in {0}.", folder));
+  const result = await withProgress((show) =>
+    adviseFolder(sessions, {
+      config,
+      assume,
+      onProgress: (done, total) => show(t("Weighing sessions: {0} of {1}", done, total)),
+    }),
+  );
+  return { ...result, notices: [...notices, ...result.notices] };
+}
+
+function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
+  const { recommendation, sentence, cost, sessions, longestPauseMs } = advice;
+  const weighed = [
+    [t("Sessions with a price"), formatCount(sessions)],
+    ...(cost === null ? [] : [[t("Cost as they ran"), formatMoney(cost)]]),
+    [t("Longest pause"), formatDuration(longestPauseMs)],
+  ];
+  return [
+    paragraph(sentence, "", "bold"),
+    section(t("Merge this into openclaw.json"), snippet && verbatim(snippet.trimEnd())),
+    section(
+      t("To see what the model would lose, add this to report or context"),
+      recommendation ? commandLine(flagsFor("set", recommendation.set)) : "",
+    ),
+    section(t("Estimated saving with pruning on, by ttl (the pause that it waits for)"), table(curveRows(advice))),
+    section(t("Weighed"), pairs(weighed)),
+    section(t("Notices"), bullets(notices)),
+  ];
+}
+
+function curveRows({ curve }: Advice): string[][] {
+  const rows = curve.map(({ ttl, saving: { value, low, high }, belowLifetime }) => [
+    ttl,
+    ...[value, low, high].map(formatMoney),
+    belowLifetime ? t("Would prune while the cache is warm") : "",
+  ]);
+  return [["ttl", t("Saving"), t("Low"), t("High"), ""], ...rows];
+}

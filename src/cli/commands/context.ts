@@ -1,0 +1,35 @@
+import type { Replay } from "../../engine/outcome";
+import { contradictionsOf, noticesOf } from "../../inspection/report";
+import { numberedRequest, requestContext } from "../../inspection/request-report";
+import { UsageError } from "../../text/errors";
+import { t } from "../../text/translate";
+import type { Request, Transcript } from "../../transcript/model";
+import type { Call } from "../arguments";
+import { inputsOf, withSession } from "../inputs";
+import { jsonWithList, warn, write } from "../output";
+
+export async function run(call: Call): Promise<void> {
+  const { request: asked = "", json } = call.flags;
+  if (!/^(all|last|0*[1-9]\d*)$/.test(asked)) {
+    throw new UsageError(t('Choose a request with --request: a number from 1, "last" or "all".'), "request");
+  }
+  const inputs = inputsOf(call);
+  await withSession(call, async (inspection) => {
+    const requests = chosenRequests(inspection.transcript, asked);
+    const replay = inspection.replay(inputs);
+    const contradictions = await contradictionsOf(inspection, inputs, replay);
+    for (const notice of [...noticesOf(inspection), ...contradictions.map(({ sentence }) => sentence)]) warn(notice);
+    const partsOf = json ? contextJson : (await import("../context-text")).contextText;
+    for (const request of requests) await write(partsOf(replay, request));
+  });
+}
+
+function chosenRequests(transcript: Transcript, asked: string): readonly Request[] {
+  if (asked === "all") return transcript.requests;
+  return [numberedRequest(transcript, asked === "last" ? transcript.requests.length : Number(asked))];
+}
+
+function contextJson(replay: Replay, request: Request): Iterable<string> {
+  const { messages, ...head } = requestContext(replay, request);
+  return jsonWithList(head, "messages", messages);
+}

@@ -1,0 +1,39 @@
+import type { Analysis } from "../../analysis/model";
+import { summaryOf } from "../../inspection/report";
+import type { RequestReport } from "../../inspection/report-shape";
+import { requestReport } from "../../inspection/request-report";
+import { UsageError } from "../../text/errors";
+import { t } from "../../text/translate";
+import type { Call } from "../arguments";
+import { inputsOf, withSession } from "../inputs";
+import { jsonWithList, warn, write } from "../output";
+
+export async function run(call: Call): Promise<void> {
+  const { json, markdown, csv, requests } = call.flags;
+  if ([json, markdown, csv].filter(Boolean).length > 1)
+    throw new UsageError(t("Choose one of --json, --markdown and --csv."));
+  if (markdown && requests) throw new UsageError(t("The Markdown report has no table of requests. Use --csv for one."));
+  const inputs = inputsOf(call);
+  await withSession(call, async (inspection) => {
+    const view = await inspection.view(inputs);
+    const summary = await summaryOf(inspection, view);
+    const rows = rowsOf(view.shown.analysis);
+    if (json) return write(jsonWithList(summary, "requests", rows));
+    if (markdown) {
+      const { markdownReport } = await import("../../inspection/markdown");
+      const unnamed = [...inspection.notices, ...summary.contradictions.map(({ sentence }) => sentence)];
+      return write([markdownReport(view, unnamed)]);
+    }
+    if (csv) {
+      const { requestsCsv } = await import("../../inspection/csv");
+      summary.notices.forEach(warn);
+      return write([await requestsCsv(view)]);
+    }
+    const { reportText } = await import("../report-text");
+    return write(reportText(summary, requests ? [...rows] : null));
+  });
+}
+
+function* rowsOf(analysis: Analysis): Generator<RequestReport> {
+  for (const request of analysis.replay.transcript.requests) yield requestReport(analysis, request);
+}

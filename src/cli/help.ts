@@ -1,0 +1,82 @@
+import { t } from "../text/translate";
+import { FLAGS_OF, type CommandName, type Flag } from "./arguments";
+import { write } from "./output";
+import { commandLine, heading, pairs, paragraph, section } from "./terminal";
+
+type Topic = [usage: string, purpose: string, example: string];
+
+const topics = (): Record<CommandName, Topic> => ({
+  report: [
+    "report FILE",
+    t("Whether pruning ran, what the session cost, why the cache missed, and what deserves attention."),
+    "report session.jsonl --set mode=cache-ttl --set ttl=10m",
+  ],
+  context: [
+    "context FILE --request N",
+    t("The history as it was sent to the model at one request."),
+    "context session.jsonl --request last",
+  ],
+  advise: [
+    "advise [FILE|DIR]",
+    t("What to set, or that nothing would help. A folder's sessions are weighed together."),
+    "advise --agent main",
+  ],
+  sessions: [
+    "sessions [DIR]",
+    t("The sessions of a state folder, by default ~/.openclaw, with what each cost."),
+    "sessions --sort cost",
+  ],
+});
+
+const flagTexts = (): Record<Exclude<Flag, "help" | "version">, [value: string, purpose: string]> => ({
+  request: ["N", t('A number from 1, "last" or "all".')],
+  requests: ["", t("Add a table of requests.")],
+  json: ["", t("Print JSON, for programs.")],
+  markdown: ["", t("Print a report to share, without message text, paths or ids.")],
+  csv: ["", t("Print the table of requests for a spreadsheet.")],
+  session: ["ID", t("Choose a session, where a database or a folder holds several.")],
+  agent: ["NAME", t("Only this agent's sessions.")],
+  sort: ["ORDER", t("date, cost or cache-writes; the highest first.")],
+  "no-costs": ["", t("List at once, without reading each session.")],
+  config: ["FILE", t("An openclaw.json. By default, that of the state folder which holds the session.")],
+  release: ["VERSION", t("The OpenClaw release that ran, such as 2026.9.6.")],
+  route: ["ROUTE", t("How requests reached Anthropic: api-key, oauth or proxy.")],
+  window: ["TOKENS", t("The model's context window.")],
+  assume: ["KEY=VALUE", t("A setting that really ran, such as ttl=1h. Repeatable.")],
+  set: ["KEY=VALUE", t("Preview another setting, release, route or window. Repeatable.")],
+});
+
+export const printHelp = (command: CommandName | null): Promise<void> =>
+  write(command ? commandHelp(command) : overview());
+
+function overview(): string[] {
+  return [
+    paragraph(
+      t(
+        "OpenClaw prunes old tool results and images from what it sends to the model, but stores the conversation whole. Prunescope shows what was sent, what it cost, and what other settings would change.",
+      ),
+    ),
+    section(t("Commands"), pairs(Object.values(topics()).map(([usage, purpose]) => [usage, purpose]))),
+    "\n",
+    paragraph(t("FILE is an OpenClaw, pi or Claude Code transcript, or OpenClaw's SQLite database. It is only read.")),
+    paragraph(t("prunescope COMMAND --help lists a command's options, and --version prints the version.")),
+    paragraph(t("The exit status is 1 for input that cannot be read, and 2 for a wrong call or setting.")),
+  ];
+}
+
+function commandHelp(command: CommandName): string[] {
+  const [usage, purpose, example] = topics()[command];
+  const texts = flagTexts();
+  const options = FLAGS_OF[command].map((flag) => [`--${flag} ${texts[flag][0]}`, texts[flag][1]]);
+  const keys = t(
+    'KEY is relative to contextPruning (mode, ttl, tools.allow, tools.deny, hardClear.enabled), or starts with its own group (cacheRetention, compaction., pruning., toolResultTrimming.). A list is JSON: tools.deny=["read"].',
+  );
+  return [
+    paragraph(`prunescope ${usage}`, "", "bold"),
+    paragraph(purpose),
+    section(t("Options"), pairs(options)),
+    command === "sessions" ? "" : `\n${paragraph(keys)}`,
+    heading(t("Example")),
+    commandLine(["prunescope", ...example.split(" ")]),
+  ];
+}

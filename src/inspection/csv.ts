@@ -1,0 +1,58 @@
+import { maskCredentials } from "../text/credentials";
+import { printable } from "../text/printable";
+import type { View } from "./inspection";
+import type { RequestReport } from "./report-shape";
+import { requestReport } from "./request-report";
+
+type Cell = string | number | boolean | null | undefined;
+
+const dollars = (amount: number | null | undefined): Cell => amount && Number(amount.toFixed(6));
+
+/** There is a line but no entry id, since a spreadsheet would read an id such as 12e45678 as a number. */
+const COLUMNS: Record<string, (row: RequestReport) => Cell> = {
+  request: (row) => row.request,
+  turn: (row) => row.turn,
+  line: (row) => row.line,
+  startedAtUtc: (row) => row.startedAt?.slice(0, 19).replace("T", " "),
+  pauseSeconds: (row) => row.pauseMs && row.pauseMs / 1000,
+  model: (row) => printable(maskCredentials(row.model)),
+  stopReason: (row) => printable(maskCredentials(row.stopReason)),
+  heartbeat: (row) => String(row.heartbeat),
+  basis: (row) => row.basis,
+  recordedPromptTokens: (row) => row.recordedPromptTokens,
+  estimatedPromptTokens: (row) => row.estimatedPromptTokens,
+  unprunedTokens: (row) => row.unprunedTokens,
+  inputTokens: (row) => row.tokens?.input,
+  outputTokens: (row) => row.tokens?.output,
+  cacheReadTokens: (row) => row.tokens?.cacheRead,
+  cacheWriteTokens: (row) => row.tokens?.cacheWrite,
+  recordedCost: (row) => dollars(row.recordedCost),
+  cost: (row) => dollars(row.cost),
+  verdict: (row) => row.verdict,
+  softTrimmed: (row) => row.states.softTrimmed,
+  hardCleared: (row) => row.states.hardCleared,
+  imageReplaced: (row) => row.states.imageReplaced,
+  truncated: (row) => row.states.truncated,
+  dropped: (row) => row.states.dropped,
+  miss: (row) => row.miss,
+  missLostTokens: (row) => row.missDetails?.lostTokens,
+  missExcessCost: (row) => dollars(row.missDetails?.excessCost),
+  serverClearedTokensEstimate: (row) => row.serverSideEstimate?.tokens,
+};
+
+/** One row per request. An unknown value is an empty cell. */
+export async function requestsCsv({ shown: { analysis } }: View): Promise<string> {
+  const { stringify } = await import("csv-stringify/sync");
+  const columns = Object.values(COLUMNS);
+  const rows = analysis.replay.transcript.requests.map((request) => {
+    const row = requestReport(analysis, request);
+    return columns.map((cellOf) => cellOf(row));
+  });
+  return stringify([Object.keys(COLUMNS), ...rows], {
+    bom: true,
+    record_delimiter: "windows",
+    escape_formulas: true,
+    // Where the list separator is a semicolon, a spreadsheet would start a new cell after one.
+    quoted_match: /;/,
+  });
+}

@@ -1,0 +1,125 @@
+import { setImmediate } from "node:timers/promises";
+import { createAdvisor } from "../analysis/advice";
+import { loadPrices } from "../analysis/prices";
+import { sessionTotals } from "../analysis/totals";
+import { resolve } from "../config/resolve";
+import { configSnippet } from "../config/snippet";
+import type { Overrides, Resolution } from "../config/types";
+import type { ListedSession } from "../sources/list-sessions";
+import { InputError, UsageError } from "../text/errors";
+import { formatCount } from "../text/format";
+import { t } from "../text/translate";
+import type { Request } from "../transcript/model";
+import { Inspection } from "./inspection";
+import { noticesOf } from "./report";
+import type { SessionAdvice } from "./report-shape";
+
+export interface SessionCosts {
+  cost: number | null;
+  cacheWriteShare: number | null;
+  /** Why the session could not be read. */
+  problem?: string;
+}
+
+export interface AdviseOptions {
+  config?: string;
+  assume?: Overrides;
+  signal?: AbortSignal;
+  onProgress?(done: number, total: number): void;
+}
+
+const isUsersError = (error: unknown): error is InputError | UsageError =>
+  error instanceof InputError || error instanceof UsageError;
+
+/** From the recorded usage, without a replay. */
+export async function sessionCosts({ file, id }: ListedSession, config?: string): Promise<SessionCosts> {
+  let inspection: Inspection | undefined;
+  try {
+    inspection = await Inspection.open(file, { session: id, config });
+    const { transcript } = inspection;
+    const { prices: configured } = inspection.resolve({}).asRan;
+    const prices = await loadPrices(transcript, (model) => configured[`${model.provider}/${model.id}`.toLowerCase()]);
+    const { cost, cacheWriteShare } = sessionTotals(transcript, prices);
+    return { cost, cacheWriteShare };
+  } catch (error) {
+    if (!isUsersError(error)) throw error;
+    return { cost: null, cacheWriteShare: null, problem: error.message };
+  } finally {
+    inspection?.close();
+  }
+}
+
+export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
+  const scales = new Scales({ assume });
+  await scales.add(inspection);
+  return { ...scales.read([]), notices: noticesOf(inspection) };
+}
+
+/** Weighs the sessions together, one open at a time. It fails only if none can be read. */
+export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
+  const { config, signal, onProgress } = options;
+  const scales = new Scales(options);
+  const failures: { file: string; error: Error }[] = [];
+  for (const [done, { file, id }] of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt).entries()) {
+    onProgress?.(done, sessions.length);
+    let inspection: Inspection | undefined;
+    try {
+      inspection = await Inspection.open(file, { session: id, config, signal });
+      await scales.add(inspection);
+    } catch (error) {
+      if (!isUsersError(error)) throw error;
+      failures.push({ file, error });
+    } finally {
+      inspection?.close();
+    }
+  }
+  if (failures.length > 0 && failures.length === sessions.length) throw failures[0].error;
+  onProgress?.(sessions.length, sessions.length);
+  return scales.read(failures.map(({ file, error }) => t("Skipped {0}. {1}", file, error.message)));
+}
+
+/** The same in a fork or an archive as in the session that paid for it. */
+const identityOf = ({ entry, startedAt, usage }: Request): string =>
+  `${entry.id} ${startedAt} ${usage?.promptTokens} ${usage?.output}`;
+
+class Scales {
+  private readonly advisor = createAdvisor();
+  private readonly weighed = new Set<string>();
+  private readonly notices = new Set<string>();
+  private repeats = 0;
+  /** That of the session added last, whose release decides how a setting is written. */
+  private previewOf: ((set: Overrides) => Resolution) | null = null;
+
+  constructor(private readonly options: AdviseOptions) {}
+
+  async add(inspection: Inspection): Promise<void> {
+    const { assume = {}, signal } = this.options;
+    const { transcript, config } = inspection;
+    const previewOf = (set: Overrides): Resolution => resolve({ transcript, config, assume, set }).preview!;
+    const { analysis } = (await inspection.view({ assume })).asRan;
+    const identities = transcript.requests.map(identityOf);
+    let inherited = 0;
+    while (this.weighed.has(identities[inherited])) inherited++;
+    if (inherited < identities.length) {
+      const sweep = this.advisor.add(analysis, (set) => previewOf(set).scenario, inherited);
+      while (!sweep.next().done) {
+        await setImmediate();
+        signal?.throwIfAborted();
+      }
+      this.previewOf = previewOf;
+    }
+    this.repeats += inherited;
+    for (const identity of identities) this.weighed.add(identity);
+    for (const notice of inspection.notices) if (!transcript.notices.includes(notice)) this.notices.add(notice);
+  }
+
+  read(failures: string[]): SessionAdvice {
+    const advice = this.advisor.advice();
+    const set = advice.recommendation?.set;
+    const notices = [...failures, ...this.notices];
+    if (this.repeats > 0) {
+      notices.push(t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(this.repeats)));
+    }
+    return { advice, snippet: set ? configSnippet(set, this.previewOf!(set)) : "", notices };
+  }
+}

@@ -1,0 +1,72 @@
+import { describeMiss } from "../analysis/describe-miss";
+import { figuresAt } from "../analysis/figures";
+import type { Analysis } from "../analysis/model";
+import { serverSideEstimate } from "../analysis/server-side";
+import { modelName } from "../config/record";
+import type { Replay } from "../engine/outcome";
+import { pruneLog } from "../engine/prune-log";
+import { UsageError } from "../text/errors";
+import { formatCount } from "../text/format";
+import { t } from "../text/translate";
+import type { Request, Transcript } from "../transcript/model";
+import type { RequestContext, RequestReport } from "./report-shape";
+
+/** One request's row, for the JSON report, the CSV file and the terminal's table. */
+export function requestReport(analysis: Analysis, request: Request): RequestReport {
+  const { index, entry } = request;
+  const { outcomes, scenario, transcript } = analysis.replay;
+  const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcomes[index];
+  const { miss, ...figures } = figuresAt(analysis, index);
+  return {
+    request: index + 1,
+    entryId: entry.id,
+    line: entry.line,
+    turn: request.turn,
+    startedAt: request.startedAt ? new Date(request.startedAt).toJSON() : null,
+    model: modelName(request.model),
+    stopReason: request.stopReason,
+    heartbeat: request.heartbeat,
+    pauseMs: figures.pauseMs,
+    basis: figures.basis,
+    recordedPromptTokens: figures.recordedPromptTokens,
+    estimatedPromptTokens: figures.estimatedPromptTokens,
+    unprunedTokens: figures.unprunedTokens,
+    tokens: figures.tokens,
+    recordedCost: figures.recordedCost,
+    cost: figures.cost?.total ?? null,
+    verdict,
+    round,
+    states: { softTrimmed, hardCleared, imageReplaced, truncated, dropped },
+    miss: miss?.cause ?? null,
+    missDetails: miss && {
+      lostTokens: miss.lostTokens,
+      excessCost: miss.excessCost,
+      firstDifferentEntryId: miss.firstDifference?.id ?? null,
+      sentence: describeMiss(analysis, index)!,
+    },
+    serverSideEstimate: serverSideEstimate(analysis, index),
+    log: pruneLog(outcomes[index], scenario.settings.pruning, transcript.info.id),
+  };
+}
+
+export function requestContext(replay: Replay, request: Request): RequestContext {
+  const { serverSide } = replay.outcomes[request.index];
+  return {
+    request: request.index + 1,
+    entryId: request.entry.id,
+    messages: replay.historyAt(request).messages(),
+    ...(serverSide && { contextManagement: serverSide.contextManagement, betas: serverSide.betas }),
+  };
+}
+
+/** The request that users call by this number. */
+export function numberedRequest({ requests }: Transcript, number: number): Request {
+  const request = requests[number - 1];
+  if (request) return request;
+  throw new UsageError(
+    requests.length === 0
+      ? t("This session has no requests to a model yet.")
+      : t("request must be a whole number from 1 to {0}.", formatCount(requests.length)),
+    "request",
+  );
+}

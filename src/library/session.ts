@@ -1,0 +1,78 @@
+import type { Overrides } from "../config/types";
+import type { Replay, Route } from "../engine/outcome";
+import { adviseSession } from "../inspection/folder";
+import { Inspection } from "../inspection/inspection";
+import { summaryOf } from "../inspection/report";
+import type { Report, RequestContext, SessionAdvice } from "../inspection/report-shape";
+import { numberedRequest, requestContext, requestReport } from "../inspection/request-report";
+import { UsageError } from "../text/errors";
+import { t } from "../text/translate";
+
+/** Each is the command line's option of the same name. */
+export interface SessionOptions {
+  session?: string;
+  config?: string;
+  release?: string;
+  route?: Route;
+  window?: number;
+  assume?: Overrides;
+}
+
+export interface PreviewOptions {
+  /** Settings to preview, by the keys of `--set`. Without any, the session is shown as it ran. */
+  set?: Overrides;
+}
+
+export interface Session {
+  /** How many requests it holds. */
+  readonly requests: number;
+  report(options?: PreviewOptions): Promise<Report>;
+  /** What was sent with a request, counted from 1. */
+  context(request: number, options?: PreviewOptions): RequestContext;
+  advise(): Promise<SessionAdvice>;
+  /** Releases the file. */
+  close(): void;
+}
+
+/** Opens a transcript, an archive or a session in OpenClaw's database, read-only. */
+export async function openSession(file: string, options: SessionOptions = {}): Promise<Session> {
+  const { session, config, release, route, window } = options;
+  const named = Object.entries({ release, route, window }).filter(([, value]) => value !== undefined);
+  const assume = { ...options.assume, ...Object.fromEntries(named) } as Overrides;
+  let open: Inspection | null = await Inspection.open(file, { session, config });
+  let latest: { key: string; replay: Replay } | null = null;
+
+  function inspection(): Inspection {
+    if (open) return open;
+    throw new UsageError(t("The session is closed."));
+  }
+
+  function close(): void {
+    open?.close();
+    open = latest = null;
+  }
+
+  try {
+    open.resolve({ assume });
+  } catch (error) {
+    close();
+    throw error;
+  }
+  return {
+    requests: open.transcript.requests.length,
+    async report({ set } = {}) {
+      const view = await inspection().view({ assume, set: { ...set } });
+      const { analysis } = view.shown;
+      const requests = analysis.replay.transcript.requests.map((request) => requestReport(analysis, request));
+      // Results are the caller's to change, so they share nothing with what is kept for the next call.
+      return structuredClone({ ...(await summaryOf(inspection(), view)), requests });
+    },
+    context(request, { set } = {}) {
+      const key = JSON.stringify(set ?? {});
+      if (latest?.key !== key) latest = { key, replay: inspection().replay({ assume, set }) };
+      return structuredClone(requestContext(latest.replay, numberedRequest(inspection().transcript, request)));
+    },
+    advise: async () => adviseSession(inspection(), assume),
+    close,
+  };
+}
