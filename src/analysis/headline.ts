@@ -31,11 +31,20 @@ export function furthestGate({ outcomes }: Replay): Verdict {
   return GATES.find((gate) => reached.has(gate)) ?? "pruned";
 }
 
-function describePruning({ replay, totals, columns }: Analysis): string {
+function describePruning({ replay, totals, columns, asRan }: Analysis): string {
   const { rounds } = replay.totals;
   const removed = formatCompact(totals.peakRemovedTokens);
   if (rounds > 0 && totals.peakRemovedTokens === 0) {
     return t("Pruning ran, but it made no prompt shorter: the results were smaller than their placeholders.");
+  }
+  if (asRan && rounds > 0) {
+    return rounds === 1
+      ? t("Pruning would run once, and prompts would be up to {0} tokens shorter than the history.", removed)
+      : t(
+          "Pruning would run {0} times, and prompts would be up to {1} tokens shorter than the history.",
+          formatCount(rounds),
+          removed,
+        );
   }
   if (rounds === 1) return t("Pruning ran once, and prompts were up to {0} tokens shorter than the history.", removed);
   if (rounds > 1) {

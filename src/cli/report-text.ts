@@ -27,7 +27,7 @@ export function reportText(summary: Summary, requests: RequestReport[] | null): 
     `\n${table(settingRows(summary), [])}`,
     section(t("Method"), bullets(method)),
     requests ? requestsText(requests) : "",
-    heading(t("Next: --requests lists every request, context shows what one carried, advise says what to set."), "dim"),
+    heading(t("See also: report --requests, context --request N, and advise."), "dim"),
   ];
 }
 

@@ -4,7 +4,7 @@ import { loadPrices } from "../analysis/prices";
 import { sessionTotals } from "../analysis/totals";
 import { resolve } from "../config/resolve";
 import { configSnippet } from "../config/snippet";
-import type { Overrides, Resolution } from "../config/types";
+import type { Overrides, Resolution, Step } from "../config/types";
 import type { ListedSession } from "../sources/list-sessions";
 import { InputError, UsageError } from "../text/errors";
 import { formatCount } from "../text/format";
@@ -82,10 +82,14 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
 const identityOf = ({ entry, startedAt, usage }: Request): string =>
   `${entry.id} ${startedAt} ${usage?.promptTokens} ${usage?.output}`;
 
+const RETENTION = "cacheRetention";
+
 class Scales {
   private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
   private readonly notices = new Set<string>();
+  /** Cache retention is set model by model, so it must be written for the models of every session. */
+  private readonly retentionPlaces = new Map<string, Step[]>();
   private repeats = 0;
   /** That of the session added last, whose release decides how a setting is written. */
   private previewOf: ((set: Overrides) => Resolution) | null = null;
@@ -96,7 +100,7 @@ class Scales {
     const { assume = {}, signal } = this.options;
     const { transcript, config } = inspection;
     const previewOf = (set: Overrides): Resolution => resolve({ transcript, config, assume, set }).preview!;
-    const { analysis } = (await inspection.view({ assume })).asRan;
+    const { analysis, resolution } = (await inspection.view({ assume })).asRan;
     const identities = transcript.requests.map(identityOf);
     let inherited = 0;
     while (this.weighed.has(identities[inherited])) inherited++;
@@ -107,6 +111,8 @@ class Scales {
         signal?.throwIfAborted();
       }
       this.previewOf = previewOf;
+      for (const place of resolution.placesOf(RETENTION))
+        this.retentionPlaces.set(JSON.stringify(place.slice(0, -1)), place);
     }
     this.repeats += inherited;
     for (const identity of identities) this.weighed.add(identity);
@@ -120,6 +126,14 @@ class Scales {
     if (this.repeats > 0) {
       notices.push(t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(this.repeats)));
     }
-    return { advice, snippet: set ? configSnippet(set, this.previewOf!(set)) : "", notices };
+    return { advice, snippet: set ? this.snippetFor(set) : "", notices };
+  }
+
+  private snippetFor(set: Overrides): string {
+    const preview = this.previewOf!(set);
+    // Old releases had another name for the key, and the last session's release decides.
+    const name = preview.placesOf(RETENTION)[0]?.at(-1) ?? RETENTION;
+    const places = [...this.retentionPlaces.values()].map((place) => place.with(-1, name));
+    return configSnippet(set, { ...preview, placesOf: (key) => (key === RETENTION ? places : preview.placesOf(key)) });
   }
 }

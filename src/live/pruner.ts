@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { resolveLive, type LiveSettings } from "../config/live";
 import { Engine } from "../engine/engine";
 import { Forms, looseEntry, type Form } from "../engine/form";
@@ -5,6 +6,9 @@ import type { ContextManagement, Round, Route, Verdict } from "../engine/outcome
 import { pruneLog } from "../engine/prune-log";
 import type { Cell } from "../engine/request/cell";
 import { clockKey } from "../engine/routes";
+import { UsageError } from "../text/errors";
+import { t } from "../text/translate";
+import { isObject } from "../transcript/json";
 import type { Message } from "../transcript/message";
 import type { Entry, Model } from "../transcript/model";
 import { normaliseMessage } from "../transcript/normalise";
@@ -79,16 +83,11 @@ export function createPruner(options: PrunerOptions): Pruner {
   function feed(history: readonly object[]): number {
     let known = 0;
     const limit = Math.min(fed.length, history.length);
-    while (known < limit && fed[known].original === history[known] && fed[known].content === contentOf(history[known]))
-      known++;
+    while (known < limit && adopt(fed[known], history[known])) known++;
+    if (!history.slice(known).every(isObject)) throw notAHistory();
     if (known < fed.length) engine.rewind((fed.length = known), "branch");
     for (let index = known; index < history.length; index++) {
-      const original = history[index];
-      const given = {
-        original,
-        content: contentOf(original),
-        message: normaliseMessage(original) ?? { role: "custom" as const },
-      };
+      const given = givenAs(history[index]);
       const entry = looseEntry(index, given.message);
       givenOf.set(entry, given);
       fed.push(given);
@@ -125,6 +124,9 @@ export function createPruner(options: PrunerOptions): Pruner {
 
   return {
     prune<M extends { role: string }>(history: readonly M[], { now = Date.now() } = {}): Pruned<M> {
+      if (!Array.isArray(history)) throw notAHistory();
+      checkTime(now);
+      const startsRun = run === null;
       const before = fed.length;
       const rewound = feed(history) < before;
       if (!run || rewound || unrestored) {
@@ -141,7 +143,7 @@ export function createPruner(options: PrunerOptions): Pruner {
       engine.clock = run.clock;
       const { outcome, draft } = engine.prepare(now);
       Object.assign(run, { clock: engine.clock, lastRequestAt: now });
-      if (rules.markerAt === "run-start" && outcome.startsRun && engine.marksClock(model)) markers[key] = now;
+      if (rules.markerAt === "run-start" && startsRun && engine.marksClock(model)) markers[key] = now;
       const { verdict, round, serverSide } = outcome;
       const server =
         serverSide && structuredClone({ contextManagement: serverSide.contextManagement, betas: serverSide.betas });
@@ -155,7 +157,8 @@ export function createPruner(options: PrunerOptions): Pruner {
       run.clock = engine.clock;
     },
     endRun({ now = Date.now() } = {}) {
-      if (rules.markerAt === "run-end" && engine.marksClock(model)) markers[key] = now;
+      checkTime(now);
+      if (run && rules.markerAt === "run-end" && engine.marksClock(model)) markers[key] = now;
       run = null;
     },
     save: () => ({
@@ -168,3 +171,23 @@ export function createPruner(options: PrunerOptions): Pruner {
 }
 
 const contentOf = (message: object): unknown => (message as { content?: unknown }).content;
+
+/** Whether a message is the one given before. An equal copy is, and takes the place of the original. */
+function adopt(given: Given, message: object): boolean {
+  if (given.original === message) return given.content === contentOf(message);
+  if (given.content !== contentOf(given.original) || !isDeepStrictEqual(given.original, message)) return false;
+  Object.assign(given, givenAs(message));
+  return true;
+}
+
+const givenAs = (original: object): Given => ({
+  original,
+  content: contentOf(original),
+  message: normaliseMessage(original) ?? { role: "custom" },
+});
+
+const notAHistory = (): UsageError => new UsageError(t("history must be an array of message objects."), "history");
+
+function checkTime(now: number): void {
+  if (!Number.isFinite(now)) throw new UsageError(t("now must be a time in milliseconds, as from Date.now()."), "now");
+}

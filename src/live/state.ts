@@ -1,10 +1,10 @@
-import { retextEdit } from "../engine/edits/replace";
-import type { Forms } from "../engine/form";
+import { isDeepStrictEqual } from "node:util";
+import type { Edit, Form, Forms } from "../engine/form";
 import type { Slot } from "../engine/history/history";
 import { memoryKey, type Projection } from "../engine/history/memory";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
-import { textsOf } from "../transcript/message";
+import { textBlock } from "../transcript/message";
 
 export const STATE_VERSION = 1;
 
@@ -23,7 +23,13 @@ export interface SavedResult {
   length: number;
   firstSent: string;
   projection?: Projection;
-  cut?: { rule: "result-cap" | "result-budget"; texts: string[] };
+  cut?: SavedCut;
+}
+
+interface SavedCut {
+  rule: "result-cap" | "result-budget";
+  /** A text, or the position of a stored block that stayed, such as an image. */
+  blocks: (string | number)[];
 }
 
 export function checkState(state: PrunerState): void {
@@ -32,25 +38,48 @@ export function checkState(state: PrunerState): void {
 }
 
 export function saveResults(slots: readonly Slot[], forms: Forms): SavedResult[] {
-  return slots.flatMap(({ form: { facts }, memory }): SavedResult[] => {
+  return slots.flatMap(({ form, memory }): SavedResult[] => {
+    const { facts } = form;
     if (!memory || memory.firstSent === null) return [];
     const { firstSent, projection, cut } = memory;
     const saved: SavedResult = { key: memoryKey(facts), length: facts.textLength, firstSent };
     if (projection) saved.projection = { ...projection };
-    if (cut)
-      saved.cut = { rule: cut.rule === "result-cap" ? cut.rule : "result-budget", texts: textsOf(forms.render(cut)) };
+    if (cut) saved.cut = saveCut(cut, form, forms);
     return [saved];
   });
 }
 
 export function restoreResults(results: readonly SavedResult[], slots: readonly Slot[], forms: Forms): void {
-  const byKey = new Map(results.map((result) => [result.key, result]));
+  // Some models repeat call ids, and a host may keep no timestamps. Such results are matched in order.
+  const byKey = new Map<string, SavedResult[]>();
+  for (const result of results.toReversed()) {
+    if (!byKey.has(result.key)) byKey.set(result.key, []);
+    byKey.get(result.key)!.push(result);
+  }
   for (const { form, memory } of slots) {
-    const saved = memory && byKey.get(memoryKey(form.facts));
+    const saved = memory && byKey.get(memoryKey(form.facts))?.pop();
     if (!memory || saved?.length !== form.facts.textLength) continue;
     memory.firstSent = saved.firstSent;
     memory.projection = saved.projection ?? null;
-    const cut = saved.cut && forms.derive(form, retextEdit(saved.cut.rule, saved.cut.texts));
-    memory.cut = cut && cut !== form ? cut : null;
+    memory.cut = saved.cut ? forms.derive(form, restoringEdit(saved.cut)) : null;
   }
+}
+
+/** A cut may follow other edits, so its blocks need not match the stored ones one for one. */
+function saveCut(cut: Form, stored: Form, forms: Forms): SavedCut {
+  const blocks = forms
+    .render(cut)
+    .map((block) =>
+      block.type === "text" ? block.text : forms.render(stored).findIndex((each) => isDeepStrictEqual(each, block)),
+    );
+  return { rule: cut.rule === "result-cap" ? cut.rule : "result-budget", blocks };
+}
+
+function restoringEdit({ rule, blocks }: SavedCut): Edit {
+  return {
+    key: "restored",
+    rule,
+    predict: () => null,
+    apply: (stored) => blocks.map((block) => (typeof block === "string" ? textBlock(block) : stored[block])),
+  };
 }
