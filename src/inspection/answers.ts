@@ -6,7 +6,7 @@ import type { Source } from "../config/types";
 import type { State } from "../engine/outcome";
 import type { Role } from "../transcript/message";
 import type { Cost } from "../transcript/model";
-import type { RowFilter, Typed } from "./protocol";
+import type { Axis, RowFilter, Typed } from "./protocol";
 
 export interface Overview {
   title: string;
@@ -15,6 +15,7 @@ export interface Overview {
   requests: number;
   turns: number;
   rounds: number;
+  compactions: number;
   /** Did pruning run, what did it cost, and what went on cache misses. */
   pruning: string;
   cost: string[];
@@ -30,10 +31,12 @@ export interface Overview {
   configFile: string | null;
   /** How tokens and prices were arrived at. */
   method: string[];
-  tools: { name: string; share: number; tokens: number; refusal: "tool-denied" | "tool-not-allowed" | null }[];
-  /** The longest pauses, and the ttl in force. */
+  /** `toggled` is `tools.deny` with the tool added or removed; null where that would not change its fate. */
+  tools: { name: string; share: number; tokens: number; prunable: boolean; toggled: string | null }[];
+  /** Pauses from the longest down, with near equals left out; the ttl in force, and how many pauses reach it. */
   pauses: number[];
   ttlMs: number;
+  longPauses: number;
   /** On this route ttl and hard clear do nothing. */
   serverSide: boolean;
   /** A preview to offer where pruning never ran. */
@@ -73,6 +76,12 @@ export const Event = { round: 1, miss: 2, compaction: 4, pause: 8, failed: 16 } 
 
 /** Requests reduced to at most the asked number of columns. Each array has one value per column. */
 export interface Timeline {
+  axis: Axis;
+  /** The stretch that the columns cover. */
+  range: [number, number];
+  lastRequest: number;
+  /** Whether every request is there, so that its place is its index. */
+  consecutive: boolean;
   /** The whole session's extent: positions on the request axis, or epoch milliseconds. */
   extent: [number, number];
   /** Lines, in tokens: where trimming starts, where clearing starts, and where compaction is due. */
@@ -120,6 +129,8 @@ export interface Step {
   /** Where each move leads, or null. The next round and miss wrap around. */
   moves: Record<Move, number | null>;
   window: number;
+  /** The shares of the window at which trimming and clearing start. */
+  thresholds: number[];
   /** OpenClaw's own estimate, in tokens. */
   storedTokens: number;
   sentTokens: number;
@@ -190,6 +201,7 @@ export interface Segment {
 export interface Side {
   segments: Segment[];
   chars: number;
+  cutChars: number;
   /** A data URL, or null for an image that cannot be shown. */
   images: (string | null)[];
 }

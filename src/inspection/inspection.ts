@@ -6,7 +6,7 @@ import { loadPrices } from "../analysis/prices";
 import { readConfig } from "../config/read";
 import { resolve } from "../config/resolve";
 import type { Config, Overrides, Resolution } from "../config/types";
-import type { Replay } from "../engine/outcome";
+import type { Replay, Scenario } from "../engine/outcome";
 import { replay } from "../engine/replay";
 import {
   openTranscript,
@@ -45,13 +45,13 @@ export interface View {
   shown: Reading;
 }
 
-/** One opened transcript with its configuration. It keeps the latest view, and the as-ran half while previews change. */
+/** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
 export class Inspection {
   config: Config | null = null;
   private configProblem: string | null = null;
   private prices: Promise<Prices> | null = null;
-  private asRan: { key: string; reading: Reading } | null = null;
-  private latest: { key: string; view: View } | null = null;
+  private base: { key: string; view: View } | null = null;
+  private preview: { key: string; view: View } | null = null;
 
   private constructor(
     private readonly source: OpenTranscript,
@@ -107,33 +107,36 @@ export class Inspection {
   }
 
   /** The replay alone, for callers that need no tokens or money. */
-  replay(inputs: ViewInputs = {}): Replay {
+  replay(inputs: ViewInputs = {}, which: "shown" | "as-ran" = "shown"): Replay {
     const { asRan, preview } = this.resolve(inputs);
-    return replay(this.transcript, (preview ?? asRan).scenario);
+    return replay(this.transcript, (which === "shown" && preview ? preview : asRan).scenario);
   }
 
-  async view(inputs: ViewInputs = {}): Promise<View> {
-    const prices = await this.pricesFor(inputs);
-    const { transcript } = this;
-    const assume = inputs.assume ?? {};
-    const set = inputs.set ?? {};
-    const asRanKey = JSON.stringify(assume);
-    const key = asRanKey + JSON.stringify(set);
-    if (this.latest?.key === key) return this.latest.view;
+  /** The scenario of a preview, even of one that changes no setting. */
+  previewScenario(assume: Overrides, set: Overrides): Scenario {
+    return resolve({ transcript: this.transcript, config: this.config, assume, set }).preview!.scenario;
+  }
 
-    const resolved = this.resolve(inputs);
-    this.latest = null;
-    if (this.asRan?.key !== asRanKey) {
-      const analysis = analyse(replay(transcript, resolved.asRan.scenario), prices);
-      this.asRan = { key: asRanKey, reading: { resolution: resolved.asRan, analysis } };
+  async view({ assume = {}, set }: ViewInputs = {}): Promise<View> {
+    const prices = await this.pricesFor({ assume });
+    const assumeKey = JSON.stringify(assume);
+    if (this.base?.key !== assumeKey) {
+      this.base = this.preview = null;
+      const { asRan: resolution, preview } = this.resolve({ assume });
+      const asRan = { resolution, analysis: analyse(replay(this.transcript, resolution.scenario), prices) };
+      this.base = { key: assumeKey, view: { assume, set: {}, asRan, shown: this.readingOf(preview, asRan) } };
     }
-    const asRan = this.asRan.reading;
-    const { preview } = resolved;
-    const shown = preview
-      ? { resolution: preview, analysis: analysePreview(replay(transcript, preview.scenario), asRan.analysis) }
-      : asRan;
-    this.latest = { key, view: { assume, set, asRan, shown } };
-    return this.latest.view;
+    if (!set || Object.keys(set).length === 0) return this.base.view;
+    const setKey = JSON.stringify(set);
+    if (this.preview?.key !== setKey) {
+      const { asRan } = this.base.view;
+      this.preview = null;
+      this.preview = {
+        key: setKey,
+        view: { assume, set, asRan, shown: this.readingOf(this.resolve({ assume, set }).preview, asRan) },
+      };
+    }
+    return this.preview.view;
   }
 
   /** Reads what was added to the transcript. */
@@ -160,6 +163,11 @@ export class Inspection {
     this.source.close();
   }
 
+  private readingOf(preview: Resolution | null, asRan: Reading): Reading {
+    if (!preview) return asRan;
+    return { resolution: preview, analysis: analysePreview(replay(this.transcript, preview.scenario), asRan.analysis) };
+  }
+
   private async pricesFor(inputs: ViewInputs): Promise<Prices> {
     if (!this.prices) {
       const configured = this.resolve(inputs).asRan.prices;
@@ -175,6 +183,6 @@ export class Inspection {
   }
 
   private forget(): void {
-    this.prices = this.asRan = this.latest = null;
+    this.prices = this.base = this.preview = null;
   }
 }

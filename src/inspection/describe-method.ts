@@ -1,0 +1,60 @@
+import type { PriceSource } from "../analysis/model";
+import type { Release } from "../engine/releases";
+import { formatCount } from "../text/format";
+import { t } from "../text/translate";
+import type { View } from "./inspection";
+
+export function describeBasis({ basis, version }: Pick<Release, "basis" | "version">): string {
+  if (basis === "recordings") return t("The rules of {0} are checked against recordings of that release.", version);
+  if (basis === "source") return t("The rules of {0} are taken from its source; no recording checks them.", version);
+  return t("{0} is newer than any release known here, so the newest known rules are used.", version);
+}
+
+function describePrice(model: string, source: PriceSource): string {
+  switch (source) {
+    case "record":
+      return t("Prices for {0} come from the costs that the transcript records.", model);
+    case "config":
+      return t("Prices for {0} come from the configuration.", model);
+    case "library":
+      return t("Prices for {0} are list prices, as the transcript records none.", model);
+    case "library-assumed":
+      return t("The provider of {0} is not known, so its maker's list prices are assumed.", model);
+    case "unknown":
+      return t("No price is known for {0}. Give it a cost under models.providers in openclaw.json.", model);
+  }
+}
+
+/** Where a view's rules, token estimates and prices come from. */
+export function describeMethod({ shown: { analysis, resolution } }: View): string[] {
+  const { runs, transcript } = analysis.replay;
+  const sentences = [describeBasis(resolution.release)];
+  if (transcript.info.writtenByOpenClaw) {
+    sentences.push(
+      t(
+        "{0} of {1} runs left the marker that shows pruning was on.",
+        formatCount(runs.marked),
+        formatCount(runs.total),
+      ),
+    );
+  } else {
+    sentences.push(t("Nothing shows that OpenClaw wrote this session, so the replay is a what-if."));
+  }
+  for (const { model, charsPerToken, fitted } of analysis.calibration) {
+    sentences.push(
+      fitted
+        ? t(
+            "Estimates for {0} use {1} characters per token, fitted to this session's usage.",
+            model.id,
+            charsPerToken.toFixed(1),
+          )
+        : t(
+            "Estimates for {0} use a typical {1} characters per token, as the session has too little usage.",
+            model.id,
+            charsPerToken.toFixed(1),
+          ),
+    );
+  }
+  for (const { model, source } of analysis.prices.models) sentences.push(describePrice(model.id, source));
+  return [...new Set(sentences)];
+}

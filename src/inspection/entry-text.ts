@@ -1,0 +1,69 @@
+import { maskCredentials } from "../text/credentials";
+import { blocksOf, type Block, type ToolCallBlock } from "../transcript/message";
+import type { Entry, Transcript } from "../transcript/model";
+import { remembered } from "./scene";
+
+const CAPTION_LENGTH = 160;
+/** Enough to mask a credential that starts within a caption. */
+const SCANNED_LENGTH = 1000;
+const MOST_CAPTIONS = 5000;
+const MOST_STEPS_TO_CALL = 500;
+
+/** All that a message says, as one text: its words, its thinking and its calls. */
+export function readableText(blocks: readonly Block[]): string {
+  return blocks
+    .flatMap((block) => {
+      if (block.type === "text") return [block.text];
+      if (block.type === "toolCall") return [describeCall(block)];
+      return block.type === "thinking" && block.thinking ? [block.thinking] : [];
+    })
+    .join("\n");
+}
+
+export const describeCall = (call: ToolCallBlock): string => `${call.name}(${JSON.stringify(call.arguments ?? {})})`;
+
+/** The call that a result answers. */
+export function callOf(transcript: Transcript, result: Entry): ToolCallBlock | null {
+  const id = result.facts!.toolCallId;
+  let entry: Entry | undefined = result;
+  for (let steps = 0; entry && steps < MOST_STEPS_TO_CALL; steps++, entry = transcript.entries[entry.parent]) {
+    if (!entry.facts?.calls.some((call) => call.id === id)) continue;
+    return (
+      blocksOf(transcript.messageOf(entry)).find(
+        (block): block is ToolCallBlock => block.type === "toolCall" && block.id === id,
+      ) ?? null
+    );
+  }
+  return null;
+}
+
+/** A call's first textual argument is nearly always what it is about: the path, the command, the address. */
+function subjectOf({ arguments: args }: ToolCallBlock): string {
+  const values = args && typeof args === "object" ? Object.values(args) : [args];
+  return values.find((value): value is string => typeof value === "string") ?? "";
+}
+
+const captionsOf = remembered((_: Transcript) => new Map<Entry, string>());
+
+/** One line by which to recognise an entry. */
+export function captionOf(transcript: Transcript, entry: Entry): string {
+  const captions = captionsOf(transcript);
+  let caption = captions.get(entry);
+  if (caption === undefined) {
+    const call = entry.facts!.role === "toolResult" ? callOf(transcript, entry) : null;
+    const text = (call && subjectOf(call)) || wordsOf(blocksOf(transcript.messageOf(entry)));
+    // Joining copies the characters, so that the caption does not keep the whole text alive.
+    caption = maskCredentials(text.slice(0, SCANNED_LENGTH)).trim().slice(0, CAPTION_LENGTH).split(/\s+/).join(" ");
+    if (captions.size >= MOST_CAPTIONS) captions.clear();
+    captions.set(entry, caption);
+  }
+  return caption;
+}
+
+function wordsOf(blocks: readonly Block[]): string {
+  const said = blocks.flatMap((block) => {
+    if (block.type === "toolCall") return [`→ ${block.name} ${subjectOf(block).slice(0, SCANNED_LENGTH)}`];
+    return block.type === "text" && block.text.trim() ? [block.text.slice(0, SCANNED_LENGTH)] : [];
+  });
+  return said.length > 0 ? said.join(" ") : readableText(blocks);
+}

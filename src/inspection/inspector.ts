@@ -1,0 +1,124 @@
+import { readFile } from "node:fs/promises";
+import { createAdvisor } from "../analysis/advice";
+import { planEdit } from "../config/edit";
+import { configSnippet, pinnedAssumptions, strategyYaml } from "../config/snippet";
+import { UsageError } from "../text/errors";
+import { t } from "../text/translate";
+import type { Entry } from "../transcript/model";
+import type { Recommendation } from "./answers";
+import { requestsCsv } from "./csv";
+import { findingsOf } from "./findings";
+import { findFit } from "./fit";
+import type { Inspection, Reading, View } from "./inspection";
+import { markdownReport } from "./markdown";
+import { pause } from "./pause";
+import type { AnswerTo, Lens, ParamsOf, QuestionName } from "./protocol";
+import { entry, record, texts } from "./questions/entry";
+import { overview } from "./questions/overview";
+import { rows } from "./questions/rows";
+import { step } from "./questions/step";
+import { compaction, compactions, composition, requests } from "./questions/tables";
+import { timeline } from "./questions/timeline";
+import { remembered, type Scene } from "./scene";
+import { Search } from "./search";
+import { Track } from "./track";
+import { toTyped, understand } from "./typed";
+
+type Handlers = {
+  [Name in QuestionName]: (scene: Scene, params: ParamsOf<Name>) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
+};
+
+const rankedFindings = remembered((view: View) =>
+  findingsOf(view).map(({ fix, ...finding }) => ({ ...finding, preview: fix && toTyped(fix) })),
+);
+
+/** Answers the questions of the protocol about one inspection. */
+export class Inspector {
+  private search: { running: Search; firstEntry: Entry | undefined } | null = null;
+  private track: { asRan: Reading; branch: number | null; track: Track } | null = null;
+  private advice: { asRan: Reading; result: Promise<Recommendation> } | null = null;
+
+  private readonly handlers: Handlers = {
+    overview,
+    timeline,
+    step,
+    entry,
+    requests,
+    composition,
+    compactions,
+    compaction,
+    texts,
+    record,
+    rows: (scene, params) => rows(scene, params, this.searchFor(params.query)),
+    findings: ({ view }) => rankedFindings(view),
+    advice: ({ view }) => this.adviceOn(view),
+    fit: async ({ inspection, view }) => {
+      const fit = await findFit(inspection, view);
+      return fit && { sentence: fit.sentence, assume: fit.assume && toTyped(fit.assume) };
+    },
+    snippet: ({ view: { set, shown } }) => ({ config: configSnippet(set, shown.resolution), yaml: strategyYaml(set) }),
+    edit: ({ view }, { unsaved }) => this.editFor(view, unsaved),
+    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices.slice()),
+    csv: ({ view }) => requestsCsv(view),
+  };
+
+  constructor(private readonly inspection: Inspection) {}
+
+  async answer<Name extends QuestionName>(name: Name, lens: Lens, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
+    const { inspection } = this;
+    const { assume, set, errors } = understand(inspection, lens);
+    const view = await inspection.view({ assume, set });
+    if (this.track?.asRan !== view.asRan || this.track.branch !== lens.branch) {
+      this.track = { asRan: view.asRan, branch: lens.branch, track: new Track(inspection.transcript, lens.branch) };
+    }
+    return this.handlers[name]({ inspection, view, errors, track: this.track.track }, params);
+  }
+
+  close(): void {
+    this.search?.running.stop();
+    this.advice = null;
+    this.inspection.close();
+  }
+
+  /** A search goes on through entries that are appended, and starts again when the file is read anew. */
+  private searchFor(query: string): Search | null {
+    const { transcript } = this.inspection;
+    const [firstEntry] = transcript.entries;
+    if (this.search?.running.query !== query || this.search.firstEntry !== firstEntry) {
+      this.search?.running.stop();
+      this.search = query ? { running: new Search(transcript, query), firstEntry } : null;
+    }
+    return this.search?.running ?? null;
+  }
+
+  private adviceOn(view: View): Promise<Recommendation> {
+    if (this.advice?.asRan !== view.asRan) this.advice = { asRan: view.asRan, result: this.sweep(view) };
+    return this.advice.result;
+  }
+
+  private async sweep({ asRan, assume }: View): Promise<Recommendation> {
+    const { transcript } = this.inspection;
+    const { length } = transcript.entries;
+    const advisor = createAdvisor();
+    const trials = advisor.add(asRan.analysis, (set) => this.inspection.previewScenario(assume, set));
+    do {
+      await pause();
+      const isStale = this.advice?.asRan !== asRan || this.inspection.transcript.entries.length !== length;
+      if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
+    } while (!trials.next().done);
+    const { sentence, recommendation, curve } = advisor.advice();
+    return {
+      sentence,
+      set: recommendation && toTyped(recommendation.set),
+      curve: curve.map(({ saving, ...point }) => ({ ...point, saving: saving.value })),
+    };
+  }
+
+  private async editFor({ set, shown, asRan }: View, unsaved: Record<string, string>): Promise<AnswerTo<"edit">> {
+    const { config } = this.inspection;
+    if (config?.format !== "json5") throw new UsageError(t("No openclaw.json is known for this session."));
+    const readText = async (file: string): Promise<string> => unsaved[file] ?? readFile(file, "utf8");
+    const edits = await planEdit(config.file, set, shown.resolution, readText, process.env);
+    return { edits, pinned: toTyped(pinnedAssumptions(set, asRan.resolution, shown.resolution)) };
+  }
+}

@@ -1,0 +1,148 @@
+import { firstIndex } from "../../engine/history/search";
+import type { Change, Replay } from "../../engine/outcome";
+import { maskCredentials } from "../../text/credentials";
+import { formatCount } from "../../text/format";
+import { literalPattern } from "../../text/pattern";
+import { t } from "../../text/translate";
+import { attachedImages, blocksOf, type Block } from "../../transcript/message";
+import type { Entry } from "../../transcript/model";
+import type { EntryDetail, Segment, Side } from "../answers";
+import { describeChange, describeEntry, roleLabel } from "../describe-entry";
+import { callOf, describeCall, readableText } from "../entry-text";
+import { positionsIn } from "../listing";
+import type { AnswerTo, ParamsOf } from "../protocol";
+import { remembered, type Scene } from "../scene";
+import { abridge, markDifferences } from "../segments";
+import { absentRow, compare, rowAt } from "./rows";
+
+const SHOWN_EDGE = 6000;
+const LONGEST_CALL = 400;
+const MOST_CHANGES = 6;
+const MOST_IMAGES = 12;
+const LARGEST_IMAGES = 4_000_000;
+const SHOWN_IMAGE = /^image\/(png|jpeg|gif|webp)$/;
+
+interface Contents {
+  entry: Entry;
+  position: number;
+  stored: Block[];
+  sent: Block[];
+}
+
+function contentsOf(
+  scene: Scene,
+  request: number | null,
+  index: number,
+): (Contents & NonNullable<ReturnType<typeof compare>>) | null {
+  const { transcript } = scene.inspection;
+  const entry = transcript.entries[index];
+  const compared = compare(scene, request);
+  if (!entry?.facts || !compared) return null;
+  const position = positionsIn(compared.listing)(index);
+  const message = transcript.messageOf(entry);
+  const attached = entry.facts.attachedImages > 0 ? attachedImages(message).map((): Block => ({ type: "image" })) : [];
+  const sent = position < 0 ? [] : compared.listing.history.contentAt(position);
+  return { ...compared, entry, position, stored: [...blocksOf(message), ...attached], sent };
+}
+
+/** Stepping keeps asking about one entry. */
+const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: Change[] } => ({
+  entry: null,
+  changes: [],
+}));
+
+export function entry(scene: Scene, params: ParamsOf<"entry">): EntryDetail | null {
+  const contents = contentsOf(scene, params.request, params.entry);
+  if (!contents) return null;
+  const { analysis, listing, entry, position, stored, sent } = contents;
+  const { replay } = analysis;
+  const request = listing.request.index;
+  const pattern = params.query ? literalPattern(params.query) : null;
+  const known = lastChanges(replay);
+  if (known.entry !== entry) Object.assign(known, { entry, changes: replay.changesOf(entry) });
+  const { changes } = known;
+  const current = firstIndex(changes.length, (i) => changes[i].request > request) - 1;
+  const firstShown = Math.max(0, Math.min(current - MOST_CHANGES / 2, changes.length - MOST_CHANGES));
+
+  const row = position < 0 ? absentRow(contents, entry, pattern) : rowAt(contents, position, pattern);
+  const [storedText, sentText] = [readableText(stored), readableText(sent)];
+  const isWhole = position < 0 || (row.state === "intact" && storedText === sentText);
+  const marked = isWhole ? null : markDifferences(storedText, sentText, row.state === "hard-cleared");
+  const call = entry.facts!.role === "toolResult" ? callOf(replay.transcript, entry) : null;
+  return {
+    row,
+    line: entry.line,
+    call: call && maskCredentials(describeCall(call)).slice(0, LONGEST_CALL),
+    why:
+      position < 0
+        ? [whyAbsent(changes, current, entry === listing.request.entry)]
+        : describeEntry(listing.history.at(position), replay.outcomes[request], replay.scenario),
+    changes: changes.slice(firstShown, firstShown + MOST_CHANGES).map((change, i) => ({
+      request: change.request,
+      sentence: describeChange(change),
+      current: firstShown + i === current,
+    })),
+    stored: sideOf(masked(marked?.stored ?? [{ kind: "kept", text: storedText }]), stored, pattern),
+    sent: marked && sideOf(masked(marked.sent), sent, pattern),
+  };
+}
+
+function whyAbsent(changes: Change[], current: number, isReply: boolean): string {
+  if (isReply) return t("This is the reply that the request produced.");
+  if (changes.length === 0) return t("No request carries this entry.");
+  if (current < 0)
+    return t(
+      "Not yet written at this request; the model first reads it at request {0}.",
+      formatCount(changes[0].request + 1),
+    );
+  return t(
+    "It left the history at request {0}, through a compaction, a reset, another branch or OpenClaw's tidying.",
+    formatCount(changes[current].request + 1),
+  );
+}
+
+/** Masks the text as a whole, since a cut can fall in the middle of a credential. */
+function masked(segments: Segment[]): Segment[] {
+  const whole = maskCredentials(segments.map(({ text }) => text).join(""));
+  let end = 0;
+  return segments.map(({ kind, text }) => ({ kind, text: whole.slice(end, (end += text.length)) }));
+}
+
+function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): Side {
+  let room = LARGEST_IMAGES;
+  const images = blocks
+    .filter((block) => block.type === "image")
+    .slice(0, MOST_IMAGES)
+    .map(({ data, mimeType = "" }) => {
+      if (!data || !SHOWN_IMAGE.test(mimeType) || data.length > room) return null;
+      room -= data.length;
+      return `data:${mimeType};base64,${data}`;
+    });
+  const skipped = (chars: number): string => t("{0} more characters; Open diff shows all", formatCount(chars));
+  const lengthOf = (some: Segment[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
+  const cutChars = lengthOf(segments.filter(({ kind }) => kind === "cut"));
+  return { segments: abridge(segments, SHOWN_EDGE, pattern, skipped), chars: lengthOf(segments), cutChars, images };
+}
+
+/** Both sides in full, for the diff editor. */
+export function texts(scene: Scene, params: ParamsOf<"texts">): AnswerTo<"texts"> {
+  const contents = contentsOf(scene, params.request, params.entry);
+  if (!contents) return { title: "", stored: "", sent: "" };
+  const { entry, listing, stored, sent } = contents;
+  const withImages = (blocks: Block[]): string =>
+    maskCredentials(
+      readableText(blocks.map((block) => (block.type === "image" ? { type: "text", text: t("[image]") } : block))),
+    );
+  const name = entry.facts!.toolName || roleLabel(entry.facts!.role);
+  const title = t("{0}, line {1}: stored ↔ sent at request {2}", name, entry.line, listing.request.index + 1);
+  return { title, stored: withImages(stored), sent: withImages(sent) };
+}
+
+export function record({ inspection: { transcript } }: Scene, params: ParamsOf<"record">): AnswerTo<"record"> {
+  const entry = transcript.entries[params.entry];
+  if (!entry) return { line: 1, text: "" };
+  const raw = transcript.rawOf(entry).trim();
+  // One entry can stand for several lines of a Claude Code file.
+  const laidOut = raw.split("\n").length === 1 ? JSON.stringify(JSON.parse(raw), null, 2) : raw;
+  return { line: entry.line, text: maskCredentials(laidOut) };
+}

@@ -1,0 +1,168 @@
+import { toolTotals, type ToolTotal } from "../../analysis/composition";
+import { describeEffect } from "../../analysis/effect";
+import { pauses } from "../../analysis/figures";
+import { furthestGate, headline } from "../../analysis/headline";
+import type { Analysis } from "../../analysis/model";
+import type { Preview } from "../../analysis/preview";
+import { keysFor } from "../../config/keys";
+import { formatValue } from "../../config/overrides";
+import { configSnippet, strategyYaml } from "../../config/snippet";
+import type { Resolution, Value } from "../../config/types";
+import { firstIndex } from "../../engine/history/search";
+import type { Settings } from "../../engine/settings";
+import { RELEASES } from "../../engine/releases";
+import { toolFilter } from "../../engine/tool-filter";
+import { maskCredentials } from "../../text/credentials";
+import { formatCount } from "../../text/format";
+import { t } from "../../text/translate";
+import { listBranches } from "../../transcript/branches";
+import type { Transcript } from "../../transcript/model";
+import type { Effect, Field, Overview } from "../answers";
+import { describeBasis, describeMethod } from "../describe-method";
+import { isContradiction } from "../findings";
+import type { View } from "../inspection";
+import { remembered, type Scene } from "../scene";
+import { toTyped, type Errors } from "../typed";
+
+const NEAR_EQUAL = 0.95;
+const MOST_TOOLS = 40;
+const MOST_CHOICES = 100;
+/** With pruning on, these verdicts come from the settings, so other settings could change them. */
+const UNHELPABLE = ["ineligible-route", "server-side", "inert-release"];
+
+/** What no preview changes. */
+const sessionFacts = remembered((asRan: Analysis) => {
+  const { transcript } = asRan.replay;
+  const lengths = Float64Array.from(pauses(asRan), ({ ms }) => ms)
+    .sort()
+    .reverse();
+  let last = Infinity;
+  return {
+    tools: toolTotals(asRan).slice(0, MOST_TOOLS),
+    pauses: lengths,
+    distinctPauses: [...lengths.filter((ms) => ms > 0 && ms < last * NEAR_EQUAL && (last = ms))],
+    branches: branchesOf(transcript),
+    compactions: transcript.entries.reduce((count, { event }) => count + Number(event?.type === "compaction"), 0),
+  };
+});
+
+export function overview({ inspection, view, errors }: Scene): Overview {
+  const { asRan, shown } = view;
+  const { analysis } = shown;
+  const { transcript, scenario, totals, outcomes } = analysis.replay;
+  const { info, requests } = transcript;
+  const [pruning, ...cost] = headline(analysis);
+  const facts = sessionFacts(asRan.analysis);
+  const couldPrune = shown === asRan && requests.length > 0 && totals.rounds === 0;
+  return {
+    title: maskCredentials(info.title ?? info.agent ?? ""),
+    startedAt: requests[0]?.startedAt || null,
+    models: [...new Set(analysis.prices.models.map(({ model }) => model.id))],
+    requests: requests.length,
+    turns: requests.at(-1)?.turn ?? 0,
+    rounds: totals.rounds,
+    compactions: facts.compactions,
+    pruning,
+    cost,
+    dearestRequest: analysis.totals.dearestRequest,
+    notices: inspection.notices,
+    contradictions: asRan.resolution
+      .traps()
+      .filter(isContradiction)
+      .map(({ sentence, fix }) => ({ sentence, assume: fix ? toTyped(fix) : null })),
+    roundsDisagree: asRan.analysis.replay.contradictions.length > 0,
+    assumed: fieldsOf(asRan.resolution, errors.assume),
+    settings: fieldsOf(shown.resolution, errors.set),
+    releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
+    configFile: inspection.config?.file ?? null,
+    method: describeMethod(view),
+    tools: facts.tools.map((total) => toolChoice(total, scenario.settings.tools)),
+    pauses: facts.distinctPauses,
+    longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < scenario.settings.ttlMs),
+    ttlMs: scenario.settings.ttlMs,
+    serverSide: outcomes.at(-1)?.serverSide != null,
+    tryPruning:
+      couldPrune && !UNHELPABLE.includes(furthestGate(analysis.replay))
+        ? pruningToTry(view, facts.pauses[0] ?? 0)
+        : null,
+    effect: shown === asRan ? null : effectOf(view, errors.set),
+    branches: facts.branches,
+    sessions: inspection.sessions
+      .slice(0, MOST_CHOICES)
+      .map(({ id, title }) => ({ id, label: maskCredentials(title ?? id) })),
+  };
+}
+
+/** OpenClaw's own five minutes, unless that is what ran. */
+function pruningToTry({ asRan }: View, longestPauseMs: number): Overview["tryPruning"] {
+  const { mode, ttlMs } = asRan.resolution.scenario.settings;
+  if (mode === "off" || ttlMs > 300_000 || ttlMs === 0) return { mode: "cache-ttl", ttl: "5m" };
+  const shorterSeconds = Math.floor(Math.min(longestPauseMs, ttlMs) / 2000);
+  return shorterSeconds > 0 ? { mode: "cache-ttl", ttl: `${shorterSeconds}s` } : null;
+}
+
+/** A list reads better without JSON's quotes, where its names allow that. */
+const asTyped = (value: Value | null): string =>
+  Array.isArray(value) && !value.some((name) => /[\s,"'[\]]/.test(name)) ? value.join(", ") : formatValue(value);
+
+function toolChoice({ tool, share, storedTokens }: ToolTotal, rules: Settings["tools"]): Overview["tools"][number] {
+  const prunable = !toolFilter(rules)(tool);
+  const deny = prunable
+    ? [...rules.deny, tool]
+    : rules.deny.filter((name) => name.trim().toLowerCase() !== tool.toLowerCase());
+  const flips = !toolFilter({ ...rules, deny })(tool) !== prunable;
+  return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asTyped(deny) : null };
+}
+
+function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors): Field[] {
+  const reasons: Record<string, string> = {
+    release: `${assumptions.release.reason} ${describeBasis(release)}`,
+    route: assumptions.route.reason,
+    window: assumptions.window.reason,
+  };
+  return keysFor(release.rules).map((key) => {
+    const { name, group, type, choices } = key;
+    const { value, source } = values[name];
+    return {
+      name,
+      group,
+      type,
+      choices,
+      ...key.describe(),
+      value: asTyped(value),
+      source,
+      reason: reasons[name] ?? null,
+      error: errors[name] ?? null,
+    };
+  });
+}
+
+function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
+  const preview = shown.analysis as Preview;
+  const known = new Set(asRan.resolution.traps().map(({ sentence }) => sentence));
+  const traps = shown.resolution.traps().filter(({ id, sentence }) => id !== "server-side" && !known.has(sentence));
+  const rejected = Object.keys(errors).filter((key) => !(key in shown.resolution.values));
+  return {
+    tokensSaved: preview.effect.tokensSaved.value,
+    saving: preview.effect.saving?.value ?? null,
+    changesNothing: preview.effect.changedRequests === 0,
+    sentences: describeEffect(preview),
+    warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key])],
+    isConfig: configSnippet(set, shown.resolution) !== "",
+    isComparison: strategyYaml(set) !== "",
+  };
+}
+
+function branchesOf(transcript: Transcript): Overview["branches"] {
+  const branches = listBranches(transcript).filter(({ active, requests }) => active || requests > 0);
+  return (branches.length > 1 ? branches : []).slice(0, MOST_CHOICES).map(({ leaf, active, requests }) => ({
+    leaf,
+    label: active
+      ? t("Active branch ({0} requests)", formatCount(requests))
+      : t(
+          "Branch ending on line {0} ({1} requests)",
+          formatCount(transcript.entries[leaf].line),
+          formatCount(requests),
+        ),
+  }));
+}

@@ -1,0 +1,143 @@
+import { describeMiss } from "../../analysis/describe-miss";
+import { figuresAt } from "../../analysis/figures";
+import type { Analysis } from "../../analysis/model";
+import { serverSideEstimate } from "../../analysis/server-side";
+import { firstIndex } from "../../engine/history/search";
+import { pruneLog } from "../../engine/prune-log";
+import { CHARS_PER_TOKEN } from "../../engine/size";
+import { maskCredentials } from "../../text/credentials";
+import { formatCount } from "../../text/format";
+import { t } from "../../text/translate";
+import type { Request } from "../../transcript/model";
+import { Event, type Step } from "../answers";
+import { describeDivergence, describeVerdict } from "../describe-request";
+import { Flag, listingOf, type Listing } from "../listing";
+import type { ParamsOf } from "../protocol";
+import type { Scene } from "../scene";
+import type { Track } from "../track";
+import { stripOf } from "./strip";
+import { eventsOf, laneCounts } from "./timeline";
+
+const LONGEST_ERROR = 300;
+
+export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | null {
+  const position = track.positionOf(params.request);
+  const request = track.requests[position];
+  if (!request) return null;
+  const { index } = request;
+  const { analysis } = view.shown;
+  const { replay } = analysis;
+  const outcome = replay.outcomes[index];
+  const figures = figuresAt(analysis, index);
+  const listing = listingOf(analysis, request);
+  const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
+  const counts = laneCounts(outcome);
+  counts.protected = listing.flags.reduce((count, flags) => count + (flags & Flag.protected ? 1 : 0), 0);
+  return {
+    request: index,
+    position,
+    turn: request.turn,
+    startedAt: track.startTimes[position],
+    line: request.entry.line,
+    moves: movesFrom(position, track, eventsOf(analysis)),
+    window: outcome.window,
+    thresholds: [replay.scenario.settings.softTrimRatio, replay.scenario.settings.hardClearRatio],
+    storedTokens: inTokens(outcome.storedSize),
+    sentTokens: inTokens(outcome.sentSize),
+    asRanTokens: view.shown === view.asRan ? null : inTokens(view.asRan.analysis.replay.outcomes[index].sentSize),
+    recordedPromptTokens: figures.recordedPromptTokens,
+    estimatedPromptTokens: figures.estimatedPromptTokens,
+    idleMs: outcome.idleMs,
+    ttlMs: replay.scenario.settings.ttlMs,
+    cacheLifetimeMs: figures.cacheLifetimeMs,
+    basis: figures.basis,
+    tokens: figures.tokens,
+    cost: figures.cost,
+    verdict: {
+      sentence: describeVerdict(replay, index),
+      pruned: outcome.round !== null,
+      recorded: outcome.round?.recorded ?? false,
+    },
+    notes: notesOn(analysis, request, figures.miss?.firstDifference?.index),
+    listings: listingsOn(analysis, index),
+    counts,
+    strip: stripOf(listing),
+    suggestedEntry: mostTelling(listing),
+  };
+}
+
+function movesFrom(position: number, { requests }: Track, events: Uint8Array): Step["moves"] {
+  const at = (place: number): number | null => (place === position ? null : (requests[place]?.index ?? null));
+  const startOfTurn = (turn: number): number => firstIndex(requests.length, (i) => requests[i].turn >= turn);
+  const nextWith = (event: number): number | null => {
+    for (let ahead = 1; ahead <= requests.length; ahead++) {
+      const { index } = requests[(position + ahead) % requests.length];
+      if (events[index] & event) return index;
+    }
+    return null;
+  };
+  const { turn } = requests[position];
+  const endOfPreviousTurn = requests[startOfTurn(turn) - 1];
+  return {
+    firstRequest: at(0),
+    previousTurn: at(endOfPreviousTurn ? startOfTurn(endOfPreviousTurn.turn) : 0),
+    previousRequest: at(position - 1),
+    nextRequest: at(position + 1),
+    nextTurn: at(Math.min(requests.length - 1, startOfTurn(turn + 1))),
+    lastRequest: at(requests.length - 1),
+    nextRound: nextWith(Event.round),
+    nextMiss: nextWith(Event.miss),
+  };
+}
+
+function notesOn(analysis: Analysis, request: Request, firstDifference: number | undefined): Step["notes"] {
+  const { divergence } = analysis.replay.outcomes[request.index];
+  const notes: Step["notes"] = [];
+  const miss = describeMiss(analysis, request.index);
+  const change = divergence && describeDivergence(divergence);
+  const server = serverSideEstimate(analysis, request.index);
+  if (miss) notes.push({ kind: "miss", sentence: miss, entry: firstDifference });
+  else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });
+  if (server) notes.push({ kind: "info", sentence: server.sentence });
+  if (request.heartbeat)
+    notes.push({ kind: "info", sentence: t("This is a heartbeat: OpenClaw woke the agent by itself.") });
+  if (request.stopReason === "aborted") notes.push({ kind: "info", sentence: t("This request was aborted.") });
+  if (request.stopReason === "error") {
+    const reason = maskCredentials(request.errorMessage ?? "").slice(0, LONGEST_ERROR);
+    notes.push({ kind: "info", sentence: reason ? t("This request failed: {0}", reason) : t("This request failed.") });
+  }
+  return notes;
+}
+
+function listingsOn(analysis: Analysis, request: number): Step["listings"] {
+  const { outcomes, scenario } = analysis.replay;
+  const { serverSide, dropped } = outcomes[request];
+  const listings: Step["listings"] = [];
+  const log = pruneLog(outcomes[request], scenario.settings.pruning, analysis.replay.transcript.info.id);
+  if (log)
+    listings.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
+  if (serverSide) {
+    const lines = [
+      `anthropic-beta: ${serverSide.betas.join(",")}`,
+      `context_management: ${JSON.stringify(serverSide.contextManagement, null, 2)}`,
+      serverSideEstimate(analysis, request)?.logLine ?? "",
+    ];
+    listings.push({
+      title: t("What OpenClaw asks of the server, and the log line to expect"),
+      text: lines.join("\n").trimEnd(),
+    });
+  }
+  return listings;
+}
+
+/** The trimmed entry that lost most, else the one that lost most in any way, else the last. */
+function mostTelling({ entries, flags, stored, sent }: Listing): number | null {
+  let best = entries.length - 1;
+  let bestScore = 0;
+  for (let position = 0; position < entries.length; position++) {
+    if ((flags[position] & Flag.state) === 0) continue;
+    const score = Math.max(1, stored[position] - sent[position]) * (sent[position] > stored[position] / 20 ? 100 : 1);
+    if (score > bestScore) [best, bestScore] = [position, score];
+  }
+  return entries[best] >= 0 ? entries[best] : null;
+}

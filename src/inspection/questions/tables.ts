@@ -1,0 +1,118 @@
+import { compactionDelay } from "../../analysis/compaction/delay";
+import { describeDelay, describeForecast, describeLimits } from "../../analysis/compaction/describe-forecast";
+import {
+  describeCompaction,
+  describeLostIdentifiers,
+  describeRefill,
+} from "../../analysis/compaction/describe-recorded";
+import { compactionDetails } from "../../analysis/compaction/details";
+import { forecastAt } from "../../analysis/compaction/forecast";
+import { recordedCompactions } from "../../analysis/compaction/recorded";
+import { kindsAt, toolsAt, toolTotals } from "../../analysis/composition";
+import { missLabel } from "../../analysis/describe-miss";
+import { figuresAt } from "../../analysis/figures";
+import type { Analysis } from "../../analysis/model";
+import { maskCredentials } from "../../text/credentials";
+import { t } from "../../text/translate";
+import type { Request } from "../../transcript/model";
+import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
+import type { AnswerTo, ParamsOf } from "../protocol";
+import { remembered, type Scene } from "../scene";
+import { eventsOf } from "./timeline";
+
+const MOST_TOOLS = 50;
+const LONGEST_SUMMARY = 50_000;
+
+const sortedBy = remembered((_: Analysis) => new WeakMap<object, Map<string, readonly Request[]>>());
+
+export function requests({ view, track }: Scene, { order, offset, count }: ParamsOf<"requests">): AnswerTo<"requests"> {
+  const { analysis } = view.shown;
+  const byTrack = sortedBy(analysis);
+  const orders = byTrack.get(track) ?? byTrack.set(track, new Map([["first", track.requests]])).get(track)!;
+  const values = order === "dearest" ? analysis.columns.cost : analysis.columns.prompt;
+  if (!orders.has(order))
+    orders.set(
+      order,
+      track.requests.toSorted((a, b) => (values[b.index] || 0) - (values[a.index] || 0)),
+    );
+  const page = orders.get(order)!.slice(offset, offset + count);
+  return { total: track.requests.length, offset, rows: page.map((request) => requestRow(analysis, request)) };
+}
+
+function requestRow(analysis: Analysis, { index, turn, startedAt, heartbeat }: Request): RequestRow {
+  const { basis, pauseMs, estimatedPromptTokens, tokens, cost, miss } = figuresAt(analysis, index);
+  const bits = eventsOf(analysis)[index];
+  const events = [
+    bits & Event.round && t("Pruning round"),
+    bits & Event.compaction && t("Compaction or reset"),
+    miss && t("Cache miss: {0}", missLabel(miss.cause)),
+    heartbeat && t("Heartbeat"),
+    bits & Event.failed && t("Failed"),
+  ];
+  return {
+    request: index,
+    turn,
+    startedAt,
+    pauseMs,
+    promptTokens: estimatedPromptTokens,
+    basis,
+    cacheRead: tokens?.cacheRead ?? null,
+    cacheWrite: tokens?.cacheWrite ?? null,
+    cost: cost?.total ?? null,
+    events: events.filter((event) => typeof event === "string"),
+  };
+}
+
+const sessionTools = remembered((analysis: Analysis) => toolTotals(analysis).slice(0, MOST_TOOLS));
+
+export function composition({ view, track }: Scene, params: ParamsOf<"composition">): Composition | null {
+  const { analysis } = view.shown;
+  const request = track.find(params.request);
+  if (!request) return null;
+  return {
+    kinds: kindsAt(analysis, request.index),
+    tools: toolsAt(analysis, request.index).slice(0, MOST_TOOLS),
+    session: sessionTools(analysis),
+    misses: analysis.missGroups.map(({ cause, worstRequest, ...group }) => ({
+      ...group,
+      label: missLabel(cause),
+      request: worstRequest,
+    })),
+    hitRate: analysis.totals.hitRate,
+    tokens: analysis.totals.tokens,
+  };
+}
+
+const compactionsOf = remembered(recordedCompactions);
+
+export function compactions({ view, track }: Scene, params: ParamsOf<"compactions">): Compactions {
+  const { analysis } = view.shown;
+  const request = track.find(params.request);
+  const recorded = compactionsOf(view.asRan.analysis);
+  const forecast = request && forecastAt(analysis, request.index);
+  const delay = request && compactionDelay(analysis, request.index);
+  return {
+    forecast: forecast
+      ? [describeLimits(forecast.limits), ...describeForecast(forecast), ...(delay ? describeDelay(delay) : [])]
+      : [],
+    total: recorded.length,
+    recorded: recorded.slice(params.offset, params.offset + params.count).map((compaction) => ({
+      entry: compaction.entry.index,
+      number: compaction.number,
+      request: compaction.requestAfter,
+      sentences: describeCompaction(compaction),
+    })),
+  };
+}
+
+export function compaction({ view }: Scene, params: ParamsOf<"compaction">): CompactionDetail | null {
+  const { analysis } = view.asRan;
+  const found = compactionsOf(analysis).find(({ entry }) => entry.index === params.entry);
+  if (!found) return null;
+  const details = compactionDetails(analysis, found);
+  return {
+    summary: maskCredentials(details.summary).slice(0, LONGEST_SUMMARY),
+    sentences: [...(details.refill ? describeRefill(details.refill) : []), ...describeLostIdentifiers(details)],
+    lost: details.lost.map(({ text, entry }) => ({ text: maskCredentials(text), entry: entry.index })),
+  };
+}

@@ -1,0 +1,131 @@
+import { compactionLimits } from "../../analysis/compaction/limits";
+import { kindsAt } from "../../analysis/composition";
+import { UNBILLED, type Analysis } from "../../analysis/model";
+import { firstIndex } from "../../engine/history/search";
+import type { RequestOutcome } from "../../engine/outcome";
+import { hasFailed } from "../../engine/replay/runs";
+import { CHARS_PER_TOKEN } from "../../engine/size";
+import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
+import type { ParamsOf } from "../protocol";
+import { remembered, type Scene } from "../scene";
+
+/** A pause is marked from here on, or from the ttl if that is shorter. */
+const NOTABLE_PAUSE_MS = 300_000;
+
+export function laneCounts(outcome: RequestOutcome): Record<Lane, number> {
+  return {
+    "soft-trimmed": outcome.softTrimmed,
+    "hard-cleared": outcome.hardCleared,
+    "image-replaced": outcome.imageReplaced,
+    truncated: outcome.truncated,
+    dropped: outcome.dropped,
+    protected: outcome.protectedResults,
+  };
+}
+
+/** `Event` bits by request. */
+export const eventsOf = remembered(({ replay, columns, misses }: Analysis): Uint8Array => {
+  const { outcomes, transcript, scenario } = replay;
+  const notable = Math.min(NOTABLE_PAUSE_MS, scenario.settings.ttlMs || Infinity);
+  const events = new Uint8Array(outcomes.length);
+  outcomes.forEach(({ round, divergence }, request) => {
+    if (round) events[request] |= Event.round;
+    if (divergence?.cause === "compaction" || divergence?.cause === "reset") events[request] |= Event.compaction;
+    if (columns.pauseMs[request] >= notable) events[request] |= Event.pause;
+    if (hasFailed(transcript.requests[request])) events[request] |= Event.failed;
+  });
+  for (const request of misses) events[request] |= Event.miss;
+  return events;
+});
+
+const importance = (events: number): number =>
+  events & Event.round ? 3 : events & Event.compaction ? 2 : events & Event.miss ? 1 : 0;
+
+const emptyColumns = <Name extends string>(names: readonly Name[]): Record<Name, number[]> =>
+  Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<Name, number[]>;
+
+export function timeline({ view, track }: Scene, { axis, range, columns: most }: ParamsOf<"timeline">): Timeline {
+  const { analysis } = view.shown;
+  const { columns, replay } = analysis;
+  const { requests } = track;
+  const times = axis === "clock" ? track.startTimes : null;
+  const startOf = (position: number): number => (times ? times[position] : position);
+  const endOf = (position: number): number =>
+    times ? Math.max(times[position] + 1, requests[position].endedAt) : position + 1;
+  const extent: [number, number] = requests.length > 0 ? [startOf(0), endOf(requests.length - 1)] : [0, 1];
+  const [from, to] = range ?? extent;
+  const { settings } = replay.scenario;
+  const window = replay.outcomes[requests.at(-1)?.index ?? 0]?.window ?? 0;
+  const result: Timeline = {
+    axis,
+    range: [from, to],
+    lastRequest: replay.outcomes.length - 1,
+    consecutive: requests.length === replay.outcomes.length,
+    extent,
+    limits: {
+      trim: settings.softTrimRatio * window,
+      clear: settings.hardClearRatio * window,
+      compaction: compactionLimits(replay.scenario, window).threshold,
+      trimRatio: settings.softTrimRatio,
+      clearRatio: settings.hardClearRatio,
+    },
+    previewing: view.shown !== view.asRan,
+    priced: analysis.totals.cost !== null,
+    kinds: emptyColumns(KINDS),
+    lanes: emptyColumns(LANES),
+    ...emptyColumns([
+      "from",
+      "to",
+      "request",
+      "requests",
+      "startedAt",
+      "unpruned",
+      "asRan",
+      "estimate",
+      "cost",
+      "events",
+      "pauseMs",
+    ]),
+  };
+
+  const events = eventsOf(analysis);
+  const columnWidth = (to - from) / most;
+  const costOf = (request: number): number =>
+    columns.basis[request] === UNBILLED
+      ? 0
+      : result.priced
+        ? columns.cost[request] || 0
+        : columns.input[request] + columns.cacheWrite[request];
+  let position = Math.max(0, firstIndex(requests.length, (i) => startOf(i) >= from) - 1);
+  while (position < requests.length && startOf(position) <= to) {
+    const first = position;
+    const columnEnd = from + (Math.floor((startOf(first) - from) / columnWidth) + 1) * columnWidth;
+    let shown = requests[first];
+    let [allEvents, cost, pauseMs] = [0, 0, 0];
+    do {
+      const { index } = requests[position];
+      if (importance(events[index]) >= importance(events[shown.index])) shown = requests[position];
+      allEvents |= events[index];
+      cost = Math.max(cost, costOf(index));
+      pauseMs = Math.max(pauseMs, columns.pauseMs[index] || 0);
+    } while (++position < requests.length && startOf(position) < columnEnd);
+
+    const outcome = replay.outcomes[shown.index];
+    const kinds = kindsAt(analysis, shown.index);
+    const counts = laneCounts(outcome);
+    for (const kind of KINDS) result.kinds[kind].push(kinds[kind]);
+    for (const lane of LANES) result.lanes[lane].push(counts[lane]);
+    result.from.push(startOf(first));
+    result.to.push(endOf(position - 1));
+    result.request.push(shown.index);
+    result.requests.push(position - first);
+    result.startedAt.push(shown.startedAt);
+    result.unpruned.push(columns.unpruned[shown.index]);
+    result.asRan.push(view.asRan.analysis.columns.prompt[shown.index]);
+    result.estimate.push(Math.round(outcome.gateSize / CHARS_PER_TOKEN));
+    result.cost.push(Math.round(cost * 1e5) / 1e5);
+    result.events.push(allEvents);
+    result.pauseMs.push(pauseMs);
+  }
+  return result;
+}

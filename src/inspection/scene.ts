@@ -1,0 +1,22 @@
+import type { Inspection, View } from "./inspection";
+import type { Track } from "./track";
+import type { Understood } from "./typed";
+
+/** What a question is asked about. */
+export interface Scene {
+  inspection: Inspection;
+  view: View;
+  track: Track;
+  errors: Understood["errors"];
+}
+
+/** Remembers a result for as long as the object that it was worked out from lives. */
+export function remembered<Source extends object, Result>(
+  work: (source: Source) => Result,
+): (source: Source) => Result {
+  const results = new WeakMap<Source, Result>();
+  return (source) => {
+    if (!results.has(source)) results.set(source, work(source));
+    return results.get(source)!;
+  };
+}

@@ -1,0 +1,52 @@
+import { findKey } from "../config/keys";
+import { formatValue, parseOverride } from "../config/overrides";
+import type { Overrides } from "../config/types";
+import { UsageError } from "../text/errors";
+import type { Inspection } from "./inspection";
+import type { Lens, Typed } from "./protocol";
+
+export type Errors = Record<string, string>;
+
+export interface Understood {
+  assume: Overrides;
+  set: Overrides;
+  /** By key, why a typed value is left out. */
+  errors: { assume: Errors; set: Errors };
+}
+
+export const toTyped = (overrides: Overrides): Typed =>
+  Object.fromEntries(Object.entries(overrides).map(([key, value]) => [key, formatValue(value)]));
+
+/** Reads what the user typed. A value that is invalid, as most are halfway through typing, is set aside. */
+export function understand(inspection: Inspection, lens: Lens): Understood {
+  const errors = { assume: {}, set: {} };
+  const assume = usable(lens.assume, errors.assume, (values) => inspection.resolve({ assume: values }));
+  const set = usable(lens.set, errors.set, (values) => inspection.resolve({ assume, set: values }));
+  return { assume, set, errors };
+}
+
+function usable(typed: Typed, errors: Errors, check: (values: Overrides) => unknown): Overrides {
+  const values: Overrides = {};
+  const setAside = (error: unknown, key: string | null): void => {
+    if (!(error instanceof UsageError) || key === null) throw error;
+    errors[key] = error.message;
+    delete values[key];
+  };
+  for (const [key, text] of Object.entries(typed)) {
+    if (!text.trim() && findKey(key)?.type !== "list") continue;
+    try {
+      values[key] = parseOverride(key, text);
+    } catch (error) {
+      setAside(error, key);
+    }
+  }
+  // The release may still reject a key.
+  for (;;) {
+    try {
+      check(values);
+      return values;
+    } catch (error) {
+      setAside(error, error instanceof UsageError && error.key !== null && error.key in values ? error.key : null);
+    }
+  }
+}

@@ -1,0 +1,130 @@
+// The only importer of the archived toolkit, so that it can be replaced here alone.
+import {
+  VSCodeButton,
+  VSCodeCheckbox,
+  VSCodeDropdown,
+  VSCodeOption,
+  VSCodeTextField,
+} from "@vscode/webview-ui-toolkit/react";
+import type { ReactElement, ReactNode } from "react";
+import "./controls.css";
+
+export function Icon({ name }: { name: string }): ReactElement {
+  return <span className={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+interface ButtonProps {
+  onClick(): void;
+  children: ReactNode;
+  title?: string;
+  disabled?: boolean;
+}
+
+export function Button({
+  primary = false,
+  onClick,
+  disabled,
+  ...rest
+}: ButtonProps & { primary?: boolean }): ReactElement {
+  return (
+    <VSCodeButton
+      appearance={primary ? "primary" : "secondary"}
+      disabled={disabled}
+      onClick={disabled ? undefined : onClick}
+      {...rest}
+    />
+  );
+}
+
+/** It stays focusable when disabled, so that stepping to the end by keyboard does not lose the focus. */
+export function IconButton({
+  icon,
+  label,
+  hint,
+  disabled,
+  onClick,
+}: { icon: string; label: string; hint?: string } & Omit<ButtonProps, "children">): ReactElement {
+  return (
+    <button
+      type="button"
+      className="icon-button"
+      aria-label={label}
+      title={hint ? `${label} (${hint})` : label}
+      aria-disabled={disabled}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function Link(props: ButtonProps): ReactElement {
+  return <button type="button" className="link" {...props} />;
+}
+
+interface InputProps<Value> {
+  id?: string;
+  label: string;
+  value: Value;
+  onChange(value: Value): void;
+}
+
+/** Its label names the input but is not drawn; the caller draws one where it fits. */
+export function TextField({ label, onChange, ...rest }: InputProps<string> & { placeholder?: string }): ReactElement {
+  return (
+    <VSCodeTextField
+      spellCheck={false}
+      onInput={({ target }) => onChange((target as HTMLInputElement).value)}
+      {...rest}
+    >
+      {label}
+    </VSCodeTextField>
+  );
+}
+
+export function Checkbox({
+  label,
+  value,
+  onChange,
+  ...rest
+}: InputProps<boolean> & { disabled?: boolean; title?: string }): ReactElement {
+  // The toolkit also fires when the property is set, and only a user's change comes with the focus.
+  const changed = ({ target }: { target: EventTarget | null }): void => {
+    if (target === document.activeElement) onChange((target as HTMLInputElement).checked);
+  };
+  return (
+    <VSCodeCheckbox checked={value} onChange={changed} {...rest}>
+      {label}
+    </VSCodeCheckbox>
+  );
+}
+
+export interface Choice<Value extends string> {
+  value: Value;
+  label: string;
+}
+
+export function Dropdown<Value extends string>({
+  id,
+  label,
+  value,
+  choices,
+  onChange,
+}: InputProps<Value> & { choices: Choice<Value>[] }): ReactElement {
+  // The toolkit loses the selection when options and value change together, hence the key.
+  return (
+    <VSCodeDropdown
+      key={choices.map((choice) => choice.value).join()}
+      id={id}
+      aria-label={label}
+      value={value}
+      onChange={({ target }) => onChange((target as HTMLSelectElement).value as Value)}
+    >
+      {choices.map((choice) => (
+        <VSCodeOption key={choice.value} value={choice.value} selected={choice.value === value}>
+          {choice.label}
+        </VSCodeOption>
+      ))}
+    </VSCodeDropdown>
+  );
+}

@@ -1,0 +1,134 @@
+import { memo, useState, type ReactElement } from "react";
+import type { Row, Rows } from "../../src/inspection/answers";
+import { ROW_FILTERS, type RowFilter, type RowOrder } from "../../src/inspection/protocol";
+import { formatCompact, formatCount, formatPercent } from "../../src/text/format";
+import { t } from "../../src/text/translate";
+import { Dropdown, TextField, type Choice } from "../controls";
+import { wordingOfLane } from "../shared/marks";
+import { FIRST_PAGE, VirtualList } from "../shared/virtual-list";
+import { setState, useStore } from "../state/store";
+import { useAnswer } from "../state/use-answer";
+import "./entries.css";
+import { EntryDetail } from "./entry-detail";
+import { RowState } from "./row-state";
+
+function filterLabel(filter: RowFilter): string {
+  if (filter === "all") return t("All entries");
+  if (filter === "results") return t("Tool results");
+  if (filter === "altered") return t("Not sent as stored");
+  return filter === "changed-here" ? t("Changed in this request") : wordingOfLane(filter).label;
+}
+
+const orders = (): Choice<RowOrder>[] => [
+  { value: "oldest", label: t("Oldest first") },
+  { value: "newest", label: t("Newest first") },
+  { value: "largest", label: t("Largest first") },
+  { value: "most-removed", label: t("Most removed") },
+];
+
+const selectRow = ({ entry }: Row): void => void (entry !== null && setState({ entry }));
+
+export const Entries = memo(function Entries(): ReactElement {
+  const request = useStore((state) => state.request);
+  const filter = useStore((state) => state.filter);
+  const order = useStore((state) => state.order);
+  const typed = useStore((state) => state.query);
+  const picked = useStore((state) => state.entry);
+  const suggested = useStore((state) => state.step?.suggestedEntry ?? null);
+  const [page, setPage] = useState(FIRST_PAGE);
+  const query = typed.trim();
+  const { answer: rows } = useAnswer(
+    "rows",
+    { request, filter, order, query, ...page },
+    { isComplete: ({ searched }) => searched >= 1 },
+  );
+  const selected = picked ?? (query ? (rows?.rows[0]?.entry ?? null) : suggested);
+  const filters = ROW_FILTERS.filter((name) => name !== "dropped" || filter === name || rows?.counts.dropped);
+  return (
+    <div className="entries">
+      <div className="entry-list">
+        <div className="entry-tools">
+          <TextField
+            id="search"
+            label={t("Search the whole session")}
+            placeholder={t("Search the whole session")}
+            value={typed}
+            onChange={(text) => setState({ query: text, entry: null })}
+          />
+          <Dropdown
+            id="filter"
+            label={t("Filter")}
+            value={filter}
+            choices={filters.map((value) => ({ value, label: filterLabel(value) }))}
+            onChange={(value) => setState({ filter: value })}
+          />
+          <Dropdown
+            id="order"
+            label={t("Order")}
+            value={order}
+            choices={orders()}
+            onChange={(value) => setState({ order: value })}
+          />
+        </div>
+        <div className="list-head">
+          <span className="entry-count" role="status">
+            {rows && describeCount(rows, query)}
+          </span>
+          <span className="number" title={t("Estimated tokens, as stored and as sent")}>
+            {t("Tokens")}
+          </span>
+          <span>{t("State")}</span>
+        </div>
+        {rows?.total === 0 && rows.searched >= 1 ? (
+          <p className="empty muted">
+            {query ? t("No entry holds this text.") : t("This request has no such entries.")}
+          </p>
+        ) : (
+          rows && (
+            <VirtualList
+              key={`${filter} ${order} ${query}`}
+              label={t("Entries")}
+              loaded={rows}
+              onNeed={setPage}
+              isSelected={(row) => row.entry !== null && row.entry === selected}
+              onSelect={selectRow}
+            >
+              {(row) => <Cells row={row} />}
+            </VirtualList>
+          )
+        )}
+      </div>
+      <EntryDetail entry={selected} request={request} query={query} />
+    </div>
+  );
+});
+
+function describeCount({ total, searched }: Rows, query: string): string {
+  const count = formatCount(total);
+  if (searched < 1) return t("{0} found in the first {1}…", count, formatPercent(searched));
+  if (query) return total === 1 ? t("1 entry holds this text") : t("{0} entries hold this text", count);
+  return total === 1 ? t("1 entry") : t("{0} entries", count);
+}
+
+function Cells({ row }: { row: Row }): ReactElement {
+  const { storedTokens, sentTokens, state, change } = row;
+  return (
+    <>
+      <span className={row.role === "toolResult" ? "tool" : "muted"}>{row.label}</span>
+      <span title={row.text}>
+        {change && (
+          <span className="tag" title={t("Against the request before")}>
+            {change === "new" ? t("new") : t("changed")}
+          </span>
+        )}
+        {row.text}
+      </span>
+      <span className="number">
+        {state === "intact" || state === "absent"
+          ? formatCompact(storedTokens)
+          : `${formatCompact(storedTokens)} → ${formatCompact(sentTokens)}`}
+      </span>
+      <RowState row={row} />
+    </>
+  );
+}

@@ -1,0 +1,16 @@
+import type { ReactElement } from "react";
+import type { Row } from "../../src/inspection/answers";
+import { t } from "../../src/text/translate";
+import { LaneTerm, Term } from "../shared/marks";
+
+export function RowState({ row: { state, isProtected } }: { row: Row }): ReactElement {
+  if (state === "absent")
+    return (
+      <Term
+        label={t("Not in this request")}
+        help={t("It was written later, or a compaction or another branch left it out.")}
+      />
+    );
+  if (state !== "intact") return <LaneTerm lane={state} />;
+  return isProtected ? <LaneTerm lane="protected" /> : <span className="muted">{t("Intact")}</span>;
+}

@@ -1,0 +1,51 @@
+import type { ReactElement } from "react";
+import type { Overview } from "../../src/inspection/answers";
+import { t } from "../../src/text/translate";
+import { Icon, Link } from "../controls";
+import { assume } from "../state/actions";
+import { getState, useStore } from "../state/store";
+import { useAnswer } from "../state/use-answer";
+
+/** What was skipped while reading, and where the record contradicts an assumption. */
+export function Notices({ overview }: { overview: Overview }): ReactElement | null {
+  const problem = useStore((state) => state.problem);
+  const gone = useStore(({ status }) => status?.phase === "open" && status.gone);
+  const { answer: fit } = useAnswer("fit", overview.roundsDisagree ? {} : null, {
+    asRan: true,
+    delayMs: 100,
+    quiet: true,
+  });
+  const contradictions = [...overview.contradictions, ...(fit ? [fit] : [])];
+  const notices = [
+    ...(gone ? [t("The file has been moved or deleted. This is the session as it was last read.")] : []),
+    ...overview.notices,
+  ];
+  if (!problem && contradictions.length + notices.length === 0) return null;
+  return (
+    <section className="notices" aria-label={t("Notices")} tabIndex={0}>
+      {problem && (
+        <p className="line" role="alert">
+          <Icon name="error" />
+          {problem}
+        </p>
+      )}
+      {contradictions.map(({ sentence, assume: correction }) => (
+        <p className="line" key={sentence}>
+          <Icon name="warning" />
+          <span>
+            {sentence}{" "}
+            {correction && (
+              <Link onClick={() => assume({ ...getState().assume, ...correction })}>{t("Use what fits")}</Link>
+            )}
+          </span>
+        </p>
+      ))}
+      {notices.map((sentence) => (
+        <p className="line" key={sentence}>
+          <Icon name="info" />
+          {sentence}
+        </p>
+      ))}
+    </section>
+  );
+}

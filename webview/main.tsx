@@ -1,0 +1,28 @@
+import "@vscode/codicons/dist/codicon.css";
+import { createRoot } from "react-dom/client";
+import { loadTranslations } from "../src/text/translate";
+import { App } from "./app";
+import { preview, receiveStatus, run } from "./state/actions";
+import { connect } from "./state/host";
+import { handleKey } from "./state/keyboard";
+import { setState } from "./state/store";
+
+const root = createRoot(document.getElementById("root")!);
+let followNewest = false;
+
+window.addEventListener("keydown", handleKey);
+connect((message) => {
+  switch (message.type) {
+    case "start":
+      if (message.bundle) loadTranslations({ contents: message.bundle });
+      followNewest = message.followNewest;
+      setState({ language: message.language, fileName: message.fileName });
+      return root.render(<App />);
+    case "status":
+      return receiveStatus(message.status, followNewest);
+    case "command":
+      return run(message.command);
+    case "preview":
+      return preview(message.set);
+  }
+});

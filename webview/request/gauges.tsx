@@ -1,0 +1,137 @@
+import type { ReactElement } from "react";
+import type { Step } from "../../src/inspection/answers";
+import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../../src/text/format";
+import { t } from "../../src/text/translate";
+
+interface GaugeProps {
+  label: string;
+  help: string;
+  share: number;
+  value: string;
+  caption: string;
+  /** Shares at which to draw a tick, and the share as it ran. */
+  ticks?: number[];
+  asRan?: number;
+}
+
+function Gauge({ label, help, share, value, caption, ticks = [], asRan }: GaugeProps): ReactElement {
+  const percent = Math.round(share * 100);
+  const width = (part: number): string => `${Math.min(1, part) * 100}%`;
+  return (
+    <div className="gauge" title={help}>
+      <div className="gauge-head">
+        <span>{label}</span>
+        <strong>{value}</strong>
+      </div>
+      <div
+        className="meter"
+        role="meter"
+        aria-label={label}
+        aria-valuemin={0}
+        aria-valuemax={Math.max(100, percent)}
+        aria-valuenow={percent}
+        aria-valuetext={`${value}, ${caption}`}
+      >
+        {asRan !== undefined && <div className="meter-as-ran" style={{ width: width(asRan) }} />}
+        <div className={share >= 1 ? "meter-fill full" : "meter-fill"} style={{ width: width(share) }} />
+        {ticks.map((tick) => (
+          <div key={tick} className="meter-tick" style={{ left: width(tick) }} />
+        ))}
+      </div>
+      <div className="caption">{caption}</div>
+    </div>
+  );
+}
+
+export function Gauges({ step }: { step: Step }): ReactElement {
+  const { window, asRanTokens, recordedPromptTokens, estimatedPromptTokens, idleMs, ttlMs, thresholds } = step;
+  const fullness = (tokens: number): { share: number; value: string } => ({
+    share: tokens / window,
+    value: `${formatCompact(tokens)} · ${formatPercent(tokens / window)}`,
+  });
+  const isRecorded = recordedPromptTokens === estimatedPromptTokens;
+  const differs = asRanTokens !== null && asRanTokens !== step.sentTokens;
+  return (
+    <div className="gauges">
+      <Gauge
+        label={t("Stored")}
+        help={t(
+          "The history with nothing removed, in tokens and as a share of the window. This is OpenClaw's own estimate, which its thresholds use.",
+        )}
+        {...fullness(step.storedTokens)}
+        ticks={thresholds}
+        caption={t("OpenClaw's estimate")}
+      />
+      <Gauge
+        label={t("Sent")}
+        help={t(
+          "The history as it went to the model, by the same estimate. The ticks mark where trimming and clearing start.",
+        )}
+        {...fullness(step.sentTokens)}
+        ticks={thresholds}
+        asRan={differs ? asRanTokens / window : undefined}
+        caption={differs ? t("was {0} as it ran", formatCompact(asRanTokens)) : t("OpenClaw's estimate")}
+      />
+      <Gauge
+        label={t("Prompt")}
+        help={t("The whole prompt in the provider's real tokens, system prompt and tool definitions included.")}
+        {...fullness(estimatedPromptTokens)}
+        asRan={recordedPromptTokens && !isRecorded ? recordedPromptTokens / window : undefined}
+        caption={
+          isRecorded
+            ? t("recorded by the provider")
+            : recordedPromptTokens
+              ? t("estimated; {0} recorded", formatCompact(recordedPromptTokens))
+              : t("estimated")
+        }
+      />
+      <Gauge
+        label={t("Idle")}
+        help={t(
+          "How long the session had been idle, against the ttl: the pause after which pruning may run. The provider's cache has a lifetime of its own.",
+        )}
+        share={idleMs === null || ttlMs === 0 ? 0 : Math.min(1, Math.max(0, idleMs) / ttlMs)}
+        value={
+          idleMs === null ? t("no clock") : t("{0} of {1}", formatDuration(Math.max(0, idleMs)), formatDuration(ttlMs))
+        }
+        caption={
+          step.cacheLifetimeMs > 0
+            ? t("the cache lasts {0}", formatDuration(step.cacheLifetimeMs))
+            : t("caching is off")
+        }
+      />
+      <Bill step={step} />
+    </div>
+  );
+}
+
+const PARTS = ["cacheRead", "cacheWrite", "input", "output"] as const;
+
+function Bill({ step: { tokens, cost, basis } }: { step: Step }): ReactElement {
+  const names = { cacheRead: t("Cache read"), cacheWrite: t("Cache write"), input: t("Input"), output: t("Output") };
+  const describe = (part: (typeof PARTS)[number]): string =>
+    cost
+      ? t("{0}: {1} tokens, {2}", names[part], formatCount(tokens![part]), formatMoney(cost[part]))
+      : t("{0}: {1} tokens", names[part], formatCount(tokens![part]));
+  const parts = tokens ? PARTS.map(describe).join("\n") : t("not billed");
+  const amount = cost && formatMoney(cost.total);
+  return (
+    <div className="gauge" title={parts}>
+      <div className="gauge-head">
+        <span>{t("Cost")}</span>
+        <strong>{amount ? (basis === "recorded" ? amount : `≈ ${amount}`) : tokens ? t("no price") : "–"}</strong>
+      </div>
+      <div className="meter split" role="img" aria-label={parts}>
+        {tokens &&
+          PARTS.map((part) => (
+            <div key={part} className={`part-${part}`} style={{ flexGrow: 1e4 * (cost ?? tokens)[part] }} />
+          ))}
+      </div>
+      <div className="caption">
+        {tokens
+          ? t("cache: {0} read, {1} written", formatCompact(tokens.cacheRead), formatCompact(tokens.cacheWrite))
+          : t("not billed")}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { useEffect, useLayoutEffect, type ReactElement } from "react";
+import type { Overview, Step } from "../../src/inspection/answers";
+import { t } from "../../src/text/translate";
+import { Icon, Link } from "../controls";
+import { Swatch } from "../shared/marks";
+import { showEntry } from "../state/actions";
+import { getState, setState, useStore } from "../state/store";
+import { fetchAnswer, useAnswer } from "../state/use-answer";
+import { Gauges } from "./gauges";
+import "./request.css";
+import { Stepper } from "./stepper";
+import { Strip } from "./strip";
+
+const PREFETCH_AFTER_MS = 25;
+const LIKELY_MOVES = ["previousRequest", "nextRequest", "previousTurn", "nextTurn"] as const;
+
+/** The selected request: where it is, how full it was, and why it was or was not pruned. */
+export function RequestPanel({ overview }: { overview: Overview | undefined }): ReactElement | null {
+  const request = useStore((state) => state.request);
+  const follow = useStore((state) => state.follow);
+  const { answer: step, current } = useAnswer("step", { request });
+  useLayoutEffect(() => setState({ step: step ?? null }), [step]);
+
+  useEffect(() => {
+    if (!step || !current) return;
+    // Naming the request keeps it selected when newer ones arrive.
+    if (!follow && getState().request === null) setState({ request: step.request });
+    const timer = setTimeout(() => {
+      for (const target of new Set(LIKELY_MOVES.map((name) => step.moves[name]))) {
+        if (target !== null) fetchAnswer("step", { request: target }).catch(() => {});
+      }
+    }, PREFETCH_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [step, current, follow]);
+
+  if (!step || !overview) return null;
+  return (
+    <section className="request" aria-label={t("Selected request")}>
+      <Stepper step={step} overview={overview} />
+      <Gauges step={step} />
+      <Explanation step={step} />
+      <Strip pieces={step.strip} />
+    </section>
+  );
+}
+
+function Explanation({ step: { verdict, notes, listings } }: { step: Step }): ReactElement {
+  return (
+    <div className="explanation">
+      <p className="line verdict">
+        {verdict.pruned ? <Swatch of="round" /> : <Icon name="dash" />}
+        <span>
+          {verdict.sentence}{" "}
+          {verdict.pruned && (
+            <>
+              <span
+                className="tag"
+                title={
+                  verdict.recorded ? t("The transcript records this.") : t("This is replayed from the release's rules.")
+                }
+              >
+                {verdict.recorded ? t("recorded") : t("replayed")}
+              </span>{" "}
+              <Link onClick={() => setState({ tab: "entries", filter: "changed-here", query: "" })}>
+                {t("Show what changed")}
+              </Link>
+            </>
+          )}
+        </span>
+      </p>
+      {notes.map(({ kind, sentence, entry }) => (
+        <p key={sentence} className="line" data-note={kind}>
+          {kind === "miss" ? <Swatch of="miss" /> : <Icon name={kind === "change" ? "diff" : "info"} />}
+          <span>
+            {sentence} {entry !== undefined && <Link onClick={() => showEntry(entry)}>{t("Show the entry")}</Link>}
+          </span>
+        </p>
+      ))}
+      {listings.map(({ title, text }, i) => (
+        <details key={i}>
+          <summary>{title}</summary>
+          <pre>{text}</pre>
+        </details>
+      ))}
+    </div>
+  );
+}

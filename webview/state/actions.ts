@@ -1,0 +1,126 @@
+import type { Move } from "../../src/inspection/answers";
+import type { PageCommand, Status, Typed } from "../../src/inspection/protocol";
+import { act } from "./host";
+import { FRESH, getState, lensOf, setState, type Range } from "./store";
+import { cachedAnswer, fetchAnswer } from "./use-answer";
+
+const ZOOM_STEP = 2;
+const NARROWEST = { request: 5, clock: 2000 };
+
+export function receiveStatus(status: Status, followNewest: boolean): void {
+  const { session, status: before } = getState();
+  if (status.phase !== "open") return setState({ status });
+  const isOther = status.session !== session;
+  const kept = isOther && { ...FRESH, session: status.session, follow: followNewest, query: "", step: null };
+  // While the user is typing a correction, the page is ahead of the host.
+  const assume =
+    !isOther && before?.phase === "open" && sameValues(before.assume, status.assume)
+      ? getState().assume
+      : status.assume;
+  setState({ ...kept, status, assume, problem: null });
+}
+
+const sameValues = (a: Typed, b: Typed): boolean => JSON.stringify(a) === JSON.stringify(b);
+
+export const select = (request: number): void => setState({ request, follow: false });
+
+export function showEntry(entry: number): void {
+  setState({ entry, tab: "entries" });
+}
+
+let moving: Promise<void> | null = null;
+
+/** A move starts from the selected request. If that one's step is still on its way, moves queue up behind it. */
+export function move(name: Move): void {
+  const go = (step: { moves: Record<Move, number | null> } | null | undefined): void => {
+    const target = step?.moves[name];
+    if (target !== null && target !== undefined) select(target);
+  };
+  const known = moving ? undefined : cachedAnswer("step", { request: getState().request });
+  if (known) return go(known);
+  const queued = (moving ?? Promise.resolve())
+    .then(() => fetchAnswer("step", { request: getState().request }))
+    .then(go, () => {})
+    .finally(() => moving === queued && (moving = null));
+  moving = queued;
+}
+
+function withValue(values: Typed, key: string, text: string | null): Typed {
+  const { [key]: _replaced, ...others } = values;
+  return text === null ? others : { ...values, [key]: text };
+}
+
+export const previewValue = (key: string, text: string | null): void =>
+  setState({ set: withValue(getState().set, key, text) });
+
+export const preview = (set: Typed): void => setState({ set });
+
+export function assume(values: Typed): void {
+  setState({ assume: values });
+  act({ name: "saveAssumptions", assume: values });
+}
+
+export const assumeValue = (key: string, text: string | null): void => assume(withValue(getState().assume, key, text));
+
+/** Shows a stretch of the timeline, kept inside the session. */
+export function showRange(from: number, width: number): void {
+  const { extent } = getState();
+  if (!extent) return;
+  const start = Math.max(extent[0], Math.min(from, extent[1] - width));
+  setState({ range: width >= extent[1] - extent[0] ? null : [start, start + width] });
+}
+
+/** Zooms in by a factor, holding one place on the axis still: by default, the selected request. */
+export function zoom(factor: number, around?: number): void {
+  const { range, extent, axis } = getState();
+  const shown: Range | null = range ?? extent;
+  if (!shown) return;
+  const width = shown[1] - shown[0];
+  const anchor = Math.max(shown[0], Math.min(shown[1], around ?? selectedPlace() ?? shown[1]));
+  const newWidth = Math.max(NARROWEST[axis], width / factor);
+  showRange(anchor - ((anchor - shown[0]) / width) * newWidth, newWidth);
+}
+
+export function selectedPlace({ step, axis } = getState()): number | undefined {
+  return step ? (axis === "clock" ? step.startedAt : step.position + 0.5) : undefined;
+}
+
+/** Focuses a control once the tab that holds it has been drawn. */
+function focusSoon(id: string): void {
+  requestAnimationFrame(() => document.getElementById(id)?.focus());
+}
+
+export function run(command: PageCommand): void {
+  const { step, entry, request } = getState();
+  switch (command) {
+    case "dearestRequest":
+      return void fetchAnswer("overview", {}).then(
+        ({ dearestRequest }) => dearestRequest !== null && select(dearestRequest),
+      );
+    case "zoomIn":
+      return zoom(ZOOM_STEP);
+    case "zoomOut":
+      return zoom(1 / ZOOM_STEP);
+    case "zoomToFit":
+      return setState({ range: null });
+    case "find":
+      setState({ tab: "entries" });
+      return focusSoon("search");
+    case "focusSettings":
+      if (!document.getElementById("set-ttl")) setState({ tab: "settings" });
+      return focusSoon("set-ttl");
+    case "clearPreview":
+      return preview({});
+    case "copyConfig":
+    case "applyConfig":
+    case "copyReport":
+    case "exportCsv":
+      return act({ name: command, lens: lensOf() });
+    case "showDiff": {
+      const shown = entry ?? step?.suggestedEntry ?? null;
+      return shown === null ? undefined : act({ name: command, lens: lensOf(), request, entry: shown });
+    }
+    default:
+      return move(command);
+  }
+}

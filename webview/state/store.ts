@@ -1,0 +1,96 @@
+import { useSyncExternalStore } from "react";
+import type { Step } from "../../src/inspection/answers";
+import type { Axis, Lens, RequestOrder, RowFilter, RowOrder, Status, Typed } from "../../src/inspection/protocol";
+import { host } from "./host";
+
+export type Tab = "entries" | "findings" | "window" | "compactions" | "requests" | "settings";
+export type Range = [from: number, to: number];
+
+/** What survives hiding the tab or reloading the window. It holds no transcript text. */
+export interface Kept {
+  session: string;
+  /** Null is the newest request. */
+  request: number | null;
+  follow: boolean;
+  set: Typed;
+  branch: number | null;
+  axis: Axis;
+  range: Range | null;
+  tab: Tab;
+  entry: number | null;
+  filter: RowFilter;
+  order: RowOrder;
+  requestOrder: RequestOrder;
+}
+
+export interface State extends Kept {
+  status: Status | null;
+  fileName: string;
+  language: string;
+  assume: Typed;
+  query: string;
+  /** The assumption to focus, while their panel is open. */
+  assumption: string | null;
+  /** The step on screen, which can lag behind `request`, and the timeline's extent. */
+  step: Step | null;
+  extent: Range | null;
+  problem: string | null;
+}
+
+const FORMAT = 1;
+
+export const FRESH: Kept = {
+  session: "",
+  request: null,
+  follow: false,
+  set: {},
+  branch: null,
+  axis: "request",
+  range: null,
+  tab: "entries",
+  entry: null,
+  filter: "all",
+  order: "oldest",
+  requestOrder: "first",
+};
+const KEPT_KEYS = Object.keys(FRESH) as (keyof Kept)[];
+
+const saved = host.getState() as { format: number; kept: Kept } | undefined;
+
+let state: State = {
+  ...FRESH,
+  ...(saved?.format === FORMAT && saved.kept),
+  status: null,
+  fileName: "",
+  language: "en",
+  assume: {},
+  query: "",
+  assumption: null,
+  step: null,
+  extent: null,
+  problem: null,
+};
+const listeners = new Set<() => void>();
+
+export const getState = (): State => state;
+
+export function setState(changes: Partial<State>): void {
+  const before = state;
+  state = { ...state, ...changes };
+  if (KEPT_KEYS.some((key) => state[key] !== before[key])) {
+    host.setState({ format: FORMAT, kept: Object.fromEntries(KEPT_KEYS.map((key) => [key, state[key]])) });
+  }
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Re-renders when the picked value changes, so pick something that keeps its identity. */
+export function useStore<T>(pick: (state: State) => T): T {
+  return useSyncExternalStore(subscribe, () => pick(state));
+}
+
+export const lensOf = ({ assume, set, branch }: State = state): Lens => ({ assume, set, branch });

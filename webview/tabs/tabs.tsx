@@ -1,0 +1,75 @@
+import type { KeyboardEvent, ReactElement } from "react";
+import type { Overview } from "../../src/inspection/answers";
+import { t } from "../../src/text/translate";
+import { Entries } from "../entries/entries";
+import { SettingsPanel } from "../settings/settings-panel";
+import { setState, useStore, type Tab } from "../state/store";
+import { useAnswer } from "../state/use-answer";
+import { CompactionsTab } from "./compactions-tab";
+import { FindingsTab } from "./findings-tab";
+import { RequestsTab } from "./requests-tab";
+import "./tabs.css";
+import { WindowTab } from "./window-tab";
+
+export function Tabs({
+  overview,
+  withSettings,
+}: {
+  overview: Overview | undefined;
+  withSettings: boolean;
+}): ReactElement {
+  const chosen = useStore((state) => state.tab);
+  const { answer: findings } = useAnswer("findings", {}, { delayMs: 300 });
+  const tabs: [Tab, string, number?][] = [
+    ["entries", t("Entries")],
+    ["findings", t("Findings"), findings?.length],
+    ["window", t("Window")],
+    ["compactions", t("Compactions"), overview?.compactions],
+    ["requests", t("Requests")],
+  ];
+  if (withSettings) tabs.push(["settings", t("Try settings")]);
+  const index = Math.max(
+    0,
+    tabs.findIndex(([name]) => name === chosen),
+  );
+  const [tab] = tabs[index];
+
+  function handleKey(event: KeyboardEvent): void {
+    const target = { ArrowLeft: index + tabs.length - 1, ArrowRight: index + 1, Home: 0, End: tabs.length - 1 }[
+      event.key
+    ];
+    if (target === undefined) return;
+    event.preventDefault();
+    const [next] = tabs[target % tabs.length];
+    setState({ tab: next });
+    document.getElementById(`tab-${next}`)?.focus();
+  }
+
+  return (
+    <div className="tabs">
+      <div role="tablist" aria-label={t("Details")} onKeyDown={handleKey}>
+        {tabs.map(([name, label, count]) => (
+          <button
+            key={name}
+            id={`tab-${name}`}
+            type="button"
+            role="tab"
+            aria-selected={name === tab}
+            tabIndex={name === tab ? 0 : -1}
+            onClick={() => setState({ tab: name })}
+          >
+            {label} {count ? <span className="badge">{count}</span> : null}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-labelledby={`tab-${tab}`}>
+        {tab === "entries" && <Entries />}
+        {tab === "findings" && <FindingsTab findings={findings} />}
+        {tab === "window" && <WindowTab />}
+        {tab === "compactions" && <CompactionsTab />}
+        {tab === "requests" && <RequestsTab />}
+        {tab === "settings" && overview && <SettingsPanel overview={overview} />}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import { LANES, type Lane, type Timeline } from "../../src/inspection/answers";
+import type { Axis } from "../../src/inspection/protocol";
+import { formatCount } from "../../src/text/format";
+import { formatTime } from "../shared/dates";
+import type { Range } from "../state/store";
+
+// A "place" is a value on the axis: a request's position, or a time. All else here is in CSS pixels.
+
+export const LEFT = 132;
+export const RIGHT = 12;
+export const EVENTS_HEIGHT = 14;
+export const PLOT_BOTTOM = EVENTS_HEIGHT + 96;
+export const LANES_TOP = PLOT_BOTTOM + 6;
+export const LANE_HEIGHT = 14;
+export const COST_HEIGHT = 26;
+const AXIS_HEIGHT = 18;
+
+export interface Geometry {
+  width: number;
+  height: number;
+  range: Range;
+  lanes: Lane[];
+  costBottom: number;
+  xOf(place: number): number;
+  placeOf(x: number): number;
+}
+
+export function geometryOf(width: number, range: Range, whole: Timeline): Geometry {
+  const lanes = LANES.filter((lane) => lane !== "dropped" || whole.lanes.dropped.some(Boolean));
+  const costBottom = LANES_TOP + lanes.length * LANE_HEIGHT + 4 + COST_HEIGHT;
+  const scale = Math.max(1, width - LEFT - RIGHT) / (range[1] - range[0]);
+  return {
+    width,
+    height: costBottom + AXIS_HEIGHT,
+    range,
+    lanes,
+    costBottom,
+    xOf: (place) => LEFT + (place - range[0]) * scale,
+    placeOf: (x) => range[0] + (x - LEFT) / scale,
+  };
+}
+
+/** The column at a place, or the nearest one. */
+export function columnAt({ from, to }: Timeline, place: number): number {
+  const next = from.findIndex((start) => start > place);
+  if (next <= 0) return next === 0 ? 0 : from.length - 1;
+  return place - to[next - 1] <= from[next] - place ? next - 1 : next;
+}
+
+/** The smallest of 1, 2 or 5 times a power of ten that is at least `least`. */
+export function roundStep(least: number): number {
+  const power = 10 ** Math.floor(Math.log10(least));
+  return [1, 2, 5, 10].map((digit) => digit * power).find((step) => step >= least)!;
+}
+
+const MINUTE = 60_000;
+const DAY = 1440 * MINUTE;
+const TIME_STEPS = [1000, 5000, 15_000, ...[1, 5, 15, 30, 60, 180, 360, 720].map((minutes) => minutes * MINUTE)];
+const TICK_SPACING = 70;
+
+export interface Tick {
+  place: number;
+  label: string;
+}
+
+export function ticksOf(axis: Axis, { range: [from, to], width }: Geometry, data: Timeline): Tick[] {
+  const least = (to - from) / Math.max(1, (width - LEFT - RIGHT) / TICK_SPACING);
+  const ticks: Tick[] = [];
+  if (axis === "request") {
+    const step = Math.max(1, roundStep(least));
+    for (let count = Math.max(step, Math.ceil(from / step) * step); count - 0.5 <= to; count += step) {
+      // On a branch, the requests' numbers have gaps.
+      const number = data.consecutive ? count : data.request[columnAt(data, count - 0.5)] + 1;
+      if (count - 0.5 >= from) ticks.push({ place: count - 0.5, label: formatCount(number) });
+    }
+    return ticks;
+  }
+  const step = TIME_STEPS.find((each) => each >= least) ?? roundStep(Math.max(1, least / DAY)) * DAY;
+  const zone = new Date(from).getTimezoneOffset() * MINUTE;
+  for (let local = Math.ceil((from - zone) / step) * step; local + zone <= to; local += step) {
+    ticks.push({
+      place: local + zone,
+      label: formatTime(local + zone, local % DAY === 0 ? "day" : step < MINUTE ? "second" : "minute"),
+    });
+  }
+  return ticks;
+}

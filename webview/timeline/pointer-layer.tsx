@@ -1,0 +1,108 @@
+import { useEffect, useRef, useState, type PointerEvent, type ReactElement } from "react";
+import type { Timeline } from "../../src/inspection/answers";
+import { formatCount } from "../../src/text/format";
+import { t } from "../../src/text/translate";
+import { select, selectedPlace, showRange, zoom } from "../state/actions";
+import { getState, useStore } from "../state/store";
+import { columnAt, LEFT, RIGHT, type Geometry } from "./geometry";
+import { Tooltip, TOOLTIP_WIDTH } from "./tooltip";
+
+const DRAG_FROM = 4;
+const WHEEL_PER_DOUBLING = 250;
+
+/** Selection, hover, panning and zooming, laid over the canvas so that none of them has to redraw it. */
+export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geometry }): ReactElement {
+  const layer = useRef<HTMLDivElement>(null);
+  const drag = useRef<{ x: number; from: number; moved: boolean } | null>(null);
+  const [hoverX, setHoverX] = useState<number | null>(null);
+  const place = useStore(selectedPlace);
+  const request = useStore((state) => state.step?.request ?? 0);
+  const { range, xOf, placeOf, width, costBottom } = geometry;
+  const span = range[1] - range[0];
+  const perPixel = span / (width - LEFT - RIGHT);
+  const xIn = ({ clientX }: { clientX: number }): number =>
+    clientX - layer.current!.getBoundingClientRect().left + LEFT;
+
+  useEffect(() => {
+    const element = layer.current!;
+    function handleWheel(event: WheelEvent): void {
+      const sideways = event.shiftKey
+        ? event.deltaY || event.deltaX
+        : Math.abs(event.deltaX) > Math.abs(event.deltaY)
+          ? event.deltaX
+          : 0;
+      const zoomed = getState().range;
+      // With all of the session in view, scrolling down scrolls the page.
+      if (!zoomed && (sideways || event.deltaY > 0)) return;
+      event.preventDefault();
+      if (sideways) showRange(zoomed![0] + sideways * perPixel, zoomed![1] - zoomed![0]);
+      else zoom(2 ** (-event.deltaY / WHEEL_PER_DOUBLING), placeOf(xIn(event)));
+    }
+    // React's own wheel listeners are passive, and cannot keep the page from scrolling.
+    element.addEventListener("wheel", handleWheel, { passive: false });
+    return () => element.removeEventListener("wheel", handleWheel);
+  }, [perPixel, placeOf]);
+
+  function handleMove(event: PointerEvent): void {
+    const x = xIn(event);
+    const start = drag.current;
+    if (start && (start.moved ||= Math.abs(x - start.x) >= DRAG_FROM)) {
+      if (getState().range) showRange(start.from - (x - start.x) * perPixel, span);
+      else select(data.request[columnAt(data, placeOf(x))]);
+    }
+    setHoverX(start?.moved ? null : x);
+  }
+
+  function handleUp(event: PointerEvent): void {
+    if (drag.current?.moved === false) select(data.request[columnAt(data, placeOf(xIn(event)))]);
+    drag.current = null;
+  }
+
+  const hovered = hoverX === null || data.from.length === 0 ? -1 : columnAt(data, placeOf(hoverX));
+  const selectedX = place === undefined ? -1 : xOf(place);
+  return (
+    <>
+      <div
+        ref={layer}
+        className="pointer-layer"
+        role="slider"
+        tabIndex={0}
+        aria-label={t("Timeline. The Requests tab lists the same figures.")}
+        aria-valuemin={1}
+        aria-valuemax={data.lastRequest + 1}
+        aria-valuenow={request + 1}
+        aria-valuetext={t("Request {0}", formatCount(request + 1))}
+        style={{ left: LEFT, right: RIGHT, height: costBottom }}
+        onPointerDown={(event) => {
+          event.currentTarget.setPointerCapture(event.pointerId);
+          drag.current = { x: xIn(event), from: range[0], moved: false };
+        }}
+        onPointerMove={handleMove}
+        onPointerUp={handleUp}
+        onPointerLeave={() => setHoverX(null)}
+      >
+        {selectedX >= LEFT && selectedX <= width - RIGHT && (
+          <div className="cursor" style={{ left: selectedX - LEFT }} />
+        )}
+        {hovered >= 0 && (
+          <div
+            className="cursor hover"
+            style={{
+              left: Math.max(
+                0,
+                Math.min(width - LEFT - RIGHT, xOf((data.from[hovered] + data.to[hovered]) / 2) - LEFT),
+              ),
+            }}
+          />
+        )}
+      </div>
+      {hovered >= 0 && (
+        <Tooltip
+          data={data}
+          column={hovered}
+          left={hoverX! + TOOLTIP_WIDTH + 24 > width ? hoverX! - TOOLTIP_WIDTH - 16 : hoverX! + 16}
+        />
+      )}
+    </>
+  );
+}
