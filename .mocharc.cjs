@@ -1,0 +1,7 @@
+module.exports = {
+  require: "tsx",
+  timeout: 20000,
+  reporter: "dot",
+  // Only the lack of node:sqlite excuses a test, and Node 22 has it.
+  "forbid-pending": parseInt(process.versions.node) >= 22,
+};

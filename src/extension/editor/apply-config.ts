@@ -1,0 +1,94 @@
+import { basename } from "node:path";
+import * as vscode from "vscode";
+import type { AnswerTo, Lens } from "../../inspection/protocol";
+import { InputError, UsageError } from "../../text/errors";
+import { t } from "../../text/translate";
+import type { Host } from "../host";
+import { copyConfig, pickConfig } from "./config-actions";
+import type { SessionDocument } from "./document";
+import { hideValues } from "./hide-values";
+import { holdsTranscript } from "./overwrite-guard";
+
+type FileEdit = AnswerTo<"edit">["edits"][number];
+
+/** Shows what the preview would change in openclaw.json and, once the user agrees, makes the change. */
+export async function applyConfig(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
+  const copy = (): Promise<void> => copyConfig(host, document, lens);
+  const { config, transcript } = await document.files();
+  if (config.length === 0) {
+    return host.inform(t("No openclaw.json was found for this session."), {
+      [t("Choose File…")]: async () => (await pickConfig(document)) && applyConfig(host, document, lens),
+      [t("Copy Config")]: copy,
+    });
+  }
+
+  const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
+  const unsaved = Object.fromEntries(dirty.map((open) => [open.uri.fsPath, open.getText()]));
+  const { edits, pinned } = await document.ask("edit", lens, { unsaved });
+  if (edits.length === 0) return host.inform(t("The configuration already has these settings."));
+  const names = edits.map(({ file }) => basename(file)).join(", ");
+  if (edits.some(({ file }) => holdsTranscript(file, transcript))) {
+    throw new UsageError(t("{0} is a transcript, and Prunescope never writes to one. Choose another name.", names));
+  }
+
+  const closeDiffs = await showDiffs(host, edits, lens);
+  if (edits.some(({ file }) => host.isSample(file))) {
+    return host.inform(t("This is what Apply would change. The sample's own configuration is never edited."), {
+      [t("Copy Config")]: copy,
+    });
+  }
+  const agreed = await confirm(edits, names);
+  await closeDiffs();
+  if (!agreed) return;
+
+  // First, so that this session's history is never replayed under the new settings.
+  await document.pinAssumptions({ ...pinned, ...lens.assume });
+  const saved = await makeEdits(edits);
+  const message = saved
+    ? t("Applied the settings to {0}.", names)
+    : t("Changed {0} in the editor. Save it to apply the settings.", names);
+  host.inform(message, {
+    [t("Undo")]: () => makeEdits(edits.map(({ file, before, after }) => ({ file, before: after, after: before }))),
+    [t("Open File")]: () => vscode.window.showTextDocument(vscode.Uri.file(edits[0].file)),
+  });
+}
+
+async function showDiffs(host: Host, edits: FileEdit[], lens: Lens): Promise<() => Promise<unknown>> {
+  const closers: (() => unknown)[] = [];
+  for (const { file, before, after } of edits) {
+    const title = t("{0}: now ↔ proposed (other values hidden)", basename(file));
+    const sides = hideValues(before, after, Object.values(lens.set));
+    closers.push(await host.documents.showDiff("config.jsonc", title, ...sides));
+  }
+  return () => Promise.all(closers.map((close) => close()));
+}
+
+/** A quick pick, since a dialog would keep the user from scrolling the diff, and a notification fades. */
+async function confirm(edits: FileEdit[], names: string): Promise<boolean> {
+  const apply = { label: t("Apply the change"), description: edits.map(({ file }) => file).join(", ") };
+  const choice = await vscode.window.showQuickPick([apply, { label: t("Cancel") }], {
+    placeHolder: t("Change {0} as shown? This can be undone.", names),
+    ignoreFocusOut: true,
+  });
+  return choice === apply;
+}
+
+/** An editor holds no byte-order mark, and one kind of line ending. */
+const asEdited = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+
+/** False if a file is left unsaved. One that had unsaved changes is the user's to save. */
+async function makeEdits(edits: FileEdit[]): Promise<boolean> {
+  const change = new vscode.WorkspaceEdit();
+  const toSave: vscode.TextDocument[] = [];
+  for (const { file, before, after } of edits) {
+    const target = await vscode.workspace.openTextDocument(file);
+    if (asEdited(target.getText()) !== asEdited(before)) {
+      throw new InputError(t("{0} has changed in the meantime, so it was left as it is.", basename(file)));
+    }
+    if (!target.isDirty) toSave.push(target);
+    change.replace(target.uri, new vscode.Range(0, 0, target.lineCount, 0), asEdited(after));
+  }
+  if (!(await vscode.workspace.applyEdit(change))) throw new InputError(t("VS Code could not edit the configuration."));
+  const saved = await Promise.all(toSave.map((target) => target.save()));
+  return saved.filter(Boolean).length === edits.length;
+}

@@ -1,0 +1,46 @@
+import * as vscode from "vscode";
+import type { Lens } from "../../inspection/protocol";
+import { UsageError } from "../../text/errors";
+import { t } from "../../text/translate";
+import type { Host } from "../host";
+import { baseFolder } from "../settings";
+import type { SessionDocument } from "./document";
+
+export async function copyConfig(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
+  const { config, yaml } = await document.ask("snippet", lens, {});
+  const asConfig = (): Promise<void> => host.copy(config, t("Copied. Merge it into your openclaw.json."));
+  const asYaml = (): Promise<void> =>
+    host.copy(yaml, t("Copied as YAML. OpenClaw has no such settings, so keep them out of openclaw.json."));
+  if (config && yaml) {
+    await vscode.env.clipboard.writeText(config);
+    host.inform(t("Copied the settings for openclaw.json, without the comparison settings that OpenClaw lacks."), {
+      [t("Copy Those as YAML")]: asYaml,
+    });
+  } else if (config) await asConfig();
+  else if (yaml) await asYaml();
+  else host.inform(t("There is nothing to copy yet. Change a setting first."));
+}
+
+/** False if the user chose none. */
+export async function pickConfig(document: SessionDocument): Promise<boolean> {
+  const picked = await vscode.window.showOpenDialog({
+    title: t("Choose the configuration that this session ran with"),
+    defaultUri: baseFolder(),
+    filters: { [t("Configuration")]: ["json", "json5", "yaml", "yml"], [t("All files")]: ["*"] },
+  });
+  if (!picked) return false;
+  if (picked[0].scheme !== "file") {
+    throw new UsageError(t("A configuration can only be read from the disk of the computer that runs Prunescope."));
+  }
+  await document.useConfig(picked[0].fsPath);
+  return true;
+}
+
+export async function chooseConfig(document: SessionDocument): Promise<void> {
+  const { chosenConfig } = document;
+  const another = { label: t("Choose another file…") };
+  const forget = { label: t("Stop using the chosen file"), description: chosenConfig };
+  const choice = chosenConfig ? await vscode.window.showQuickPick([another, forget]) : another;
+  if (choice === another) await pickConfig(document);
+  else if (choice === forget) await document.forgetConfig();
+}

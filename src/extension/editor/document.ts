@@ -1,0 +1,151 @@
+import * as vscode from "vscode";
+import type { AnswerTo, Lens, ParamsOf, QuestionName, Status, Typed } from "../../inspection/protocol";
+import { InputError } from "../../text/errors";
+import { t } from "../../text/translate";
+import { failureOf } from "../failure";
+import type { Host } from "../host";
+import type { Remembered } from "../session-memory";
+import { configPath, onSettingChange } from "../settings";
+import { Ended, type WorkerClient } from "../worker-client";
+import type { News, Opened } from "../worker/messages";
+import { addressOf, isStoreName } from "./opening";
+
+/** One opened session, and the worker that holds it. */
+export class SessionDocument implements vscode.CustomDocument {
+  readonly file: vscode.Uri;
+  status: Status = { phase: "loading", doneBytes: 0, totalBytes: 0 };
+  private readonly statusChanged = new vscode.EventEmitter<Status>();
+  readonly onStatus = this.statusChanged.event;
+  private readonly subscriptions: vscode.Disposable[] = [this.statusChanged];
+  private worker: WorkerClient | null = null;
+  private opened: Opened | null = null;
+  private revision = 0;
+  private gone = false;
+
+  constructor(
+    readonly uri: vscode.Uri,
+    private readonly host: Host,
+  ) {
+    this.file = addressOf(uri).file;
+    const reload = (): void => void this.load();
+    this.subscriptions.push(onSettingChange("configPath", reload));
+    // The worker follows a file on disk by itself.
+    if (this.file.scheme !== "file") {
+      const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(this.file, "*"));
+      this.subscriptions.push(watcher, watcher.onDidChange(reload));
+    }
+    reload();
+  }
+
+  async load(): Promise<void> {
+    const started = Date.now();
+    this.stop({ phase: "loading", doneBytes: 0, totalBytes: 0 });
+    const worker = (this.worker = this.host.startWorker((news) => this.hear(news)));
+    try {
+      const opened = await worker.call("open", { source: await this.source(), session: addressOf(this.uri).session });
+      const preferred = this.host.isSample(this.file.fsPath) ? undefined : configPath();
+      const config = this.host.memory.recall(opened.identity).config ?? preferred;
+      if (config) await worker.call("useConfig", config);
+      this.opened = opened;
+      this.announce();
+      this.host.log.info(`Read a session in ${Date.now() - started} ms`);
+    } catch (error) {
+      if (!worker.isEnded) this.halt("failed", this.host.explain(failureOf(error)));
+    }
+  }
+
+  cancel(): void {
+    if (this.status.phase === "loading") this.halt("cancelled", t("Reading was cancelled."));
+  }
+
+  async ask<Name extends QuestionName>(name: Name, lens: Lens, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
+    return (await this.reader.call("answer", { name, lens, params })) as AnswerTo<Name>;
+  }
+
+  /** The paths that the session and its config were read from. */
+  files(): Promise<{ transcript: string[]; config: string[] }> {
+    return this.reader.call("files", null);
+  }
+
+  /** For corrections that the page made, and so already shows. */
+  async saveAssumptions(assume: Typed): Promise<void> {
+    await this.remember({ assume });
+    if (this.status.phase === "open") this.status = { ...this.status, assume };
+  }
+
+  async pinAssumptions(assume: Typed): Promise<void> {
+    await this.remember({ assume });
+    this.announce();
+  }
+
+  async useConfig(config: string): Promise<void> {
+    await this.reader.call("useConfig", config);
+    await this.remember({ config });
+  }
+
+  async forgetConfig(): Promise<void> {
+    await this.remember({ config: undefined });
+    await this.load();
+  }
+
+  get chosenConfig(): string | undefined {
+    return this.opened ? this.host.memory.recall(this.opened.identity).config : undefined;
+  }
+
+  dispose(): void {
+    this.worker?.end();
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private get reader(): WorkerClient {
+    if (!this.worker || !this.opened) throw new Ended();
+    return this.worker;
+  }
+
+  private async source(): Promise<string | Uint8Array> {
+    if (this.file.scheme === "file") return this.file.fsPath;
+    try {
+      return await vscode.workspace.fs.readFile(this.file);
+    } catch (error) {
+      throw new InputError(t("{0} cannot be read ({1}).", this.file.path, (error as vscode.FileSystemError).code));
+    }
+  }
+
+  private async remember(change: Partial<Remembered>): Promise<void> {
+    if (this.opened) await this.host.memory.remember(this.opened.identity, change);
+  }
+
+  private hear(news: News): void {
+    if (news.type === "progress") this.show({ phase: "loading", doneBytes: news.done, totalBytes: news.total });
+    else if (news.type === "broken") this.halt("failed", this.host.explain(news.failure));
+    else {
+      this.gone = news.gone;
+      this.announce();
+    }
+  }
+
+  private announce(): void {
+    if (!this.opened) return;
+    const { session, identity, isText } = this.opened;
+    const { assume } = this.host.memory.recall(identity);
+    const { gone } = this;
+    this.show({ phase: "open", revision: ++this.revision, session, assume, gone, canOpenAsText: isText && !gone });
+  }
+
+  private halt(phase: "cancelled" | "failed", message: string): void {
+    const { path } = this.file;
+    this.stop({ phase, message, canOpenAsText: !isStoreName(path) && !path.endsWith(".zst") });
+  }
+
+  private stop(status: Status): void {
+    this.worker?.end();
+    this.worker = this.opened = null;
+    this.gone = false;
+    this.show(status);
+  }
+
+  private show(status: Status): void {
+    this.status = status;
+    this.statusChanged.fire(status);
+  }
+}

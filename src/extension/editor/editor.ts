@@ -1,0 +1,113 @@
+import { posix } from "node:path";
+import * as vscode from "vscode";
+import type { Action, ToHost, ToWebview } from "../../inspection/protocol";
+import { t } from "../../text/translate";
+import { failureOf } from "../failure";
+import type { Host } from "../host";
+import { followsNewest } from "../settings";
+import { Ended } from "../worker-client";
+import { applyConfig } from "./apply-config";
+import { chooseConfig, copyConfig } from "./config-actions";
+import type { SessionDocument } from "./document";
+import { exportCsv } from "./export-csv";
+import { addressOf, openInspector } from "./opening";
+import { pageHtml } from "./page-html";
+import { parsePageMessage, questionIdOf } from "./page-messages";
+import { showDiff, showLine } from "./show-entry";
+
+/** Joins a page to its document. A hidden page is destroyed, and says "ready" again when it is back. */
+export class InspectorEditor {
+  private closed = false;
+
+  constructor(
+    private readonly document: SessionDocument,
+    readonly panel: vscode.WebviewPanel,
+    private readonly host: Host,
+  ) {
+    const { webview } = panel;
+    const dist = host.asset("dist");
+    const subscriptions = vscode.Disposable.from(
+      webview.onDidReceiveMessage((data) => this.receive(data)),
+      document.onStatus((status) => this.post({ type: "status", status })),
+    );
+    panel.onDidDispose(() => {
+      this.closed = true;
+      subscriptions.dispose();
+    });
+    const { session } = addressOf(document.uri);
+    if (session) panel.title = t("Session {0}", session.slice(0, 8));
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+    webview.html = pageHtml(webview, dist);
+  }
+
+  post(message: ToWebview): void {
+    if (!this.closed) void this.panel.webview.postMessage(message);
+  }
+
+  async act(action: Action): Promise<void> {
+    const { document, host } = this;
+    switch (action.name) {
+      case "copyConfig":
+        return copyConfig(host, document, action.lens);
+      case "applyConfig":
+        return applyConfig(host, document, action.lens);
+      case "chooseConfig":
+        return chooseConfig(document);
+      case "copyReport":
+        return host.copy(
+          await document.ask("markdown", action.lens, {}),
+          t("Copied the report as Markdown. It holds no message text or paths."),
+        );
+      case "exportCsv":
+        return exportCsv(host, document, action.lens);
+      case "showDiff":
+        return showDiff(host, document, action);
+      case "showLine":
+        return showLine(host, document, action);
+      case "saveAssumptions":
+        return document.saveAssumptions(action.assume);
+      case "openSession":
+        return openInspector(document.file, action.session);
+      case "reopenAsText":
+        await vscode.commands.executeCommand("vscode.openWith", document.file, "default", this.panel.viewColumn);
+        return this.panel.dispose();
+      case "cancel":
+        return document.cancel();
+      case "retry":
+        return document.load();
+    }
+  }
+
+  private receive(data: unknown): void {
+    const message = parsePageMessage(data);
+    if (!message) this.refuse(questionIdOf(data));
+    else if (message.type === "ready") this.start();
+    else if (message.type === "ask") void this.answer(message);
+    else void this.host.attempt(() => this.act(message.action));
+  }
+
+  private start(): void {
+    this.post({
+      type: "start",
+      language: vscode.env.language,
+      bundle: vscode.l10n.bundle ?? null,
+      fileName: posix.basename(this.document.file.path),
+      followNewest: followsNewest(),
+    });
+    this.post({ type: "status", status: this.document.status });
+  }
+
+  private async answer({ id, name, lens, params }: Extract<ToHost, { type: "ask" }>): Promise<void> {
+    try {
+      this.post({ type: "answer", id, value: await this.document.ask(name, lens, params) });
+    } catch (error) {
+      const message = error instanceof Ended ? t("The session is not open.") : this.host.explain(failureOf(error));
+      this.post({ type: "refusal", id, message });
+    }
+  }
+
+  private refuse(id: number | null): void {
+    this.host.log.warn("Refused a message from the page");
+    if (id !== null) this.post({ type: "refusal", id, message: t("A value is too long or out of range.") });
+  }
+}

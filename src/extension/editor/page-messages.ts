@@ -1,0 +1,79 @@
+// The page shows untrusted text, so nothing that it sends is believed.
+import * as v from "valibot";
+import { AXES, REQUEST_ORDERS, ROW_FILTERS, ROW_ORDERS, type ToHost } from "../../inspection/protocol";
+
+const MAX_TEXT = 20_000;
+const MAX_NAME = 500;
+const MAX_KEYS = 200;
+const MAX_ROWS = 2000;
+const MAX_COLUMNS = 16_384;
+
+const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+const finite = v.pipe(v.number(), v.finite());
+const name = v.pipe(v.string(), v.maxLength(MAX_NAME));
+const text = v.pipe(v.string(), v.maxLength(MAX_TEXT));
+const typed = v.pipe(v.record(name, text), v.maxEntries(MAX_KEYS));
+const request = v.nullable(index);
+const lens = v.object({ assume: typed, set: typed, branch: v.nullable(index) });
+const page = { offset: index, count: v.pipe(index, v.maxValue(MAX_ROWS)) };
+const asking = { type: v.literal("ask"), id: index };
+
+const question = <const Names extends string[], Params extends v.ObjectEntries>(
+  names: Names,
+  params: Params,
+): v.ObjectSchema<
+  typeof asking & {
+    name: v.PicklistSchema<Names, undefined>;
+    lens: typeof lens;
+    params: v.ObjectSchema<Params, undefined>;
+  },
+  undefined
+> => v.object({ ...asking, name: v.picklist(names), lens, params: v.object(params) });
+
+const action = v.variant("name", [
+  v.object({ name: v.picklist(["copyConfig", "applyConfig", "copyReport", "exportCsv"]), lens }),
+  v.object({ name: v.literal("showDiff"), lens, request, entry: index }),
+  v.object({ name: v.literal("showLine"), lens, entry: index }),
+  v.object({ name: v.literal("saveAssumptions"), assume: typed }),
+  v.object({ name: v.literal("openSession"), session: name }),
+  v.object({ name: v.picklist(["chooseConfig", "reopenAsText", "cancel", "retry"]) }),
+]);
+
+const message = v.variant("type", [
+  v.object({ type: v.literal("ready") }),
+  v.object({ type: v.literal("act"), action }),
+  v.variant("name", [
+    question(["overview", "findings", "fit", "advice"], {}),
+    question(["timeline"], {
+      axis: v.picklist(AXES),
+      range: v.nullable(v.tuple([finite, finite])),
+      columns: v.pipe(index, v.maxValue(MAX_COLUMNS)),
+    }),
+    question(["step", "composition"], { request }),
+    question(["rows"], {
+      ...page,
+      request,
+      filter: v.picklist(ROW_FILTERS),
+      order: v.picklist(ROW_ORDERS),
+      query: text,
+    }),
+    question(["entry"], { request, entry: index, query: text }),
+    question(["requests"], { ...page, order: v.picklist(REQUEST_ORDERS) }),
+    question(["compactions"], { ...page, request }),
+    question(["compaction"], { entry: index }),
+  ]),
+]);
+
+/** Compiles only while the schema accepts every message of the protocol; the return type below checks the converse. */
+type Accepted = ToHost extends v.InferOutput<typeof message> ? ToHost : never;
+
+/** Null for anything that is not a message of the protocol. Unknown fields are left out. */
+export function parsePageMessage(data: unknown): Accepted | null {
+  const result = v.safeParse(message, data, { abortEarly: true });
+  return result.success ? result.output : null;
+}
+
+/** The id of a question, valid or not, so that the page is never left waiting. */
+export function questionIdOf(data: unknown): number | null {
+  return v.is(v.object(asking), data) ? data.id : null;
+}

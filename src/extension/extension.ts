@@ -1,0 +1,16 @@
+import * as vscode from "vscode";
+import { loadTranslations } from "../text/translate";
+import { registerOpeningCommands } from "./editor/opening";
+import { registerInspector } from "./editor/provider";
+import { Host } from "./host";
+import { registerSessionsView } from "./sessions/commands";
+
+export function activate(context: vscode.ExtensionContext): void {
+  if (vscode.l10n.bundle) loadTranslations({ contents: vscode.l10n.bundle });
+  const host = new Host(context);
+  registerInspector(host);
+  registerOpeningCommands(host);
+  registerSessionsView(host);
+  host.addCommand("showLog", () => host.log.show());
+  host.log.info(`Prunescope ${context.extension.packageJSON.version} on Node ${process.versions.node}`);
+}

@@ -1,0 +1,14 @@
+import { InputError, UsageError } from "../text/errors";
+import type { Failure } from "./worker/messages";
+
+/** What may be shown or logged of an error. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof InputError || error instanceof UsageError) return { message: error.message };
+  if (!(error instanceof Error)) return { trace: typeof error };
+  const { name, message, code = "", stack = "" } = error as NodeJS.ErrnoException;
+  const frames = stack
+    .replace(message, "")
+    .split("\n")
+    .filter((line) => line.startsWith("    at "));
+  return { trace: [`${name} ${code}`.trim(), ...frames].join("\n") };
+}

@@ -1,0 +1,72 @@
+import * as vscode from "vscode";
+import { t } from "../text/translate";
+import { failureOf } from "./failure";
+import { withoutLinks } from "./plain-text";
+import { ReadOnlyDocuments } from "./read-only-documents";
+import { SessionMemory } from "./session-memory";
+import { Ended, WorkerClient } from "./worker-client";
+import type { Failure, News } from "./worker/messages";
+
+/** What the editor and the Sessions view share. */
+export class Host {
+  /** Never given transcript text, a config's content or an error's message. */
+  readonly log = vscode.window.createOutputChannel("Prunescope", { log: true });
+  readonly documents = new ReadOnlyDocuments();
+  readonly memory: SessionMemory;
+
+  constructor(readonly context: vscode.ExtensionContext) {
+    this.memory = new SessionMemory(context.globalState);
+    context.subscriptions.push(this.log, this.documents);
+  }
+
+  /** A file that is installed with the extension. */
+  asset(path: string): vscode.Uri {
+    return vscode.Uri.joinPath(this.context.extensionUri, path);
+  }
+
+  isSample(file: string): boolean {
+    return vscode.Uri.file(file).path.startsWith(`${vscode.Uri.file(this.asset("sample").fsPath).path}/`);
+  }
+
+  startWorker(onNews?: (news: News) => void): WorkerClient {
+    const script = this.asset("dist/worker.js").fsPath;
+    return new WorkerClient(
+      { script, bundle: vscode.l10n.bundle, explain: (failure) => this.explain(failure) },
+      onNews,
+    );
+  }
+
+  explain(failure: Failure): string {
+    if ("message" in failure) return failure.message;
+    this.log.error(failure.trace);
+    return t('Prunescope ran into a fault of its own. The command "Prunescope: Show Log" has the details.');
+  }
+
+  /** Does what the user asked for, and tells them if it fails. */
+  async attempt(work: () => unknown): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (!(error instanceof Ended)) void vscode.window.showErrorMessage(withoutLinks(this.explain(failureOf(error))));
+    }
+  }
+
+  addCommand<Argument>(name: string, run: (argument?: Argument) => unknown): void {
+    this.context.subscriptions.push(
+      vscode.commands.registerCommand(`prunescope.${name}`, (argument) => this.attempt(() => run(argument))),
+    );
+  }
+
+  /** Shows a notification, and does what the button that the user presses stands for. */
+  inform(message: string, buttons: Record<string, () => unknown> = {}): void {
+    void this.attempt(async () => {
+      const pressed = await vscode.window.showInformationMessage(withoutLinks(message), ...Object.keys(buttons));
+      if (pressed) await buttons[pressed]();
+    });
+  }
+
+  async copy(text: string, confirmation: string): Promise<void> {
+    await vscode.env.clipboard.writeText(text);
+    this.inform(confirmation);
+  }
+}

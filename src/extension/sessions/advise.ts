@@ -1,0 +1,33 @@
+import * as vscode from "vscode";
+import { formatCount } from "../../text/format";
+import { t } from "../../text/translate";
+import type { Host } from "../host";
+import { withoutLinks } from "../plain-text";
+import { configPath } from "../settings";
+import { nameOf } from "./items";
+import type { AgentNode } from "./tree";
+
+/** Config is global, so the advice weighs all of an agent's sessions. */
+export async function advise(host: Host, agent: AgentNode): Promise<void> {
+  const title = withoutLinks(t("Weighing the sessions of {0}", nameOf(agent)));
+  const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+  const { sentence, snippet, notices } = await vscode.window.withProgress(options, (progress, cancellation) => {
+    let reported = 0;
+    const worker = host.startWorker((news) => {
+      if (news.type !== "progress") return;
+      const message = t("{0} of {1}", formatCount(news.done), formatCount(news.total));
+      progress.report({ message, increment: (100 * (news.done - reported)) / news.total });
+      reported = news.done;
+    });
+    cancellation.onCancellationRequested(() => worker.end());
+    return worker.call("advise", { sessions: agent.sessions, config: configPath() }).finally(() => worker.end());
+  });
+
+  const paragraphs = [t("Advice for {0}", nameOf(agent)), sentence, snippet.trim(), ...notices].filter(Boolean);
+  // Markdown, because VS Code wraps its lines. It is shown as source and never rendered.
+  await host.documents.show(`${t("Advice")}.md`, `# ${paragraphs.join("\n\n")}\n`);
+  if (!snippet) return;
+  host.inform(t("The advice for {0} is ready.", nameOf(agent)), {
+    [t("Copy Config")]: () => host.copy(snippet, t("Copied. Merge it into your openclaw.json.")),
+  });
+}

@@ -1,0 +1,71 @@
+// The shape of the Sessions view: agents, then days, then sessions.
+import type { ListedSession } from "../../sources/list-sessions";
+import type { Costs, ListedFolder } from "../worker/messages";
+
+export type Order = "date" | keyof Costs;
+
+export interface AgentNode {
+  kind: "agent";
+  id: string;
+  folder: string;
+  agent: string | null;
+  /** Newest first. */
+  sessions: ListedSession[];
+}
+
+export interface DayNode {
+  kind: "day";
+  id: string;
+  isNewest: boolean;
+  sessions: ListedSession[];
+}
+
+export interface SessionNode {
+  kind: "session";
+  session: ListedSession;
+}
+
+export type TreeNode = AgentNode | DayNode | SessionNode | { kind: "notice"; sentence: string };
+
+export const dayOf = (time: number): string => new Date(time).toDateString();
+
+function groupsOf<Key>(sessions: ListedSession[], keyOf: (session: ListedSession) => Key): [Key, ListedSession[]][] {
+  const groups = new Map<Key, ListedSession[]>();
+  for (const session of sessions) {
+    const key = keyOf(session);
+    if (!groups.get(key)?.push(session)) groups.set(key, [session]);
+  }
+  return [...groups];
+}
+
+export function agentsOf(folders: ListedFolder[]): AgentNode[] {
+  return folders.flatMap(({ path, sessions: all }) =>
+    groupsOf(all, ({ agent }) => agent).map(([agent, sessions]): AgentNode => ({
+      kind: "agent",
+      id: `${path} ${agent}`,
+      folder: path,
+      agent,
+      sessions,
+    })),
+  );
+}
+
+/** By date an agent's sessions are grouped into days. By a figure they are one list, with the unknown ones last. */
+export function childrenOf(
+  node: TreeNode,
+  order: Order,
+  costsOf: (session: ListedSession) => Costs | undefined,
+): TreeNode[] {
+  if (node.kind !== "agent" && node.kind !== "day") return [];
+  if (order === "date" && node.kind === "agent") {
+    const days = groupsOf(node.sessions, ({ updatedAt }) => dayOf(updatedAt));
+    return days.map(([day, sessions], place) => ({
+      kind: "day",
+      id: `${node.id} ${day}`,
+      isNewest: place < 2,
+      sessions,
+    }));
+  }
+  const figureOf = (session: ListedSession): number => (order === "date" ? 0 : (costsOf(session)?.[order] ?? -1));
+  return node.sessions.toSorted((a, b) => figureOf(b) - figureOf(a)).map((session) => ({ kind: "session", session }));
+}

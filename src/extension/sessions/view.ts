@@ -1,0 +1,118 @@
+import { join } from "node:path";
+import * as vscode from "vscode";
+import type { ListedSession } from "../../sources/list-sessions";
+import { failureOf } from "../failure";
+import type { Host } from "../host";
+import { extraFolders } from "../settings";
+import { Ended, type WorkerClient } from "../worker-client";
+import { CostCache } from "./cost-cache";
+import { agentItem, dayItem, noticeItem, sessionItem } from "./items";
+import { agentsOf, childrenOf, type AgentNode, type Order, type TreeNode } from "./tree";
+
+const REDRAW_MS = 1000;
+
+interface Listing {
+  agents: AgentNode[];
+  notices: string[];
+}
+
+/** Lists sessions at once, and fills in their costs as a worker arrives at them. */
+export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly costs: CostCache;
+  private costsLoaded: Promise<void> | null = null;
+  private listing: Promise<Listing> | null = null;
+  private pricer: WorkerClient | null = null;
+
+  constructor(private readonly host: Host) {
+    const { globalStorageUri, extension } = host.context;
+    this.costs = new CostCache(join(globalStorageUri.fsPath, "costs.json"), extension.packageJSON.version);
+  }
+
+  get order(): Order {
+    return this.host.context.globalState.get("sessionOrder", "date");
+  }
+
+  async sortBy(order: Order): Promise<void> {
+    await this.host.context.globalState.update("sessionOrder", order);
+    this.changed.fire();
+  }
+
+  refresh(): void {
+    this.listing = null;
+    this.changed.fire();
+  }
+
+  listed(): Promise<Listing> {
+    return (this.listing ??= this.list());
+  }
+
+  async getChildren(node?: TreeNode): Promise<TreeNode[]> {
+    if (node) return childrenOf(node, this.order, (session) => this.costs.get(session));
+    const { agents, notices } = await this.listed();
+    return [...agents, ...notices.map((sentence): TreeNode => ({ kind: "notice", sentence }))];
+  }
+
+  getTreeItem(node: TreeNode): vscode.TreeItem {
+    switch (node.kind) {
+      case "agent":
+        return agentItem(node);
+      case "day":
+        return dayItem(node);
+      case "session":
+        return sessionItem(node, this.costs.get(node.session), this.order);
+      case "notice":
+        return noticeItem(node.sentence);
+    }
+  }
+
+  dispose(): void {
+    this.pricer?.end();
+    this.changed.dispose();
+  }
+
+  private async list(): Promise<Listing> {
+    const started = Date.now();
+    const worker = this.host.startWorker();
+    try {
+      const [{ folders, notices }] = await Promise.all([
+        worker.call("list", extraFolders()),
+        (this.costsLoaded ??= this.costs.load()),
+      ]);
+      const sessions = folders.flatMap((folder) => folder.sessions);
+      this.host.log.info(`Listed ${sessions.length} sessions in ${Date.now() - started} ms`);
+      void this.host.attempt(() => this.price(worker, sessions));
+      return { agents: agentsOf(folders), notices };
+    } catch (error) {
+      worker.end();
+      return { agents: [], notices: [this.host.explain(failureOf(error))] };
+    } finally {
+      void vscode.commands.executeCommand("setContext", "prunescope.listed", true);
+    }
+  }
+
+  private async price(worker: WorkerClient, sessions: ListedSession[]): Promise<void> {
+    this.pricer?.end();
+    this.pricer = worker;
+    const unpriced = sessions.filter((session) => !this.costs.get(session));
+    let drawnAt = Date.now();
+    for (const session of unpriced) {
+      try {
+        this.costs.set(session, await worker.call("costs", session));
+      } catch (error) {
+        if (error instanceof Ended) return;
+        this.costs.set(session, { cost: null, cacheWriteShare: null });
+        // It ran out of memory on this session.
+        if (worker.isEnded) worker = this.pricer = this.host.startWorker();
+      }
+      if (Date.now() - drawnAt < REDRAW_MS) continue;
+      drawnAt = Date.now();
+      this.changed.fire();
+    }
+    worker.end();
+    if (unpriced.length === 0) return;
+    this.changed.fire();
+    await this.costs.save(sessions);
+  }
+}

@@ -1,0 +1,34 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import * as vscode from "vscode";
+
+const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("prunescope");
+
+/** Where relative paths and file dialogs start. */
+export const baseFolder = (): vscode.Uri => vscode.workspace.workspaceFolders?.[0].uri ?? vscode.Uri.file(homedir());
+
+const absolute = (path: string): string => resolve(baseFolder().fsPath, path.trim().replace(/^~(?=$|[\\/])/, homedir));
+
+export const followsNewest = (): boolean => settings().get("followNewest", true);
+
+export function configPath(): string | undefined {
+  const path = settings().get("configPath", "").trim();
+  return path ? absolute(path) : undefined;
+}
+
+/** As the user wrote them. */
+export const writtenFolders = (): string[] => settings().get<string[]>("stateFolders", []);
+
+export const extraFolders = (): string[] => writtenFolders().map(absolute);
+
+export async function saveFolders(folders: string[]): Promise<void> {
+  // A workspace's list hides the user's, so a change to the user's would not show.
+  const inWorkspace = vscode.workspace.isTrusted && settings().inspect("stateFolders")?.workspaceValue !== undefined;
+  await settings().update("stateFolders", [...new Set(folders)], !inWorkspace);
+}
+
+export function onSettingChange(name: "stateFolders" | "configPath", listener: () => void): vscode.Disposable {
+  return vscode.workspace.onDidChangeConfiguration((event) => {
+    if (event.affectsConfiguration(`prunescope.${name}`)) listener();
+  });
+}

@@ -1,0 +1,47 @@
+import { watch, type FSWatcher } from "node:fs";
+import { statOf } from "../../sources/files";
+
+/** Watchers miss network drives, and files that are replaced or do not exist yet. */
+const POLL_MS = 200;
+
+function stampOf(paths: string[]): string {
+  return paths
+    .map(statOf)
+    .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`)
+    .join();
+}
+
+/**
+ * Calls `catchUp` whenever one of the files changes, one call at a time, for as long as the worker lives.
+ * Files that are `behind` may have changed while they were read.
+ */
+export function follow(paths: () => string[], catchUp: () => Promise<void>, { behind = false } = {}): void {
+  let seen = behind ? null : stampOf(paths());
+  let watchers: FSWatcher[] = [];
+  let busy = false;
+
+  function watchAnew(): void {
+    for (const watcher of watchers) watcher.close();
+    watchers = paths().flatMap((path) => {
+      try {
+        return watch(path, check).on("error", check);
+      } catch {
+        return [];
+      }
+    });
+  }
+
+  async function check(): Promise<void> {
+    if (busy) return;
+    const stamp = stampOf(paths());
+    if (stamp === seen) return;
+    seen = stamp;
+    busy = true;
+    await catchUp();
+    busy = false;
+    watchAnew();
+  }
+
+  watchAnew();
+  setInterval(check, POLL_MS);
+}

@@ -1,0 +1,68 @@
+import { Inspection } from "../../inspection/inspection";
+import { Inspector } from "../../inspection/inspector";
+import { readTranscript, type ReadOptions } from "../../sources/open";
+import { failureOf } from "../failure";
+import { follow } from "./follow";
+import type { InspectionCalls, News } from "./messages";
+
+const PROGRESS_MS = 100;
+
+async function inspectBytes(bytes: Uint8Array, options: ReadOptions): Promise<Inspection> {
+  const transcript = await readTranscript(bytes, options);
+  return Inspection.of(
+    { transcript, sessions: [], watchPaths: [], refresh: async () => "unchanged", close() {} },
+    null,
+  );
+}
+
+export function inspectionCalls(tell: (news: News) => void): InspectionCalls {
+  let inspection: Inspection;
+  let inspector: Inspector;
+  let gone = false;
+  let toldAt = 0;
+
+  function onProgress(done: number, total: number): void {
+    if (Date.now() - toldAt < PROGRESS_MS) return;
+    toldAt = Date.now();
+    tell({ type: "progress", done, total });
+  }
+
+  const broken = (error: unknown): void => tell({ type: "broken", failure: failureOf(error) });
+
+  async function readOn(): Promise<void> {
+    const change = await inspection.refresh();
+    if (change === "unchanged" && !gone) return;
+    gone = change === "gone";
+    tell({ type: "changed", gone });
+  }
+
+  async function useConfig(file?: string): Promise<void> {
+    await inspection.reloadConfig(file);
+    tell({ type: "changed", gone });
+  }
+
+  return {
+    async open({ source, session }) {
+      const options = { session, onProgress };
+      inspection = await (typeof source === "string"
+        ? Inspection.open(source, options)
+        : inspectBytes(source, options));
+      inspector = new Inspector(inspection);
+      follow(
+        () => inspection.watchPaths.transcript,
+        () => readOn().catch(broken),
+        { behind: true },
+      );
+      follow(
+        () => inspection.watchPaths.config,
+        () => useConfig().catch(broken),
+      );
+      const { info, entries } = inspection.transcript;
+      // A file without a header is named after its path, which others may share.
+      return { session: info.id, identity: `${info.id} ${entries[0]?.id}`, isText: info.container === "jsonl" };
+    },
+    useConfig,
+    files: async () => inspection.watchPaths,
+    answer: ({ name, lens, params }) => inspector.answer(name, lens, params),
+  };
+}

@@ -1,0 +1,71 @@
+// What the extension host and its workers say to each other.
+import type { AnswerTo, Lens, ParamsOf, QuestionName } from "../../inspection/protocol";
+import type { ListedSession } from "../../sources/list-sessions";
+
+export interface WorkerData {
+  bundle: Record<string, string> | undefined;
+}
+
+export interface Opened {
+  session: string;
+  /** Names the session wherever it is moved or archived. */
+  identity: string;
+  /** Whether it is uncompressed JSON Lines. */
+  isText: boolean;
+}
+
+export interface Question<Name extends QuestionName = QuestionName> {
+  name: Name;
+  lens: Lens;
+  params: ParamsOf<Name>;
+}
+
+/** One transcript, which the worker follows until it is ended. */
+export interface InspectionCalls {
+  /** `source` is a path, or the content of a file that has none. */
+  open(params: { source: string | Uint8Array; session: string | undefined }): Promise<Opened>;
+  useConfig(file: string): Promise<void>;
+  files(params: null): Promise<{ transcript: string[]; config: string[] }>;
+  answer(question: Question): Promise<AnswerTo<QuestionName>>;
+}
+
+export interface ListedFolder {
+  path: string;
+  sessions: ListedSession[];
+}
+
+export interface Costs {
+  cost: number | null;
+  cacheWriteShare: number | null;
+}
+
+export interface FolderCalls {
+  /** The state folders of this machine, and these others. */
+  list(extra: string[]): Promise<{ folders: ListedFolder[]; notices: string[] }>;
+  costs(session: ListedSession): Promise<Costs>;
+  advise(params: {
+    sessions: ListedSession[];
+    config: string | undefined;
+  }): Promise<{ sentence: string; snippet: string; notices: string[] }>;
+}
+
+export type Calls = InspectionCalls & FolderCalls;
+export type CallName = keyof Calls;
+
+export interface Call {
+  id: number;
+  name: CallName;
+  params: unknown;
+}
+
+/** What a user caused has a message. A fault has only a trace, since its message may quote a transcript. */
+export type Failure = { message: string } | { trace: string };
+
+export type News =
+  | { type: "progress"; done: number; total: number }
+  | { type: "changed"; gone: boolean }
+  /** Following the transcript failed, or the worker has died. */
+  | { type: "broken"; failure: Failure };
+
+export type FromWorker =
+  News | { type: "result"; id: number; value: unknown } | { type: "failure"; id: number; failure: Failure };
