@@ -1,3 +1,4 @@
+import { maskCredentials } from "../text/credentials";
 import type { Segment } from "./answers";
 
 /** The notes that pruning, cleanup and the size limits put into a text. */
@@ -30,7 +31,7 @@ function sharedPrefix(stored: string, from: number, piece: string): number {
   return length;
 }
 
-/** Marks what a stored text lost, and what the sent one gained. */
+/** Marks what a stored text lost, and what the sent one gained. Credentials come out masked on both sides. */
 export function markDifferences(
   stored: string,
   sent: string,
@@ -43,6 +44,8 @@ export function markDifferences(
   };
   const pieces = replaced ? ["", sent] : piecesOf(sent);
   const lastTaken = pieces.findLastIndex((piece, i) => i % 2 === 0 && piece !== "");
+  // Pieces are taken from the whole text masked, since a cut can fall in the middle of a credential.
+  const masked = maskCredentials(stored);
   let at = 0;
   pieces.forEach((piece, i) => {
     if (i % 2 === 1) return add(result.sent, "added", piece);
@@ -51,13 +54,13 @@ export function markDifferences(
     const found = isTail ? stored.length - piece.length : stored.indexOf(piece, at);
     const start = found < 0 ? at : found;
     const length = found < 0 ? sharedPrefix(stored, at, piece) : piece.length;
-    add(result.stored, "cut", stored.slice(at, start));
-    add(result.stored, "kept", piece.slice(0, length));
-    add(result.sent, "kept", piece.slice(0, length));
-    add(result.sent, "added", piece.slice(length));
+    add(result.stored, "cut", masked.slice(at, start));
+    add(result.stored, "kept", masked.slice(start, start + length));
+    add(result.sent, "kept", masked.slice(start, start + length));
+    add(result.sent, "added", maskCredentials(piece).slice(length));
     at = start + length;
   });
-  add(result.stored, "cut", stored.slice(at));
+  add(result.stored, "cut", masked.slice(at));
   return result;
 }
 

@@ -82,8 +82,8 @@ export function entry(scene: Scene, params: ParamsOf<"entry">): EntryDetail | nu
       sentence: describeChange(change),
       current: firstShown + i === current,
     })),
-    stored: sideOf(masked(marked?.stored ?? [{ kind: "kept", text: storedText }]), stored, pattern),
-    sent: marked && sideOf(masked(marked.sent), sent, pattern),
+    stored: sideOf(marked?.stored ?? [{ kind: "kept", text: maskCredentials(storedText) }], stored, pattern),
+    sent: marked && sideOf(marked.sent, sent, pattern),
   };
 }
 
@@ -99,13 +99,6 @@ function whyAbsent(changes: Change[], current: number, isReply: boolean): string
     "It left the history at request {0}, through a compaction, a reset, another branch or OpenClaw's tidying.",
     formatCount(changes[current].request + 1),
   );
-}
-
-/** Masks the text as a whole, since a cut can fall in the middle of a credential. */
-function masked(segments: Segment[]): Segment[] {
-  const whole = maskCredentials(segments.map(({ text }) => text).join(""));
-  let end = 0;
-  return segments.map(({ kind, text }) => ({ kind, text: whole.slice(end, (end += text.length)) }));
 }
 
 function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): Side {
@@ -130,12 +123,12 @@ export function texts(scene: Scene, params: ParamsOf<"texts">): AnswerTo<"texts"
   if (!contents) return { title: "", stored: "", sent: "" };
   const { entry, listing, stored, sent } = contents;
   const withImages = (blocks: Block[]): string =>
-    maskCredentials(
-      readableText(blocks.map((block) => (block.type === "image" ? { type: "text", text: t("[image]") } : block))),
-    );
+    readableText(blocks.map((block) => (block.type === "image" ? { type: "text", text: t("[image]") } : block)));
+  const marked = markDifferences(withImages(stored), withImages(sent), false);
+  const joined = (segments: Segment[]): string => segments.map(({ text }) => text).join("");
   const name = entry.facts!.toolName || roleLabel(entry.facts!.role);
   const title = t("{0}, line {1}: stored ↔ sent at request {2}", name, entry.line, listing.request.index + 1);
-  return { title, stored: withImages(stored), sent: withImages(sent) };
+  return { title, stored: joined(marked.stored), sent: joined(marked.sent) };
 }
 
 export function record({ inspection: { transcript } }: Scene, params: ParamsOf<"record">): AnswerTo<"record"> {

@@ -1,0 +1,203 @@
+import assert from "node:assert/strict";
+import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { afterEach, describe, it } from "mocha";
+import { Inspection } from "../../src/inspection/inspection";
+import { Inspector } from "../../src/inspection/inspector";
+import { call, digits, linesOf, reply, result, user } from "../engine/support";
+import { recording, SAMPLE } from "../support/recordings";
+
+const HOUR = 3_600_000;
+const PAGE = { request: null, filter: "all", order: "oldest", query: "", offset: 0, count: 500 };
+const jsonl = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join("");
+const textOf = (side, ...kinds) =>
+  side.segments.flatMap(({ kind, text }) => (kinds.includes(kind) ? [text] : [])).join("");
+
+describe("the inspector", () => {
+  const opened = [];
+  afterEach(() => opened.splice(0).forEach((inspector) => inspector.close()));
+
+  async function open(file, options) {
+    const inspection = await Inspection.open(file, options);
+    const inspector = new Inspector(inspection);
+    opened.push(inspector);
+    const ask = (name, params = {}, lens = {}) =>
+      inspector.answer(name, { assume: {}, set: {}, branch: null, ...lens }, params);
+    async function search(query, more) {
+      for (;;) {
+        const rows = await ask("rows", { ...PAGE, query, ...more });
+        if (rows.searched === 1) return rows;
+        await new Promise(setImmediate);
+      }
+    }
+    return { ask, search, inspection, file };
+  }
+
+  function openLines(lines) {
+    const file = path.join(mkdtempSync(path.join(tmpdir(), "prunescope-")), "session.jsonl");
+    writeFileSync(file, jsonl(lines));
+    return open(file);
+  }
+
+  it("opens the sample on its last request, which has every state", async () => {
+    const { ask } = await open(SAMPLE.transcript);
+    const step = await ask("step", { request: null });
+    const lastSent = SAMPLE.sent().at(-1).toolResults;
+    assert.equal(step.request, SAMPLE.sent().length - 1);
+    for (const state of ["soft-trimmed", "hard-cleared", "truncated"]) {
+      assert.equal(step.counts[state], lastSent.filter((sent) => sent.state === state).length);
+      const { rows } = await ask("rows", { ...PAGE, filter: state });
+      assert.deepEqual(
+        rows.map((row) => row.state),
+        Array(step.counts[state]).fill(state),
+      );
+    }
+    assert.ok(step.counts["image-replaced"] > 0 && step.counts.protected > 0);
+  });
+
+  it("marks a cut so that each side reads as the whole text", async () => {
+    const { ask, inspection } = await open(SAMPLE.transcript);
+    const { rows } = await ask("rows", { ...PAGE, filter: "altered" });
+    assert.ok(rows.length > 10);
+    for (const { entry, state } of rows) {
+      const { stored, sent } = await ask("entry", { request: null, entry, query: "" });
+      if (stored.segments.some(({ kind }) => kind === "skipped")) continue;
+      const [first] = inspection.transcript.messageOf(inspection.transcript.entries[entry]).content;
+      assert.ok(textOf(stored, "kept", "cut").startsWith(first.text ?? first));
+      assert.equal(textOf(stored, "kept"), textOf(sent, "kept"));
+      if (state === "soft-trimmed") assert.equal(textOf(sent, "kept").length, 3000);
+      if (state === "hard-cleared") assert.equal(textOf(sent, "added"), "[Old tool result content cleared]");
+    }
+  });
+
+  it("steps by request, by turn and round the rounds", async () => {
+    const { ask } = await open(SAMPLE.transcript);
+    const last = await ask("step", { request: null });
+    const first = await ask("step", { request: last.moves.nextRound });
+    const second = await ask("step", { request: first.moves.nextRound });
+    assert.deepEqual(
+      [first.verdict.pruned, first.verdict.recorded, second.moves.nextRound],
+      [true, true, first.request],
+    );
+    assert.equal(last.moves.nextRequest, null);
+    const earlier = await ask("step", { request: last.moves.previousTurn });
+    assert.equal(earlier.turn, last.turn - 1);
+    assert.equal((await ask("step", { request: earlier.moves.previousRequest })).turn, last.turn - 2);
+  });
+
+  it("sets an invalid value aside, names its forms, and previews the rest", async () => {
+    const { ask } = await open(SAMPLE.transcript);
+    const { settings, effect, rounds } = await ask(
+      "overview",
+      {},
+      { set: { ttl: "5 minutes", mode: "off", "softTrim.maxChars": "9" } },
+    );
+    assert.match(settings.find(({ name }) => name === "ttl").error, /^ttl must be a duration/);
+    assert.equal(rounds, 0);
+    assert.match(effect.warnings.join(), /has no setting softTrim\.maxChars/);
+  });
+
+  it("offers the thresholds only in a release that has them", async () => {
+    const { ask } = await open(SAMPLE.transcript);
+    const offers = async (release) =>
+      (await ask("overview", {}, { set: { release } })).settings.some(({ name }) => name === "softTrimRatio");
+    assert.deepEqual([await offers("2026.7.35"), await offers("2026.8.1")], [true, false]);
+  });
+
+  it("keeps every event when it reduces the timeline", async () => {
+    const { ask } = await open(SAMPLE.transcript);
+    const [fine, coarse] = await Promise.all(
+      [500, 4].map((columns) => ask("timeline", { axis: "request", range: null, columns })),
+    );
+    const all = ({ events }) => events.reduce((bits, event) => bits | event);
+    assert.deepEqual([fine.request.length, coarse.request.length], [33, 4]);
+    assert.equal(
+      coarse.requests.reduce((a, b) => a + b),
+      33,
+    );
+    assert.equal(all(coarse), all(fine));
+    assert.equal(Math.max(...coarse.cost), Math.max(...fine.cost));
+  });
+
+  const pruned = (content) => [
+    user(),
+    call(1),
+    result(1, content),
+    reply(),
+    user(),
+    reply(),
+    user(),
+    reply(),
+    HOUR,
+    user(),
+    reply(),
+  ];
+  const PRUNING = { set: { mode: "cache-ttl", ttl: "5m", window: "8000" } };
+
+  it("says whether the model could still read a match", async () => {
+    const { ask, search } = await openLines(linesOf(pruned(`start ${digits(6000)} "needle" ${digits(6000)}`)));
+    assert.deepEqual(
+      (await search('"NEEDLE"')).rows.map((row) => row.matchVisible),
+      [true],
+    );
+    const visible = async (query) => (await ask("entry", { request: null, entry: 2, query }, PRUNING)).row.matchVisible;
+    assert.deepEqual([await visible("needle"), await visible("start")], [false, true]);
+    assert.deepEqual(
+      (await search("needle", { request: 0 })).rows.map((row) => row.state),
+      ["absent"],
+    );
+    assert.equal((await search("toolCallId")).total, 0);
+  });
+
+  it("finds text however the file escapes it", async () => {
+    const { file, inspection, search } = await openLines(linesOf([user("plain"), reply()]));
+    appendFileSync(
+      file,
+      jsonl(linesOf([user("plain"), reply(), user("a/b 漢字"), reply()]).slice(3)).replace(
+        "a/b 漢",
+        "\\u0061\\/b \\u6f22",
+      ),
+    );
+    await inspection.refresh();
+    assert.deepEqual([(await search("a/b")).total, (await search("漢字")).total], [1, 1]);
+  });
+
+  it("hides credentials in transcript text, even where a cut falls inside one", async () => {
+    const secret = `sk-ant-api03-${"Zq7".repeat(12)}`;
+    const { ask, search } = await openLines(linesOf(pruned(`${secret} ${digits(9000)} ${secret} ${digits(1475)}`)));
+    const answers = [
+      await search("sk-ant"),
+      await ask("entry", { request: null, entry: 2, query: "" }, PRUNING),
+      await ask("texts", { request: null, entry: 2 }, PRUNING),
+      await ask("record", { entry: 2 }),
+    ];
+    for (const answer of answers) assert.doesNotMatch(JSON.stringify(answer), /Zq7/);
+  });
+
+  it("offers the ttl and window that fit the recorded rounds", async () => {
+    for (const name of ["soft-trim", "hard-clear", "second-round"]) {
+      const { ask } = await open(recording(`2026.9.6/${name}`).transcript);
+      assert.equal((await ask("overview")).roundsDisagree, true);
+      const { assume } = await ask("fit");
+      assert.equal((await ask("overview", {}, { assume })).roundsDisagree, false);
+    }
+  });
+
+  it("steps through one branch only", async () => {
+    const { ask } = await openLines(
+      linesOf([user(), reply(), user("old"), reply(), { type: "label", parentId: "e2" }, user("new"), reply()]),
+    );
+    const { branches, requests } = await ask("overview");
+    const previous = async (branch) => (await ask("step", { request: null }, { branch })).moves.previousRequest;
+    assert.deepEqual([requests, branches.length, await previous(null), await previous(branches[0].leaf)], [3, 2, 1, 0]);
+  });
+
+  it("answers for a session without requests", async () => {
+    const { ask } = await openLines(linesOf([user()]));
+    assert.equal((await ask("overview")).requests, 0);
+    assert.equal(await ask("step", { request: null }), null);
+    assert.deepEqual((await ask("timeline", { axis: "clock", range: null, columns: 10 })).request, []);
+    assert.deepEqual((await ask("rows", PAGE)).rows, []);
+  });
+});
