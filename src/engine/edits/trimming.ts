@@ -1,5 +1,5 @@
 import type { Edit } from "../form";
-import { MIN_BINARY_LENGTH, trimResult } from "../result-trimming";
+import { MIN_BINARY_LENGTH, trimResult } from "./result-trimming";
 import type { ResultTrimming } from "../settings";
 
 export function trimmingEdit(settings: ResultTrimming): Edit {

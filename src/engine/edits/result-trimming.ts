@@ -1,7 +1,7 @@
-import { textBlock, type Block, type ImageBlock } from "../transcript/message";
-import { lengthRuler } from "./edits/ruler";
+import { textBlock, type Block, type ImageBlock } from "../../transcript/message";
+import { lengthRuler } from "./ruler";
 import { shrinkJson } from "./result-trimming-json";
-import type { ResultTrimming } from "./settings";
+import type { ResultTrimming } from "../settings";
 
 // What this file writes is read by the model, so it is not translated.
 

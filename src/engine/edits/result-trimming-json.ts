@@ -1,4 +1,4 @@
-import { lengthRuler } from "./edits/ruler";
+import { lengthRuler } from "./ruler";
 
 const ELLIPSIS = "…";
 /** Strings are cut down to this length before any member is left out. */
