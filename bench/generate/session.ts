@@ -10,7 +10,7 @@ const CHARS_PER_TOKEN = 3.7;
 const COMPACT_ABOVE = WINDOW - 20_000;
 const IMAGE_SIZE = 8000;
 const FAILURE_CHANCE = 0.004;
-const FIRST_DAY = { "2026.1.30": "2026-01-31", "2026.7.35": "2026-07-28", "2026.9.6": "2026-09-28" };
+const FIRST_DAY = { "2026.1.30": "2026-01-31", "2026.9.6": "2026-09-28" };
 const TOOLS = ["read", "read", "read", "exec", "exec", "exec", "edit", "write", "web_fetch"];
 
 interface Call {
@@ -26,7 +26,6 @@ export class SessionWriter {
   now: number;
   private readonly random: Random;
   private readonly context = new Context();
-  private readonly takesSnapshots: boolean;
   private lines: string[] = [];
   private serial = 0;
   private tip: string | null = null;
@@ -38,10 +37,9 @@ export class SessionWriter {
     seed: number,
   ) {
     this.random = seededRandom(seed);
-    this.takesSnapshots = shape.release === "2026.9.6";
     this.id = [8, 4, 4, 4, 12].map(this.random.hex).join("-");
     this.now = Date.parse(FIRST_DAY[shape.release]) + this.random.int(0, 86_400_000);
-    const [version, timestamp] = [this.takesSnapshots ? 4 : 3, new Date(this.now).toISOString()];
+    const [version, timestamp] = [shape.release === "2026.9.6" ? 4 : 3, new Date(this.now).toISOString()];
     this.lines.push(JSON.stringify({ type: "session", version, id: this.id, timestamp, cwd: "/workspace" }));
     this.append("model_change", MODEL);
   }
@@ -125,7 +123,7 @@ export class SessionWriter {
     if (hasImage) {
       content.push({ type: "image", mimeType: "image/png", data: textOf(random, "base64", 4 * random.int(5e3, 6e4)) });
     }
-    const sourceHash = this.takesSnapshots
+    const sourceHash = shape.snapshots
       ? createHash("sha256")
           .update(JSON.stringify([text]))
           .digest("base64url")
@@ -141,13 +139,13 @@ export class SessionWriter {
   /** Runs a round if one is due, and returns what it removes from this request alone. */
   private round(): number {
     const due = this.now - this.clock >= TTL_MS && this.context.isPrunable;
-    if (this.takesSnapshots) {
+    if (this.shape.snapshots) {
       if (due && this.context.prune()) this.cache.tokens = OVERHEAD_TOKENS;
       this.mark(this.context.snapshot());
       this.clock = this.now;
       return 0;
     }
-    if (!due || this.context.trimmable === 0) return 0;
+    if (!due || this.shape.release === "2026.9.6" || this.context.trimmable === 0) return 0;
     this.clock = this.now;
     return this.context.trimmable;
   }

@@ -2,7 +2,9 @@
 export interface Shape {
   container: "jsonl" | "zstd" | "sqlite";
   /** The release whose way of writing is imitated. */
-  release: "2026.1.30" | "2026.7.35" | "2026.9.6";
+  release: "2026.1.30" | "2026.9.6";
+  /** Real 2026.9.6 sessions have one at every tool step. They fill most of a file, so most shapes leave them out. */
+  snapshots: boolean;
   promptLength: number;
   replyLength: number;
   resultLength: number;
@@ -22,7 +24,8 @@ export const TTL_MS = 5 * 60_000;
 
 const typical: Shape = {
   container: "jsonl",
-  release: "2026.7.35",
+  release: "2026.9.6",
+  snapshots: false,
   promptLength: 160,
   replyLength: 300,
   resultLength: 1600,
@@ -38,15 +41,15 @@ const typical: Shape = {
 export const SHAPES = {
   typical,
   tiny: { ...typical, promptLength: 12, replyLength: 10, resultLength: 10, maxToolSteps: 2 },
-  "huge-results": { ...typical, release: "2026.1.30", resultLength: 90_000, maxResultLength: 400_000, maxToolSteps: 3 },
+  "huge-results": { ...typical, resultLength: 90_000, maxResultLength: 400_000, maxToolSteps: 3 },
   images: { ...typical, imageChance: 0.15 },
   cjk: { ...typical, cjk: true },
   "round-every-turn": { ...typical, resultLength: 5000, pauseChance: 1 },
   "no-compaction": { ...typical, compacts: false },
   branching: { ...typical, branchChance: 0.3 },
-  snapshots: { ...typical, release: "2026.9.6", resultLength: 4000 },
+  snapshots: { ...typical, snapshots: true, resultLength: 4000 },
   "old-release": { ...typical, release: "2026.1.30" },
-  sqlite: { ...typical, release: "2026.9.6", resultLength: 4000, container: "sqlite" },
+  sqlite: { ...typical, snapshots: true, resultLength: 4000, container: "sqlite" },
   zstd: { ...typical, container: "zstd" },
 } satisfies Record<string, Shape>;
 
