@@ -8,7 +8,8 @@ import { blankResults } from "./request/blanking";
 import { applyBudget } from "./request/budget";
 import type { Cell } from "./request/cell";
 import { DivergenceFinder } from "./request/divergence";
-import { Draft, type Observer } from "./request/draft";
+import { Draft } from "./request/draft";
+import type { Observer } from "./request/last-sent";
 import { Pipeline } from "./request/pipeline";
 import { fullness, ProjectionChanges, runRound } from "./request/round";
 import { SnapshotAdopter } from "./request/snapshot";
@@ -28,9 +29,6 @@ export interface RunStart {
 export interface Prepared {
   outcome: RequestOutcome;
   draft: Draft;
-  lastCell: Cell | null;
-  head: number;
-  tail: number;
   recorded: boolean;
   contradiction: Contradiction["kind"] | null;
 }
@@ -151,20 +149,11 @@ export class Engine {
       gateSize,
       onServer,
     );
-    draft.markSent(this.observer);
+    draft.lastSent.catchUp(this.observer);
     history.requestMade();
     this.startsRun = false;
     this.lastStart = now;
-    const lastCell = draft.cells[draft.cells.length - 1] ?? null;
-    return {
-      outcome,
-      draft,
-      lastCell,
-      head: layout.head,
-      tail: layout.tail,
-      recorded: snapshot !== null,
-      contradiction,
-    };
+    return { outcome, draft, recorded: snapshot !== null, contradiction };
   }
 
   requestSucceeded(startedAt = this.lastStart): void {

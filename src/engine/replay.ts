@@ -1,12 +1,11 @@
 import type { Request, Snapshot, Transcript } from "../transcript/model";
-import { Engine, type Prepared } from "./engine";
+import { Engine } from "./engine";
 import { Forms } from "./form";
-import type { Contradiction, Replay, Scenario } from "./outcome";
+import type { Contradiction, Replay, RequestOutcome, Scenario } from "./outcome";
 import { ContextFeeder } from "./replay/context";
 import { SendingRecord } from "./replay/record";
 import { findRuns, hasFailed, type Run, type Runs } from "./replay/runs";
-import { cellsOf, RecordedHistory } from "./replay/sent-history";
-import type { Cell } from "./request/cell";
+import { RecordedHistory } from "./replay/sent-history";
 import { clockKey } from "./routes";
 
 /** What every replay of a transcript shares. The transcript may grow, so the rest is kept by its length. */
@@ -53,11 +52,13 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
   const { rules } = scenario;
   const asRan = scenario.view === "as-ran";
   const { runs, openingClocks } = runsOf(transcript, scenario);
-  const record = new SendingRecord(entries.length);
+  const record = new SendingRecord(entries.length, requests.length);
   const engine = new Engine(scenario, sharedOf(transcript).forms, () => toolNamesOf(transcript), record);
   const feeder = new ContextFeeder(entries, engine, rules.adoptsOrphans);
   const clocks = new Map<string, number>();
-  const prepared: Prepared[] = [];
+  const outcomes: RequestOutcome[] = [];
+  const contradictions: Contradiction[] = [];
+  let rounds = 0;
 
   const noteMarkers = (markers: Run["clocks"]): void => {
     for (const { provider, model, timestamp } of markers) clocks.set(clockKey(provider, model, rules), timestamp);
@@ -72,10 +73,12 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
       const request = requests[index];
       const onlyAdded = feeder.moveTo(request);
       if (index === run.first || !onlyAdded) engine.startRun({ model, clock: clocks.get(key) ?? null, provenOn });
-      record.request = index;
-      prepared.push(
-        engine.prepare(request.startedAt, asRan ? snapshotFor(index, run, feeder.snapshot, scenario) : null),
-      );
+      const snapshot = asRan ? snapshotFor(index, run, feeder.snapshot, scenario) : null;
+      const prepared = engine.prepare(request.startedAt, snapshot);
+      record.endRequest(prepared);
+      outcomes.push(prepared.outcome);
+      if (prepared.outcome.round) rounds++;
+      if (prepared.contradiction) contradictions.push({ request: index, kind: prepared.contradiction });
       if (!hasFailed(request)) engine.requestSucceeded();
     }
     const retriedAfterCompaction = run.compacted && runs[runIndex + 1]?.prompted === false;
@@ -85,27 +88,26 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
     }
   });
 
-  const contradictions: Contradiction[] = [];
-  let rounds = 0;
-  const outcomes = prepared.map(({ outcome, contradiction }, request) => {
-    if (outcome.round) rounds++;
-    if (contradiction) contradictions.push({ request, kind: contradiction });
-    return outcome;
-  });
-  let lastCells: readonly Cell[] = [];
   return {
     transcript,
     scenario,
     outcomes,
-    totals: { rounds, softTrimmed: record.softTrimmed, hardCleared: record.hardCleared },
+    totals: { rounds, softTrimmed: record.results.softTrimmed, hardCleared: record.results.hardCleared },
     runs: { total: runs.length, marked: runs.reduce((count, run) => count + Number(run.marked), 0) },
     contradictions,
-    historyAt({ index }) {
-      lastCells = cellsOf(prepared[index], lastCells);
-      return new RecordedHistory(lastCells, prepared[index], index);
-    },
-    changesOf: (entry) => record.changesOf(entry, prepared),
-    firstChanges: () => record.firstChanges,
+    ...lookupsIn(record, engine.pipeline),
+  };
+}
+
+/** Made apart from `replay`, whose closures would keep the whole engine alive. */
+function lookupsIn(
+  record: SendingRecord,
+  pipeline: Pipeline,
+): Pick<Replay, "historyAt" | "changesOf" | "firstChanges"> {
+  return {
+    historyAt: ({ index }) => new RecordedHistory(record, pipeline, index),
+    changesOf: (entry) => record.changesOf(entry),
+    firstChanges: () => record.results.firstChanges,
   };
 }
 

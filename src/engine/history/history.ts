@@ -2,8 +2,9 @@ import { has, Trait } from "../../transcript/facts";
 import type { Entry } from "../../transcript/model";
 import { sameForm, type Form, type Forms } from "../form";
 import type { Rules } from "../rules";
-import { memoryKey, type Memory } from "./memory";
+import { ParkedMemories, type Memory } from "./memory";
 import { Sanitiser, type RestPoint } from "./sanitise";
+import { firstIndex } from "./search";
 
 /** One message of the history that a run holds, before anything is pruned. */
 export interface Slot {
@@ -38,8 +39,7 @@ export class History {
   private placed = 0;
   private readonly restPoints: RestPoint[] = [{ rawIndex: 0, pieces: 0 }];
   private readonly sanitiser: Sanitiser;
-  /** Memories of results that were taken off, kept until the next request in case they come back. */
-  private readonly parked = new Map<string, Memory>();
+  private readonly parked = new ParkedMemories();
 
   constructor(
     private readonly rules: Rules,
@@ -110,7 +110,7 @@ export class History {
 
   requestMade(): void {
     this.freshFrom = this.slots.length;
-    if (this.parked.size > 0) this.parked.clear();
+    this.parked.clear();
   }
 
   /** Starts every result afresh, as a session reset does. */
@@ -136,20 +136,19 @@ export class History {
   }
 
   private memoryOf(entry: Entry): Memory {
-    const parked = this.parked.size > 0 ? this.parked.get(memoryKey(entry.facts!)) : undefined;
-    if (parked?.entry.facts!.textLength !== entry.facts!.textLength)
-      return { entry, firstSent: null, projection: null, cut: null };
-    this.parked.delete(memoryKey(entry.facts!));
-    return parked;
+    return this.parked.take(entry.facts!) ?? { entry, firstSent: null, projection: null, cut: null };
   }
 
   private truncate(length: number): void {
-    if (length >= this.slots.length) return;
-    for (const { form, memory } of this.slots.splice(length)) {
-      if (memory && memory.firstSent !== null) this.parked.set(memoryKey(form.facts), memory);
+    const { slots } = this;
+    if (length >= slots.length) return;
+    for (let position = length; position < slots.length; position++) {
+      const { memory } = slots[position];
+      if (memory && memory.firstSent !== null) this.parked.park(memory);
     }
+    slots.length = length;
     for (const positions of [this.users, this.assistants, this.results])
-      while (positions.at(-1)! >= length) positions.pop();
+      positions.length = firstIndex(positions.length, (i) => positions[i] >= length);
     while ((this.answeredTurns.at(-1)?.reply ?? -1) >= length) this.answeredTurns.pop();
     this.freshFrom = Math.min(this.freshFrom, length);
   }

@@ -21,3 +21,46 @@ export interface Memory {
 }
 
 export const memoryKey = ({ toolCallId, timestamp }: Facts): string => `tool:${toolCallId}:${timestamp}`;
+
+/** Memories of results that were taken off the history, kept until the next request in case they come back. */
+export class ParkedMemories {
+  private readonly byKey = new Map<string, Memory>();
+  /** Most never come back, so they get keys only once a result as old as they are is asked for. */
+  private unkeyed: Memory[] = [];
+  private keyedFrom = Infinity;
+  private isEmpty = true;
+
+  park(memory: Memory): void {
+    this.unkeyed.push(memory);
+    this.keyedFrom = Infinity;
+    this.isEmpty = false;
+  }
+
+  take(facts: Facts): Memory | null {
+    if (this.isEmpty) return null;
+    if (facts.timestamp < this.keyedFrom) this.keyFrom(this.keyedFrom === Infinity ? facts.timestamp : -Infinity);
+    const key = memoryKey(facts);
+    const memory = this.byKey.get(key);
+    if (memory?.entry.facts!.textLength !== facts.textLength) return null;
+    this.byKey.delete(key);
+    return memory;
+  }
+
+  clear(): void {
+    if (this.isEmpty) return;
+    this.byKey.clear();
+    this.unkeyed = [];
+    this.isEmpty = true;
+  }
+
+  private keyFrom(time: number): void {
+    const older: Memory[] = [];
+    for (const memory of this.unkeyed) {
+      const facts = memory.entry.facts!;
+      if (facts.timestamp < time) older.push(memory);
+      else this.byKey.set(memoryKey(facts), memory);
+    }
+    this.unkeyed = older;
+    this.keyedFrom = time;
+  }
+}

@@ -1,108 +1,123 @@
 import type { Entry } from "../../transcript/model";
 import type { Prepared } from "../engine";
-import { sameForm } from "../form";
-import type { Change, Replay } from "../outcome";
-import type { Cell, SentForm } from "../request/cell";
-import { isRoundRule } from "../request/divergence";
-import type { Draft, Observer } from "../request/draft";
+import type { Form } from "../form";
+import type { Change } from "../outcome";
+import type { Cell } from "../request/cell";
+import type { Draft } from "../request/draft";
+import type { Observer } from "../request/last-sent";
 import { charsOf } from "../size";
+import { IntList } from "./int-list";
+import { ResultLog } from "./result-log";
 
-const SEEN = { "soft-trimmed": 1, "hard-cleared": 2, changed: 4 };
+/** The bits of a sending below its position. */
+const JOINS_PREVIOUS = 1;
+const PROJECTION_LOST = 2;
+const FLAG_BITS = 2;
 
-/** Notes on each cell the forms in which it was sent, so that any request can be looked at afterwards. */
+/**
+ * Every sending: a form that took a position in some request. Any request can be put together from the latest
+ * sendings of its draft. They are kept as columns, so that none of the engine's objects outlives its use.
+ */
 export class SendingRecord implements Observer {
-  /** The index of the request being prepared. */
-  request = 0;
-  softTrimmed = 0;
-  hardCleared = 0;
-  readonly firstChanges: ReturnType<Replay["firstChanges"]> = [];
+  readonly results: ResultLog;
 
-  private readonly cellsOf = new Map<Draft, Cell[]>();
-  /** By entry: `SEEN` bits, and the request that first held it counted from 1. */
-  private readonly seen: Uint8Array;
-  private readonly firstSent: Int32Array;
+  /** By sending. */
+  readonly forms: Form[] = [];
+  private readonly entries: IntList;
+  private readonly places: IntList;
 
-  constructor(entries: number) {
-    this.seen = new Uint8Array(entries);
-    this.firstSent = new Int32Array(entries);
+  /** By request. Its sendings run from its start to that of the next. */
+  readonly heads: Int32Array;
+  readonly tails: Int32Array;
+  readonly followedSnapshot: Uint8Array;
+  private readonly starts: Int32Array;
+  private readonly lengths: Int32Array;
+  /** 0 for the draft of the first request, 1 for the other. */
+  private readonly drafts: Uint8Array;
+
+  private firstDraft: Draft | null = null;
+  private requests = 0;
+
+  constructor(entries: number, requests: number) {
+    this.results = new ResultLog(entries);
+    this.entries = new IntList(2 * entries);
+    this.places = new IntList(2 * entries);
+    this.heads = new Int32Array(requests);
+    this.tails = new Int32Array(requests);
+    this.followedSnapshot = new Uint8Array(requests);
+    this.starts = new Int32Array(requests + 1);
+    this.lengths = new Int32Array(requests);
+    this.drafts = new Uint8Array(requests);
   }
 
-  sent(cell: Cell, draft: Draft): void {
-    const { sent: form, record } = cell;
-    const projectionLost = cell.projection !== null && cell.gated === cell.incoming && form.rule === "cleanup";
-    if (record && record.projectionLost === projectionLost && sameForm(record.form!, form)) return;
-    cell.record = {
-      since: this.request,
-      form,
-      projectionLost: projectionLost && draft.pipeline.rules.lastingProjections,
-      older: record,
-    };
-    if (!record) this.listOf(draft).push(cell);
-
-    const index = cell.slot.memory?.entry.index ?? -1;
-    if (index < 0) return;
-    this.firstSent[index] ||= this.request + 1;
-    const { state, rule, entry, facts } = form;
-    if (rule && this.isNew(index, SEEN.changed)) {
-      const firstSentAt = this.firstSent[index] - 1;
-      this.firstChanges.push({ entry, request: this.request, state, rule, firstSentAt, sentChars: charsOf(facts) });
-    }
-    if (state === "soft-trimmed" && this.isNew(index, SEEN[state])) this.softTrimmed++;
-    if (state === "hard-cleared" && this.isNew(index, SEEN[state])) this.hardCleared++;
+  sent({ slot, sent, projectionLost }: Cell): void {
+    const flags = (slot.joinsPrevious ? JOINS_PREVIOUS : 0) | (projectionLost ? PROJECTION_LOST : 0);
+    this.forms.push(sent);
+    this.entries.push(sent.entry.index);
+    this.places.push((slot.position << FLAG_BITS) | flags);
+    if (slot.memory) this.results.note(slot.memory.entry.index, sent, this.requests);
   }
 
-  left(cell: Cell): void {
-    if (cell.record) cell.record = { since: this.request, form: null, projectionLost: false, older: cell.record };
+  endRequest({ draft, recorded }: Prepared): void {
+    const request = this.requests++;
+    this.firstDraft ??= draft;
+    this.drafts[request] = draft === this.firstDraft ? 0 : 1;
+    this.heads[request] = draft.layout.head;
+    this.tails[request] = draft.layout.tail;
+    this.followedSnapshot[request] = recorded ? 1 : 0;
+    this.lengths[request] = draft.cells.length;
+    this.starts[request + 1] = this.forms.length;
   }
 
-  changesOf(entry: Entry, requests: readonly Prepared[]): Change[] {
-    const timelines = new Map<Draft, SentForm[]>();
-    for (const [draft, cells] of this.cellsOf) {
-      const records: SentForm[] = [];
-      for (const cell of cells) {
-        if (cell.slot.form.entry === entry)
-          for (let record = cell.record; record; record = record.older) records.push(record);
+  joinsPrevious(sending: number): boolean {
+    return (this.places.values[sending] & JOINS_PREVIOUS) !== 0;
+  }
+
+  lostProjection(sending: number): boolean {
+    return (this.places.values[sending] & PROJECTION_LOST) !== 0;
+  }
+
+  /** The sending at each position of a request. */
+  sendingsOf(request: number): Int32Array {
+    const { starts, drafts } = this;
+    const places = this.places.values;
+    const sendings = new Int32Array(this.lengths[request]).fill(-1);
+    for (let earlier = request, missing = sendings.length; missing > 0; earlier--) {
+      if (drafts[earlier] !== drafts[request]) continue;
+      for (let sending = starts[earlier]; sending < starts[earlier + 1]; sending++) {
+        const position = places[sending] >> FLAG_BITS;
+        if (position >= sendings.length || sendings[position] >= 0) continue;
+        sendings[position] = sending;
+        missing--;
       }
-      // Latest first; a cell that leaves gives way to one that takes its place in the same request.
-      timelines.set(
-        draft,
-        records.sort((a, b) => b.since - a.since || Number(!a.form) - Number(!b.form)),
-      );
     }
+    return sendings;
+  }
+
+  changesOf({ index }: Entry): Change[] {
+    const { starts, drafts, lengths, forms } = this;
+    const [entries, places] = [this.entries.values, this.places.values];
     const changes: Change[] = [];
-    requests.forEach(({ draft }, request) => {
-      const timeline = timelines.get(draft) ?? [];
-      while (timeline.length > 1 && timeline[timeline.length - 2].since <= request) timeline.pop();
-      const current = timeline[timeline.length - 1];
-      const form = current && current.since <= request ? current.form : null;
+    /** By draft, the sending in which it holds the entry. */
+    const holding = [-1, -1];
+    let shown = -1;
+    for (let request = 0; request < this.requests; request++) {
+      let held = holding[drafts[request]];
+      for (let sending = starts[request]; sending < starts[request + 1]; sending++) {
+        if (entries[sending] === index) held = sending;
+        else if (held >= 0 && places[sending] >> FLAG_BITS === places[held] >> FLAG_BITS) held = -1;
+      }
+      if (held >= 0 && places[held] >> FLAG_BITS >= lengths[request]) held = -1;
+      holding[drafts[request]] = held;
+      if (held === shown) continue;
+      shown = held;
+      const form = held < 0 ? null : forms[held];
       const state = form?.state ?? "absent";
       const sentChars = form ? charsOf(form.facts) : 0;
-      const last = changes[changes.length - 1];
-      if (last ? last.state !== state || last.sentChars !== sentChars : form) {
+      const last = changes.at(-1);
+      if (last?.state !== state || last.sentChars !== sentChars)
         changes.push({ request, state, rule: form?.rule ?? null, sentChars });
-      }
-    });
+    }
     return changes;
   }
-
-  private listOf(draft: Draft): Cell[] {
-    let cells = this.cellsOf.get(draft);
-    if (!cells) this.cellsOf.set(draft, (cells = []));
-    return cells;
-  }
-
-  private isNew(index: number, bit: number): boolean {
-    const isNew = (this.seen[index] & bit) === 0;
-    this.seen[index] |= bit;
-    return isNew;
-  }
 }
-
-export function recordAt(cell: Cell, request: number): SentForm {
-  let record = cell.record!;
-  while (record.since > request) record = record.older!;
-  return record;
-}
-
-export const isRecorded = (prepared: Prepared, record: SentForm): boolean =>
-  prepared.recorded && isRoundRule(record.form!.rule);

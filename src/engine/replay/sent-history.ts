@@ -1,36 +1,28 @@
 import { has, Trait } from "../../transcript/facts";
 import type { Block } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
-import type { Prepared } from "../engine";
+import type { Form } from "../form";
 import type { Protection, SentEntry, SentHistory, SentMessage } from "../outcome";
-import type { Cell } from "../request/cell";
+import { isRoundRule } from "../request/divergence";
+import type { Pipeline } from "../request/pipeline";
 import { charsOf, imagesOf } from "../size";
-import { isRecorded, recordAt } from "./record";
-
-/** The cells of one request, found by following the last one back until it meets those of a nearby request. */
-export function cellsOf({ lastCell }: Prepared, nearby: readonly Cell[]): Cell[] {
-  const newer: Cell[] = [];
-  let cell = lastCell;
-  for (; cell && nearby[cell.slot.position] !== cell; cell = cell.previous) newer.push(cell);
-  return nearby.slice(0, cell ? cell.slot.position + 1 : 0).concat(newer.reverse());
-}
+import type { SendingRecord } from "./record";
 
 export class RecordedHistory implements SentHistory {
   readonly length: number;
+  private readonly sendings: Int32Array;
 
   constructor(
-    private readonly cells: readonly Cell[],
-    private readonly prepared: Prepared,
+    private readonly record: SendingRecord,
+    private readonly pipeline: Pipeline,
     private readonly request: number,
   ) {
-    this.length = cells.length;
+    this.sendings = record.sendingsOf(request);
+    this.length = this.sendings.length;
   }
 
   at(position: number): SentEntry {
-    const cell = this.cells[position];
-    const record = recordAt(cell, this.request);
-    const { facts, state, rule } = record.form!;
-    const { entry } = cell.slot.form;
+    const { entry, facts, state, rule } = this.formAt(position);
     const stored = entry.facts!;
     return {
       entry: entry.index < 0 ? null : entry,
@@ -38,8 +30,8 @@ export class RecordedHistory implements SentHistory {
       toolName: facts.toolName,
       state,
       rule,
-      protection: cell.slot.memory && state !== "dropped" ? this.protectionOf(cell, record.projectionLost) : null,
-      recorded: isRecorded(this.prepared, record),
+      protection: facts.role === "toolResult" && state !== "dropped" ? this.protectionAt(position) : null,
+      recorded: this.record.followedSnapshot[this.request] === 1 && isRoundRule(rule),
       storedChars: charsOf(stored),
       sentChars: charsOf(facts),
       storedImages: imagesOf(stored),
@@ -48,26 +40,26 @@ export class RecordedHistory implements SentHistory {
   }
 
   contentAt(position: number): Block[] {
-    return this.prepared.draft.pipeline.forms.render(recordAt(this.cells[position], this.request).form!);
+    return this.pipeline.forms.render(this.formAt(position));
   }
 
   positionOf(entry: Entry): number {
-    return this.cells.findIndex((cell) => cell.slot.form.entry === entry);
+    return this.sendings.findIndex((sending) => this.record.forms[sending].entry === entry);
   }
 
   messages(): SentMessage[] {
     const messages: SentMessage[] = [];
-    this.cells.forEach((cell, position) => {
+    this.sendings.forEach((sending, position) => {
       const { entry, role, state } = this.at(position);
       if (state === "dropped") return;
       const message: SentMessage = { entryId: entry?.id ?? null, role, state, content: this.contentAt(position) };
-      if (cell.slot.joinsPrevious) {
+      if (this.record.joinsPrevious(sending)) {
         const earlier = messages.pop()!;
         message.content = [...earlier.content, ...message.content];
         if (state === "intact") message.state = earlier.state;
       }
       if (role === "toolResult") {
-        const { facts } = cell.slot.form;
+        const facts = this.formAt(position).entry.facts!;
         Object.assign(message, {
           toolCallId: facts.toolCallId,
           toolName: facts.toolName,
@@ -79,10 +71,14 @@ export class RecordedHistory implements SentHistory {
     return messages;
   }
 
-  private protectionOf({ slot }: Cell, projectionLost: boolean): Protection | null {
-    const { head, tail, draft } = this.prepared;
-    if (projectionLost) return "projection-lost";
-    if (slot.position < head) return "head";
-    return slot.position >= tail ? "tail" : draft.pipeline.exemption(slot.form.facts);
+  private formAt(position: number): Form {
+    return this.record.forms[this.sendings[position]];
+  }
+
+  private protectionAt(position: number): Protection | null {
+    const { record, request } = this;
+    if (record.lostProjection(this.sendings[position])) return "projection-lost";
+    if (position < record.heads[request]) return "head";
+    return position >= record.tails[request] ? "tail" : this.pipeline.exemption(this.formAt(position).entry.facts!);
   }
 }

@@ -12,6 +12,8 @@ export class Cell {
   sent: Form;
 
   projection: Projection | null;
+  /** A round had changed it, but cleanup undid that. */
+  projectionLost = false;
   /** A round changed it for this very request. */
   justProjected = false;
   /** A cut for this request only, which takes the place of `sent`. */
@@ -25,23 +27,8 @@ export class Cell {
   isCandidate = false;
   isClearable = false;
 
-  /** The replay's record: the forms in which it was sent, newest first. */
-  record: SentForm | null = null;
-
-  constructor(
-    readonly slot: Slot,
-    readonly previous: Cell | null,
-  ) {
+  constructor(readonly slot: Slot) {
     this.stored = this.incoming = this.gated = this.sent = slot.form;
     this.projection = slot.memory?.projection ?? null;
   }
-}
-
-export interface SentForm {
-  since: number;
-  /** Null once the cell has left the history. */
-  form: Form | null;
-  /** A round had changed it, but cleanup undid that. */
-  projectionLost: boolean;
-  older: SentForm | null;
 }

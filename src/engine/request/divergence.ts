@@ -17,16 +17,16 @@ export class DivergenceFinder {
   find(draft: Draft): Divergence | null {
     const last = this.last ?? draft;
     const { cells } = draft;
-    let position = draft.firstChange();
+    let position = draft.lastSent.firstChange();
     this.agreedTo = Math.min(this.agreedTo, position);
     if (last !== draft) {
       for (position = this.agreedTo; position < cells.length; position++) {
-        const earlier = last.lastSentAt(position);
+        const earlier = last.lastSent.at(position);
         if (!earlier || !sameForm(earlier, cells[position].sent)) break;
       }
       this.agreedTo = position;
     }
-    const before = last.lastSentAt(position);
+    const before = last.lastSent.at(position);
     const { upheaval } = this;
     this.last = draft;
     this.upheaval = "repair";

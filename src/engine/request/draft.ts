@@ -1,19 +1,15 @@
 import { holdsMedia } from "../edits/cleanup";
-import { sameForm, type Form } from "../form";
+import type { Form } from "../form";
 import type { Slot } from "../history/history";
 import { EMPTY_LAYOUT, type Layout } from "../history/layout";
 import { SOFT } from "../history/memory";
+import { firstIndex } from "../history/search";
 import { charsOf } from "../size";
 import { Cell } from "./cell";
+import { LastSent } from "./last-sent";
 import type { Pipeline } from "./pipeline";
 import { Sweep } from "./sweep";
 import { Tally } from "./tally";
-
-/** Told of each cell whose sent form is new, and of each that has left. */
-export interface Observer {
-  sent(cell: Cell, draft: Draft): void;
-  left(cell: Cell): void;
-}
 
 const everyCell = (): boolean => true;
 const hasMedia = (slot: Slot): boolean => holdsMedia(slot.form.facts);
@@ -27,7 +23,8 @@ const isResult = (slot: Slot): boolean => slot.memory !== null;
  */
 export class Draft {
   readonly cells: Cell[] = [];
-  readonly tally: Tally;
+  readonly lastSent = new LastSent(this.cells);
+  tally: Tally;
   layout: Layout = EMPTY_LAYOUT;
 
   /** The stretch that rounds have covered, and the first cell in it that has changed since. */
@@ -50,10 +47,6 @@ export class Draft {
   /** Positions whose memory another draft has changed. */
   readonly outdated: number[] = [];
 
-  /** How many cells it had when it was last sent, and what has since been replaced at each position. */
-  private sentLength = 0;
-  private readonly replaced = new Map<number, Form>();
-  private readonly left: Cell[] = [];
   private readonly charsUpTo = [0];
 
   constructor(readonly pipeline: Pipeline) {
@@ -64,7 +57,8 @@ export class Draft {
   follow(slots: readonly Slot[], layout: Layout): void {
     const { cells, layout: old } = this;
     while (this.temporary.length > 0) this.endTemporaryChange(this.temporary.pop()!);
-    while (cells.length > 0 && cells[cells.length - 1].slot !== slots[cells.length - 1]) this.pop();
+    const isStale = cells.length > 0 && cells[cells.length - 1].slot !== slots[cells.length - 1];
+    if (isStale) this.dropStale(slots);
     this.layout = layout;
     this.refreshBetween(old.limitedTo, layout.limitedTo, everyCell);
     this.refreshBetween(old.droppedTo, layout.droppedTo, everyCell);
@@ -73,10 +67,10 @@ export class Draft {
     this.refreshBetween(old.clearableTo, layout.clearableTo, isResult);
     while (this.outdated.length > 0) {
       const position = this.outdated.pop()!;
-      this.refreshBetween(position, position + 1, everyCell);
+      if (position < cells.length) this.reproject(cells[position]);
     }
     while (cells.length < slots.length) {
-      const cell = new Cell(slots[cells.length], cells[cells.length - 1] ?? null);
+      const cell = new Cell(slots[cells.length]);
       cells.push(cell);
       this.runPipeline(cell);
     }
@@ -93,41 +87,11 @@ export class Draft {
     this.update(cell);
   }
 
-  /** What the last request made from this draft held at a position. */
-  lastSentAt(position: number): Form | undefined {
-    return position < this.sentLength ? (this.replaced.get(position) ?? this.cells[position].sent) : undefined;
-  }
-
-  /** The first position that differs from the last request made from this draft, or else that request's length. */
-  firstChange(): number {
-    let first = this.sentLength;
-    if (this.replaced.size === 0) return first;
-    for (const [position, before] of this.replaced) {
-      if (position < first && !(position < this.cells.length && sameForm(before, this.cells[position].sent)))
-        first = position;
-    }
-    return first;
-  }
-
   charsBefore(position: number): number {
     const { charsUpTo } = this;
     for (let i = charsUpTo.length - 1; i < position; i++)
       charsUpTo.push(charsUpTo[i] + charsOf(this.cells[i].sent.facts));
     return charsUpTo[position];
-  }
-
-  markSent(observer: Observer | null): void {
-    const { cells } = this;
-    while (this.left.length > 0) {
-      const cell = this.left.pop()!;
-      observer?.left(cell);
-    }
-    if (this.replaced.size > 0) {
-      for (const position of this.replaced.keys()) if (position < cells.length) observer?.sent(cells[position], this);
-      this.replaced.clear();
-    }
-    for (let position = this.sentLength; position < cells.length; position++) observer?.sent(cells[position], this);
-    this.sentLength = cells.length;
   }
 
   private endTemporaryChange(cell: Cell): void {
@@ -145,15 +109,25 @@ export class Draft {
     }
   }
 
-  private pop(): void {
-    const position = this.cells.length - 1;
-    this.reopen(position);
-    this.roundTo = Math.min(this.roundTo, position);
-    this.roundFrom = Math.min(this.roundFrom, position);
-    const cell = this.cells.pop()!;
-    this.release(cell);
-    if (cell.cutUnusable) this.withUnusableCut.delete(cell);
-    if (position < this.sentLength) this.left.push(cell);
+  /** Removes the cells whose slots have left the history. They are always the last ones. */
+  private dropStale(slots: readonly Slot[]): void {
+    const { cells } = this;
+    const length = firstIndex(cells.length, (position) => cells[position].slot !== slots[position]);
+    this.reopen(length);
+    this.roundTo = Math.min(this.roundTo, length);
+    this.roundFrom = Math.min(this.roundFrom, length);
+    this.lastSent.replaceFrom(length);
+    this.forgetCharsFrom(length);
+    if (length === 0) {
+      cells.length = 0;
+      this.tally = new Tally(this.pipeline.rules);
+      this.withUnusableCut.clear();
+    }
+    while (cells.length > length) {
+      const cell = cells.pop()!;
+      this.tally.add(cell, -1);
+      if (cell.cutUnusable) this.withUnusableCut.delete(cell);
+    }
   }
 
   /** Has every oldest-first pass look at a position again. */
@@ -170,14 +144,14 @@ export class Draft {
   }
 
   private update(cell: Cell): void {
-    this.release(cell);
+    const { position } = cell.slot;
+    this.tally.add(cell, -1);
+    this.lastSent.touch(position);
+    this.forgetCharsFrom(position);
     this.runPipeline(cell);
   }
 
-  private release(cell: Cell): void {
-    const { position } = cell.slot;
-    this.tally.add(cell, -1);
-    if (position < this.sentLength && !this.replaced.has(position)) this.replaced.set(position, cell.sent);
+  private forgetCharsFrom(position: number): void {
     if (position < this.charsUpTo.length - 1) this.charsUpTo.length = position + 1;
   }
 

@@ -86,7 +86,7 @@ export class Pipeline {
     if (position < layout.droppedTo && !this.survivesDropping(form, position, layout)) {
       const drop = position < layout.limitedTo ? DROP_BY_LIMIT : DROP_BY_STRATEGY;
       cell.incoming = cell.gated = cell.sent = forms.derive(stored, drop);
-      cell.isCandidate = cell.cutUnusable = false;
+      cell.isCandidate = cell.cutUnusable = cell.projectionLost = false;
     } else if (memory) {
       this.runResult(cell, layout, cleaned, inRound);
     } else {
@@ -126,6 +126,8 @@ export class Pipeline {
     if (this.cap)
       form = forms.derive(form, firstSent === null && position >= layout.trailingFrom ? this.capOfNewest! : this.cap);
     cell.sent = cell.squeezed ?? form;
+    cell.projectionLost =
+      lasting && cell.projection !== null && cell.gated === cell.incoming && cell.sent.rule === "cleanup";
 
     const alreadyCleared = lasting && cell.projection?.mode === "hard";
     cell.isCandidate = inRound && !alreadyCleared && !this.exemption(cell.incoming.facts);

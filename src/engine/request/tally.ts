@@ -3,6 +3,9 @@ import type { Rules } from "../rules";
 import { charsOf, imagesOf, sizeOf, textSize } from "../size";
 import type { Cell } from "./cell";
 
+/** Plain multiplication would give -0, which turns every total, and every outcome's copy of it, into a boxed number. */
+const times = Math.imul;
+
 /** Running totals over a draft's cells. */
 export class Tally {
   storedSize = 0;
@@ -45,33 +48,33 @@ export class Tally {
     const { stored, gated, sent } = cell;
     const storedSize = sizeOf(stored.facts, this.rules);
     const storedChars = charsOf(stored.facts);
-    this.storedSize += sign * storedSize;
-    this.storedChars += sign * storedChars;
-    this.storedImages += sign * imagesOf(stored.facts);
+    this.storedSize += times(sign, storedSize);
+    this.storedChars += times(sign, storedChars);
+    this.storedImages += times(sign, imagesOf(stored.facts));
     if (sent.state === "dropped") {
       this.dropped += sign;
       return;
     }
     const { facts } = sent;
     const gateSize = gated === stored ? storedSize : sizeOf(gated.facts, this.rules);
-    const chars = sign * (sent === stored ? storedChars : charsOf(facts));
-    this.gateSize += sign * gateSize;
-    this.sentSize += sign * (sent === gated ? gateSize : sizeOf(facts, this.rules));
-    this.sentImages += sign * imagesOf(facts);
-    this.guardSize += sign * cell.guardSize;
+    const chars = times(sign, sent === stored ? storedChars : charsOf(facts));
+    this.gateSize += times(sign, gateSize);
+    this.sentSize += times(sign, sent === gated ? gateSize : sizeOf(facts, this.rules));
+    this.sentImages += times(sign, imagesOf(facts));
+    this.guardSize += times(sign, cell.guardSize);
     if (sent.state !== "intact") this.countState(cell, sign);
 
     if (facts.role !== "toolResult") {
       if (facts.role === "assistant") this.assistantChars += chars;
       else if (facts.role === "user") this.userChars += chars;
       else this.otherChars += chars;
-      this.guardSizeOfRest += sign * cell.guardSize;
+      this.guardSizeOfRest += times(sign, cell.guardSize);
       return;
     }
     this.resultChars += chars;
-    this.resultTextSize += sign * textSize(facts, this.budgetWeights);
+    this.resultTextSize += times(sign, textSize(facts, this.budgetWeights));
     if (facts.textLength > 0) this.resultsWithText += sign;
-    if (cell.isCandidate) this.candidateSize += sign * gateSize;
+    if (cell.isCandidate) this.candidateSize += times(sign, gateSize);
     if (cell.isClearable) {
       this.clearableResults += sign;
       this.clearableChars += chars;

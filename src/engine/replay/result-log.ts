@@ -1,0 +1,40 @@
+import type { Form } from "../form";
+import type { Replay } from "../outcome";
+import { charsOf } from "../size";
+
+const SEEN = { softTrimmed: 1, hardCleared: 2, changed: 4 };
+
+/** What has ever happened to each tool result. A result and its copies count as one. */
+export class ResultLog {
+  softTrimmed = 0;
+  hardCleared = 0;
+  readonly firstChanges: ReturnType<Replay["firstChanges"]> = [];
+
+  /** By entry: `SEEN` bits, and the request that first held it counted from 1. */
+  private readonly seen: Uint8Array;
+  private readonly firstSent: Int32Array;
+
+  constructor(entries: number) {
+    this.seen = new Uint8Array(entries);
+    this.firstSent = new Int32Array(entries);
+  }
+
+  /** `original` is the index of the entry under which the result was first seen. */
+  note(original: number, { state, rule, entry, facts }: Form, request: number): void {
+    if (original < 0) return;
+    this.firstSent[original] ||= request + 1;
+    if (!rule) return;
+    if (this.isNew(original, SEEN.changed)) {
+      const firstSentAt = this.firstSent[original] - 1;
+      this.firstChanges.push({ entry, request, state, rule, firstSentAt, sentChars: charsOf(facts) });
+    }
+    if (state === "soft-trimmed" && this.isNew(original, SEEN.softTrimmed)) this.softTrimmed++;
+    if (state === "hard-cleared" && this.isNew(original, SEEN.hardCleared)) this.hardCleared++;
+  }
+
+  private isNew(index: number, bit: number): boolean {
+    const isNew = (this.seen[index] & bit) === 0;
+    this.seen[index] |= bit;
+    return isNew;
+  }
+}
