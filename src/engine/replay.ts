@@ -6,6 +6,7 @@ import { ContextFeeder } from "./replay/context";
 import { SendingRecord } from "./replay/record";
 import { findRuns, hasFailed, type Run, type Runs } from "./replay/runs";
 import { RecordedHistory } from "./replay/sent-history";
+import type { Pipeline } from "./request/pipeline";
 import { clockKey } from "./routes";
 
 /** What every replay of a transcript shares. The transcript may grow, so the rest is kept by its length. */
