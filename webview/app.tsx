@@ -24,6 +24,7 @@ export function App(): ReactElement {
 function Inspector(): ReactElement {
   const page = useRef<HTMLDivElement>(null);
   const isWide = useWidth(page) >= ROOM_FOR_SETTINGS;
+  const expanded = useStore((state) => state.expanded);
   const { answer: overview, current } = useAnswer("overview", {});
   return (
     <div ref={page} className="page" aria-busy={!current}>
@@ -38,7 +39,7 @@ function Inspector(): ReactElement {
         <EmptySession />
       ) : (
         <div className="columns">
-          <main>
+          <main className={expanded ? "expanded" : undefined}>
             {overview ? <Summary overview={overview} /> : <StatusScreen status={null} />}
             <div className="replay" hidden={!overview}>
               <Timeline />

@@ -8,7 +8,8 @@ import { handleKey } from "./state/keyboard";
 import { setState } from "./state/store";
 
 const root = createRoot(document.getElementById("root")!);
-let followNewest = false;
+/** Null until "start", which the host follows with the current status. */
+let followNewest: boolean | null = null;
 
 window.addEventListener("keydown", handleKey);
 connect((message) => {
@@ -19,7 +20,7 @@ connect((message) => {
       setState({ language: message.language, fileName: message.fileName });
       return root.render(<App />);
     case "status":
-      return receiveStatus(message.status, followNewest);
+      return followNewest === null ? undefined : receiveStatus(message.status, followNewest);
     case "command":
       return run(message.command);
     case "preview":

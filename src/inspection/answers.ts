@@ -208,6 +208,8 @@ export interface Side {
 
 export interface EntryDetail {
   row: Row;
+  /** Its place in the request's history, or null. */
+  position: number | null;
   line: number;
   /** The call that a result answers. */
   call: string | null;

@@ -9,8 +9,9 @@ export function describeVerdict({ outcomes, scenario, transcript }: Replay, requ
   const { settings } = scenario;
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
   const ttl = formatDuration(settings.ttlMs);
-  // Rounded down, so that a history just short of a threshold is never said to have reached it.
-  const full = formatPercent(Math.floor(fullness(gateSize, window) * 100) / 100);
+  // A history just short of the threshold must not be said to have reached it.
+  const ceiling = verdict === "below-threshold" ? settings.softTrimRatio - 0.01 : Infinity;
+  const full = formatPercent(Math.max(0, Math.min(ceiling, fullness(gateSize, window))));
   switch (verdict) {
     case "pruned":
       return idleMs !== null && idleMs >= settings.ttlMs

@@ -15,15 +15,15 @@ import { RowState } from "./row-state";
 function filterLabel(filter: RowFilter): string {
   if (filter === "all") return t("All entries");
   if (filter === "results") return t("Tool results");
-  if (filter === "altered") return t("Not sent as stored");
-  return filter === "changed-here" ? t("Changed in this request") : wordingOfLane(filter).label;
+  if (filter === "altered") return t("Not sent whole");
+  return filter === "changed-here" ? t("Changed here") : wordingOfLane(filter).label;
 }
 
 const orders = (): Choice<RowOrder>[] => [
-  { value: "oldest", label: t("Oldest first") },
-  { value: "newest", label: t("Newest first") },
-  { value: "largest", label: t("Largest first") },
-  { value: "most-removed", label: t("Most removed") },
+  { value: "oldest", label: t("Oldest") },
+  { value: "newest", label: t("Newest") },
+  { value: "largest", label: t("Largest") },
+  { value: "most-removed", label: t("Most cut") },
 ];
 
 const selectRow = ({ entry }: Row): void => void (entry !== null && setState({ entry }));
@@ -43,6 +43,9 @@ export const Entries = memo(function Entries(): ReactElement {
     { isComplete: ({ searched }) => searched >= 1 },
   );
   const selected = picked ?? (query ? (rows?.rows[0]?.entry ?? null) : suggested);
+  const { answer: detail } = useAnswer("entry", selected === null ? null : { request, entry: selected, query });
+  const inStoredOrder = filter === "all" && order === "oldest" && !query;
+  const reveal = inStoredOrder && detail?.row.entry === selected ? detail.position : null;
   const filters = ROW_FILTERS.filter((name) => name !== "dropped" || filter === name || rows?.counts.dropped);
   return (
     <div className="entries">
@@ -51,9 +54,9 @@ export const Entries = memo(function Entries(): ReactElement {
           <TextField
             id="search"
             label={t("Search the whole session")}
-            placeholder={t("Search the whole session")}
+            placeholder={t("Search session")}
             value={typed}
-            onChange={(text) => setState({ query: text, entry: null })}
+            onChange={(text) => setState({ query: text, entry: null, ...(!typed && { filter: "all" }) })}
           />
           <Dropdown
             id="filter"
@@ -64,7 +67,7 @@ export const Entries = memo(function Entries(): ReactElement {
           />
           <Dropdown
             id="order"
-            label={t("Order")}
+            label={t("Show first")}
             value={order}
             choices={orders()}
             onChange={(value) => setState({ order: value })}
@@ -92,13 +95,14 @@ export const Entries = memo(function Entries(): ReactElement {
               onNeed={setPage}
               isSelected={(row) => row.entry !== null && row.entry === selected}
               onSelect={selectRow}
+              reveal={reveal}
             >
               {(row) => <Cells row={row} />}
             </VirtualList>
           )
         )}
       </div>
-      <EntryDetail entry={selected} request={request} query={query} />
+      <EntryDetail detail={detail} request={request} query={query} />
     </div>
   );
 });

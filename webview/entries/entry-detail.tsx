@@ -6,18 +6,18 @@ import { Icon, Link } from "../controls";
 import { select } from "../state/actions";
 import { act } from "../state/host";
 import { lensOf, setState } from "../state/store";
-import { useAnswer } from "../state/use-answer";
+
 import { RowState } from "./row-state";
 import { TextPane } from "./text-pane";
 
 interface Props {
-  entry: number | null;
+  detail: Detail | null | undefined;
   request: number | null;
   query: string;
 }
 
-export function EntryDetail({ entry, request, query }: Props): ReactElement {
-  const { answer: detail } = useAnswer("entry", entry === null ? null : { request, entry, query });
+export function EntryDetail({ detail, request, query }: Props): ReactElement {
+  const entry = detail?.row.entry ?? null;
   return (
     <section className="entry-detail" aria-label={t("Selected entry")}>
       {detail && entry !== null ? (

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useRef, type ReactElement, type ReactNode } from "react";
 import type { Segment, Side } from "../../src/inspection/answers";
-import { formatCount } from "../../src/text/format";
+import { formatCompact, formatCount } from "../../src/text/format";
 import { literalPattern } from "../../src/text/pattern";
 import { t } from "../../src/text/translate";
 import { Icon } from "../controls";
@@ -31,11 +31,11 @@ export function TextPane({ title, side, query }: { title: string; side: Side; qu
     const first = pane.querySelector<HTMLElement>(hasMatch ? "mark" : "del, ins");
     if (first && side.images.length === 0) pane.scrollTop = first.offsetTop - CONTEXT_ABOVE;
   }, [hasMatch, side.images.length]);
-  const cut = side.cutChars > 0 && t("{0} cut", formatCount(side.cutChars));
+  const cut = side.cutChars > 0 && t("{0} cut", formatCompact(side.cutChars));
   return (
     <div className="pane">
-      <div className="pane-title">
-        <strong>{title}</strong> {t("{0} characters", formatCount(side.chars))} {cut && <del>{cut}</del>}
+      <div className="pane-title" title={t("{0} characters", formatCount(side.chars))}>
+        <strong>{title}</strong> {t("{0} chars", formatCompact(side.chars))} {cut && <del>{cut}</del>}
       </div>
       <div ref={scroller} className="pane-text" role="group" aria-label={title} tabIndex={0}>
         {side.images.map((source, i) =>

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { formatCompact } from "../../src/text/format";
 import { t } from "../../src/text/translate";
-import { Dropdown, Icon, IconButton } from "../controls";
+import { Dropdown, Icon, IconButton, Link } from "../controls";
 import { choiceLabel, sourceLabel } from "../settings/wording";
 import { formatTime } from "../shared/dates";
 import { run } from "../state/actions";
@@ -15,9 +15,16 @@ export function Header({ overview }: { overview: Overview }): ReactElement {
   const canOpenAsText = useStore(({ status }) => status?.phase === "open" && status.canOpenAsText);
   const about = [formatTime(overview.startedAt ?? 0, "date"), overview.models.join(", ")].filter(Boolean).join(" · ");
   return (
-    <header className="header toolbar">
-      <div className="identity" title={about}>
-        <h1>{overview.title || fileName}</h1> <span className="muted">{about}</span>
+    <header className={overview.effect ? "header toolbar previewing" : "header toolbar"}>
+      <div className="identity">
+        <h1>{overview.title || fileName}</h1>
+        {overview.effect ? (
+          <PreviewNote />
+        ) : (
+          <span className="muted" title={about}>
+            {about}
+          </span>
+        )}
       </div>
       <Choosers overview={overview} />
       <div className="chips" role="group" aria-label={t("Assumptions")}>
@@ -32,18 +39,33 @@ export function Header({ overview }: { overview: Overview }): ReactElement {
         ))}
       </div>
       <div className="actions">
-        <IconButton
-          icon="markdown"
-          label={t("Copy report")}
-          hint={t("figures only, with no message text")}
+        <Link
+          title={t("Markdown for a bug report: figures and findings, with no message text")}
           onClick={() => run("copyReport")}
-        />
+        >
+          {t("Copy report")}
+        </Link>
         <IconButton icon="table" label={t("Export CSV")} onClick={() => run("exportCsv")} />
         {canOpenAsText && (
           <IconButton icon="go-to-file" label={t("Open as text")} onClick={() => act({ name: "reopenAsText" })} />
         )}
       </div>
     </header>
+  );
+}
+
+function PreviewNote(): ReactElement {
+  const set = useStore((state) => state.set);
+  const values = Object.entries(set)
+    .map(([key, value]) => `${key} = ${value}`)
+    .join(", ");
+  return (
+    <>
+      <strong className="preview-label" title={values || t("The config file holds comparison settings.")}>
+        <Icon name="beaker" /> {t("Preview")}
+      </strong>
+      {values && <Link onClick={() => run("clearPreview")}>{t("Back to as it ran")}</Link>}
+    </>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/text/translate";
-import { Icon, Link } from "../controls";
+import { Link } from "../controls";
 import { move, preview, run } from "../state/actions";
 import { useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
@@ -9,30 +9,28 @@ import { useAnswer } from "../state/use-answer";
 /** The first screen's three answers. */
 export function Summary({ overview }: { overview: Overview }): ReactElement {
   const { answer: advice } = useAnswer("advice", {}, { asRan: true, delayMs: 150, quiet: true });
+  const set = useStore((state) => state.set);
   const { effect, tryPruning } = overview;
   return (
-    <>
-      {effect && <PreviewBanner />}
-      <div className="summary">
-        <Answer question={effect ? t("Would pruning run?") : t("Did pruning run?")}>
-          {overview.pruning}{" "}
-          {tryPruning && (
-            <Link onClick={() => preview(tryPruning)}>{t("Preview pruning after {0}", tryPruning.ttl)}</Link>
-          )}
-          {overview.rounds > 0 && <Link onClick={() => move("nextRound")}>{t("Show a round")}</Link>}
-        </Answer>
-        <Answer question={effect ? t("What would it cost?") : t("What did it cost?")}>
-          {overview.cost.join(" ")}{" "}
-          {overview.dearestRequest !== null && (
-            <Link onClick={() => run("dearestRequest")}>{t("Dearest request")}</Link>
-          )}
-        </Answer>
-        <Answer question={t("What should I do?")}>
-          {advice ? advice.sentence : <span className="muted">{t("Weighing other settings…")}</span>}{" "}
-          {advice?.set && <Link onClick={() => preview(advice.set!)}>{t("Preview this")}</Link>}
-        </Answer>
-      </div>
-    </>
+    <div className="summary">
+      <Answer question={effect ? t("Would pruning run?") : t("Did pruning run?")}>
+        {overview.pruning}{" "}
+        {tryPruning && (
+          <Link onClick={() => preview(tryPruning)}>{t("Preview pruning after {0}", tryPruning.ttl)}</Link>
+        )}
+        {overview.rounds > 0 && <Link onClick={() => move("nextRound")}>{t("Show a round")}</Link>}
+      </Answer>
+      <Answer question={effect ? t("What would it cost?") : t("What did it cost?")}>
+        {overview.cost.join(" ")}{" "}
+        {overview.dearestRequest !== null && <Link onClick={() => run("dearestRequest")}>{t("Dearest request")}</Link>}
+      </Answer>
+      <Answer question={t("What should I do?")}>
+        {advice ? advice.sentence : <span className="muted">{t("Weighing other settings…")}</span>}{" "}
+        {advice?.set && JSON.stringify(advice.set) !== JSON.stringify(set) && (
+          <Link onClick={() => preview(advice.set!)}>{t("Preview this")}</Link>
+        )}
+      </Answer>
+    </div>
   );
 }
 
@@ -42,21 +40,5 @@ function Answer({ question, children }: { question: string; children: ReactNode 
       <h2>{question}</h2>
       <p>{children}</p>
     </section>
-  );
-}
-
-function PreviewBanner(): ReactElement {
-  const set = useStore((state) => state.set);
-  const values = Object.entries(set)
-    .map(([key, value]) => `${key} = ${value}`)
-    .join(", ");
-  return (
-    <div className="preview-banner">
-      <Icon name="beaker" />
-      <span className="spacer" title={values}>
-        <strong>{t("Preview")}</strong> {values || t("of the comparison settings in the config file")}
-      </span>
-      {values && <Link onClick={() => run("clearPreview")}>{t("Back to as it ran")}</Link>}
-    </div>
   );
 }

@@ -52,20 +52,21 @@ function Explanation({ step: { verdict, notes, listings } }: { step: Step }): Re
         <span>
           {verdict.sentence}{" "}
           {verdict.pruned && (
-            <>
-              <span
-                className="tag"
-                title={
-                  verdict.recorded ? t("The transcript records this.") : t("This is replayed from the release's rules.")
-                }
-              >
-                {verdict.recorded ? t("recorded") : t("replayed")}
-              </span>{" "}
-              <Link onClick={() => setState({ tab: "entries", filter: "changed-here", query: "" })}>
-                {t("Show what changed")}
-              </Link>
-            </>
-          )}
+            <span
+              className="tag"
+              title={
+                verdict.recorded ? t("The transcript records this.") : t("This is replayed from the release's rules.")
+              }
+            >
+              {verdict.recorded ? t("recorded") : t("replayed")}
+            </span>
+          )}{" "}
+          <Link
+            title={t("The entries that differ from the request before")}
+            onClick={() => setState({ tab: "entries", filter: "changed-here", query: "" })}
+          >
+            {t("Show what changed")}
+          </Link>
         </span>
       </p>
       {notes.map(({ kind, sentence, entry }) => (

@@ -34,10 +34,10 @@ export function TtlChart({ overview: { pauses, ttlMs, longPauses } }: { overview
   const longest = formatDuration(pauses[0] ?? 0);
   const caption =
     longPauses === 0
-      ? t("No pause is that long; the longest is {0}.", longest)
+      ? t("No pause reaches it; the longest is {0}.", longest)
       : longPauses === 1
-        ? t("One pause is that long: {0}.", longest)
-        : t("{0} pauses are that long; the longest is {1}.", formatCount(longPauses), longest);
+        ? t("One pause reaches it: {0}.", longest)
+        : t("{0} pauses reach it, up to {1}.", formatCount(longPauses), longest);
   return (
     <figure className="ttl-chart">
       <svg
@@ -46,7 +46,7 @@ export function TtlChart({ overview: { pauses, ttlMs, longPauses } }: { overview
         aria-label={t("Estimated saving for each ttl, over the session's pauses")}
       >
         <text x={0} y={CURVE_TOP + 3}>
-          {high > 0 ? formatMoney(high) : ""}
+          {high > low ? formatMoney(high) : ""}
         </text>
         <text x={0} y={(CURVE_TOP + CURVE_BOTTOM) / 2 + 3}>
           {t("saving")}

@@ -15,11 +15,21 @@ interface Props<Row> {
   onNeed(page: Page): void;
   isSelected(row: Row): boolean;
   onSelect(row: Row): void;
+  /** A row to bring into view when this changes. */
+  reveal?: number | null;
   children(row: Row): ReactNode;
 }
 
 /** Draws only the rows in view, and asks for them a page at a time. */
-export function VirtualList<Row>({ label, loaded, onNeed, isSelected, onSelect, children }: Props<Row>): ReactElement {
+export function VirtualList<Row>({
+  label,
+  loaded,
+  onNeed,
+  isSelected,
+  onSelect,
+  reveal = null,
+  children,
+}: Props<Row>): ReactElement {
   const { total, offset, rows } = loaded;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
@@ -39,6 +49,12 @@ export function VirtualList<Row>({ label, loaded, onNeed, isSelected, onSelect, 
     () => onNeed({ offset: neededFrom, count: Math.max(FIRST_PAGE.count, neededCount) }),
     [onNeed, neededFrom, neededCount],
   );
+
+  useEffect(() => {
+    const { startIndex = 0, endIndex = -1 } = virtualizer.range ?? {};
+    if (reveal !== null && (reveal < startIndex || reveal > endIndex))
+      virtualizer.scrollToIndex(reveal, { align: "center" });
+  }, [virtualizer, reveal]);
 
   const arrived = awaited === null ? undefined : rows[awaited - offset];
   useEffect(() => {

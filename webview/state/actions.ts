@@ -25,7 +25,7 @@ const sameValues = (a: Typed, b: Typed): boolean => JSON.stringify(a) === JSON.s
 export const select = (request: number): void => setState({ request, follow: false });
 
 export function showEntry(entry: number): void {
-  setState({ entry, tab: "entries" });
+  setState({ entry, tab: "entries", filter: "all", order: "oldest", query: "" });
 }
 
 let moving: Promise<void> | null = null;

@@ -17,6 +17,8 @@ export interface Kept {
   axis: Axis;
   range: Range | null;
   tab: Tab;
+  /** The tabs take the room of the summary and the timeline. */
+  expanded: boolean;
   entry: number | null;
   filter: RowFilter;
   order: RowOrder;
@@ -48,6 +50,7 @@ export const FRESH: Kept = {
   axis: "request",
   range: null,
   tab: "entries",
+  expanded: false,
   entry: null,
   filter: "all",
   order: "oldest",

@@ -16,6 +16,7 @@ const selectRow = ({ request }: RequestRow): void => select(request);
 export function RequestsTab(): ReactElement {
   const order = useStore((state) => state.requestOrder);
   const selected = useStore((state) => state.step?.request);
+  const position = useStore((state) => state.step?.position);
   const [page, setPage] = useState(FIRST_PAGE);
   const { answer } = useAnswer("requests", { order, ...page });
   const sorter = (by: RequestOrder, label: string): ReactElement => (
@@ -46,6 +47,7 @@ export function RequestsTab(): ReactElement {
           onNeed={setPage}
           isSelected={({ request }) => request === selected}
           onSelect={selectRow}
+          reveal={order === "first" ? position : null}
         >
           {(row) => <Cells row={row} />}
         </VirtualList>

@@ -1,6 +1,7 @@
 import type { KeyboardEvent, ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/text/translate";
+import { IconButton } from "../controls";
 import { Entries } from "../entries/entries";
 import { SettingsPanel } from "../settings/settings-panel";
 import { setState, useStore, type Tab } from "../state/store";
@@ -19,6 +20,7 @@ export function Tabs({
   withSettings: boolean;
 }): ReactElement {
   const chosen = useStore((state) => state.tab);
+  const expanded = useStore((state) => state.expanded);
   const { answer: findings } = useAnswer("findings", {}, { delayMs: 300 });
   const tabs: [Tab, string, number?][] = [
     ["entries", t("Entries")],
@@ -47,20 +49,27 @@ export function Tabs({
 
   return (
     <div className="tabs">
-      <div role="tablist" aria-label={t("Details")} onKeyDown={handleKey}>
-        {tabs.map(([name, label, count]) => (
-          <button
-            key={name}
-            id={`tab-${name}`}
-            type="button"
-            role="tab"
-            aria-selected={name === tab}
-            tabIndex={name === tab ? 0 : -1}
-            onClick={() => setState({ tab: name })}
-          >
-            {label} {count ? <span className="badge">{count}</span> : null}
-          </button>
-        ))}
+      <div className="tab-bar">
+        <div role="tablist" aria-label={t("Details")} onKeyDown={handleKey}>
+          {tabs.map(([name, label, count]) => (
+            <button
+              key={name}
+              id={`tab-${name}`}
+              type="button"
+              role="tab"
+              aria-selected={name === tab}
+              tabIndex={name === tab ? 0 : -1}
+              onClick={() => setState({ tab: name })}
+            >
+              {label} {count ? <span className="badge">{count}</span> : null}
+            </button>
+          ))}
+        </div>
+        <IconButton
+          icon={expanded ? "chevron-down" : "chevron-up"}
+          label={expanded ? t("Show the timeline") : t("Enlarge this panel")}
+          onClick={() => setState({ expanded: !expanded })}
+        />
       </div>
       <div role="tabpanel" aria-labelledby={`tab-${tab}`}>
         {tab === "entries" && <Entries />}

@@ -29,10 +29,14 @@ interface Drawing {
   geometry: Geometry;
   colors: Theme["colors"];
   bars: Bar[];
+  /** Each column stands for many requests, so that fine detail would only be noise. */
+  dense: boolean;
 }
 
 const GAP_FROM_WIDTH = 6;
 const THINNEST_BY_CLOCK = 2;
+/** Requests per pixel. */
+const DENSE_FROM = 4;
 
 export function draw(canvas: HTMLCanvasElement, data: Timeline, geometry: Geometry, axis: Axis, theme: Theme): void {
   const { width, height, xOf } = geometry;
@@ -54,7 +58,8 @@ export function draw(canvas: HTMLCanvasElement, data: Timeline, geometry: Geomet
     }))
     .map((bar) => ({ ...bar, right: Math.max(bar.right, bar.left + thinnest) }))
     .filter(({ column, right }) => right > LEFT && xOf(data.from[column]) < width - RIGHT);
-  const drawing = { context, data, geometry, colors, bars };
+  const dense = bars.reduce((sum, { column }) => sum + data.requests[column], 0) > DENSE_FROM * (width - LEFT);
+  const drawing = { context, data, geometry, colors, bars, dense };
 
   const top =
     1.06 *
@@ -126,7 +131,7 @@ function drawAxes(drawing: Drawing, axis: Axis, top: number, yOf: (tokens: numbe
 }
 
 function drawContext(drawing: Drawing, yOf: (tokens: number) => number): void {
-  const { context, colors, data, bars } = drawing;
+  const { context, colors, data, bars, dense } = drawing;
   const stacked = new Float64Array(data.from.length);
   for (const kind of KINDS) {
     context.fillStyle = colors[kind];
@@ -143,12 +148,12 @@ function drawContext(drawing: Drawing, yOf: (tokens: number) => number): void {
       context.lineTo(right, yOf(values[column]));
     }
     context.strokeStyle = color;
-    context.lineWidth = 1.25;
+    context.lineWidth = dense ? 0.5 : 1.25;
     context.setLineDash(dash);
     context.stroke();
   };
   line(data.unpruned, colors.text, []);
-  line(data.estimate, colors.text, [1.25, 2.5]);
+  if (!dense) line(data.estimate, colors.text, [1.25, 2.5]);
   if (data.previewing) line(data.asRan, colors.miss, [5, 3]);
 }
 
@@ -216,7 +221,7 @@ function drawCost(drawing: Drawing): number {
   context.fillStyle = colors.miss;
   for (const bar of bars.filter(({ column }) => data.events[column] & Event.miss)) {
     fillBar(drawing, bar, topOf(bar), geometry.costBottom);
-    triangle(context, (bar.left + bar.right) / 2, topOf(bar) - 1, -4, 3);
+    if (!drawing.dense) triangle(context, (bar.left + bar.right) / 2, topOf(bar) - 1, -4, 3);
   }
   return dearest;
 }
@@ -239,7 +244,7 @@ function drawEvents(drawing: Drawing): void {
     if (middle < LEFT) continue;
     const hasSymbol = events & (Event.round | Event.compaction);
     const pauseEnd = hasSymbol ? Math.min(left, middle - 6) : left;
-    if (events & Event.pause && pauseEnd - 6 > takenTo) {
+    if (events & Event.pause && !drawing.dense && pauseEnd - 6 > takenTo) {
       const text = formatDuration(data.pauseMs[column]);
       context.fillStyle = colors.muted;
       context.fillRect(Math.round(pauseEnd) - 5, 3, 1.5, 7);
@@ -247,7 +252,11 @@ function drawEvents(drawing: Drawing): void {
       if (pauseEnd - 10 - context.measureText(text).width > takenTo) label(drawing, text, pauseEnd - 8, 7, "right");
       takenTo = pauseEnd;
     }
-    if (events & Event.compaction) {
+    // A compaction that has no room for its ring gets a tick.
+    const hasRoom = middle - 5 > takenTo || !drawing.dense;
+    context.fillStyle = colors.muted;
+    if (events & Event.compaction && !hasRoom) context.fillRect(middle, 11, 1, 3);
+    if (events & Event.compaction && hasRoom) {
       context.beginPath();
       context.arc(middle, 7, 3.5, 0, 2 * Math.PI);
       context.strokeStyle = colors.text;
@@ -256,6 +265,6 @@ function drawEvents(drawing: Drawing): void {
     }
     context.fillStyle = colors.round;
     if (events & Event.round) triangle(context, middle, 3, 8, 4.5);
-    if (hasSymbol) takenTo = middle + 6;
+    if (events & Event.round || (hasSymbol && hasRoom)) takenTo = middle + 5;
   }
 }

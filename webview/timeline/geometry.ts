@@ -6,7 +6,7 @@ import type { Range } from "../state/store";
 
 // A "place" is a value on the axis: a request's position, or a time. All else here is in CSS pixels.
 
-export const LEFT = 132;
+export const LEFT = 142;
 export const RIGHT = 12;
 export const EVENTS_HEIGHT = 14;
 export const PLOT_BOTTOM = EVENTS_HEIGHT + 96;

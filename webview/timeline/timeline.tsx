@@ -33,8 +33,8 @@ export const Timeline = memo(function Timeline(): ReactElement {
   );
   // While finer columns are on their way, those at hand are stretched.
   const covers = detail?.axis === axis && range && detail.range[0] <= range[0] && detail.range[1] >= range[1];
-  const extent = whole?.extent;
-  useEffect(() => setState({ extent: extent ?? null }), [extent]);
+  const extent = whole?.axis === axis ? whole.extent : null;
+  useEffect(() => setState({ extent }), [extent]);
 
   return (
     <section ref={frame} className="timeline" aria-label={t("Timeline")}>

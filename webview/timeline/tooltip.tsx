@@ -33,9 +33,7 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
   const number = formatCount(data.request[column] + 1);
   return (
     <div className="tooltip" role="tooltip" style={{ left, width: TOOLTIP_WIDTH }}>
-      <strong>
-        {others > 0 ? t("Request {0} and {1} nearby", number, formatCount(others)) : t("Request {0}", number)}
-      </strong>
+      <strong>{others > 0 ? t("Request {0} (+{1})", number, formatCount(others)) : t("Request {0}", number)}</strong>
       <div className="muted">{formatTime(data.startedAt[column], "full")}</div>
       {rows
         .filter((row) => row !== false)

@@ -71,6 +71,7 @@ export function entry(scene: Scene, params: ParamsOf<"entry">): EntryDetail | nu
   const call = entry.facts!.role === "toolResult" ? callOf(replay.transcript, entry) : null;
   return {
     row,
+    position: position < 0 ? null : position,
     line: entry.line,
     call: call && maskCredentials(describeCall(call)).slice(0, LONGEST_CALL),
     why:
