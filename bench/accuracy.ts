@@ -36,7 +36,7 @@ async function score(name: string, transcript: Transcript): Promise<Score | null
   const errorOf = (estimate: (request: number) => number): number =>
     median(heldOut.map(({ index, usage }) => Math.abs(estimate(index) / usage!.promptTokens - 1)));
   const anchored = errorOf((request) => blind.columns.prompt[request]);
-  const quarter = errorOf((request) => blind.replay.outcomes[request].sentChars / 4);
+  const quarter = errorOf((request) => blind.replay.outcomes.sentChars[request] / 4);
 
   const { totals, missGroups, calibration } = await analysed(transcript);
   console.log(

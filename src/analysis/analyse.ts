@@ -1,6 +1,7 @@
 import type { Replay } from "../engine/outcome";
+import { perModel } from "../engine/per-model";
 import type { Model, Request } from "../transcript/model";
-import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, perModel, SHORT_LIFETIME_MS } from "./cache-rules";
+import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from "./cache-rules";
 import { calibrate } from "./calibration";
 import { causeAt, lostTokensAt } from "./misses";
 import { ESTIMATED, RECORDED, UNBILLED, type Analysis, type Calibration, type Columns, type Prices } from "./model";

@@ -27,16 +27,6 @@ export function lifetimeOf(model: Model, retention: Retention): number {
   return gptVersion && retention === "long" ? EXTENDED_GPT_LIFETIME_MS : SHORT_LIFETIME_MS;
 }
 
-/** Remembers the answer for the latest model, which nearly every request shares with the one before. */
-export function perModel<T>(answer: (model: Model) => T): (model: Model) => T {
-  let latest: Model | undefined;
-  let value: T;
-  return (model) => {
-    if (model !== latest) value = answer((latest = model));
-    return value;
-  };
-}
-
 export function hasExpired({ pauseMs, lifetimeMs, previous }: Columns, request: number): boolean {
   return previous[request] >= 0 && pauseMs[request] > lifetimeMs[previous[request]];
 }
@@ -51,12 +41,12 @@ export const startsAfresh = (edit: Divergence | null): boolean =>
 export function editAt({ outcomes }: Replay, { previous }: Columns, request: number): Divergence | null {
   const before = previous[request];
   if (before < 0) return null;
-  let earliest = outcomes[before + 1].divergence;
+  let earliest = outcomes.divergence[before + 1];
   for (let i = before + 2; i <= request; i++) {
-    const next = outcomes[i].divergence;
+    const next = outcomes.divergence[i];
     if (!next) continue;
     if (earliest && isRound(earliest) && next.cause === "reverted") earliest = null;
-    else if (next.sharedMessages < (earliest?.sharedMessages ?? outcomes[before].messages)) earliest = next;
+    else if (next.sharedMessages < (earliest?.sharedMessages ?? outcomes.messages[before])) earliest = next;
   }
   return earliest;
 }
@@ -80,8 +70,8 @@ export function readableAfter(edit: Divergence, replay: Replay, columns: Columns
     const age = requests[request].startedAt - requests[earlier].startedAt;
     if (age <= columns.lifetimeMs[earlier]) return columns.prompt[earlier];
   }
-  const isDeep = replay.outcomes[request].messages - edit.sharedMessages > LOOKBACK_MESSAGES;
+  const isDeep = replay.outcomes.messages[request] - edit.sharedMessages > LOOKBACK_MESSAGES;
   if (isDeep && hasBreakpoints(requests[request].model)) return fixedPrefix(columns, request);
-  const sharedPart = edit.sharedChars / Math.max(1, replay.outcomes[before].sentChars);
+  const sharedPart = edit.sharedChars / Math.max(1, replay.outcomes.sentChars[before]);
   return Math.round(columns.overhead[before] + sharedPart * (columns.prompt[before] - columns.overhead[before]));
 }

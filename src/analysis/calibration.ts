@@ -1,6 +1,7 @@
-import type { Replay, RequestOutcome } from "../engine/outcome";
+import type { Replay } from "../engine/outcome";
+import type { Outcomes } from "../engine/outcomes";
+import { perModel } from "../engine/per-model";
 import type { Model } from "../transcript/model";
-import { perModel } from "./cache-rules";
 import type { Calibration, Columns } from "./model";
 
 const TYPICAL_CHARS_PER_TOKEN = 2.6;
@@ -18,8 +19,9 @@ export function toTokens(columns: Columns, request: number, chars: number, image
   return chars / columns.charsPerToken[request] + images * columns.imageTokens[request];
 }
 
-export function sentTokens(columns: Columns, request: number, { sentChars, sentImages }: RequestOutcome): number {
-  return toTokens(columns, request, sentChars, sentImages);
+/** Tokens of what a request sent, or of what another one did, at the request's calibration. */
+export function sentTokens(columns: Columns, request: number, outcomes: Outcomes, sender = request): number {
+  return toTokens(columns, request, outcomes.sentChars[sender], outcomes.sentImages[sender]);
 }
 
 /** Least squares of recorded prompt tokens on the characters and images sent, for each model. */
@@ -30,7 +32,9 @@ export function calibrate({ transcript, outcomes }: Replay): Calibration[] {
   for (const { index, model, usage } of transcript.requests) {
     const fit = fitOf(model);
     if (!usage?.promptTokens) continue;
-    const { sentChars, sentImages, serverSide } = outcomes[index];
+    const sentChars = outcomes.sentChars[index];
+    const sentImages = outcomes.sentImages[index];
+    const serverSide = outcomes.serverSide[index];
     const history = sentChars / TYPICAL_CHARS_PER_TOKEN + sentImages * TYPICAL_IMAGE_TOKENS;
     overhead ??= Math.max(0, usage.promptTokens - history);
     // Past its trigger the server may have cleared results, and the record no longer measures what was sent.

@@ -44,14 +44,14 @@ export interface ToolTotal {
 /** Estimated tokens of some of a request's content, scaled so that all of it adds up to the request's prompt. */
 export function tokensOf({ replay, columns }: Analysis, request: number, chars: number, images: number): number {
   const history = columns.prompt[request] + columns.serverCleared[request] - columns.overhead[request];
-  const estimate = sentTokens(columns, request, replay.outcomes[request]);
+  const estimate = sentTokens(columns, request, replay.outcomes);
   return Math.round(toTokens(columns, request, chars, images) * (estimate > 0 ? history / estimate : 1));
 }
 
 /** Takes constant time. */
 export function kindsAt(analysis: Analysis, request: number): Kinds {
   const { replay, columns } = analysis;
-  const { userChars, assistantChars, resultChars, otherChars, sentImages } = replay.outcomes[request];
+  const { userChars, assistantChars, resultChars, otherChars, sentImages } = replay.outcomes.at(request);
   const user = tokensOf(analysis, request, userChars, 0);
   const assistant = tokensOf(analysis, request, assistantChars, 0);
   const results = Math.max(0, tokensOf(analysis, request, resultChars, 0) - columns.serverCleared[request]);

@@ -38,7 +38,7 @@ export function describeEffect(preview: Preview): string[] {
     effect.changedRequests === 0
       ? [t("Nothing would change: every request would be sent and billed as it was.")]
       : [describeSaving(preview), ...describeLosses(preview)];
-  if (replay.outcomes.some(({ serverSide }) => serverSide)) {
+  if (replay.outcomes.serverSide.some(Boolean)) {
     sentences.push(t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing."));
   }
   if (effect.estimatesServer && effect.changedRequests > 0) {

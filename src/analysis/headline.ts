@@ -26,8 +26,7 @@ export function headline(analysis: Analysis): string[] {
 
 /** The furthest that any request got towards a round, which is why none ran. */
 export function furthestGate({ outcomes }: Replay): Verdict {
-  const reached = new Set<Verdict>();
-  for (const { verdict } of outcomes) reached.add(verdict);
+  const reached = new Set(outcomes.verdict);
   return GATES.find((gate) => reached.has(gate)) ?? "pruned";
 }
 
@@ -76,7 +75,7 @@ function whyNoRound(replay: Replay): string {
     case "no-clock":
       return t("Pruning never ran: it waits for a pause after a finished turn, and there was none.");
     case "within-ttl": {
-      const longest = replay.outcomes.reduce((most, { idleMs }) => Math.max(most, idleMs ?? 0), 0);
+      const longest = replay.outcomes.idleMs.reduce((most, idleMs) => Math.max(most, idleMs || 0), 0);
       return t(
         "Pruning never ran: it waits for a pause of {0}, and the longest was {1}.",
         formatDuration(settings.ttlMs),

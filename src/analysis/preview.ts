@@ -1,11 +1,11 @@
 import type { Divergence, Replay } from "../engine/outcome";
+import { perModel } from "../engine/per-model";
 import {
   editAt,
   fixedPrefix,
   hasBreakpoints,
   hasExpired,
   lifetimeOf,
-  perModel,
   readableAfter,
   type Retention,
 } from "./cache-rules";
@@ -76,7 +76,7 @@ export function analysePreview(
       tokensSaved: rangeOf(tokensSaved, tokensSaved),
       lastRequestTokensSaved: (ran.prompt.at(-1) ?? 0) - (columns.prompt.at(-1) ?? 0),
       saving: isComparable ? rangeOf(asRan.totals.cost! - summary.totals.cost! - inheritedSaving, sizeSaving) : null,
-      estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.some(({ serverSide }) => serverSide)),
+      estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.serverSide.some(Boolean)),
     },
   };
 }

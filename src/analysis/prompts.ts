@@ -1,4 +1,5 @@
-import type { Replay, RequestOutcome } from "../engine/outcome";
+import type { Replay } from "../engine/outcome";
+import type { Outcomes } from "../engine/outcomes";
 import { startsAfresh } from "./cache-rules";
 import { sentTokens, toTokens } from "./calibration";
 import type { Columns } from "./model";
@@ -13,33 +14,33 @@ export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
   const { prompt, overhead, serverCleared, charsPerToken } = columns;
   const fixed = fixedOverhead(replay, columns);
   let anchorTokens = fixed;
-  let anchor: RequestOutcome | null = null;
+  let anchor = -1;
   for (let i = 0; i < outcomes.length; i++) {
-    const outcome = outcomes[i];
+    const server = outcomes.serverSide[i];
     const ratio = charsPerToken[i];
-    const history = sentTokens(columns, i, outcome);
-    const anchorHistory = anchor ? sentTokens(columns, i, anchor) : 0;
+    const history = sentTokens(columns, i, outcomes);
+    const anchorHistory = anchor >= 0 ? sentTokens(columns, i, outcomes, anchor) : 0;
     // Subtracting most of a history would leave mostly error, so a shrunken one is scaled.
     const uncleared =
       history < anchorHistory && anchorTokens > fixed
         ? fixed + ((anchorTokens - fixed) * history) / anchorHistory
         : Math.max(0, anchorTokens + history - anchorHistory);
     const recorded = transcript.requests[i].usage?.promptTokens;
-    if (outcome.serverSide) {
-      const held = heldClearing(outcome, serverCleared, i);
+    if (server) {
+      const held = heldClearing(outcomes, serverCleared, i);
       serverCleared[i] = recorded
-        ? clearedOnRecord(outcome.serverSide, ratio, held, uncleared, recorded)
-        : clearedByRule(outcome.serverSide, ratio, held, uncleared);
+        ? clearedOnRecord(server, ratio, held, uncleared, recorded)
+        : clearedByRule(server, ratio, held, uncleared);
     }
     prompt[i] = recorded || Math.max(0, Math.round(uncleared - serverCleared[i]));
     const whole = prompt[i] + serverCleared[i];
     if (recorded) {
-      anchor = outcome;
+      anchor = i;
       anchorTokens = whole;
     }
     const remainder = Math.max(whole - history, Math.min(fixed, whole - history / DENSITY_SLACK));
     overhead[i] = Math.round(Math.min(prompt[i], Math.max(0, remainder)));
-    columns.unpruned[i] = whole + removedTokens(columns, i, outcome);
+    columns.unpruned[i] = whole + removedTokens(columns, i, outcomes);
   }
 }
 
@@ -47,41 +48,42 @@ export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
 export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay: Replay, ran: Columns): void {
   const { outcomes } = replay;
   const { prompt, serverCleared, charsPerToken } = columns;
+  const original = ranReplay.outcomes;
   const followsRecord = narrowsClearing(replay, ranReplay);
   for (let i = 0; i < outcomes.length; i++) {
-    const outcome = outcomes[i];
-    const original = ranReplay.outcomes[i];
+    const server = outcomes.serverSide[i];
     const ratio = charsPerToken[i];
     const change = toTokens(
       columns,
       i,
-      outcome.sentChars - original.sentChars,
-      outcome.sentImages - original.sentImages,
+      outcomes.sentChars[i] - original.sentChars[i],
+      outcomes.sentImages[i] - original.sentImages[i],
     );
     const uncleared = ran.prompt[i] + ran.serverCleared[i] + Math.round(change);
-    if (outcome.serverSide) {
-      const share = outcome.serverSide.clearableChars / (original.serverSide?.clearableChars || 1);
+    if (server) {
+      const share = server.clearableChars / (original.serverSide[i]?.clearableChars || 1);
       serverCleared[i] = followsRecord
         ? Math.round(ran.serverCleared[i] * share)
-        : clearedByRule(outcome.serverSide, ratio, heldClearing(outcome, serverCleared, i), uncleared);
+        : clearedByRule(server, ratio, heldClearing(outcomes, serverCleared, i), uncleared);
     }
     prompt[i] = Math.max(ran.overhead[i], uncleared - serverCleared[i]);
-    columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(columns, i, outcome);
+    columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(columns, i, outcomes);
   }
 }
 
-function heldClearing(outcome: RequestOutcome, serverCleared: Float64Array, request: number): number {
-  return request === 0 || startsAfresh(outcome.divergence) ? 0 : serverCleared[request - 1];
+function heldClearing(outcomes: Outcomes, serverCleared: Float64Array, request: number): number {
+  return request === 0 || startsAfresh(outcomes.divergence[request]) ? 0 : serverCleared[request - 1];
 }
 
-function removedTokens(columns: Columns, request: number, outcome: RequestOutcome): number {
-  const { storedChars, sentChars, storedImages, sentImages } = outcome;
-  return Math.max(0, Math.round(toTokens(columns, request, storedChars - sentChars, storedImages - sentImages)));
+function removedTokens(columns: Columns, request: number, outcomes: Outcomes): number {
+  const { storedChars, sentChars, storedImages, sentImages } = outcomes;
+  const chars = storedChars[request] - sentChars[request];
+  return Math.max(0, Math.round(toTokens(columns, request, chars, storedImages[request] - sentImages[request])));
 }
 
 /** The first recorded prompt less its messages; without one, what the session index says. */
 function fixedOverhead({ transcript, outcomes }: Replay, columns: Columns): number {
   const first = transcript.requests.find(({ usage }) => usage?.promptTokens);
   if (!first) return (transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
-  return Math.max(0, first.usage!.promptTokens - sentTokens(columns, first.index, outcomes[first.index]));
+  return Math.max(0, first.usage!.promptTokens - sentTokens(columns, first.index, outcomes));
 }

@@ -43,21 +43,21 @@ const isClearing = (server: ServerSide, tokens: number): boolean => tokens >= se
 /** Whether the server cleared more since the previous billed request, which breaks the cached prefix. */
 export function clearsAnew({ outcomes }: Replay, { serverCleared, previous }: Columns, request: number): boolean {
   if (serverCleared[request] === 0) return false;
-  return isClearing(outcomes[request].serverSide!, serverCleared[request] - serverCleared[previous[request]]);
+  return isClearing(outcomes.serverSide[request]!, serverCleared[request] - serverCleared[previous[request]]);
 }
 
 /** Whether a preview only lets the server clear the same or less, so that the record still shows when it acts. */
 export function narrowsClearing(preview: Replay, asRan: Replay): boolean {
-  return preview.outcomes.every(({ serverSide }, i) => {
+  return preview.outcomes.serverSide.every((serverSide, i) => {
     if (!serverSide) return true;
-    const original = asRan.outcomes[i].serverSide;
+    const original = asRan.outcomes.serverSide[i];
     return original?.triggerTokens === serverSide.triggerTokens && serverSide.clearableChars <= original.clearableChars;
   });
 }
 
 /** What Anthropic's server clears from a request. Null on other routes. */
 export function serverSideEstimate({ replay, columns }: Analysis, request: number): ServerSideEstimate | null {
-  const server = replay.outcomes[request].serverSide;
+  const server = replay.outcomes.serverSide[request];
   if (!server) return null;
   const ratio = columns.charsPerToken[request];
   const prompt = columns.prompt[request];

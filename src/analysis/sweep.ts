@@ -97,8 +97,8 @@ export class Sweep {
 
 /** A longer ttl changes nothing for as long as every round still finds it expired. */
 function shortestPrunedPause({ outcomes }: Replay): number {
-  return outcomes.reduce(
-    (shortest, { round, idleMs }) => (round ? Math.min(shortest, idleMs ?? 0) : shortest),
+  return outcomes.round.reduce(
+    (shortest, round, request) => (round ? Math.min(shortest, outcomes.idleMs[request] || 0) : shortest),
     Infinity,
   );
 }

@@ -1,5 +1,5 @@
-import type { Entry, Model, Snapshot } from "../transcript/model";
-import type { Forms } from "./form";
+import type { Model, Snapshot } from "../transcript/model";
+import type { Form, Forms } from "./form";
 import { History } from "./history/history";
 import { Layouter, type Layout, type RunShape } from "./history/layout";
 import { StrategyCutter } from "./history/strategy";
@@ -16,6 +16,9 @@ import { SnapshotAdopter } from "./request/snapshot";
 import { clearsOnServer, dropsOldThinking, isEligible } from "./routes";
 import { serverRequest, type ServerRequest } from "./server-side";
 import { tokensOf } from "./size";
+
+/** Why messages leave the stored history. */
+export type Upheaval = "compaction" | "reset" | "branch";
 
 export interface RunStart {
   model: Model;
@@ -79,12 +82,12 @@ export class Engine {
     this.pruned = rules.lastingProjections ? this.plain : new Draft(pipeline);
   }
 
-  append(entry: Entry): void {
-    this.history.append(entry);
+  append(message: Form): void {
+    this.history.append(message);
   }
 
   /** Takes the history back to `length` messages. A new run must follow. */
-  rewind(length: number, cause: "compaction" | "reset" | "branch"): void {
+  rewind(length: number, cause: Upheaval): void {
     this.history.rewind(length);
     if (cause === "reset") this.history.forgetResults();
     this.divergence.upheaval = cause;

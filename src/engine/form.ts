@@ -18,6 +18,8 @@ export interface Edit {
 /** A message's content after some edits. It holds sizes only; `Forms.render` produces the text. */
 export interface Form {
   readonly entry: Entry;
+  /** The entry's index, kept here so that a replay never has to load the entry. */
+  readonly index: number;
   readonly facts: Facts;
   readonly state: State;
   readonly rule: Rule | null;
@@ -146,7 +148,17 @@ export function looseEntry(index: number, message: Message): Entry {
 }
 
 function storedForm(entry: Entry): Form {
-  return { entry, facts: entry.facts!, state: "intact", rule: null, path: "", source: null, edit: null, derived: null };
+  return {
+    entry,
+    index: entry.index,
+    facts: entry.facts!,
+    state: "intact",
+    rule: null,
+    path: "",
+    source: null,
+    edit: null,
+    derived: null,
+  };
 }
 
 function editedForm(source: Form, edit: Edit, facts: Facts): Form {
@@ -154,6 +166,7 @@ function editedForm(source: Form, edit: Edit, facts: Facts): Form {
   const path = source.path ? `${source.path}>${edit.key}` : edit.key;
   return {
     entry: source.entry,
+    index: source.index,
     facts,
     state: rule ? STATE_AFTER[rule] : "intact",
     rule,

@@ -1,5 +1,6 @@
 import type { Block, Role } from "../transcript/message";
 import type { Entry, Model, Request, Transcript } from "../transcript/model";
+import type { Outcomes } from "./outcomes";
 import type { Rules } from "./rules";
 import type { Settings } from "./settings";
 
@@ -167,8 +168,8 @@ export interface SentHistory {
   at(position: number): SentEntry;
   /** The content as sent; empty for a dropped entry. Reads the entry's text. */
   contentAt(position: number): Block[];
-  /** The entry's position, or -1. */
-  positionOf(entry: Entry): number;
+  /** The positions at which `at` may answer differently from that of another request of the same replay. */
+  differencesFrom(other: this): number[];
   /** The whole request, merged as OpenClaw merges it, without dropped entries. Reads every text. */
   messages(): SentMessage[];
 }
@@ -191,13 +192,13 @@ export interface Replay {
   readonly transcript: Transcript;
   readonly scenario: Scenario;
   /** One for each of `transcript.requests`. */
-  readonly outcomes: readonly RequestOutcome[];
+  readonly outcomes: Outcomes;
   /** Requests at which a round changed something, and distinct results ever sent in each state. */
   readonly totals: { rounds: number; softTrimmed: number; hardCleared: number };
   /** Runs in all, and runs that left a clock marker in the transcript. */
   readonly runs: { total: number; marked: number };
   readonly contradictions: readonly Contradiction[];
-  /** Takes time in proportion to the history's length, or less when stepping to a nearby request. */
+  /** Takes time in proportion to the changes since the last compaction or reset. */
   historyAt(request: Request): SentHistory;
   /** Every change of one entry's state, from the first request that holds it. Linear in the requests. */
   changesOf(entry: Entry): Change[];

@@ -1,51 +1,14 @@
 import type { Request, Snapshot, Transcript } from "../transcript/model";
 import { Engine } from "./engine";
-import { Forms } from "./form";
-import type { Contradiction, Replay, RequestOutcome, Scenario } from "./outcome";
-import { ContextFeeder } from "./replay/context";
+import type { Contradiction, Replay, Scenario } from "./outcome";
+import { Outcomes } from "./outcomes";
 import { SendingRecord } from "./replay/record";
-import { findRuns, hasFailed, type Run, type Runs } from "./replay/runs";
+import type { Run } from "./replay/runs";
 import { RecordedHistory } from "./replay/sent-history";
+import { contextsOf, formsOf, runsOf, toolNamesOf } from "./replay/shared";
 import type { Pipeline } from "./request/pipeline";
+import { perModel } from "./per-model";
 import { clockKey } from "./routes";
-
-/** What every replay of a transcript shares. The transcript may grow, so the rest is kept by its length. */
-interface Shared {
-  forms: Forms;
-  entries: number;
-  runs: Map<string, Runs>;
-  toolNames: Set<string> | null;
-}
-
-const sharedByTranscript = new WeakMap<Transcript, Shared>();
-
-function sharedOf(transcript: Transcript): Shared {
-  let shared = sharedByTranscript.get(transcript);
-  if (shared?.entries !== transcript.entries.length) {
-    const forms = shared?.forms ?? new Forms((entry) => transcript.messageOf(entry));
-    shared = { forms, entries: transcript.entries.length, runs: new Map(), toolNames: null };
-    sharedByTranscript.set(transcript, shared);
-  }
-  return shared;
-}
-
-function runsOf(transcript: Transcript, { view, rules }: Scenario): Runs {
-  const known = sharedOf(transcript).runs;
-  const key = `${view} ${rules.markerAt}`;
-  if (!known.has(key)) known.set(key, findRuns(transcript, rules.markerAt, view === "as-ran"));
-  return known.get(key)!;
-}
-
-/** Every tool that the transcript calls. The tools that were merely on offer are not stored. */
-export function toolNamesOf(transcript: Transcript): ReadonlySet<string> {
-  const shared = sharedOf(transcript);
-  if (!shared.toolNames) {
-    shared.toolNames = new Set();
-    for (const { facts } of transcript.entries)
-      if (facts) for (const { name } of facts.calls) shared.toolNames.add(name);
-  }
-  return shared.toolNames;
-}
 
 /** Works out what every request of a transcript carried. */
 export function replay(transcript: Transcript, scenario: Scenario): Replay {
@@ -53,39 +16,42 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
   const { rules } = scenario;
   const asRan = scenario.view === "as-ran";
   const { runs, openingClocks } = runsOf(transcript, scenario);
+  const { messages, ends, rewinds, snapshots, startedAt, failed } = contextsOf(transcript, scenario);
   const record = new SendingRecord(entries.length, requests.length);
-  const engine = new Engine(scenario, sharedOf(transcript).forms, () => toolNamesOf(transcript), record);
-  const feeder = new ContextFeeder(entries, engine, rules.adoptsOrphans);
+  const engine = new Engine(scenario, formsOf(transcript), () => toolNamesOf(transcript), record);
   const clocks = new Map<string, number>();
-  const outcomes: RequestOutcome[] = [];
+  const outcomes = new Outcomes(requests.length);
   const contradictions: Contradiction[] = [];
   let rounds = 0;
+  let fed = 0;
 
+  const keyOf = perModel((model) => clockKey(model.provider, model.id, rules));
   const noteMarkers = (markers: Run["clocks"]): void => {
     for (const { provider, model, timestamp } of markers) clocks.set(clockKey(provider, model, rules), timestamp);
   };
   if (asRan) noteMarkers(openingClocks);
 
   runs.forEach((run, runIndex) => {
-    const { model } = requests[run.first];
-    const key = clockKey(model.provider, model.id, rules);
+    const { model } = run;
+    const key = keyOf(model);
     const provenOn = asRan ? wasOn(run, requests, scenario) : null;
     for (let index = run.first; index <= run.last; index++) {
-      const request = requests[index];
-      const onlyAdded = feeder.moveTo(request);
-      if (index === run.first || !onlyAdded) engine.startRun({ model, clock: clocks.get(key) ?? null, provenOn });
-      const snapshot = asRan ? snapshotFor(index, run, feeder.snapshot, scenario) : null;
-      const prepared = engine.prepare(request.startedAt, snapshot);
+      const rewind = rewinds[index];
+      if (rewind) engine.rewind(rewind.length, rewind.cause);
+      while (fed < ends[index]) engine.append(messages[fed++]);
+      if (index === run.first || rewind) engine.startRun({ model, clock: clocks.get(key) ?? null, provenOn });
+      const snapshot = asRan ? snapshotFor(index, run, snapshots[index], scenario) : null;
+      const prepared = engine.prepare(startedAt[index], snapshot);
       record.endRequest(prepared);
-      outcomes.push(prepared.outcome);
+      outcomes.set(index, prepared.outcome);
       if (prepared.outcome.round) rounds++;
       if (prepared.contradiction) contradictions.push({ request: index, kind: prepared.contradiction });
-      if (!hasFailed(request)) engine.requestSucceeded();
+      if (!failed[index]) engine.requestSucceeded();
     }
     const retriedAfterCompaction = run.compacted && runs[runIndex + 1]?.prompted === false;
     if (asRan) noteMarkers(run.clocks);
     else if (engine.marksClock(model) && (rules.markerAfterCompaction || !retriedAfterCompaction)) {
-      clocks.set(key, rules.markerAt === "run-start" ? requests[run.first].startedAt : requests[run.last].endedAt);
+      clocks.set(key, rules.markerAt === "run-start" ? startedAt[run.first] : run.endedAt);
     }
   });
 

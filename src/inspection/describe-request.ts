@@ -5,7 +5,7 @@ import { t } from "../text/translate";
 
 /** Why a round did or did not run before a request. */
 export function describeVerdict({ outcomes, scenario, transcript }: Replay, request: number): string {
-  const { verdict, idleMs, round, gateSize, window } = outcomes[request];
+  const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
   const { settings } = scenario;
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
   const ttl = formatDuration(settings.ttlMs);

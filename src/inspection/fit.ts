@@ -45,12 +45,12 @@ function corrections(replay: Replay): Overrides[] {
 
 /** No round comes before the ttl is up. Null stands for the assumed value. */
 function likelyTtls({ outcomes, scenario, contradictions }: Replay): (string | null)[] {
-  const shortestIdle = outcomes.reduce(
-    (least, { round, idleMs }) => Math.min(least, (round && idleMs) ?? Infinity),
+  const shortestIdle = outcomes.idleMs.reduce(
+    (least, idleMs, request) => (outcomes.round[request] && idleMs < least ? idleMs : least),
     Infinity,
   );
   const missed = contradictions.reduce(
-    (most, { request, kind }) => (kind === "missing-round" ? Math.max(most, outcomes[request].idleMs ?? 0) : most),
+    (most, { request, kind }) => (kind === "missing-round" ? Math.max(most, outcomes.idleMs[request] || 0) : most),
     0,
   );
   const possible = USUAL_TTL_SECONDS.filter((seconds) => seconds * 1000 <= shortestIdle && seconds * 1000 > missed);
@@ -64,7 +64,7 @@ function likelyTtls({ outcomes, scenario, contradictions }: Replay): (string | n
 function likelyWindows({ outcomes, scenario: { settings } }: Replay): (number | null)[] {
   let largest = Infinity;
   let justCleared = 0;
-  for (const { round } of outcomes) {
+  for (const round of outcomes.round) {
     if (!round) continue;
     largest = Math.min(largest, round.sizeBefore / CHARS_PER_TOKEN / settings.softTrimRatio);
     if (round.cleared > 0)
@@ -74,5 +74,5 @@ function likelyWindows({ outcomes, scenario: { settings } }: Replay): (number | 
   const usual = USUAL_WINDOWS.filter((window) => window <= largest && window > justCleared).slice(0, 2);
   const widest = largest === Infinity ? [] : [Math.floor(largest / 1000) * 1000];
   const others = [...new Set([...guesses, ...usual, ...widest])].filter((window) => window > 0);
-  return (outcomes.at(-1)?.window ?? 0) <= largest ? [null, ...others] : others;
+  return (outcomes.window.at(-1) ?? 0) <= largest ? [null, ...others] : others;
 }

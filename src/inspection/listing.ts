@@ -17,29 +17,38 @@ export interface Listing {
   /** Estimated tokens. */
   stored: Float32Array;
   sent: Float32Array;
+  /** What the tokens are estimated from. */
+  storedChars: Int32Array;
   sentChars: Int32Array;
+  storedImages: Int32Array;
+  sentImages: Int32Array;
 }
 
 /** Enough for a request, its neighbours, and theirs to compare with. */
 const KEPT_LISTINGS = 8;
 const LARGE = 1e6;
+const SHARED_COLUMNS = ["entries", "flags", "storedChars", "sentChars", "storedImages", "sentImages"] as const;
 
 const listingsOf = remembered((_: Analysis) => new Map<Request, Listing>());
 
 export function listingOf(analysis: Analysis, request: Request): Listing {
   const listings = listingsOf(analysis);
-  const listing = listings.get(request) ?? list(analysis, request);
+  const listing = listings.get(request) ?? list(analysis, request, nearestTo(request, listings));
   listings.delete(request);
   listings.set(request, listing);
   if (listings.size > KEPT_LISTINGS) listings.delete(listings.keys().next().value!);
   return listing;
 }
 
-function list(analysis: Analysis, request: Request): Listing {
+function nearestTo({ index }: Request, listings: Map<Request, Listing>): Listing | undefined {
+  const distance = ({ request }: Listing): number => Math.abs(request.index - index);
+  return [...listings.values()].sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** Starts from a copy of a nearby listing, since requests differ from their neighbours in few entries. */
+function list(analysis: Analysis, request: Request, nearby: Listing | undefined): Listing {
   const history = analysis.replay.historyAt(request);
   const { length } = history;
-  const perChar = tokensOf(analysis, request.index, LARGE, 0) / LARGE;
-  const perImage = tokensOf(analysis, request.index, 0, 1);
   const listing: Listing = {
     request,
     history,
@@ -47,30 +56,58 @@ function list(analysis: Analysis, request: Request): Listing {
     flags: new Uint8Array(length),
     stored: new Float32Array(length),
     sent: new Float32Array(length),
+    storedChars: new Int32Array(length),
     sentChars: new Int32Array(length),
+    storedImages: new Int32Array(length),
+    sentImages: new Int32Array(length),
   };
-  for (let position = 0; position < length; position++) {
-    const { entry, role, state, protection, storedChars, storedImages, sentChars, sentImages } = history.at(position);
-    const isProtected = protection !== null && protection !== "projection-lost";
-    listing.entries[position] = entry?.index ?? -1;
-    listing.flags[position] =
-      (state === "intact" ? 0 : STATES.indexOf(state)) |
-      (role === "toolResult" ? Flag.result : 0) |
-      (isProtected ? Flag.protected : 0);
-    listing.stored[position] = storedChars * perChar + storedImages * perImage;
-    listing.sent[position] = sentChars * perChar + sentImages * perImage;
-    listing.sentChars[position] = sentChars;
+  if (nearby) {
+    for (const column of SHARED_COLUMNS) listing[column].set(nearby[column].subarray(0, length));
+    for (const position of history.differencesFrom(nearby.history)) fill(listing, position);
+  } else {
+    for (let position = 0; position < length; position++) fill(listing, position);
   }
+  estimateTokens(listing, analysis);
   return listing;
+}
+
+function fill(listing: Listing, position: number): void {
+  const sent = listing.history.at(position);
+  const isProtected = sent.protection !== null && sent.protection !== "projection-lost";
+  listing.entries[position] = sent.entry?.index ?? -1;
+  listing.flags[position] =
+    (sent.state === "intact" ? 0 : STATES.indexOf(sent.state)) |
+    (sent.role === "toolResult" ? Flag.result : 0) |
+    (isProtected ? Flag.protected : 0);
+  listing.storedChars[position] = sent.storedChars;
+  listing.sentChars[position] = sent.sentChars;
+  listing.storedImages[position] = sent.storedImages;
+  listing.sentImages[position] = sent.sentImages;
+}
+
+function estimateTokens(listing: Listing, analysis: Analysis): void {
+  const { request, stored, sent, storedChars, sentChars, storedImages, sentImages } = listing;
+  const perChar = tokensOf(analysis, request.index, LARGE, 0) / LARGE;
+  const perImage = tokensOf(analysis, request.index, 0, 1);
+  for (let position = 0; position < stored.length; position++) {
+    stored[position] = storedChars[position] * perChar + storedImages[position] * perImage;
+    sent[position] = sentChars[position] * perChar + sentImages[position] * perImage;
+  }
 }
 
 /** Finds entries in a listing. */
 export const positionsIn = remembered(({ entries }: Listing): ((entry: number) => number) => {
   // A history's entries lie close together in the transcript.
-  let [lowest, highest] = [Infinity, -1];
-  for (const entry of entries) if (entry >= 0) [lowest, highest] = [Math.min(lowest, entry), Math.max(highest, entry)];
+  let lowest = 2 ** 30;
+  let highest = -1;
+  for (let position = 0; position < entries.length; position++) {
+    if (entries[position] < 0) continue;
+    lowest = Math.min(lowest, entries[position]);
+    highest = Math.max(highest, entries[position]);
+  }
   const positions = new Int32Array(Math.max(0, highest - lowest + 1)).fill(-1);
-  entries.forEach((entry, position) => entry >= 0 && (positions[entry - lowest] = position));
+  for (let position = 0; position < entries.length; position++)
+    if (entries[position] >= 0) positions[entries[position] - lowest] = position;
   return (entry) => positions[entry - lowest] ?? -1;
 });
 

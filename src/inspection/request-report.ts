@@ -15,7 +15,7 @@ import type { RequestContext, RequestReport } from "./report-shape";
 export function requestReport(analysis: Analysis, request: Request): RequestReport {
   const { index, entry } = request;
   const { outcomes, scenario, transcript } = analysis.replay;
-  const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcomes[index];
+  const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcomes.at(index);
   const { miss, ...figures } = figuresAt(analysis, index);
   return {
     request: index + 1,
@@ -45,12 +45,12 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
       sentence: describeMiss(analysis, index)!,
     },
     serverSideEstimate: serverSideEstimate(analysis, index),
-    log: pruneLog(outcomes[index], scenario.settings.pruning, transcript.info.id),
+    log: pruneLog(outcomes.at(index), scenario.settings.pruning, transcript.info.id),
   };
 }
 
 export function requestContext(replay: Replay, request: Request): RequestContext {
-  const { serverSide } = replay.outcomes[request.index];
+  const { serverSide } = replay.outcomes.at(request.index);
   return {
     request: request.index + 1,
     entryId: request.entry.id,

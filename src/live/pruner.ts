@@ -92,7 +92,7 @@ export function createPruner(options: PrunerOptions): Pruner {
       givenOf.set(entry, given);
       fed.push(given);
       for (const { name } of entry.facts!.calls) toolNames.add(name);
-      engine.append(entry);
+      engine.append(forms.of(entry));
     }
     return known;
   }

@@ -23,7 +23,7 @@ function forAll(sessions, check, cases = anyCase) {
 const entriesOf = (history) => Array.from({ length: history.length }, (_, position) => history.at(position));
 const everyRequest = (result, check) =>
   result.transcript.requests.forEach((request) =>
-    check(result.historyAt(request), result.outcomes[request.index], request),
+    check(result.historyAt(request), result.outcomes.at(request.index), request),
   );
 
 describe("on random sessions, settings and releases", function () {

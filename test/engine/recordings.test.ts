@@ -54,7 +54,7 @@ function assertSent(result, recording) {
     );
     assert.equal(count(input, "[image data removed - already processed by model]"), line.imagePlaceholders, where);
     assert.equal(count(input, "[media reference removed - already processed by model]"), line.mediaPlaceholders, where);
-    assert.deepEqual(result.outcomes[request.index].serverSide?.contextManagement, line.contextManagement, where);
+    assert.deepEqual(result.outcomes.serverSide[request.index]?.contextManagement, line.contextManagement, where);
   });
 }
 

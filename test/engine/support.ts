@@ -69,7 +69,7 @@ export async function lastRequest(steps, scenario) {
   return {
     replayed,
     history,
-    outcome: replayed.outcomes.at(-1),
+    outcome: replayed.outcomes.at(transcript.requests.length - 1),
     messages,
     results,
     texts,

@@ -59,7 +59,7 @@ describe("the live pruner, on random sessions with frozen input", () => {
       const scenario = { view: "preview", rules: release.rules, route, settings, windowOf: () => options.window };
       const replayed = replay(transcript, scenario);
       playLive(transcript, options).forEach(({ messages, verdict, round, log }, index) => {
-        const outcome = replayed.outcomes[index];
+        const outcome = replayed.outcomes.at(index);
         assert.deepEqual(essence(messages), essence(replayed.historyAt(transcript.requests[index]).messages()));
         assert.deepEqual([verdict, round, log !== null], [outcome.verdict, outcome.round, outcome.strategy !== null]);
         if (round) seen.add(release.rules.lastingProjections ? "lasting round" : "passing round");

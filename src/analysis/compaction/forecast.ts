@@ -43,16 +43,16 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
   // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
   const bytes = scenario.rules.transcriptByteLimit === "alone" ? layout.activeBytes : layout.fileBytes;
   const { first, last } = stretch;
-  let limits = compactionLimits(scenario, outcomes[first].window);
+  let limits = compactionLimits(scenario, outcomes.window[first]);
   let thresholdAt: number | null = null;
   let bytesAt: number | null = null;
   let flush: StretchForecast["flush"] = null;
   let compaction: StretchForecast["compaction"] = null;
   for (let request = first; request <= last; request++) {
-    const { window } = outcomes[request];
+    const window = outcomes.window[request];
     if (window !== limits.window) limits = compactionLimits(scenario, window);
     if (prompt[request] > window) compaction ??= { request, cause: "overflow", tokens: prompt[request] };
-    if (request < last && !outcomes[request + 1].startsRun) continue;
+    if (request < last && !outcomes.startsRun[request + 1]) continue;
     const tokens = prompt[request] + output[request];
     if (tokens >= limits.flushTokens) flush ??= { request, cause: "tokens" };
     if (bytes[request] >= limits.flushBytes) flush ??= { request, cause: "bytes" };

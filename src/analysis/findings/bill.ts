@@ -161,7 +161,8 @@ function costlyRounds(analysis: Analysis): Finding[] {
   let valuePerToken = 0;
   let revert = -1;
   for (let i = outcomes.length - 1; i >= 0; i--) {
-    const { round, divergence } = outcomes[i];
+    const round = outcomes.round[i];
+    const divergence = outcomes.divergence[i];
     const premium = premiumAt(columns, prices, i) ?? 0;
     if (columns.basis[i] !== UNBILLED) {
       const isCold = columns.miss[i] >= 0 && !isMiss(i, "pruning-round");

@@ -14,7 +14,7 @@ export function gateFindings(analysis: Analysis): Finding[] {
 }
 
 function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: Analysis): Finding[] {
-  const isExpected = scenario.view === "as-ran" && outcomes.some(({ verdict }) => verdict !== "ineligible-route");
+  const isExpected = scenario.view === "as-ran" && outcomes.verdict.some((verdict) => verdict !== "ineligible-route");
   if (!isExpected || !transcript.info.writtenByOpenClaw || runs.total < MIN_RUNS || runs.marked > 0) return [];
   const { harness } = transcript.info;
   const sentence = harness
@@ -32,15 +32,20 @@ function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: An
 /** The fullest request, if a gate kept it from being pruned although tool results are much of it. */
 function heldBack({ replay, columns }: Analysis): Finding[] {
   const { outcomes, scenario, totals } = replay;
-  const fullness = (request: number): number => columns.prompt[request] / outcomes[request].window;
+  const fullness = (request: number): number => columns.prompt[request] / outcomes.window[request];
   let request = -1;
   for (let i = 0; i < outcomes.length; i++) {
-    const { verdict, resultChars, sentChars } = outcomes[i];
+    const verdict = outcomes.verdict[i];
     const isHeld = verdict === "within-ttl" || verdict === "below-threshold" || verdict === "inert-release";
-    if (isHeld && resultChars > sentChars / 4 && (request < 0 || fullness(i) > fullness(request))) request = i;
+    if (
+      isHeld &&
+      outcomes.resultChars[i] > outcomes.sentChars[i] / 4 &&
+      (request < 0 || fullness(i) > fullness(request))
+    )
+      request = i;
   }
   if (request < 0 || fullness(request) < HALF_FULL) return [];
-  const { verdict, gateSize } = outcomes[request];
+  const { verdict, gateSize } = outcomes.at(request);
   const full = formatPercent(fullness(request));
   const finding = (id: string, sentence: string): Finding[] => [
     { id, severity: "medium", sentence, request, dollars: null },
@@ -75,8 +80,8 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
 
 function warmRounds({ replay: { outcomes, scenario }, columns }: Analysis): Finding[] {
   const { ttlMs } = scenario.settings;
-  const request = outcomes.findIndex(
-    ({ round }, i) => round && ttlMs < columns.lifetimeMs[i] && columns.pauseMs[i] < columns.lifetimeMs[i],
+  const request = outcomes.round.findIndex(
+    (round, i) => round && ttlMs < columns.lifetimeMs[i] && columns.pauseMs[i] < columns.lifetimeMs[i],
   );
   if (request < 0) return [];
   const sentence = t(

@@ -84,7 +84,7 @@ function readAgain({ transcript, outcomes }: Replay, changes: readonly ResultCha
     if (reader.isExhausted) break;
     if (call === null) continue;
     const lost = lostAt.get(call) ?? -1;
-    if (lost >= 0 && lost <= step.request.index && isPrunedView(outcomes[step.request.index])) repeats.push(step);
+    if (lost >= 0 && lost <= step.request.index && isPrunedView(outcomes.at(step.request.index))) repeats.push(step);
     lostAt.set(call, prunedAt[step.result.index]);
   }
   return repeats.length === 0 ? [] : [readAgainFinding(repeats, isSample || reader.isExhausted)];

@@ -16,7 +16,7 @@ export function windowFindings(analysis: Analysis): Finding[] {
   const request = columns.prompt.indexOf(totals.peakPromptTokens);
   if (request < 0) return [];
   const prompt = columns.prompt[request];
-  const { window, sentImages } = replay.outcomes[request];
+  const { window, sentImages } = replay.outcomes.at(request);
   const { results, images, overhead } = kindsAt(analysis, request);
   const found: Finding[] = [];
   const add = (id: string, sentence: string): number =>

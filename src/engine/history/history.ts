@@ -1,5 +1,4 @@
 import { has, Trait } from "../../transcript/facts";
-import type { Entry } from "../../transcript/model";
 import { sameForm, type Form, type Forms } from "../form";
 import type { Rules } from "../rules";
 import { ParkedMemories, type Memory } from "./memory";
@@ -35,7 +34,7 @@ export class History {
   /** The lowest position filled since the last request. */
   freshFrom = 0;
 
-  private readonly raw: Entry[] = [];
+  private readonly raw: Form[] = [];
   private placed = 0;
   private readonly restPoints: RestPoint[] = [{ rawIndex: 0, pieces: 0 }];
   private readonly sanitiser: Sanitiser;
@@ -43,7 +42,7 @@ export class History {
 
   constructor(
     private readonly rules: Rules,
-    private readonly forms: Forms,
+    forms: Forms,
   ) {
     this.sanitiser = new Sanitiser(rules, forms);
   }
@@ -52,8 +51,8 @@ export class History {
     return this.raw.length;
   }
 
-  append(entry: Entry): void {
-    this.raw.push(entry);
+  append(message: Form): void {
+    this.raw.push(message);
   }
 
   /** Forgets the stored messages from `length` on. `settle` must follow. */
@@ -65,7 +64,7 @@ export class History {
   /** The index of the user message that starts a run: the last one that has no reply. Else the length. */
   incomingIndex(): number {
     for (let i = this.raw.length - 1; i >= 0; i--) {
-      const facts = this.raw[i].facts!;
+      const { facts } = this.raw[i];
       if (facts.role === "user") return i;
       if (facts.role === "assistant" && !has(facts, Trait.mirror)) break;
     }
@@ -101,10 +100,10 @@ export class History {
   catchUp(): void {
     const countsDetails = this.rules.guardCountsDetails && this.rules.guardBlanks !== "never";
     for (; this.placed < this.raw.length; this.placed++) {
-      const entry = this.raw[this.placed];
+      const form = this.raw[this.placed];
       // The Gateway writes its mirrors to the transcript behind the run's back.
-      if (has(entry.facts!, Trait.mirror)) continue;
-      this.push(this.forms.of(entry), false, countsDetails && has(entry.facts!, Trait.details));
+      if (has(form.facts, Trait.mirror)) continue;
+      this.push(form, false, countsDetails && has(form.facts, Trait.details));
     }
   }
 
@@ -123,7 +122,7 @@ export class History {
   private push(form: Form, joinsPrevious: boolean, showsDetails: boolean): void {
     const position = this.slots.length;
     const { role } = form.facts;
-    const memory = role === "toolResult" ? this.memoryOf(form.entry) : null;
+    const memory = role === "toolResult" ? this.memoryOf(form) : null;
     this.slots.push({ position, form, joinsPrevious, showsDetails, resultsBefore: this.results.length, memory });
     if (role === "toolResult") this.results.push(position);
     if (joinsPrevious) return;
@@ -135,8 +134,8 @@ export class History {
       this.answeredTurns.push({ start, reply: position });
   }
 
-  private memoryOf(entry: Entry): Memory {
-    return this.parked.take(entry.facts!) ?? { entry, firstSent: null, projection: null, cut: null };
+  private memoryOf(form: Form): Memory {
+    return this.parked.take(form.facts) ?? { original: form, firstSent: null, projection: null, cut: null };
   }
 
   private truncate(length: number): void {

@@ -1,5 +1,4 @@
 import type { Facts } from "../../transcript/facts";
-import type { Entry } from "../../transcript/model";
 import type { Form } from "../form";
 
 /** What a round did to a result. Soft text is worked out again whenever it is needed. */
@@ -12,8 +11,8 @@ export const sameProjection = (a: Projection | null, b: Projection | null): bool
 
 /** What OpenClaw remembers about a tool result from one request to the next. It follows the result into copies. */
 export interface Memory {
-  /** The entry under which the result was first seen. */
-  readonly entry: Entry;
+  /** The stored form in which the result was first seen. */
+  readonly original: Form;
   /** The path of the form in which it was first sent, or null until then. The rest holds only for that form. */
   firstSent: string | null;
   projection: Projection | null;
@@ -41,7 +40,7 @@ export class ParkedMemories {
     if (facts.timestamp < this.keyedFrom) this.keyFrom(this.keyedFrom === Infinity ? facts.timestamp : -Infinity);
     const key = memoryKey(facts);
     const memory = this.byKey.get(key);
-    if (memory?.entry.facts!.textLength !== facts.textLength) return null;
+    if (memory?.original.facts.textLength !== facts.textLength) return null;
     this.byKey.delete(key);
     return memory;
   }
@@ -56,7 +55,7 @@ export class ParkedMemories {
   private keyFrom(time: number): void {
     const older: Memory[] = [];
     for (const memory of this.unkeyed) {
-      const facts = memory.entry.facts!;
+      const { facts } = memory.original;
       if (facts.timestamp < time) older.push(memory);
       else this.byKey.set(memoryKey(facts), memory);
     }

@@ -1,6 +1,5 @@
 import { has, STUB_TEXT, Trait, type ToolCall } from "../../transcript/facts";
 import { textBlock } from "../../transcript/message";
-import type { Entry } from "../../transcript/model";
 import { FORGET_ATTACHMENTS } from "../edits/cleanup";
 import { replaceEdit } from "../edits/replace";
 import { dropThinkingEdit } from "../edits/thinking";
@@ -43,47 +42,49 @@ export class Sanitiser {
   }
 
   /** Repairs `raw[from..to)`, where `from` is 0 or a rest point. The new rest point counts pieces from there. */
-  run(raw: readonly Entry[], from: number, to: number): { pieces: Piece[]; rest: RestPoint | null } {
+  run(raw: readonly Form[], from: number, to: number): { pieces: Piece[]; rest: RestPoint | null } {
     const pieces = this.pairCalls(raw, from, to);
     if (this.rules.stubs === "dropped-at-end") while (pieces.length > 0 && isStub(pieces.at(-1)!)) pieces.pop();
-    const compactedAt = raw[0]?.facts!.role === "compactionSummary" ? raw[0].storedAt : 0;
+    const compactedAt = raw[0]?.facts.role === "compactionSummary" ? raw[0].entry.storedAt : 0;
     for (let i = 0; i < pieces.length; i++) this.tidy(pieces[i], pieces[i - 1], i === pieces.length - 1, compactedAt);
     return this.dropIdleHeartbeats(pieces);
   }
 
-  private isLeftOut({ facts }: Entry): boolean {
+  private isLeftOut({ facts }: Form): boolean {
     const { dropsMirrors, dropsFailedCalls, stubs } = this.rules;
-    if (facts!.role === "user") return dropsMirrors && has(facts!, Trait.blank) && !has(facts!, Trait.mediaReference);
-    if (facts!.role !== "assistant") return false;
-    if (has(facts!, Trait.mirror)) return dropsMirrors;
-    if (has(facts!, Trait.stub)) return stubs === "dropped";
-    return has(facts!, Trait.blank) || (dropsFailedCalls && facts!.calls.length > 0 && has(facts!, FAILED));
+    if (facts.role === "user") return dropsMirrors && has(facts, Trait.blank) && !has(facts, Trait.mediaReference);
+    if (facts.role !== "assistant") return false;
+    if (has(facts, Trait.mirror)) return dropsMirrors;
+    if (has(facts, Trait.stub)) return stubs === "dropped";
+    return has(facts, Trait.blank) || (dropsFailedCalls && facts.calls.length > 0 && has(facts, FAILED));
   }
 
   /** Puts each call's result right after it. A result is looked for up to the next assistant message. */
-  private pairCalls(raw: readonly Entry[], from: number, to: number): Piece[] {
+  private pairCalls(raw: readonly Form[], from: number, to: number): Piece[] {
     const pieces: Piece[] = [];
     for (let i = from; i < to; i++) {
-      const facts = raw[i].facts!;
+      const { facts } = raw[i];
       if (facts.role === "toolResult" || this.isLeftOut(raw[i])) continue;
-      pieces.push({ form: this.forms.of(raw[i]), joinsPrevious: false, rawIndex: i });
+      pieces.push({ form: raw[i], joinsPrevious: false, rawIndex: i });
       if (facts.calls.length === 0 || has(facts, FAILED)) continue;
-      const results = this.resultsAfter(raw, i, to);
+      let results: Form[] | undefined;
       for (let k = 0; k < facts.calls.length; k++) {
         const call = facts.calls[k];
-        const inOrder = results[k]?.facts!.toolCallId === call.id;
-        const result = inOrder ? results[k] : results.find((entry) => entry.facts!.toolCallId === call.id);
-        const form = result ? this.forms.of(result) : this.standInFor(call);
-        pieces.push({ form, joinsPrevious: false, rawIndex: i });
+        let result: Form | undefined = raw[i + 1 + k];
+        if (results || i + 1 + k >= to || !answers(result, call)) {
+          results ??= this.resultsAfter(raw, i, to);
+          result = k < results.length && answers(results[k], call) ? results[k] : findAnswer(results, call);
+        }
+        pieces.push({ form: result ?? this.standInFor(call), joinsPrevious: false, rawIndex: i });
       }
     }
     return pieces;
   }
 
-  private resultsAfter(raw: readonly Entry[], caller: number, to: number): Entry[] {
-    const results: Entry[] = [];
+  private resultsAfter(raw: readonly Form[], caller: number, to: number): Form[] {
+    const results: Form[] = [];
     for (let i = caller + 1; i < to; i++) {
-      const { role } = raw[i].facts!;
+      const { role } = raw[i].facts;
       if (role === "toolResult") results.push(raw[i]);
       else if (role === "assistant" && !this.isLeftOut(raw[i])) break;
     }
@@ -166,5 +167,10 @@ export class Sanitiser {
 }
 
 const FAILED = Trait.error | Trait.aborted;
+
+const answers = ({ facts }: Form, call: ToolCall): boolean =>
+  facts.role === "toolResult" && facts.toolCallId === call.id;
+
+const findAnswer = (results: Form[], call: ToolCall): Form | undefined => results.find((form) => answers(form, call));
 
 const isStub = ({ form }: Piece): boolean => has(form.facts, Trait.stub);

@@ -2,7 +2,7 @@
 export class IntList {
   /** Longer than the list, and replaced as it grows. */
   values: Int32Array;
-  private length = 0;
+  length = 0;
 
   constructor(capacity: number) {
     this.values = new Int32Array(capacity + 1);

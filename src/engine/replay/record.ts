@@ -22,7 +22,7 @@ export class SendingRecord implements Observer {
   readonly results: ResultLog;
 
   /** By sending. */
-  readonly forms: Form[] = [];
+  readonly forms: Form[];
   private readonly entries: IntList;
   private readonly places: IntList;
 
@@ -40,6 +40,7 @@ export class SendingRecord implements Observer {
 
   constructor(entries: number, requests: number) {
     this.results = new ResultLog(entries);
+    this.forms = new Array(2 * entries);
     this.entries = new IntList(2 * entries);
     this.places = new IntList(2 * entries);
     this.heads = new Int32Array(requests);
@@ -52,10 +53,10 @@ export class SendingRecord implements Observer {
 
   sent({ slot, sent, projectionLost }: Cell): void {
     const flags = (slot.joinsPrevious ? JOINS_PREVIOUS : 0) | (projectionLost ? PROJECTION_LOST : 0);
-    this.forms.push(sent);
-    this.entries.push(sent.entry.index);
+    this.forms[this.places.length] = sent;
+    this.entries.push(sent.index);
     this.places.push((slot.position << FLAG_BITS) | flags);
-    if (slot.memory) this.results.note(slot.memory.entry.index, sent, this.requests);
+    if (slot.memory) this.results.note(slot.memory.original.index, sent, this.requests);
   }
 
   endRequest({ draft, recorded }: Prepared): void {
@@ -66,7 +67,7 @@ export class SendingRecord implements Observer {
     this.tails[request] = draft.layout.tail;
     this.followedSnapshot[request] = recorded ? 1 : 0;
     this.lengths[request] = draft.cells.length;
-    this.starts[request + 1] = this.forms.length;
+    this.starts[request + 1] = this.places.length;
   }
 
   joinsPrevious(sending: number): boolean {

@@ -1,4 +1,4 @@
-import type { Clock, Request, Snapshot, Transcript } from "../../transcript/model";
+import type { Clock, Marker, Model, Request, Snapshot, Transcript } from "../../transcript/model";
 import type { Rules } from "../rules";
 
 /** One agent invocation: a user turn, heartbeat or retry with its whole tool loop. */
@@ -6,6 +6,9 @@ export interface Run {
   /** Indexes of its first and last request. */
   first: number;
   last: number;
+  model: Model;
+  /** When its last request ended. */
+  endedAt: number;
   /** A compaction lies between it and the next run. */
   compacted: boolean;
   /** It began with a user message, where a retry begins with none. */
@@ -33,22 +36,22 @@ export function findRuns(transcript: Transcript, markerAt: Rules["markerAt"], by
   for (let index = 0; index <= requests.length; index++) {
     const request: Request | undefined = requests[index];
     const end = request?.entry.index ?? entries.length;
-    const clocks: { clock: Clock; snapshot: Snapshot | null }[] = [];
+    const clocks: Marker[] = [];
     let compacted = false;
     let prompted = false;
     for (; next < end; next++) {
       const { event, facts } = entries[next];
       if (event?.type === "compaction") compacted = true;
-      else if (event?.type === "marker" && event.clock) clocks.push({ clock: event.clock, snapshot: event.snapshot });
+      else if (event?.type === "marker" && event.clock) clocks.push(event);
       else if (facts?.role === "user") prompted = true;
     }
     // A run's marker can be stored ahead of its request: always in the oldest releases, and later if that failed.
-    const lastTime = clocks.at(-1)?.clock.timestamp;
+    const lastTime = clocks.at(-1)?.clock!.timestamp;
     const isOwn = request && lastTime !== undefined && (markerAt === "run-start" || isMarkedEarly(request, lastTime));
     const own = isOwn ? clocks.pop() : undefined;
     for (const { clock, snapshot } of clocks) {
-      (run?.clocks ?? found.openingClocks).push(clock);
-      if (run && markerAt === "run-end") Object.assign(run, { marked: true, closingSnapshot: snapshot });
+      (run?.clocks ?? found.openingClocks).push(clock!);
+      if (run && markerAt === "run-end") mark(run, snapshot);
     }
     if (run) run.compacted = compacted;
     if (!request) break;
@@ -56,16 +59,32 @@ export function findRuns(transcript: Transcript, markerAt: Rules["markerAt"], by
     const endedByMarker = byMarkers && (markerAt === "run-start" ? own !== undefined : clocks.length > 0);
     if (run && !endedByMarker && continues(transcript, requests[index - 1], request)) {
       run.last = index;
+      run.endedAt = request.endedAt;
     } else {
-      run = { first: index, last: index, compacted: false, prompted, clocks: [], marked: false, closingSnapshot: null };
+      run = {
+        first: index,
+        last: index,
+        model: request.model,
+        endedAt: request.endedAt,
+        compacted: false,
+        prompted,
+        clocks: [],
+        marked: false,
+        closingSnapshot: null,
+      };
       found.runs.push(run);
     }
     if (own) {
-      run.clocks.push(own.clock);
-      Object.assign(run, { marked: true, closingSnapshot: own.snapshot });
+      run.clocks.push(own.clock!);
+      mark(run, own.snapshot);
     }
   }
   return found;
+}
+
+function mark(run: Run, snapshot: Snapshot | null): void {
+  run.marked = true;
+  run.closingSnapshot = snapshot;
 }
 
 const isMarkedEarly = (request: Request, markedAt: number): boolean =>

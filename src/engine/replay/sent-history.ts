@@ -1,6 +1,5 @@
-import { has, Trait } from "../../transcript/facts";
+import { has, Trait, type Facts } from "../../transcript/facts";
 import type { Block } from "../../transcript/message";
-import type { Entry } from "../../transcript/model";
 import type { Form } from "../form";
 import type { Protection, SentEntry, SentHistory, SentMessage } from "../outcome";
 import { isRoundRule } from "../request/divergence";
@@ -22,15 +21,15 @@ export class RecordedHistory implements SentHistory {
   }
 
   at(position: number): SentEntry {
-    const { entry, facts, state, rule } = this.formAt(position);
-    const stored = entry.facts!;
+    const { entry, index, facts, state, rule, source } = this.formAt(position);
+    const stored = source ? entry.facts! : facts;
     return {
-      entry: entry.index < 0 ? null : entry,
+      entry: index < 0 ? null : entry,
       role: facts.role,
       toolName: facts.toolName,
       state,
       rule,
-      protection: facts.role === "toolResult" && state !== "dropped" ? this.protectionAt(position) : null,
+      protection: facts.role === "toolResult" && state !== "dropped" ? this.protectionAt(position, stored) : null,
       recorded: this.record.followedSnapshot[this.request] === 1 && isRoundRule(rule),
       storedChars: charsOf(stored),
       sentChars: charsOf(facts),
@@ -43,8 +42,20 @@ export class RecordedHistory implements SentHistory {
     return this.pipeline.forms.render(this.formAt(position));
   }
 
-  positionOf(entry: Entry): number {
-    return this.sendings.findIndex((sending) => this.record.forms[sending].entry === entry);
+  differencesFrom(other: this): number[] {
+    const { heads, tails, followedSnapshot } = this.record;
+    const [own, theirs] = [this.request, other.request];
+    const shared = followedSnapshot[own] === followedSnapshot[theirs] ? other.length : 0;
+    const positions: number[] = [];
+    for (let position = 0; position < this.length; position++) {
+      const isSame =
+        position < shared &&
+        this.sendings[position] === other.sendings[position] &&
+        position < heads[own] === position < heads[theirs] &&
+        position < tails[own] === position < tails[theirs];
+      if (!isSame) positions.push(position);
+    }
+    return positions;
   }
 
   messages(): SentMessage[] {
@@ -75,10 +86,10 @@ export class RecordedHistory implements SentHistory {
     return this.record.forms[this.sendings[position]];
   }
 
-  private protectionAt(position: number): Protection | null {
+  private protectionAt(position: number, stored: Facts): Protection | null {
     const { record, request } = this;
     if (record.lostProjection(this.sendings[position])) return "projection-lost";
     if (position < record.heads[request]) return "head";
-    return position >= record.tails[request] ? "tail" : this.pipeline.exemption(this.formAt(position).entry.facts!);
+    return position >= record.tails[request] ? "tail" : this.pipeline.exemption(stored);
   }
 }

@@ -77,7 +77,7 @@ export function entry(scene: Scene, params: ParamsOf<"entry">): EntryDetail | nu
     why:
       position < 0
         ? [whyAbsent(changes, current, entry === listing.request.entry)]
-        : describeEntry(listing.history.at(position), replay.outcomes[request], replay.scenario),
+        : describeEntry(listing.history.at(position), replay.outcomes.at(request), replay.scenario),
     changes: changes.slice(firstShown, firstShown + MOST_CHANGES).map((change, i) => ({
       request: change.request,
       sentence: describeChange(change),

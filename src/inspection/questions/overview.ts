@@ -80,7 +80,7 @@ export function overview({ inspection, view, errors }: Scene): Overview {
     pauses: facts.distinctPauses,
     longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < scenario.settings.ttlMs),
     ttlMs: scenario.settings.ttlMs,
-    serverSide: Boolean(outcomes.at(-1)?.serverSide),
+    serverSide: Boolean(outcomes.serverSide.at(-1)),
     tryPruning:
       couldPrune && !UNHELPABLE.includes(furthestGate(analysis.replay))
         ? pruningToTry(view, facts.pauses[0] ?? 0)

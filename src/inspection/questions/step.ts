@@ -27,7 +27,7 @@ export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | n
   const { index } = request;
   const { analysis } = view.shown;
   const { replay } = analysis;
-  const outcome = replay.outcomes[index];
+  const outcome = replay.outcomes.at(index);
   const figures = figuresAt(analysis, index);
   const listing = listingOf(analysis, request);
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
@@ -44,7 +44,7 @@ export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | n
     thresholds: [replay.scenario.settings.softTrimRatio, replay.scenario.settings.hardClearRatio],
     storedTokens: inTokens(outcome.storedSize),
     sentTokens: inTokens(outcome.sentSize),
-    asRanTokens: view.shown === view.asRan ? null : inTokens(view.asRan.analysis.replay.outcomes[index].sentSize),
+    asRanTokens: view.shown === view.asRan ? null : inTokens(view.asRan.analysis.replay.outcomes.sentSize[index]),
     recordedPromptTokens: figures.recordedPromptTokens,
     estimatedPromptTokens: figures.estimatedPromptTokens,
     idleMs: outcome.idleMs,
@@ -91,7 +91,7 @@ function movesFrom(position: number, { requests }: Track, events: Uint8Array): S
 }
 
 function notesOn(analysis: Analysis, request: Request, firstDifference: number | undefined): Step["notes"] {
-  const { divergence } = analysis.replay.outcomes[request.index];
+  const { divergence } = analysis.replay.outcomes.at(request.index);
   const notes: Step["notes"] = [];
   const miss = describeMiss(analysis, request.index);
   const change = divergence && describeDivergence(divergence);
@@ -111,9 +111,9 @@ function notesOn(analysis: Analysis, request: Request, firstDifference: number |
 
 function listingsOn(analysis: Analysis, request: number): Step["listings"] {
   const { outcomes, scenario } = analysis.replay;
-  const { serverSide, dropped } = outcomes[request];
+  const { serverSide, dropped } = outcomes.at(request);
   const listings: Step["listings"] = [];
-  const log = pruneLog(outcomes[request], scenario.settings.pruning, analysis.replay.transcript.info.id);
+  const log = pruneLog(outcomes.at(request), scenario.settings.pruning, analysis.replay.transcript.info.id);
   if (log)
     listings.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
   if (serverSide) {

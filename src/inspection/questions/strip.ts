@@ -12,7 +12,8 @@ function markOf(flags: number): StripPiece["mark"] {
 
 /** A request's entries side by side. In a long history, neighbours share a piece, named after its largest entry. */
 export function stripOf({ entries, flags, stored, sent }: Listing): StripPiece[] {
-  const total = stored.reduce((sum, size) => sum + size, 0);
+  let total = 0;
+  for (let position = 0; position < stored.length; position++) total += stored[position];
   const smallest = entries.length > MOST_PIECES ? total / MOST_PIECES : 0;
   const pieces: StripPiece[] = [];
   for (let position = 0; position < entries.length;) {

@@ -1,9 +1,10 @@
+import { startsAfresh } from "../../analysis/cache-rules";
 import { compactionLimits } from "../../analysis/compaction/limits";
 import { kindsAt } from "../../analysis/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
 import { firstIndex } from "../../engine/history/search";
 import type { RequestOutcome } from "../../engine/outcome";
-import { hasFailed } from "../../engine/replay/runs";
+import { contextsOf } from "../../engine/replay/shared";
 import { CHARS_PER_TOKEN } from "../../engine/size";
 import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
 import type { ParamsOf } from "../protocol";
@@ -28,12 +29,13 @@ export const eventsOf = remembered(({ replay, columns, misses }: Analysis): Uint
   const { outcomes, transcript, scenario } = replay;
   const notable = Math.min(NOTABLE_PAUSE_MS, scenario.settings.ttlMs || Infinity);
   const events = new Uint8Array(outcomes.length);
-  outcomes.forEach(({ round, divergence }, request) => {
-    if (round) events[request] |= Event.round;
-    if (divergence?.cause === "compaction" || divergence?.cause === "reset") events[request] |= Event.compaction;
+  const { failed } = contextsOf(transcript, scenario);
+  for (let request = 0; request < outcomes.length; request++) {
+    if (outcomes.round[request]) events[request] |= Event.round;
+    if (startsAfresh(outcomes.divergence[request])) events[request] |= Event.compaction;
     if (columns.pauseMs[request] >= notable) events[request] |= Event.pause;
-    if (hasFailed(transcript.requests[request])) events[request] |= Event.failed;
-  });
+    if (failed[request]) events[request] |= Event.failed;
+  }
   for (const request of misses) events[request] |= Event.miss;
   return events;
 });
@@ -55,7 +57,7 @@ export function timeline({ view, track }: Scene, { axis, range, columns: most }:
   const extent: [number, number] = requests.length > 0 ? [startOf(0), endOf(requests.length - 1)] : [0, 1];
   const [from, to] = range ?? extent;
   const { settings } = replay.scenario;
-  const window = replay.outcomes[requests.at(-1)?.index ?? 0]?.window ?? 0;
+  const window = replay.outcomes.window[requests.at(-1)?.index ?? 0] ?? 0;
   const result: Timeline = {
     axis,
     range: [from, to],
@@ -89,6 +91,7 @@ export function timeline({ view, track }: Scene, { axis, range, columns: most }:
   };
 
   const events = eventsOf(analysis);
+  const indexAt = (position: number): number => (result.consecutive ? position : requests[position].index);
   const columnWidth = (to - from) / most;
   const costOf = (request: number): number =>
     columns.basis[request] === UNBILLED
@@ -100,28 +103,28 @@ export function timeline({ view, track }: Scene, { axis, range, columns: most }:
   while (position < requests.length && startOf(position) <= to) {
     const first = position;
     const columnEnd = from + (Math.floor((startOf(first) - from) / columnWidth) + 1) * columnWidth;
-    let shown = requests[first];
+    let shown = indexAt(first);
     let [allEvents, cost, pauseMs] = [0, 0, 0];
     do {
-      const { index } = requests[position];
-      if (importance(events[index]) >= importance(events[shown.index])) shown = requests[position];
+      const index = indexAt(position);
+      if (importance(events[index]) >= importance(events[shown])) shown = index;
       allEvents |= events[index];
       cost = Math.max(cost, costOf(index));
       pauseMs = Math.max(pauseMs, columns.pauseMs[index] || 0);
     } while (++position < requests.length && startOf(position) < columnEnd);
 
-    const outcome = replay.outcomes[shown.index];
-    const kinds = kindsAt(analysis, shown.index);
+    const outcome = replay.outcomes.at(shown);
+    const kinds = kindsAt(analysis, shown);
     const counts = laneCounts(outcome);
     for (const kind of KINDS) result.kinds[kind].push(kinds[kind]);
     for (const lane of LANES) result.lanes[lane].push(counts[lane]);
     result.from.push(startOf(first));
     result.to.push(endOf(position - 1));
-    result.request.push(shown.index);
+    result.request.push(shown);
     result.requests.push(position - first);
-    result.startedAt.push(shown.startedAt);
-    result.unpruned.push(columns.unpruned[shown.index]);
-    result.asRan.push(view.asRan.analysis.columns.prompt[shown.index]);
+    result.startedAt.push(replay.transcript.requests[shown].startedAt);
+    result.unpruned.push(columns.unpruned[shown]);
+    result.asRan.push(view.asRan.analysis.columns.prompt[shown]);
     result.estimate.push(Math.round(outcome.gateSize / CHARS_PER_TOKEN));
     result.cost.push(Math.round(cost * 1e5) / 1e5);
     result.events.push(allEvents);

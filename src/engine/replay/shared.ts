@@ -1,0 +1,52 @@
+import type { Transcript } from "../../transcript/model";
+import { Forms } from "../form";
+import type { Scenario } from "../outcome";
+import { findContexts, type Contexts } from "./context";
+import { findRuns, type Runs } from "./runs";
+
+/** What every replay of a transcript shares. The transcript may grow, so the rest is kept by its length. */
+interface Shared {
+  forms: Forms;
+  entries: number;
+  runs: Map<string, Runs>;
+  contexts: Map<boolean, Contexts>;
+  toolNames: Set<string> | null;
+}
+
+const sharedByTranscript = new WeakMap<Transcript, Shared>();
+
+function sharedOf(transcript: Transcript): Shared {
+  let shared = sharedByTranscript.get(transcript);
+  if (shared?.entries !== transcript.entries.length) {
+    const forms = shared?.forms ?? new Forms((entry) => transcript.messageOf(entry));
+    shared = { forms, entries: transcript.entries.length, runs: new Map(), contexts: new Map(), toolNames: null };
+    sharedByTranscript.set(transcript, shared);
+  }
+  return shared;
+}
+
+export const formsOf = (transcript: Transcript): Forms => sharedOf(transcript).forms;
+
+export function contextsOf(transcript: Transcript, { rules: { adoptsOrphans } }: Scenario): Contexts {
+  const { contexts, forms } = sharedOf(transcript);
+  if (!contexts.has(adoptsOrphans)) contexts.set(adoptsOrphans, findContexts(transcript, forms, adoptsOrphans));
+  return contexts.get(adoptsOrphans)!;
+}
+
+export function runsOf(transcript: Transcript, { view, rules }: Scenario): Runs {
+  const known = sharedOf(transcript).runs;
+  const key = `${view} ${rules.markerAt}`;
+  if (!known.has(key)) known.set(key, findRuns(transcript, rules.markerAt, view === "as-ran"));
+  return known.get(key)!;
+}
+
+/** Every tool that the transcript calls. The tools that were merely on offer are not stored. */
+export function toolNamesOf(transcript: Transcript): ReadonlySet<string> {
+  const shared = sharedOf(transcript);
+  if (!shared.toolNames) {
+    shared.toolNames = new Set();
+    for (const { facts } of transcript.entries)
+      if (facts) for (const { name } of facts.calls) shared.toolNames.add(name);
+  }
+  return shared.toolNames;
+}
