@@ -56,7 +56,7 @@ export default defineConfig(
     files: ["src/extension/**"],
     ignores: ["src/extension/worker/**"],
     rules: restrict(noPage, {
-      regex: "^(\\.\\./)+(?!text/|inspection/protocol$|sources/file-names$)[\\w-]+/|/worker/(?!messages$)",
+      regex: "^(\\.\\./)+(?!editor/|text/|inspection/protocol$|sources/file-names$)[\\w-]+/|/worker/(?!messages$)",
       allowTypeImports: true,
       message: "The engine runs in the worker, so that activation stays quick.",
     }),
@@ -67,7 +67,7 @@ export default defineConfig(
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },
     rules: restrict(noEditor, noNode, {
-      regex: "/src/(?!text/|inspection/(protocol|answers)$)",
+      regex: "/src/(?!editor/|text/|inspection/(protocol|answers)$)",
       allowTypeImports: true,
       message: "The webview draws what it is given, and computes no pruning.",
     }),

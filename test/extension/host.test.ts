@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { linkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "mocha";
+import { contributes } from "../../package.json";
+import english from "../../package.nls.json";
+import chinese from "../../package.nls.zh-cn.json";
+import { hideValues } from "../../src/extension/editor/hide-values";
+import { holdsTranscript } from "../../src/extension/editor/overwrite-guard";
+import { parsePageMessage } from "../../src/extension/editor/page-messages";
+import { failureOf } from "../../src/extension/failure";
+import { withoutLinks } from "../../src/extension/plain-text";
+import { agentsOf, childrenOf } from "../../src/extension/sessions/tree";
+import { PAGE_COMMANDS } from "../../src/inspection/protocol";
+import { scratchFolders } from "../support/sessions";
+
+describe("the extension host", () => {
+  const scratch = scratchFolders();
+
+  it("accepts only bounded messages of the protocol", () => {
+    const lens = { assume: {}, set: { ttl: "5m" }, branch: null };
+    const ask = { type: "ask", id: 1, name: "requests", lens, params: { offset: 0, count: 50, order: "first" } };
+    assert.deepEqual(parsePageMessage({ ...ask, extra: 1 }), ask);
+    assert.equal(parsePageMessage({ ...ask, name: "edit", params: { unsaved: {} } }), null);
+    assert.equal(parsePageMessage({ ...ask, params: { ...ask.params, count: 1e9 } }), null);
+    assert.equal(parsePageMessage({ ...ask, lens: { ...lens, set: { ttl: "5".repeat(1e5) } } }), null);
+  });
+
+  it("shows of a config only the values that change", () => {
+    const config = (deny) => `{ /* it's */ pin: 'abc', "mode": "off", deny: [${deny}] } // was: "xyz"`;
+    const shown = (deny) => `{ /* it's */ pin: "•••", "mode": "off", deny: [${deny}] } // was: "•••"`;
+    assert.deepEqual(hideValues(config('"read"'), config('"exec"'), []), [shown('"read"'), shown('"exec"')]);
+  });
+
+  it("knows a transcript under another name", () => {
+    const folder = scratch({ source: "", "other.csv": "" });
+    linkSync(join(folder, "source"), join(folder, "link.csv"));
+    const holds = (name) => holdsTranscript(join(folder, name), [join(folder, "source")]);
+    assert.deepEqual(["link.csv", "a.jsonl", "other.csv", "new.csv"].map(holds), [true, true, false, false]);
+  });
+
+  it("keeps a fault's message out of the log, and links out of notifications", () => {
+    assert.doesNotMatch(failureOf(new SyntaxError("private\n    at private")).trace, /private/);
+    assert.doesNotMatch(withoutLinks("[a](command:b) [c](https://d)"), /\]\(/);
+  });
+
+  it("groups sessions by day, or ranks them with unknown costs last", () => {
+    const on = (id, day) => ({ id, agent: "main", updatedAt: new Date(2026, 2, day, 12).getTime() });
+    const [agent] = agentsOf([{ path: "state", sessions: [on("a", 2), on("b", 2), on("c", 1)] }]);
+    const costsOf = ({ id }) => ({ b: { cost: 0 }, c: { cost: 2 } })[id];
+    const days = childrenOf(agent, "date", costsOf).map(({ sessions }) => sessions.length);
+    const ranked = childrenOf(agent, "cost", costsOf).map(({ session }) => session.id);
+    assert.deepEqual({ days, ranked }, { days: [2, 1], ranked: ["c", "b", "a"] });
+  });
+
+  it("has a key for each of the page's commands, and each manifest text in both languages", () => {
+    const bound = contributes.keybindings.map(({ command }) => command.replace("prunescope.", ""));
+    assert.deepEqual(bound, [...PAGE_COMMANDS]);
+    assert.deepEqual(Object.keys(chinese), Object.keys(english));
+  });
+});
