@@ -30,17 +30,27 @@ function pointer(vscode) {
 
 function keyboard(vscode) {
   const keys = vscode.page.keyboard;
+  async function palette(title) {
+    await keys.press("F1");
+    await keys.type(title);
+    await vscode.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: title }).waitFor();
+    await keys.press("Enter");
+  }
   const isAbove = (locator) =>
     locator.evaluate((element) => element.compareDocumentPosition(document.activeElement) === 4);
   const reach = async (page, locator) => page.tabTo(locator, (await isAbove(locator)) ? "Shift+Tab" : "Tab");
   return {
     async openSession() {
-      await keys.press("F1");
-      await keys.type("Focus on Sessions View");
-      await vscode.page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "Sessions View" }).waitFor();
-      await keys.press("Enter");
+      await palette("Focus on Sessions View");
       await vscode.page.locator(".pane-body .monaco-list-row", { hasText: "$0.38" }).last().waitFor();
-      await keys.press("End");
+      // VS Code gives a tree the focus only once it has rows.
+      await palette("Focus on Sessions View");
+      await vscode.until("the session's row", async () => {
+        await keys.press("ArrowDown");
+        return vscode.page
+          .locator(".pane-body .monaco-list-row.focused:not([aria-expanded])", { hasText: "$0.38" })
+          .count();
+      });
       await keys.press("Enter");
       await vscode.webview("[data-request]");
       await keys.press("Control+1");
@@ -56,7 +66,7 @@ function keyboard(vscode) {
     },
     async type(page, id, text) {
       await reach(page, page.frame.locator(`#${id}`));
-      await keys.press("Control+a");
+      for (const key of ["End", "Shift+Home"]) await keys.press(key);
       await (text ? keys.type(text) : keys.press("Backspace"));
     },
     async pickRow(page, text) {
@@ -64,7 +74,7 @@ function keyboard(vscode) {
       await reach(page, list);
       await keys.press("Home");
       await page.shows(text, async () => {
-        if ((await list.locator('[aria-selected="true"]').allInnerTexts()).join().includes(text)) return true;
+        if (await list.locator('[aria-selected="true"]', { hasText: text }).count()) return true;
         await keys.press("ArrowDown");
       });
     },
@@ -121,7 +131,8 @@ for (const handOf of [pointer, keyboard]) {
 
     it("lists what changed since the request before", async () => {
       await hand.activate(page, page.button("Show what changed"));
-      await page.showsText(".entry-count", /^7 entries/);
+      // Five cleared, one trimmed, and the reply and prompt that are new.
+      await page.showsText(".entry-count", /^8 entries/);
       assert.equal(await page.frame.getByRole("option").filter({ hasText: "Hard-cleared" }).count(), 5);
     });
 
@@ -136,9 +147,9 @@ for (const handOf of [pointer, keyboard]) {
     });
 
     it("says why another result was spared", async () => {
-      await hand.type(page, "search", "batch.js");
+      await hand.type(page, "search", "export const");
       await page.showsText(".entry-count", /hold/);
-      await hand.pickRow(page, "src/labels/batch.js\n1.1k");
+      await hand.pickRow(page, /^read.*Intact/s);
       await page.showsText(".why", /Sent as stored: .*too short to trim/);
     });
 
@@ -168,7 +179,7 @@ for (const handOf of [pointer, keyboard]) {
     });
 
     it("keeps the request and the preview through a reload, and changes no byte", async () => {
-      await vscode.load();
+      await Promise.all([vscode.page.waitForEvent("load"), vscode.runCommand("Developer: Reload Window")]);
       page = await InspectorPage.find(vscode);
       await page.showsRequest(DEAREST);
       assert.equal(await page.frame.locator("#set-ttl input").inputValue(), "4m");
