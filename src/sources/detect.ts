@@ -68,7 +68,8 @@ function describeText(bytes: string, hasJsonLines: boolean): string {
   if (/^(\xff\xfe|\xfe\xff|\0?([^\0]\0){4})/.test(head)) {
     return t("The file is saved as UTF-16 or UTF-32. Save it as UTF-8 and open it again.");
   }
-  if (/^(\x1f\x8b|PK)/.test(head) && head.includes("\0")) return t("This is a gzip or zip archive. Unpack it first.");
+  if (["\x1f\x8b", "PK"].some((magic) => head.startsWith(magic)) && head.includes("\0"))
+    return t("This is a gzip or zip archive. Unpack it first.");
   if (head.includes("\0")) return t("This is a binary file, not a transcript.");
   if (head.startsWith("<")) {
     return has("session-data") || /<title>[^<]{0,40}Session/.test(head)

@@ -3,7 +3,7 @@ import { maskCredentials } from "../../text/credentials";
 const STRING = String.raw`"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
 /** A comment, or a string with what shows it to be the value of a harmless key, or a key itself. */
 const TOKEN = new RegExp(
-  String.raw`(\/\/.*|\/\*[^]*?\*\/)|(\b(?:mode|ttl|cacheRetention)["']?\s*:\s*)?(${STRING})(\s*:)?`,
+  String.raw`(\/\/.*|\/\*[^]*?\*\/)|(["']?\b(?:mode|ttl|cacheRetention)["']?\s*:\s*)?(${STRING})(\s*:)?`,
   "g",
 );
 const HIDDEN = '"•••"';
