@@ -1,21 +1,21 @@
 import type { Model, Snapshot } from "../transcript/model";
 import type { Form, Forms } from "./form";
 import { History } from "./history/history";
-import { Layouter, type Layout, type RunShape } from "./history/layout";
+import { Layouter, type Layout } from "./history/layout";
 import { StrategyCutter } from "./history/strategy";
-import type { Contradiction, RequestOutcome, Round, Scenario, ServerSide, Verdict } from "./outcome";
+import type { Contradiction, RequestOutcome, Round, Scenario, Verdict } from "./outcome";
+import { perModel } from "./per-model";
 import { blankResults } from "./request/blanking";
 import { applyBudget } from "./request/budget";
 import type { Cell } from "./request/cell";
-import { DivergenceFinder } from "./request/divergence";
+import { Describer } from "./request/describe";
 import { Draft } from "./request/draft";
 import type { Observer } from "./request/last-sent";
 import { Pipeline } from "./request/pipeline";
 import { fullness, ProjectionChanges, runRound } from "./request/round";
 import { SnapshotAdopter } from "./request/snapshot";
-import { clearsOnServer, dropsOldThinking, isEligible } from "./routes";
-import { serverRequest, type ServerRequest } from "./server-side";
 import { tokensOf } from "./size";
+import { traitsOf, type ModelTraits } from "./traits";
 
 /** Why messages leave the stored history. */
 export type Upheaval = "compaction" | "reset" | "branch";
@@ -36,11 +36,6 @@ export interface Prepared {
   contradiction: Contradiction["kind"] | null;
 }
 
-interface ModelTraits extends RunShape {
-  eligible: boolean;
-  responsesApi: boolean;
-}
-
 /** OpenClaw's handling of one session. It is told of each message and asked before each request. */
 export class Engine {
   readonly history: History;
@@ -53,25 +48,25 @@ export class Engine {
   /** The same draft as `plain` where a pruned view lasts. */
   private readonly pruned: Draft;
   private readonly changes = new ProjectionChanges();
-  private readonly divergence = new DivergenceFinder();
+  private readonly describer: Describer;
   private readonly adopter = new SnapshotAdopter();
   private adopted: Snapshot | null = null;
-  private readonly traitsByModel = new Map<Model, ModelTraits>();
+  private readonly traitsOf = perModel((model) => traitsOf(model, this.scenario));
   private traits: ModelTraits | null = null;
   private provenOn: boolean | null = null;
   private startsRun = false;
   private lastStart = 0;
-  private server: { window: number; tools: number; request: ServerRequest } | null = null;
 
   constructor(
     private readonly scenario: Omit<Scenario, "view">,
     forms: Forms,
-    private readonly toolNames: () => ReadonlySet<string>,
+    toolNames: () => ReadonlySet<string>,
     private readonly observer: Observer | null = null,
   ) {
     const { rules, settings } = scenario;
     const pipeline = (this.pipeline = new Pipeline(rules, settings, forms));
     this.history = new History(rules, forms);
+    this.describer = new Describer(this.history, toolNames);
     const cutter =
       settings.pruning &&
       new StrategyCutter(settings.pruning, this.history, (slot) =>
@@ -90,7 +85,7 @@ export class Engine {
   rewind(length: number, cause: Upheaval): void {
     this.history.rewind(length);
     if (cause === "reset") this.history.forgetResults();
-    this.divergence.upheaval = cause;
+    this.describer.divergence.upheaval = cause;
     this.adopted = null;
   }
 
@@ -144,14 +139,9 @@ export class Engine {
 
     const draft = round ? pruned : plain;
     this.applyLimits(draft);
-    const outcome = this.outcomeOf(
-      draft,
-      round ? "pruned" : (verdict ?? "nothing-to-prune"),
-      idleMs,
-      round,
-      gateSize,
-      onServer,
-    );
+    verdict = round ? "pruned" : (verdict ?? "nothing-to-prune");
+    const { startsRun } = this;
+    const outcome = this.describer.describe(draft, { startsRun, verdict, idleMs, round, gateSize, onServer });
     draft.lastSent.catchUp(this.observer);
     history.requestMade();
     this.startsRun = false;
@@ -199,71 +189,4 @@ export class Engine {
     if (this.pruned !== this.plain && slot.position < this.pruned.cells.length)
       this.pruned.outdated.push(slot.position);
   };
-
-  private outcomeOf(
-    draft: Draft,
-    verdict: Verdict,
-    idleMs: number | null,
-    round: Round | null,
-    gateSize: number,
-    onServer: boolean,
-  ): RequestOutcome {
-    const { tally, layout, cells } = draft;
-    const { results, slots } = this.history;
-    const resultsBefore = (position: number): number => slots[position]?.resultsBefore ?? results.length;
-    const unprotected = layout.tail > layout.head ? resultsBefore(layout.tail) - resultsBefore(layout.head) : 0;
-    return {
-      startsRun: this.startsRun,
-      window: this.traits!.window,
-      verdict,
-      idleMs,
-      round,
-      storedSize: tally.storedSize,
-      gateSize,
-      sentSize: tally.sentSize,
-      storedChars: tally.storedChars,
-      storedImages: tally.storedImages,
-      sentChars: tally.userChars + tally.assistantChars + tally.resultChars + tally.otherChars,
-      userChars: tally.userChars,
-      assistantChars: tally.assistantChars,
-      resultChars: tally.resultChars,
-      otherChars: tally.otherChars,
-      sentImages: tally.sentImages,
-      messages: cells.length - tally.dropped,
-      softTrimmed: tally.softTrimmed,
-      hardCleared: tally.hardCleared,
-      imageReplaced: tally.imageReplaced,
-      truncated: tally.truncated,
-      dropped: tally.dropped,
-      protectedResults: results.length - resultsBefore(layout.droppedTo) - unprotected,
-      divergence: this.divergence.find(draft),
-      serverSide: onServer ? this.serverSide(draft) : null,
-      strategy: layout.strategy,
-    };
-  }
-
-  private serverSide({ tally }: Draft): ServerSide {
-    const { window } = this.traits!;
-    const tools = this.toolNames();
-    if (this.server?.window !== window || this.server.tools !== tools.size) {
-      this.server = { window, tools: tools.size, request: serverRequest(window, this.scenario.settings, tools) };
-    }
-    return { ...this.server.request, clearableResults: tally.clearableResults, clearableChars: tally.clearableChars };
-  }
-
-  private traitsOf(model: Model): ModelTraits {
-    let traits = this.traitsByModel.get(model);
-    if (!traits) {
-      const { rules, route, settings } = this.scenario;
-      traits = {
-        window: this.scenario.windowOf(model),
-        dropsThinking: dropsOldThinking(model, rules),
-        onServer: clearsOnServer(model, route, rules, settings),
-        eligible: isEligible(model, rules, settings),
-        responsesApi: model.api.endsWith("-responses"),
-      };
-      this.traitsByModel.set(model, traits);
-    }
-    return traits;
-  }
 }

@@ -102,13 +102,13 @@ export class Forms {
   }
 
   derive(source: Form, edit: Edit): Form {
-    const predicted = edit.predict(source.facts);
-    if (predicted === source.facts) return source;
     // One derivation per rule, so that trying setting after setting does not pile them up.
     let known = source.derived;
     while (known && (known.edit.rule !== edit.rule || (!edit.rule && known.edit.key !== edit.key))) known = known.next;
     if (known?.edit.key === edit.key) return known.result;
 
+    const predicted = edit.predict(source.facts);
+    if (predicted === source.facts) return source;
     const result = predicted ? editedForm(source, edit, predicted) : this.deriveFromText(source, edit);
     if (known) Object.assign(known, { edit, result });
     else source.derived = { edit, result, next: source.derived };

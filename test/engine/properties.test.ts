@@ -77,6 +77,16 @@ describe("on random sessions, settings and releases", function () {
       });
     }));
 
+  it("two requests' histories are alike outside their differences", () =>
+    forAll(anySession, (result) => {
+      const histories = result.transcript.requests.map((request) => result.historyAt(request));
+      histories.forEach((history, index) => {
+        const other = histories[(index * 7 + 1) % histories.length];
+        const differences = new Set(history.differencesFrom(other));
+        entriesOf(history).forEach((sent, i) => differences.has(i) || assert.deepEqual(sent, other.at(i)));
+      });
+    }));
+
   it("an entry's changes agree with each request", () =>
     forAll(anySession, (result) => {
       const changes = new Map(result.transcript.entries.map((entry) => [entry, result.changesOf(entry)]));

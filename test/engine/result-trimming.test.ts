@@ -4,6 +4,7 @@ import { describe, it } from "mocha";
 import { trimResult } from "../../src/engine/edits/result-trimming";
 import { DEFAULT_RESULT_TRIMMING } from "../../src/engine/settings";
 import { textBlock, textsOf } from "../../src/transcript/message";
+import { call, lastRequest, reply, result, scenarioOf, user } from "./support";
 
 const SUFFIX = DEFAULT_RESULT_TRIMMING.truncationSuffix;
 const limited = (maxResultLength) => ({ ...DEFAULT_RESULT_TRIMMING, maxResultLength });
@@ -15,6 +16,18 @@ describe("toolResultTrimming", () => {
   it("returns the same array when everything is within the limits", () => {
     const blocks = [textBlock("a ".repeat(4000)), image(100)];
     assert.equal(trimResult(blocks, { ...limited(8000), maxImagePayload: 100 }), blocks);
+  });
+
+  it("gives a replay the sizes of the text that it sends", async () => {
+    const texts = ["short", "x ".repeat(200), "x ".repeat(900), "漢".repeat(900), "😀".repeat(900)];
+    texts.push(bytes(300).toString("base64"), JSON.stringify({ key: "v".repeat(900), rest: [1, 2] }));
+    const steps = [user(), ...texts.flatMap((text, i) => [call(i), result(i, text)]), reply()];
+    for (const limit of [3, 101, 500, 8000]) {
+      const sent = await lastRequest(steps, scenarioOf("9.6", 200_000, { toolResultTrimming: limited(limit) }));
+      const expected = texts.map((text) => trim(text, limit));
+      assert.deepEqual(sent.texts, expected);
+      assert.equal(sent.outcome.resultChars, expected.join("").length);
+    }
   });
 
   it("cuts long text so that it fits with its suffix", () => {

@@ -11,6 +11,8 @@ interface JsonLimits {
   depth: number;
 }
 
+export const mayBeJson = (text: string): boolean => /^\s*[[{]/.test(text);
+
 /** Valid JSON within the limit that gives up as little as it can, or null if the text is no object or array. */
 export function shrinkJson(text: string, limit: number): string | null {
   const json = tokenize(text);
@@ -47,7 +49,7 @@ interface JsonTokens {
 
 /** Works on the source's own tokens: parsed values would round big numbers, and writing them back would recurse. */
 function tokenize(text: string): JsonTokens | null {
-  if (!/^\s*[[{]/.test(text)) return null;
+  if (!mayBeJson(text)) return null;
   try {
     JSON.parse(text);
   } catch {

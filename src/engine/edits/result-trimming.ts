@@ -39,7 +39,7 @@ function referToImage(image: ImageBlock, maxBytes: number): Block {
   return bytes > maxBytes ? textBlock(`[image omitted: ${image.mimeType ?? "unknown type"}, ${bytes} bytes]`) : image;
 }
 
-function describeBinary(text: string): string | null {
+export function describeBinary(text: string): string | null {
   if (text.length < MIN_BINARY_LENGTH) return null;
   const url = DATA_URL.exec(text);
   const payload = text.slice(url?.[0].length).trimEnd();

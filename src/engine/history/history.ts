@@ -135,7 +135,9 @@ export class History {
   }
 
   private memoryOf(form: Form): Memory {
-    return this.parked.take(form.facts) ?? { original: form, firstSent: null, projection: null, cut: null };
+    return (
+      this.parked.take(form.facts) ?? { original: form, firstSent: null, projection: null, strayTrim: null, cut: null }
+    );
   }
 
   private truncate(length: number): void {

@@ -16,6 +16,8 @@ export interface Memory {
   /** The path of the form in which it was first sent, or null until then. The rest holds only for that form. */
   firstSent: string | null;
   projection: Projection | null;
+  /** A trim that was made from another text than the one first sent, and is reused should that one come back. */
+  strayTrim: Form | null;
   cut: Form | null;
 }
 

@@ -11,6 +11,9 @@ import type { Pipeline } from "./pipeline";
 import { Sweep } from "./sweep";
 import { Tally } from "./tally";
 
+/** Within this many cells of the end, counting back beats bringing the running sums up to date. */
+const NEAR_END = 500;
+
 const everyCell = (): boolean => true;
 const hasMedia = (slot: Slot): boolean => holdsMedia(slot.form.facts);
 const hasThinking = (slot: Slot): boolean => slot.form.facts.thinking !== null;
@@ -88,9 +91,13 @@ export class Draft {
   }
 
   charsBefore(position: number): number {
-    const { charsUpTo } = this;
-    for (let i = charsUpTo.length - 1; i < position; i++)
-      charsUpTo.push(charsUpTo[i] + charsOf(this.cells[i].sent.facts));
+    const { charsUpTo, cells } = this;
+    if (cells.length - position < Math.min(NEAR_END, position - charsUpTo.length)) {
+      let chars = this.tally.sentChars;
+      for (let i = position; i < cells.length; i++) chars -= charsOf(cells[i].sent.facts);
+      return chars;
+    }
+    for (let i = charsUpTo.length - 1; i < position; i++) charsUpTo.push(charsUpTo[i] + charsOf(cells[i].sent.facts));
     return charsUpTo[position];
   }
 

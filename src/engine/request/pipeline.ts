@@ -5,7 +5,7 @@ import { guardEdit, guardLimit, guardSizeOf, RESULT_WEIGHT } from "../edits/guar
 import { dropEdit, replaceEdit } from "../edits/replace";
 import { softTrimmer } from "../edits/soft-trim";
 import { dropThinkingEdit } from "../edits/thinking";
-import { trimmingEdit } from "../edits/trimming";
+import { resultTrimmer } from "../edits/trimming";
 import type { Edit, Form, Forms } from "../form";
 import type { Layout } from "../history/layout";
 import type { Projection } from "../history/memory";
@@ -35,7 +35,7 @@ export class Pipeline {
   private readonly refusesTool: ToolFilter;
   private readonly cleanup: Edit;
   private readonly dropThinking: Edit;
-  private readonly trimming: Edit | null;
+  private readonly trimResult: ((form: Form) => Form) | null;
   private readonly clearEdits = new Map<string, Edit>();
   private guard: Edit | null = null;
   private cap: Edit | null = null;
@@ -50,7 +50,7 @@ export class Pipeline {
     this.refusesTool = toolFilter(settings.tools);
     this.cleanup = cleanupEdit(rules);
     this.dropThinking = dropThinkingEdit("all", rules);
-    this.trimming = settings.toolResultTrimming && trimmingEdit(settings.toolResultTrimming);
+    this.trimResult = settings.toolResultTrimming && resultTrimmer(settings.toolResultTrimming, forms);
   }
 
   setWindow(window: number): void {
@@ -72,7 +72,7 @@ export class Pipeline {
 
   /** A message after `toolResultTrimming`, which comes before everything else. */
   trimmed(form: Form): Form {
-    return this.trimming && form.facts.role === "toolResult" ? this.forms.derive(form, this.trimming) : form;
+    return this.trimResult && form.facts.role === "toolResult" ? this.trimResult(form) : form;
   }
 
   /** Works out all of a cell's forms. `inRound` says whether it lies where the draft's rounds have reached. */
@@ -103,7 +103,7 @@ export class Pipeline {
   private runResult(cell: Cell, layout: Layout, cleaned: boolean, inRound: boolean): void {
     const { forms, rules } = this;
     const { position, memory } = cell.slot;
-    const { firstSent, cut } = memory!;
+    const { firstSent, cut, strayTrim } = memory!;
     const lasting = rules.lastingProjections;
 
     let form = this.trimmed(cell.stored);
@@ -112,7 +112,7 @@ export class Pipeline {
 
     // What was remembered holds only for the text first sent. So OpenClaw un-prunes a result when cleanup changes it.
     const holds = !lasting || (firstSent ?? form.path) === form.path;
-    if (cell.projection && (holds || cell.justProjected)) form = this.project(form, cell.projection);
+    if (cell.projection && (holds || cell.justProjected)) form = strayTrim ?? this.project(form, cell.projection);
     else if (lasting && holds && cut) form = cut;
     cell.gated = form;
 

@@ -9,15 +9,20 @@ export class ProjectionChanges {
   private readonly before = new Map<Cell, Projection | null>();
 
   set(draft: Draft, cell: Cell, projection: Projection | null): void {
-    if (draft.pipeline.rules.lastingProjections) {
+    const memory = draft.pipeline.rules.lastingProjections ? cell.slot.memory : null;
+    if (memory) {
       if (!this.before.has(cell)) this.before.set(cell, cell.projection);
-      cell.slot.memory!.projection = projection;
+      memory.projection = projection;
+      memory.strayTrim = null;
       cell.justProjected = !sameProjection(this.before.get(cell)!, projection);
-      // It is sent changed this once, even if its projection will not hold.
-      if (cell.slot.memory!.firstSent !== cell.arrivesAs) draft.temporary.push(cell);
     }
     cell.projection = projection;
     draft.reproject(cell);
+    if (!memory || memory.firstSent === cell.arrivesAs) return;
+    // It is sent changed this once, even if its projection will not hold.
+    draft.temporary.push(cell);
+    const isTrimmed = projection?.mode === "soft" && cell.gated !== cell.incoming;
+    if (isTrimmed && memory.firstSent !== null) memory.strayTrim = cell.gated;
   }
 
   /** What has been trimmed and cleared for this request so far. */

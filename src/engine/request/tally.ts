@@ -43,6 +43,10 @@ export class Tally {
     this.budgetWeights = rules.truncation === "size" ? rules.weights : "none";
   }
 
+  get sentChars(): number {
+    return this.userChars + this.assistantChars + this.resultChars + this.otherChars;
+  }
+
   /** Counts a cell in with `sign` 1, and out with -1. */
   add(cell: Cell, sign: number): void {
     const { stored, gated, sent } = cell;

@@ -1,0 +1,21 @@
+import type { Model } from "../transcript/model";
+import type { RunShape } from "./history/layout";
+import type { Scenario } from "./outcome";
+import { clearsOnServer, dropsOldThinking, isEligible } from "./routes";
+
+/** What a run's model means for the engine. */
+export interface ModelTraits extends RunShape {
+  eligible: boolean;
+  responsesApi: boolean;
+}
+
+export function traitsOf(model: Model, scenario: Omit<Scenario, "view">): ModelTraits {
+  const { rules, route, settings } = scenario;
+  return {
+    window: scenario.windowOf(model),
+    dropsThinking: dropsOldThinking(model, rules),
+    onServer: clearsOnServer(model, route, rules, settings),
+    eligible: isEligible(model, rules, settings),
+    responsesApi: model.api.endsWith("-responses"),
+  };
+}
