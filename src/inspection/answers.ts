@@ -138,6 +138,7 @@ export interface Step {
   asRanTokens: number | null;
   recordedPromptTokens: number | null;
   estimatedPromptTokens: number;
+  /** By the pruning clock, or where that is not running, since the request before. */
   idleMs: number | null;
   ttlMs: number;
   cacheLifetimeMs: number;

@@ -116,7 +116,7 @@ export function describeChange({ state, sentChars }: Pick<Change, "state" | "sen
     intact: t("sent whole"),
     "soft-trimmed": t("soft-trimmed to {0} characters", chars),
     "hard-cleared": t("hard-cleared"),
-    "image-replaced": t("sent without its images or references"),
+    "image-replaced": t("image-replaced, {0} characters", chars),
     truncated: t("truncated to {0} characters", chars),
     dropped: t("dropped"),
     absent: t("no longer in the history"),

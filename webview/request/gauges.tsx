@@ -79,9 +79,9 @@ export function Gauges({ step }: { step: Step }): ReactElement {
         asRan={recordedPromptTokens && !isRecorded ? recordedPromptTokens / window : undefined}
         caption={
           isRecorded
-            ? t("recorded by the provider")
+            ? t("provider's record")
             : recordedPromptTokens
-              ? t("estimated; {0} recorded", formatCompact(recordedPromptTokens))
+              ? t("estimate; was {0}", formatCompact(recordedPromptTokens))
               : t("estimated")
         }
       />
@@ -91,9 +91,7 @@ export function Gauges({ step }: { step: Step }): ReactElement {
           "How long the session had been idle, against the ttl: the pause after which pruning may run. The provider's cache has a lifetime of its own.",
         )}
         share={idleMs === null || ttlMs === 0 ? 0 : Math.min(1, Math.max(0, idleMs) / ttlMs)}
-        value={
-          idleMs === null ? t("no clock") : t("{0} of {1}", formatDuration(Math.max(0, idleMs)), formatDuration(ttlMs))
-        }
+        value={idleMs === null ? "–" : t("{0} of {1}", formatDuration(Math.max(0, idleMs)), formatDuration(ttlMs))}
         caption={
           step.cacheLifetimeMs > 0
             ? t("the cache lasts {0}", formatDuration(step.cacheLifetimeMs))
@@ -129,7 +127,7 @@ function Bill({ step: { tokens, cost, basis } }: { step: Step }): ReactElement {
       </div>
       <div className="caption">
         {tokens
-          ? t("cache: {0} read, {1} written", formatCompact(tokens.cacheRead), formatCompact(tokens.cacheWrite))
+          ? t("{0} read, {1} written", formatCompact(tokens.cacheRead), formatCompact(tokens.cacheWrite))
           : t("not billed")}
       </div>
     </div>

@@ -62,6 +62,7 @@ function Recorded({
         <summary>{t("Its summary, and what that lost")}</summary>
         {detail && (
           <div className="compaction-detail">
+            <pre tabIndex={0}>{detail.summary}</pre>
             <p>{detail.sentences.join(" ")}</p>
             <ul className="lost">
               {detail.lost.map(({ text, entry: holder }, i) => (
@@ -72,7 +73,6 @@ function Recorded({
                 </li>
               ))}
             </ul>
-            <pre>{detail.summary}</pre>
           </div>
         )}
       </details>

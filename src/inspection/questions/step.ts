@@ -47,7 +47,7 @@ export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | n
     asRanTokens: view.shown === view.asRan ? null : inTokens(view.asRan.analysis.replay.outcomes.sentSize[index]),
     recordedPromptTokens: figures.recordedPromptTokens,
     estimatedPromptTokens: figures.estimatedPromptTokens,
-    idleMs: outcome.idleMs,
+    idleMs: outcome.idleMs ?? figures.pauseMs,
     ttlMs: replay.scenario.settings.ttlMs,
     cacheLifetimeMs: figures.cacheLifetimeMs,
     basis: figures.basis,
