@@ -114,6 +114,7 @@ describe("the extension in VS Code", () => {
     await vs.notification("Applied").waitFor();
     assert.equal(read("openclaw.json"), CONFIG.replace('"5m"', '"10m"'));
     // The session still ran with the old value.
+    frame = await vs.webview(LAST_REQUEST);
     await frame.getByText("ttl 5m").first().click();
     assert.equal(await frame.locator(".field.changed #assume-ttl input").inputValue(), "5m");
 
