@@ -47,10 +47,6 @@ export class History {
     this.sanitiser = new Sanitiser(rules, forms);
   }
 
-  get length(): number {
-    return this.raw.length;
-  }
-
   append(message: Form): void {
     this.raw.push(message);
   }
