@@ -53,7 +53,12 @@ export class Workbench {
       await sleep(500);
       return (await widget.locator("input[type=text]").inputValue()).replace(/\/$/, "") === file;
     });
-    await this.page.keyboard.press("Enter");
+    // It also ignores Enter until then.
+    await this.until("the dialog to accept the path", async () => {
+      await this.page.keyboard.press("Enter");
+      await sleep(500);
+      return !(await widget.isVisible()) || widget.getByText("already exists").first().isVisible();
+    });
   }
 
   /** Opens a file, absolute or relative to the folder, in the editor that is associated with it. */
