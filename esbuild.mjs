@@ -1,4 +1,5 @@
-// node esbuild.mjs [--debug] [extension worker cli library webview lib]: bundles those named, or all, into dist/.
+// node esbuild.mjs [--debug] [extension worker cli launcher library tail webview lib]: bundles those named, or all, into dist/.
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
@@ -26,14 +27,23 @@ const requireOnDemand = {
 };
 
 // import() becomes require(), which spares starting Node's ES module loader.
-const node = { platform: "node", format: "cjs", target: "node20", supported: { "dynamic-import": false } };
+const node = {
+  platform: "node",
+  format: "cjs",
+  target: "node20",
+  supported: { "dynamic-import": false },
+  // Its build for Node differs only in reading translations from a file, and loading the means for that takes 4 ms.
+  alias: { "@vscode/l10n": "@vscode/l10n/dist/browser.js" },
+};
 const program = (out, entry) => ({ ...node, entryPoints: { [out]: entry }, plugins: [requireOnDemand] });
 
 const BUNDLES = {
   extension: { ...program("extension", "src/extension/extension.ts"), external: ["vscode"] },
   worker: program("worker", "src/extension/worker/main.ts"),
-  cli: program("cli", "src/cli/main.ts"),
+  cli: { ...program("lib/cli", "src/cli/main.ts"), outExtension: { ".js": ".cjs" } },
+  launcher: program("cli", "src/cli/launch.ts"),
   library: { ...program("index", "src/index.ts"), minify: false },
+  tail: program("lib/tail", "src/sources/tail/thread.ts"),
   lib: { ...node, entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: name, out })) },
   webview: {
     entryPoints: { webview: "webview/main.tsx" },
@@ -60,5 +70,10 @@ async function bundle(name) {
   return metafile;
 }
 
-const metafiles = await Promise.all((positionals.length > 0 ? positionals : Object.keys(BUNDLES)).map(bundle));
+const names = new Set(positionals.length > 0 ? positionals : Object.keys(BUNDLES));
+if (names.has("cli")) names.add("launcher").add("lib");
+const metafiles = await Promise.all([...names].map(bundle));
+if (names.has("cli")) {
+  execFileSync(process.execPath, ["scripts/save-bytecode.cjs", "report", "sample/agents/main/sessions/sample.jsonl"]);
+}
 if (positionals.length === 0) writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(metafiles));

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { version } from "../../package.json";
 import { InputError, UsageError } from "../text/errors";
 import { t } from "../text/translate";

@@ -20,10 +20,10 @@ export class CheckedText {
 
   constructor(private readonly source: ByteSource) {}
 
-  add(chunk: Buffer): void {
+  add(bytes: number, checksum: number): void {
     this.starts.push(this.end);
-    this.checksums.push(crc32(chunk));
-    this.end += chunk.length;
+    this.checksums.push(checksum);
+    this.end += bytes;
   }
 
   textAt({ offset, bytes }: Place): string {

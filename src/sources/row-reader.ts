@@ -1,6 +1,5 @@
-import { Decompress } from "fzstd";
-import { InputError } from "../text/errors";
-import { checkHeldSize, checkLineLength } from "./limits";
+import zlib from "node:zlib";
+import { checkHeldSize, checkLineLength, MAX_LINE_BYTES } from "./limits";
 import { parseRecord } from "./lines";
 import { Assembly, pause, type ReadOptions } from "./reading";
 import { sessionFormat } from "./session-format";
@@ -11,19 +10,14 @@ const ZSTD_FIRST_BYTE = 0x28;
 
 function unpack(stored: Buffer, line: number): Buffer {
   if (stored[0] !== ZSTD_FIRST_BYTE) return stored;
-  const pieces: Uint8Array[] = [];
-  let size = 0;
   try {
-    new Decompress((piece) => {
-      checkLineLength((size += piece.length), line);
-      pieces.push(piece);
-    }).push(stored, true);
+    // Every Node with SQLite has it. What it makes of a truncated row is no whole JSON.
+    return zlib.zstdDecompressSync(stored, { maxOutputLength: MAX_LINE_BYTES });
   } catch (error) {
-    if (error instanceof InputError) throw error;
+    if (error instanceof RangeError) checkLineLength(Infinity, line);
     // It is no JSON either, and so counts as an unreadable line.
     return stored;
   }
-  return Buffer.concat(pieces);
 }
 
 /**

@@ -17,6 +17,9 @@ const KNOWN_TYPES = new Set([
   "session_info",
 ]);
 
+/** For each entry, how many steps may go into looking backwards for ids before an index is the cheaper way. */
+const STEPS_BACK = 4;
+
 /** Resolves parents and the active branch. Only earlier entries can be parents, so there are no cycles. */
 export class SessionTree {
   readonly entries: Entry[] = [];
@@ -25,9 +28,10 @@ export class SessionTree {
   amendments = 0;
   /** False for format version 1, which is a plain list. */
   expectsParents = false;
-  /** By id. Filled only when needed, since nearly every entry's parent is the one before it. */
+  /** By id. Filled only when needed, since nearly every reference is to a recent entry. */
   private readonly indexes = new Map<string, number>();
   private indexed = 0;
+  private stepsBack = 0;
   private lastReset = -1;
   private appendParentId = "";
   /** Roots that are chained in file order for as long as no entry names a parent. Null once one has. */
@@ -84,8 +88,16 @@ export class SessionTree {
 
   private indexOf(id: string | null | undefined): number | undefined {
     if (typeof id !== "string") return id === null ? -1 : undefined;
-    const last = this.entries.length - 1;
-    return last >= this.indexed && this.entries[last].id === id ? last : this.allIndexes().get(id);
+    const { entries } = this;
+    for (
+      let index = entries.length - 1;
+      index >= this.indexed && this.stepsBack < STEPS_BACK * entries.length;
+      index--
+    ) {
+      if (entries[index].id === id) return index;
+      this.stepsBack++;
+    }
+    return this.allIndexes().get(id);
   }
 
   private allIndexes(): Map<string, number> {

@@ -66,7 +66,7 @@ export const has = (facts: Facts, traits: number): boolean => (facts.traits & tr
 
 export const STUB_TEXT = "[assistant turn failed before producing content]";
 
-const NO_CALLS: readonly ToolCall[] = [];
+export const NO_CALLS: readonly ToolCall[] = [];
 const UNSERIALISABLE_ARGUMENTS = 128;
 const MEDIA_HINT = /\[media attached|\[image:|media:\/\/inbound\//i;
 const HEARTBEAT_POLL = /^\s*(\[OpenClaw heartbeat poll\]|Read HEARTBEAT\.md if it exists)/;
@@ -97,7 +97,7 @@ export function factsOf(message: Message): Facts {
       facts.textBlocks++;
       facts.textLength += block.text.length;
       facts.extraWeight = addExtraWeight(facts.extraWeight, block.text);
-      if (role !== "assistant" && MEDIA_HINT.test(block.text)) facts.traits |= Trait.mediaReference;
+      if (role !== "assistant" && mentionsMedia(block.text)) facts.traits |= Trait.mediaReference;
       firstText ||= block.text.trim();
     } else if (block.type === "image") {
       facts.images++;
@@ -118,6 +118,9 @@ export function factsOf(message: Message): Facts {
   else if (role === "toolResult") facts.traits |= resultTraits(message);
   return facts;
 }
+
+/** Looking for a sign is ten times quicker than the pattern, which ignores case. */
+const mentionsMedia = (text: string): boolean => (text.includes("[") || text.includes("://")) && MEDIA_HINT.test(text);
 
 function argumentsLength(args: unknown): number {
   try {

@@ -22,7 +22,7 @@ export function amountOf(value: unknown): number | null {
 
 /** Epoch milliseconds from a number or an ISO date, or 0. */
 export function timeOf(value: unknown): number {
-  const time = typeof value === "string" ? Number(value) || Date.parse(value) : value;
+  const time = typeof value === "string" ? (!value.endsWith("Z") && Number(value)) || Date.parse(value) : value;
   return typeof time === "number" && time > 0 && time <= LATEST_DATE ? time : 0;
 }
 
