@@ -1,4 +1,4 @@
-// node esbuild.mjs [--debug] [extension worker cli launcher library tail webview lib]: bundles those named, or all, into dist/.
+// node esbuild.mjs [--debug] [extension worker cli launcher library webview lib]: bundles those named, or all, into dist/.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -43,7 +43,6 @@ const BUNDLES = {
   cli: { ...program("lib/cli", "src/cli/main.ts"), outExtension: { ".js": ".cjs" } },
   launcher: program("cli", "src/cli/launch.ts"),
   library: { ...program("index", "src/index.ts"), minify: false },
-  tail: program("lib/tail", "src/sources/tail/thread.ts"),
   lib: { ...node, entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: name, out })) },
   webview: {
     entryPoints: { webview: "webview/main.tsx" },

@@ -4,8 +4,6 @@ export interface ByteSource {
   size(): number;
   /** Fills the buffer from a position, and returns the part that was filled. */
   read(into: Buffer, position: number): Buffer;
-  /** Of a file, which other threads can then read too. */
-  descriptor?(): number;
 }
 
 export const readHead = (source: ByteSource, bytes: number): Buffer => source.read(Buffer.allocUnsafe(bytes), 0);
@@ -24,7 +22,6 @@ export function indexAt(starts: readonly number[], position: number): number {
 
 export function descriptorSource(descriptor: () => number): ByteSource {
   return {
-    descriptor,
     size: () => fstatSync(descriptor()).size,
     read(into, position) {
       let filled = 0;

@@ -20,10 +20,10 @@ export class CheckedText {
 
   constructor(private readonly source: ByteSource) {}
 
-  add(bytes: number, checksum: number): void {
+  add(chunk: Buffer): void {
     this.starts.push(this.end);
-    this.checksums.push(checksum);
-    this.end += bytes;
+    this.checksums.push(crc32(chunk));
+    this.end += chunk.length;
   }
 
   textAt({ offset, bytes }: Place): string {

@@ -1,10 +1,8 @@
-import { crc32 } from "node:zlib";
 import { parseObject } from "../transcript/json";
 import type { ByteSource } from "./byte-source";
 import type { Format, Place } from "./format";
 import { checkBrackets, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "./limits";
 
-export const CHUNK_BYTES = 128 * 1024;
 export const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const OPENING_BRACE = 0x7b;
@@ -12,13 +10,6 @@ const OPENING_BRACE = 0x7b;
 /** A line that is not blank. Its record is null if it cannot be read. */
 export interface Line<Parsed = unknown> extends Place {
   record: Parsed | null;
-}
-
-export interface ParsedChunk<Parsed = unknown> {
-  bytes: number;
-  checksum: number;
-  lines: Line<Parsed>[];
-  nextLine: number;
 }
 
 /** Reads a source in chunks of whole lines. A chunk is valid until the next one is read. */
@@ -52,13 +43,13 @@ export function parseRecord<Parsed>(text: string, line: number, recordOf: Format
   return object && recordOf(object);
 }
 
-/** Turns a chunk into records. It needs nothing from other chunks, so any thread can do it. */
+/** Turns a chunk into records. */
 export function parseLines<Parsed>(
   chunk: Buffer,
   offset: number,
   firstLine: number,
   recordOf: Format<Parsed>["recordOf"],
-): ParsedChunk<Parsed> {
+): { lines: Line<Parsed>[]; nextLine: number } {
   const lines: Line<Parsed>[] = [];
   let line = firstLine;
   for (let next = 0; next < chunk.length;) {
@@ -74,5 +65,5 @@ export function parseLines<Parsed>(
     if (record || text.trim()) lines.push({ line, offset: offset + start, bytes: end - start, record });
     if (newline >= 0) line++;
   }
-  return { bytes: chunk.length, checksum: crc32(chunk), lines, nextLine: line };
+  return { lines, nextLine: line };
 }

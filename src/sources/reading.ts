@@ -5,14 +5,12 @@ import { t } from "../text/translate";
 import type { Format, Linked, Linker, SessionChoice, TextAt } from "./format";
 import { checkEntryCount } from "./limits";
 import type { Line } from "./lines";
-import type { SecondThread } from "./tail/reader";
 
 export interface ReadOptions {
   /** Which session to open, where the file holds several. */
   session?: string;
   signal?: AbortSignal;
   onProgress?(doneBytes: number, totalBytes: number): void;
-  secondThread?: SecondThread;
 }
 
 const LISTED = 5;

@@ -66,7 +66,7 @@ export const has = (facts: Facts, traits: number): boolean => (facts.traits & tr
 
 export const STUB_TEXT = "[assistant turn failed before producing content]";
 
-export const NO_CALLS: readonly ToolCall[] = [];
+const NO_CALLS: readonly ToolCall[] = [];
 const UNSERIALISABLE_ARGUMENTS = 128;
 const MEDIA_HINT = /\[media attached|\[image:|media:\/\/inbound\//i;
 const HEARTBEAT_POLL = /^\s*(\[OpenClaw heartbeat poll\]|Read HEARTBEAT\.md if it exists)/;

@@ -12,9 +12,6 @@ const ROLES = new Map<unknown, Role>([
   ["branchSummary", "branchSummary"],
 ]);
 
-/** The result is the program's own string, which compares faster than an equal one from elsewhere. */
-export const roleOf = (stored: unknown): Role | undefined => ROLES.get(stored);
-
 const STOP_REASONS = new Map<unknown, string>([
   ["end_turn", "stop"],
   ["stop_sequence", "stop"],
@@ -29,7 +26,7 @@ const STOP_REASONS = new Map<unknown, string>([
  */
 export function normaliseMessage(raw: unknown): Message | null {
   if (!isObject(raw)) return null;
-  const role = roleOf(raw.role);
+  const role = ROLES.get(raw.role);
   if (!role) return null;
   let message = withField(raw, "role", raw.role, role);
   message = withField(message, "content", raw.content, normaliseContent(raw.content, role));
