@@ -6,8 +6,8 @@ import { pause } from "./pause";
 
 const SLICE_MS = 6;
 const ENTRIES_PER_CLOCK_CHECK = 16;
-/** Characters that JSON writers leave as they are, short of a \u escape. */
-const PLAIN_RUN = /[\w .,:;@#%&*+=<>?!$^~|'`()[\]{}-]+|[\u4e00-\u9fff]+/g;
+/** What JSON writers may escape or space out, and what is added in showing a call or a command. */
+const MAY_DIFFER_AS_STORED = /["\\/\p{Cc},:[\]{}()$]/u;
 
 /** Looks for a text in every entry's stored content, a slice at a time, so that hits can be shown as they come. */
 export class Search {
@@ -25,12 +25,11 @@ export class Search {
     readonly query: string,
   ) {
     this.pattern = literalPattern(query);
-    const longestRun = (query.match(PLAIN_RUN) ?? []).reduce(
-      (best, run) => (run.length > best.length ? run : best),
-      "",
-    );
-    // A call is shown as name(arguments), so a query with brackets need not occur in the record as typed.
-    this.rawPattern = longestRun && !/[()$]/.test(longestRun) ? literalPattern(longestRun) : null;
+    const longestRun = query
+      .split(MAY_DIFFER_AS_STORED)
+      .map((run) => run.trim())
+      .reduce((best, run) => (run.length > best.length ? run : best));
+    this.rawPattern = longestRun ? literalPattern(longestRun) : null;
   }
 
   /** Searches on, in the background if need be, and returns the share that is done. */
