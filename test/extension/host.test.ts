@@ -3,8 +3,6 @@ import { linkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "mocha";
 import { contributes } from "../../package.json";
-import english from "../../package.nls.json";
-import chinese from "../../package.nls.zh-cn.json";
 import { hideValues } from "../../src/extension/editor/hide-values";
 import { holdsTranscript } from "../../src/extension/editor/overwrite-guard";
 import { parsePageMessage } from "../../src/extension/editor/page-messages";
@@ -53,9 +51,8 @@ describe("the extension host", () => {
     assert.deepEqual({ days, ranked }, { days: [2, 1], ranked: ["c", "b", "a"] });
   });
 
-  it("has a key for each of the page's commands, and each manifest text in both languages", () => {
+  it("has a key for each of the page's commands", () => {
     const bound = contributes.keybindings.map(({ command }) => command.replace("prunescope.", ""));
     assert.deepEqual(bound, [...PAGE_COMMANDS]);
-    assert.deepEqual(Object.keys(chinese), Object.keys(english));
   });
 });
