@@ -5,7 +5,8 @@ import { Assembly, pause, type ReadOptions } from "./reading";
 import { sessionFormat } from "./session-format";
 import type { Store } from "./store";
 
-const PAGE_ROWS = 256;
+/** Larger pages outlive collections, which adds 20 MB to the peak. */
+const PAGE_ROWS = 32;
 const ZSTD_FIRST_BYTE = 0x28;
 
 function unpack(stored: Buffer, line: number): Buffer {

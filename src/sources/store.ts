@@ -22,6 +22,7 @@ export interface Row {
 }
 
 const BUSY_TIMEOUT_MS = 2000;
+const SQLITE_ERROR = 1;
 const SQLITE_BUSY = 5;
 const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
@@ -46,6 +47,8 @@ function explain(error: unknown): unknown {
   const { errcode } = error as { errcode?: number };
   if (errcode === undefined) return error;
   const code = errcode & 0xff;
+  if (code === SQLITE_ERROR)
+    return new InputError(t("The database's tables are not those of any known OpenClaw release."));
   if (code === SQLITE_BUSY) return new InputError(t("Another program has locked the database. Try again in a moment."));
   if (code === SQLITE_CORRUPT || code === SQLITE_NOTADB) {
     return new InputError(t("The database is damaged or incomplete. A copy also needs the -wal file beside it."));
@@ -98,9 +101,10 @@ export class Store {
     if (!this.holdsTranscripts) return [];
     const live = this.liveSessions();
     const taken = new Set(live.map(({ id }) => id));
+    const created = this.hasColumn("session_transcript_archives", "created_at") ? "created_at" : "NULL AS created_at";
     const archives = this.from(
       "session_transcript_archives",
-      `SELECT session_id, generation, archive_name, created_at, length(archive_blob) AS bytes
+      `SELECT session_id, generation, archive_name, ${created}, length(archive_blob) AS bytes
        FROM session_transcript_archives ORDER BY created_at`,
     ).map((row): StoredSession => {
       const sessionId = stringOf(row.session_id);
@@ -139,7 +143,7 @@ export class Store {
 
   /** Returns a function that fetches a page of a session's rows. */
   pager(session: string): (fromSeq: number, count: number) => Row[] {
-    const compresses = this.all("PRAGMA table_info(transcript_events)").some(({ name }) => name === "event_zstd");
+    const compresses = this.hasColumn("transcript_events", "event_zstd");
     const json = `iif(octet_length(event_json) > ${MAX_LINE_BYTES}, NULL, CAST(coalesce(event_json, '') AS BLOB))`;
     const statement = this.database.prepare(
       `SELECT seq, ${compresses ? `coalesce(CAST(event_zstd AS BLOB), ${json})` : json} AS stored
@@ -169,6 +173,10 @@ export class Store {
       const archived = replaced || Boolean(node.archived_at);
       return { id, title: index.title, updatedAt: timeOf(row.updated_at), index, archived, archive: null };
     });
+  }
+
+  private hasColumn(table: string, column: string): boolean {
+    return this.all(`PRAGMA table_info(${table})`).some(({ name }) => name === column);
   }
 
   /** For a table that some releases lack. */
