@@ -3,7 +3,7 @@ import { DEFAULT_SETTINGS, type CompactionSettings } from "../engine/settings";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { factsOf } from "../transcript/facts";
-import type { Message } from "../transcript/message";
+import { isSystem, type Message } from "../transcript/message";
 import {
   auditSummary,
   instructionsFor,
@@ -124,8 +124,6 @@ export async function compact<M extends { role: string }>(
 
 const asMessages = (messages: readonly { role: string }[]): readonly Message[] => messages as readonly Message[];
 const isSummary = ({ role }: { role: string }): boolean => role === "compactionSummary";
-/** Some hosts keep their instructions in the history, and a summary must not replace those. */
-const isSystem = ({ role }: { role: string }): boolean => role === "system" || role === "developer";
 
 function checkCount(key: string, value: number): number {
   if (Number.isInteger(value) && value >= 0) return value;

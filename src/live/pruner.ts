@@ -9,7 +9,7 @@ import { clockKey } from "../engine/routes";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { isObject } from "../transcript/json";
-import type { Message } from "../transcript/message";
+import { isSystem, type Message } from "../transcript/message";
 import type { Entry, Model } from "../transcript/model";
 import { normaliseMessage } from "../transcript/normalise";
 import { checkState, restoreResults, saveResults, STATE_VERSION, type PrunerState } from "./state";
@@ -108,7 +108,11 @@ export function createPruner(options: PrunerOptions): Pruner {
   function messagesOf(cells: readonly Cell[]): object[] {
     const messages: object[] = [];
     for (let position = 0; position < cells.length; position++) {
-      if (cells[position].sent.state === "dropped") continue;
+      if (cells[position].sent.state === "dropped") {
+        const original = fed[cells[position].slot.form.entry.index]?.original;
+        if (original && isSystem(original as Message)) messages.push(original);
+        continue;
+      }
       const first = position;
       while (cells[position + 1]?.slot.joinsPrevious) position++;
       const message = messageOf(cells[position]);

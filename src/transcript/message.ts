@@ -79,6 +79,9 @@ export function textsOf(blocks: readonly Block[]): string[] {
 
 export const textBlock = (text: string): TextBlock => ({ type: "text", text });
 
+/** Some hosts keep their instructions in the history, and those must outlast whatever shortens it. */
+export const isSystem = ({ role }: { role: string }): boolean => role === "system" || role === "developer";
+
 export const isThinking = (block: Block): block is ThinkingBlock =>
   block.type === "thinking" || block.type === "redacted_thinking";
 

@@ -155,6 +155,22 @@ describe("the live pruner's history strategies", () => {
     );
   });
 
+  it("does not take a message without a time for an old one", () => {
+    const untimed = chat(3).map((message) => ({ ...message, timestamp: undefined }));
+    const lastHour = { strategy: "time", maxHistoryAge: 3600 };
+    assert.equal(keptTurns(lastHour, untimed), 3);
+    assert.equal(keptTurns(lastHour, [...untimed.slice(0, 2), ...chat(2)]), 3);
+    assert.equal(keptTurns({ ...lastHour, maxHistoryAge: 90 }, [...untimed.slice(0, 2), ...chat(2)]), 1);
+  });
+
+  it("never drops the host's instructions", () => {
+    const history = [{ role: "system", content: "Be brief." }, ...chat(3)];
+    assert.deepEqual(prune({ strategy: "count", maxHistoryMessages: 1 }, history).messages, [
+      history[0],
+      history.at(-1),
+    ]);
+  });
+
   it("has three presets, which keys beside them change", () => {
     const presets = ["conservative", "balanced", "aggressive"];
     assert.deepEqual(

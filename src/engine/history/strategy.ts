@@ -62,9 +62,12 @@ export class StrategyCutter {
     const turnResults = totals.at(-1)!.resultTokens - totals[current].resultTokens;
     const available = window - systemPromptTokens - reserveForResponse - turnResults;
     const budget = Math.min(maxHistoryTokens ?? Infinity, available + turnResults);
+    // Messages without a time are no older than the first that has one.
+    const earliest = totals[firstIndex(totals.length, (i) => totals[i].latest > 0)]?.latest ?? now;
+    const ageAt = (from: number): number => now - (totals[Math.max(from, summaries)].latest || earliest);
     const limits: [Report["limit"], (from: number) => boolean][] = [
       ["token", (from) => this.tokensFrom(from) <= budget],
-      ["time", (from) => now - totals[Math.max(from, summaries)].latest <= (maxHistoryAge ?? Infinity) * 1000],
+      ["time", (from) => ageAt(from) <= (maxHistoryAge ?? Infinity) * 1000],
       ["count", (from) => totals.length - Math.max(0, from - summaries) <= (maxHistoryMessages ?? Infinity)],
     ];
     return limits.filter(([name]) => strategy === name || strategy === "hybrid");
