@@ -34,7 +34,7 @@ export function describeAdvice(recommendation: Recommendation | null, facts: Swe
 
 function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs }: SweepFacts): string {
   const isOnly = (...verdicts: Verdict[]): boolean => [...gates].every((gate) => verdicts.includes(gate));
-  if (added === 0) return t("There is no session to weigh.");
+  if (added === 0) return t("There are no requests to weigh.");
   if (priced === 0) {
     return t("No request has a known price, so settings cannot be compared. Give the model a cost in openclaw.json.");
   }
@@ -52,7 +52,5 @@ function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs 
     );
   }
   if (!gates.has("pruned")) return t("No ttl would help: after each long pause there was too little to prune.");
-  return t(
-    "No change is worth making: no ttl, hard clear, tool rule or cache retention would save even 1% or a cent more.",
-  );
+  return t("No change is worth making: other settings would save less than 1% of the bill, or less than a cent.");
 }

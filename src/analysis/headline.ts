@@ -31,68 +31,80 @@ export function furthestGate({ outcomes }: Replay): Verdict {
 }
 
 function describePruning({ replay, totals, columns, asRan }: Analysis): string {
-  const { rounds } = replay.totals;
-  const removed = formatCompact(totals.peakRemovedTokens);
-  if (rounds > 0 && totals.peakRemovedTokens === 0) {
-    return t("Pruning ran, but it made no prompt shorter: the results were smaller than their placeholders.");
-  }
-  if (asRan && rounds > 0) {
-    return rounds === 1
-      ? t("Pruning would run once, and prompts would be up to {0} tokens shorter than the history.", removed)
-      : t(
-          "Pruning would run {0} times, and prompts would be up to {1} tokens shorter than the history.",
-          formatCount(rounds),
-          removed,
-        );
-  }
-  if (rounds === 1) return t("Pruning ran once, and prompts were up to {0} tokens shorter than the history.", removed);
-  if (rounds > 1) {
+  const isPreview = Boolean(asRan);
+  if (replay.totals.rounds > 0) return describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
+  const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
+  if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
+  return `${isPreview ? t("Pruning would never run.") : t("Pruning never ran.")} ${whyNoRound(replay, isPreview)}`;
+}
+
+function describeRounds(rounds: number, removedTokens: number, isPreview: boolean): string {
+  const [removed, count] = [formatCompact(removedTokens), formatCount(rounds)];
+  if (isPreview) {
+    if (removedTokens === 0) return t("Pruning would run, but it would make no prompt shorter.");
+    if (rounds === 1)
+      return t("Pruning would run once, and prompts would be up to {0} tokens shorter than the history.", removed);
+    if (rounds === 2)
+      return t("Pruning would run twice, and prompts would be up to {0} tokens shorter than the history.", removed);
     return t(
-      "Pruning ran {0} times, and prompts were up to {1} tokens shorter than the history.",
-      formatCount(rounds),
+      "Pruning would run {0} times, and prompts would be up to {1} tokens shorter than the history.",
+      count,
       removed,
     );
   }
-  const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
-  return cleared > 0
-    ? t("Pruning was left to Anthropic's server, which by estimate cleared up to {0} tokens.", formatCompact(cleared))
-    : whyNoRound(replay);
+  if (removedTokens === 0) return t("Pruning ran, but it made no prompt shorter.");
+  if (rounds === 1) return t("Pruning ran once, and prompts were up to {0} tokens shorter than the history.", removed);
+  if (rounds === 2) return t("Pruning ran twice, and prompts were up to {0} tokens shorter than the history.", removed);
+  return t("Pruning ran {0} times, and prompts were up to {1} tokens shorter than the history.", count, removed);
 }
 
-function whyNoRound(replay: Replay): string {
+function describeServer(clearedTokens: number, isPreview: boolean): string {
+  const cleared = formatCompact(clearedTokens);
+  if (isPreview) {
+    return clearedTokens > 0
+      ? t("Pruning would be left to Anthropic's server, which by estimate would clear up to {0} tokens.", cleared)
+      : t("Pruning would be left to Anthropic's server, which by estimate would clear nothing.");
+  }
+  return clearedTokens > 0
+    ? t("Pruning was left to Anthropic's server, which by estimate cleared up to {0} tokens.", cleared)
+    : t("Pruning was left to Anthropic's server, and the prompts show no sign that it cleared anything.");
+}
+
+function whyNoRound(replay: Replay, isPreview: boolean): string {
   const { settings } = replay.scenario;
   switch (furthestGate(replay)) {
     case "ineligible-route":
-      return t("Pruning never ran: this release does not prune for this provider and model.");
+      return t("This release does not prune for this provider and model.");
     case "mode-off":
-      return t("Pruning never ran: it was off.");
+      if (isPreview) return t("It would be switched off; mode=cache-ttl switches it on.");
+      return replay.transcript.info.writtenByOpenClaw
+        ? t("It was switched off.")
+        : t("Nothing in the transcript shows that it was on.");
     case "inert-release":
-      return t("Pruning never ran: this release accepts the settings but never prunes.");
-    case "server-side":
-      return t("Pruning was left to Anthropic's server, and the prompts show no sign that it cleared anything.");
+      return t("This release accepts the settings but never prunes.");
     case "ttl-zero":
-      return t("Pruning never ran: a ttl of 0 means never.");
+      return t("A ttl of 0 means never.");
     case "no-clock":
-      return t("Pruning never ran: it waits for a pause after a finished turn, and there was none.");
+      return t("It waits for a pause after a finished turn, and there was none.");
     case "within-ttl": {
       const longest = replay.outcomes.idleMs.reduce((most, idleMs) => Math.max(most, idleMs || 0), 0);
       return t(
-        "Pruning never ran: it waits for a pause of {0}, and the longest was {1}.",
+        "It waits for a pause of {0}, and the longest was {1}.",
         formatDuration(settings.ttlMs),
         formatDuration(longest),
       );
     }
     case "too-few-assistants":
-      return t("Pruning never ran: after each long pause the history was so short that all of it was protected.");
+      return t("After each long pause the history was so short that all of it was protected.");
     case "below-threshold":
       return t(
-        "Pruning never ran: after each long pause the history filled less than {0} of the window.",
+        "After each long pause the history filled less than {0} of the window.",
         formatPercent(settings.softTrimRatio),
       );
     case "not-recorded":
-      return t("Pruning never ran by the transcript's own record, although the assumed settings call for it.");
+      return t("The assumed settings call for it, but the transcript records none.");
     default:
-      return t("Pruning never ran: after each long pause no tool result was old and large enough to prune.");
+      return t("After each long pause no tool result was old and large enough to prune.");
   }
 }
 
@@ -119,17 +131,31 @@ function describeCost({ totals, asRan }: Analysis): string {
     : t("The session cost an estimated {0}.", formatMoney(cost));
 }
 
-function describeMisses({ totals: { misses, missCost, cost, tokens }, replay }: Analysis): string[] {
+function describeMisses({ totals: { misses, missCost, cost, tokens }, replay, asRan }: Analysis): string[] {
   if (misses === 0) {
     const showsCache = tokens.cacheRead > 0 && replay.transcript.requests.some(({ usage }) => usage);
-    return showsCache ? [t("No request missed the cache.")] : [];
+    if (!showsCache) return [];
+    return [asRan ? t("No request would miss the cache.") : t("No request missed the cache.")];
   }
   if (missCost === null || !cost) {
+    if (asRan)
+      return [
+        misses === 1
+          ? t("One request would miss the cache.")
+          : t("{0} requests would miss the cache.", formatCount(misses)),
+      ];
     return [
       misses === 1 ? t("One request missed the cache.") : t("{0} requests missed the cache.", formatCount(misses)),
     ];
   }
   const figures = [formatMoney(missCost), formatPercent(missCost / cost)];
+  if (asRan) {
+    return [
+      misses === 1
+        ? t("Of that, {0} ({1}) would go on one cache miss.", ...figures)
+        : t("Of that, {0} ({1}) would go on {2} cache misses.", ...figures, formatCount(misses)),
+    ];
+  }
   return [
     misses === 1
       ? t("Of that, {0} ({1}) went on one cache miss.", ...figures)

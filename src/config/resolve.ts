@@ -159,10 +159,12 @@ function resolveView(
     assumptions,
     values,
     prices: pricesOf(config),
+    isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
     placesOf: (key) => placesOf(key, fromConfig.winners.get(key), transcript, rules),
     traps() {
       const misread = [...fromConfig.traps, ...corrections.traps].map((trap) => trap());
-      const ttlShortened = credential !== null && written.mode === "cache-ttl" && !("ttl" in written);
+      const hasTtl = "ttl" in written || fromConfig.winners.has("ttl");
+      const ttlShortened = credential !== null && written.mode === "cache-ttl" && !hasTtl;
       const replaced = ({ id, key }: { id: string; key: string }): boolean =>
         id !== "rejected-key" && key in (set ?? {});
       return [

@@ -118,6 +118,8 @@ export interface Resolution {
   values: Values;
   /** From the config, by lower-case "provider/model". */
   prices: Record<string, Price>;
+  /** The config or the user has pruning on, even if the record shows that it was off. */
+  isConfiguredOn: boolean;
   /** Worked out when asked for, since a sweep over settings has no use for them. */
   traps(): Trap[];
   /** Where openclaw.json must hold a key for it to take effect in this session. It can name a chat: never log it. */

@@ -1,7 +1,8 @@
-import type { PriceSource } from "../analysis/model";
+import { UNBILLED, type PriceSource } from "../analysis/model";
 import type { Release } from "../engine/releases";
 import { formatCount } from "../text/format";
 import { t } from "../text/translate";
+import type { Model } from "../transcript/model";
 import type { View } from "./inspection";
 
 export function describeBasis({ basis, version }: Pick<Release, "basis" | "version">): string {
@@ -40,7 +41,11 @@ export function describeMethod({ shown: { analysis, resolution } }: View): strin
   } else {
     sentences.push(t("Nothing shows that OpenClaw wrote this session, so the replay is a what-if."));
   }
+  // A model whose requests all failed has no figures to explain.
+  const billed = new Set<Model>();
+  for (const { index, model } of transcript.requests) if (analysis.columns.basis[index] !== UNBILLED) billed.add(model);
   for (const { model, charsPerToken, fitted } of analysis.calibration) {
+    if (!billed.has(model)) continue;
     sentences.push(
       fitted
         ? t(
@@ -55,6 +60,8 @@ export function describeMethod({ shown: { analysis, resolution } }: View): strin
           ),
     );
   }
-  for (const { model, source } of analysis.prices.models) sentences.push(describePrice(model.id, source));
+  for (const { model, source } of analysis.prices.models) {
+    if (billed.has(model)) sentences.push(describePrice(model.id, source));
+  }
   return [...new Set(sentences)];
 }

@@ -1,5 +1,6 @@
 import { compactionFindings } from "../analysis/compaction/findings";
 import { findings, rankFindings } from "../analysis/findings";
+import { missingMarkers } from "../analysis/findings/gates";
 import type { Finding } from "../analysis/model";
 import type { Overrides, Trap } from "../config/types";
 import type { View } from "./inspection";
@@ -22,5 +23,6 @@ export function findingsOf({ shown: { analysis, resolution } }: View): ViewFindi
     dollars: null,
     fix,
   }));
-  return rankFindings([...findings(analysis), ...compactionFindings(analysis), ...fromSettings]);
+  const markers = resolution.isConfiguredOn ? missingMarkers(analysis) : [];
+  return rankFindings([...findings(analysis), ...markers, ...compactionFindings(analysis), ...fromSettings]);
 }

@@ -142,7 +142,8 @@ export class Inspection {
   /** Reads what was added to the transcript. */
   async refresh(): Promise<Change> {
     const change = await this.source.refresh();
-    if (change === "appended" || change === "reloaded") this.forget();
+    // A file that is gone may have had its last lines read just now.
+    if (change !== "unchanged") this.forget();
     return change;
   }
 

@@ -79,6 +79,7 @@ describe("findings", () => {
     const { sentence, request } = find((await rereading("file-0")).preview(ON), "read-again");
     assert.equal(request, 20);
     assert.doesNotMatch(sentence, /file-0/);
+    assert.match(sentence, /would be pruned/);
     assert.equal(find((await rereading("file-x")).preview(ON), "read-again"), undefined);
   });
 
@@ -99,6 +100,25 @@ describe("findings", () => {
     assert.equal(findings(asRan)[0].id, "result-never-seen");
   });
 
+  it("does not speak of a preview as if it had run", async () => {
+    const { preview } = await new Session()
+      .turns(10)
+      .pause(10 * MINUTE)
+      .turns(6)
+      .open();
+    for (const set of [
+      ON,
+      { mode: "off" },
+      { ...ON, ttl: "1h" },
+      { ...ON, route: "api-key" },
+      { ...ON, release: "2026.3.13" },
+    ]) {
+      const analysis = preview(set);
+      const sentences = [...headline(analysis), ...findings(analysis).map(({ sentence }) => sentence)];
+      assert.doesNotMatch(sentences.join(" "), /\b(ran|paid|went on|waited|reached|was left)\b/);
+    }
+  });
+
   it("explains a ttl that never expires", async () => {
     const waiting = (
       await new Session()
@@ -108,6 +128,9 @@ describe("findings", () => {
         .open()
     ).preview(ON);
     assert.match(find(waiting, "ttl-holds-back").sentence, /idle time between requests/);
-    assert.equal(headline(waiting)[0], "Pruning never ran: it waits for a pause of 5m, and the longest was 3m 2s.");
+    assert.equal(
+      headline(waiting)[0],
+      "Pruning would never run. It waits for a pause of 5m, and the longest was 3m 2s.",
+    );
   });
 });

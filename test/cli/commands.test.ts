@@ -37,7 +37,7 @@ describe("the command line", () => {
       ],
     );
     assert.equal(requests[totals.dearestRequest - 1].cost, Math.max(...requests.map(({ cost }) => cost)));
-    assert.match(output("report", FILE, "--requests"), /Pruning ran 2 times[^]*\n +26 .*Pruned: 1 trimmed, 5 cleared/);
+    assert.match(output("report", FILE, "--requests"), /Pruning ran twice[^]*\n +26 .*Pruned: 1 trimmed, 5 cleared/);
   });
 
   it("tells a correction from a preview", () => {

@@ -30,7 +30,7 @@ describe("the compaction threshold", () => {
     );
     assert.equal(
       describeLimits(compactionLimits(scenario(), 48_000)),
-      "Compaction is due at 36,000 tokens: the window of 48,000, less a reserve of 12,000.",
+      "OpenClaw compacts at 36,000 tokens: the window of 48,000, less a reserve of 12,000.",
     );
   });
 
@@ -100,7 +100,7 @@ describe("the compaction forecast", () => {
     );
     assert.equal(
       describeForecast(forecasts[0])[0],
-      "Compaction would not be due by request 4, with an estimated 69k tokens to spare.",
+      "By estimate, request 4 is still 69k tokens short of a compaction.",
     );
   });
 });
@@ -111,18 +111,18 @@ describe("the delay of compaction in a preview", () => {
 
   it("is none when the preview changes nothing", async () => {
     assert.deepEqual(describeDelay(await delayOf(growing(18), {})), [
-      "Compaction would be due at request 32 either way.",
+      "Compaction would be due after request 32 either way.",
     ]);
     assert.equal((await delayOf(growing(3), {})).kind, "not-reached");
   });
 
   it("is counted in requests and time", async () => {
     assert.deepEqual(describeDelay(await delayOf(growing(19), { window: 110_000 })), [
-      "Compaction would come an estimated 4 requests (20m) later: at request 36 instead of 32.",
+      "Compaction would come an estimated 4 requests (20m) later: after request 36 instead of 32.",
     ]);
     const narrowed = async (turns) =>
       compactionDelay(await growing(turns).analyse({ window: 110_000 }, { window: 100_000 }));
-    assert.match(describeDelay(await narrowed(19))[0], /4 requests \(20m\) sooner: at request 32 instead of 36/);
+    assert.match(describeDelay(await narrowed(19))[0], /4 requests \(20m\) sooner: after request 32 instead of 36/);
     assert.equal((await narrowed(17)).kind, "only-in-preview");
   });
 

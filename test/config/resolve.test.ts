@@ -155,6 +155,16 @@ describe("resolving", () => {
     assert.deepEqual(trapIds(upgraded), ["rejected-key", "rejected-key"]);
   });
 
+  it("does not call a ttl missing when it is only unusable", async () => {
+    for (const [ttl, id] of [
+      [10, "invalid-value"],
+      ["${UNSET}", "unknown-value"],
+    ]) {
+      const config = await configOf(withPruning({ mode: "cache-ttl", ttl }));
+      assert.deepEqual(trapIds(preview(await session(), { "hardClear.enabled": true }, config)), [id]);
+    }
+  });
+
   it("points out each trap, and nothing in sound settings", async () => {
     const transcript = await session();
     const on = { mode: "cache-ttl", ttl: "10m" };

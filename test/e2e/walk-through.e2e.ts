@@ -109,7 +109,7 @@ for (const handOf of [pointer, keyboard]) {
     it("says at once whether pruning ran, what it cost and what to do", async () => {
       await page.showsText(
         ".summary",
-        /Pruning ran 2 times.*cost \$0\.38.*\$0\.12 \(31%\) went on 4 cache misses.*No change is worth making/s,
+        /Pruning ran twice.*cost \$0\.38.*\$0\.12 \(31%\) went on 4 cache misses.*No change is worth making/s,
       );
     });
 

@@ -8,7 +8,7 @@ const numbered = (request: number): string => formatCount(request + 1);
 
 export function describeLimits({ window, reserve, threshold }: CompactionLimits): string {
   return t(
-    "Compaction is due at {0} tokens: the window of {1}, less a reserve of {2}.",
+    "OpenClaw compacts at {0} tokens: the window of {1}, less a reserve of {2}.",
     formatCount(threshold),
     formatCount(window),
     formatCount(reserve),
@@ -62,7 +62,7 @@ function describeCut({ cut }: StretchForecast): string {
 
 function describeRoom({ last, endTokens, limits }: StretchForecast): string {
   return t(
-    "Compaction would not be due by request {0}, with an estimated {1} tokens to spare.",
+    "By estimate, request {0} is still {1} tokens short of a compaction.",
     numbered(last),
     formatCompact(limits.threshold - endTokens),
   );
@@ -123,25 +123,30 @@ export function describeDelay(delay: Delay): string[] {
   switch (kind) {
     case "later":
       return [
-        t("Compaction would come an estimated {0} later: at request {1} instead of {2}.", formatSpan(span), would, was),
+        t(
+          "Compaction would come an estimated {0} later: after request {1} instead of {2}.",
+          formatSpan(span),
+          would,
+          was,
+        ),
       ];
     case "earlier":
       return [
         t(
-          "Compaction would come an estimated {0} sooner: at request {1} instead of {2}.",
+          "Compaction would come an estimated {0} sooner: after request {1} instead of {2}.",
           formatSpan(span),
           would,
           was,
         ),
       ];
     case "same":
-      return [t("Compaction would be due at request {0} either way.", would)];
+      return [t("Compaction would be due after request {0} either way.", would)];
     case "only-in-preview":
       return [
-        t("Compaction would be due at request {0}. As the session ran, it was not due by request {1}.", would, was),
+        t("Compaction would be due after request {0}. As the session ran, it was not due by request {1}.", would, was),
       ];
     case "not-reached":
-      return [describeRoom(preview), t("It was not due as the session ran, either."), describeEnd(preview)];
+      return [describeRoom(preview), t("None was due as the session ran, either."), describeEnd(preview)];
     case "past-end":
       return describePastEnd(delay, was);
   }

@@ -43,22 +43,23 @@ export function billFindings(analysis: Analysis): Finding[] {
   ];
 }
 
+/** Causes that a preview can bring about are in the present tense, which suits both views. */
 function missRemark(cause: MissCause): string {
   switch (cause) {
     case "idle":
       return t("The cache expired during pauses.");
     case "pruning-round":
-      return t("Pruning changed tool results that were still cached.");
+      return t("The cause is pruning of tool results that are still cached.");
     case "pruning-reverted":
-      return t("Pruning did not last: the full results went out again and missed the cache.");
+      return t("In this release pruning lasts one request; then the full results go out again and miss the cache.");
     case "image-cleanup":
-      return t("Replacing old images and file references changed history that was already cached.");
+      return t("Replacing old images and file references changes history that is already cached.");
     case "size-limit":
-      return t("Size limits cut tool results that were already cached.");
+      return t("The cause is a size limit that cuts tool results which are already cached.");
     case "history-edit":
-      return t("Earlier messages were dropped or changed after they were cached.");
+      return t("The cause is that earlier messages are dropped or changed after they are cached.");
     case "server-clearing":
-      return t("By estimate, clearing on Anthropic's server changed history that was already cached.");
+      return t("By estimate, the cause is Anthropic's server clearing history that is already cached.");
     case "compaction":
       return t("The history had to be cached anew after a compaction or reset.");
     case "model-change":
@@ -102,7 +103,13 @@ function lossFinding(analysis: Analysis, id: string, loss: Loss, remark: string 
   const severity = severityOf(analysis, loss.tokens, loss.dollars);
   if (!severity || remark === null) return [];
   return [
-    { id, severity, sentence: `${describeLoss(loss)} ${remark}`, request: loss.worstRequest, dollars: loss.dollars },
+    {
+      id,
+      severity,
+      sentence: `${(analysis.asRan ? describePreviewedLoss : describeLoss)(loss)} ${remark}`,
+      request: loss.worstRequest,
+      dollars: loss.dollars,
+    },
   ];
 }
 
@@ -116,6 +123,18 @@ function describeLoss({ count, tokens, dollars }: Loss): string {
   return count === 1
     ? t("One request paid {0} extra for {1} tokens.", formatMoney(dollars), lost)
     : t("{0} requests paid {1} extra for {2} tokens.", formatCount(count), formatMoney(dollars), lost);
+}
+
+function describePreviewedLoss({ count, tokens, dollars }: Loss): string {
+  const lost = formatCompact(tokens);
+  if (dollars === null) {
+    return count === 1
+      ? t("One request would miss {0} tokens of cache.", lost)
+      : t("{0} requests would miss {1} tokens of cache.", formatCount(count), lost);
+  }
+  return count === 1
+    ? t("One request would pay {0} extra for {1} tokens.", formatMoney(dollars), lost)
+    : t("{0} requests would pay {1} extra for {2} tokens.", formatCount(count), formatMoney(dollars), lost);
 }
 
 /** Stretches of requests, each within the cache's lifetime, that read the same few tokens while the prompt grows. */
@@ -183,15 +202,19 @@ function costlyRounds(analysis: Analysis): Finding[] {
   }
   const severity = severityOf(analysis, 0, dollars);
   if (!severity) return [];
-  const sentence =
-    count === 1
-      ? t("One pruning round cost about {0} more in lost cache hits than it saved.", formatMoney(dollars))
-      : t(
-          "{0} pruning rounds cost about {1} more in lost cache hits than they saved.",
-          formatCount(count),
-          formatMoney(dollars),
-        );
+  const sentence = describeCostlyRounds(count, formatMoney(dollars), Boolean(analysis.asRan));
   return [{ id: "costly-rounds", severity, sentence, request: worst.request, dollars }];
+}
+
+function describeCostlyRounds(count: number, money: string, isPreview: boolean): string {
+  if (isPreview) {
+    return count === 1
+      ? t("One pruning round would cost about {0} more in lost cache hits than it saves.", money)
+      : t("{0} pruning rounds would cost about {1} more in lost cache hits than they save.", formatCount(count), money);
+  }
+  return count === 1
+    ? t("One pruning round cost about {0} more in lost cache hits than it saved.", money)
+    : t("{0} pruning rounds cost about {1} more in lost cache hits than they saved.", formatCount(count), money);
 }
 
 function noCaching(analysis: Analysis): Finding[] {

@@ -10,10 +10,11 @@ const MIN_RUNS = 3;
 /** Pruning is on, and something keeps it from helping. */
 export function gateFindings(analysis: Analysis): Finding[] {
   if (analysis.replay.scenario.settings.mode === "off") return [];
-  return [...missingMarkers(analysis), ...heldBack(analysis), ...warmRounds(analysis)];
+  return [...heldBack(analysis), ...warmRounds(analysis)];
 }
 
-function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: Analysis): Finding[] {
+/** For a session whose settings have pruning on, which its own record may overrule. */
+export function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: Analysis): Finding[] {
   const isExpected = scenario.view === "as-ran" && outcomes.verdict.some((verdict) => verdict !== "ineligible-route");
   if (!isExpected || !transcript.info.writtenByOpenClaw || runs.total < MIN_RUNS || runs.marked > 0) return [];
   const { harness } = transcript.info;
@@ -68,13 +69,20 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
     );
   }
   if (fullness(request) < NEARLY_FULL && totals.rounds > 0) return [];
+  const ttl = formatDuration(scenario.settings.ttlMs);
   return finding(
     "ttl-holds-back",
-    t(
-      "The window was {0} full, yet pruning waited for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
-      full,
-      formatDuration(scenario.settings.ttlMs),
-    ),
+    scenario.view === "preview"
+      ? t(
+          "The window would be {0} full, yet pruning would wait for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
+          full,
+          ttl,
+        )
+      : t(
+          "The window was {0} full, yet pruning waited for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
+          full,
+          ttl,
+        ),
   );
 }
 
@@ -85,7 +93,7 @@ function warmRounds({ replay: { outcomes, scenario }, columns }: Analysis): Find
   );
   if (request < 0) return [];
   const sentence = t(
-    "The pruning ttl ({0}) is shorter than the provider's cache lifetime ({1}), so pruning changed a history that was still cached.",
+    "The pruning ttl ({0}) is shorter than the provider's cache lifetime ({1}), so pruning changes a history that is still cached.",
     formatDuration(ttlMs),
     formatDuration(columns.lifetimeMs[request]),
   );

@@ -57,7 +57,7 @@ class CallReader {
 /** Before pruning came to last, most requests after a round had the full text again. */
 const isPrunedView = ({ softTrimmed, hardCleared }: RequestOutcome): boolean => softTrimmed + hardCleared > 0;
 
-function readAgain({ transcript, outcomes }: Replay, changes: readonly ResultChange[]): Finding[] {
+function readAgain({ transcript, outcomes, scenario }: Replay, changes: readonly ResultChange[]): Finding[] {
   const prunedAt = new Int32Array(transcript.entries.length).fill(-1);
   const tools = new Map<string, boolean>();
   const lengths = new Set<number>();
@@ -87,7 +87,8 @@ function readAgain({ transcript, outcomes }: Replay, changes: readonly ResultCha
     if (lost >= 0 && lost <= step.request.index && isPrunedView(outcomes.at(step.request.index))) repeats.push(step);
     lostAt.set(call, prunedAt[step.result.index]);
   }
-  return repeats.length === 0 ? [] : [readAgainFinding(repeats, isSample || reader.isExhausted)];
+  if (repeats.length === 0) return [];
+  return [readAgainFinding(repeats, isSample || reader.isExhausted, scenario.view === "preview")];
 }
 
 /** Pairs of a pruned result and a later one of exactly its length, which is what an unchanged file gives. */
@@ -105,7 +106,7 @@ function likelyRepeats(steps: readonly Step[], lengths: Set<number>, prunedAt: I
   return [...likely].sort((a, b) => a.result.index - b.result.index);
 }
 
-function readAgainFinding(repeats: readonly Step[], isLowerBound: boolean): Finding {
+function readAgainFinding(repeats: readonly Step[], isLowerBound: boolean, isPreview: boolean): Finding {
   const [{ request, result }] = repeats;
   const tool = result.facts!.toolName;
   const count = formatCount(repeats.length);
@@ -131,7 +132,15 @@ function readAgainFinding(repeats: readonly Step[], isLowerBound: boolean): Find
           count,
           tool,
         );
-  const sentence = repeats.length === 1 ? one() : several();
+  // The repeat really happened, but not because of pruning that is only previewed.
+  const sentence = isPreview
+    ? t(
+        "A result of {0} that would be pruned is one that the agent later asked for again. Listing the tool in tools.deny keeps its results.",
+        tool,
+      )
+    : repeats.length === 1
+      ? one()
+      : several();
   return { id: "read-again", severity: "medium", sentence, request: request.index, dollars: null };
 }
 

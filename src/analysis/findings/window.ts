@@ -24,15 +24,18 @@ export function windowFindings(analysis: Analysis): Finding[] {
 
   if (prompt >= NEARLY_FULL * window && results >= LARGE_RESULTS * prompt) {
     const [{ tool, sentTokens }] = toolsAt(analysis, request);
+    const figures = [formatPercent(prompt / window), formatPercent(results / prompt), tool, formatCompact(sentTokens)];
     add(
       "results-fill-window",
-      t(
-        "The prompt reached {0} of the window. Tool results were {1} of it, led by {2} with about {3} tokens.",
-        formatPercent(prompt / window),
-        formatPercent(results / prompt),
-        tool,
-        formatCompact(sentTokens),
-      ),
+      analysis.asRan
+        ? t(
+            "The prompt would reach {0} of the window. Tool results would be {1} of it, led by {2} with about {3} tokens.",
+            ...figures,
+          )
+        : t(
+            "The prompt reached {0} of the window. Tool results were {1} of it, led by {2} with about {3} tokens.",
+            ...figures,
+          ),
     );
   }
   if (overhead >= LARGE_OVERHEAD * window) {
