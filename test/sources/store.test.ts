@@ -140,6 +140,18 @@ describe("SQLite stores", () => {
     }
   });
 
+  withSqlite("reads a store whose archives have no date, and names tables that it does not know", async () => {
+    const file = copyOf();
+    write(
+      file,
+      `DROP TABLE session_transcript_archives;
+      CREATE TABLE session_transcript_archives (session_id, generation, archive_blob, archive_name);`,
+    );
+    assert.equal((await openTranscript(file)).transcript.requests.length, 13);
+    write(file, "ALTER TABLE session_transcript_archives DROP COLUMN generation");
+    await assert.rejects(openTranscript(file), { name: "InputError", message: /tables are not those/ });
+  });
+
   withSqlite("explains an unknown id, another kind of database and a damaged one", async () => {
     await assert.rejects(openTranscript(copyOf(), { session: "none" }), { name: "UsageError", message: /daab7e28/ });
     const folder = scratch({ "cut.sqlite": recorded("2026.9.6/soft-trim").subarray(0, 20_000) });
