@@ -10,9 +10,10 @@ const GATES: readonly Verdict[] = [
   "below-threshold",
   "too-few-assistants",
   "within-ttl",
+  // A single turn on another provider must not hide that the server does the clearing.
+  "server-side",
   "no-clock",
   "ttl-zero",
-  "server-side",
   "inert-release",
   "mode-off",
   "ineligible-route",

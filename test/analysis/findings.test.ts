@@ -3,7 +3,7 @@ import { describe, it } from "mocha";
 import { findings } from "../../src/analysis/findings";
 import { headline } from "../../src/analysis/headline";
 import { reply, user } from "../engine/support";
-import { MINUTE, OVERHEAD, Session } from "./support";
+import { MINUTE, otherModel, OVERHEAD, Session } from "./support";
 
 const ON = { mode: "cache-ttl", ttl: "5m" };
 const find = (analysis, id) => findings(analysis).find((finding) => finding.id === id);
@@ -117,6 +117,15 @@ describe("findings", () => {
       const sentences = [...headline(analysis), ...findings(analysis).map(({ sentence }) => sentence)];
       assert.doesNotMatch(sentences.join(" "), /\b(ran|paid|went on|waited|reached|was left)\b/);
     }
+  });
+
+  it("credits the server although one turn went to another provider", async () => {
+    const session = new Session()
+      .say()
+      .answer(otherModel("gpt-5", "openai", "openai-responses"))
+      .turns(2, 100);
+    const { preview } = await session.open({ route: "api-key" });
+    assert.match(headline(preview(ON))[0], /left to Anthropic's server/);
   });
 
   it("explains a ttl that never expires", async () => {
