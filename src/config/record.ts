@@ -15,6 +15,8 @@ export interface SessionRecord {
   placeholder: string | null;
   /** A tool result was followed by another request. */
   sentResults: boolean;
+  /** Every request that wrote to the cache wrote for an hour. */
+  writesForAnHour: boolean;
   tools: string[];
   /** The first recorded prompt less its messages, in tokens. */
   overheadTokens: number;
@@ -42,6 +44,9 @@ function survey({ entries, requests }: Transcript): SessionRecord {
     pruned: false,
     placeholder: null,
     sentResults: false,
+    writesForAnHour:
+      requests.some(({ usage }) => usage?.cacheWrite1h) &&
+      requests.every(({ usage }) => !usage?.cacheWrite || usage.cacheWrite1h),
     tools: [],
     overheadTokens: 0,
     endedAt: 0,

@@ -125,6 +125,7 @@ function resolveView(
         "transcript",
         {
           ...(mode && inheritsMode && { mode }),
+          ...(record.writesForAnHour && { cacheRetention: "long" }),
           ...(record.placeholder && { "hardClear.placeholder": record.placeholder }),
         },
       ],

@@ -110,3 +110,13 @@ describe("server-side clearing", () => {
     assert.deepEqual(off.misses, []);
   });
 });
+
+describe("a session that wrote to the one-hour cache", () => {
+  it("ran with a long retention, whatever its route's default", async () => {
+    const session = new Session().turns(4);
+    for (const { usage } of session.steps) if (usage) usage.cacheWrite1h = usage.cacheWrite;
+    const { preview } = await session.open({ route: "api-key" });
+    assert.equal(preview({ cacheRetention: "long" }).effect.changedRequests, 0);
+    assert.equal(preview({ cacheRetention: "short" }).effect.changedRequests, 8);
+  });
+});
