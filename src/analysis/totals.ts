@@ -107,11 +107,13 @@ export function summarise(
   const promptTokens = sums.tokens.input + sums.tokens.cacheRead + sums.tokens.cacheWrite;
   const missGroups = groupMisses(columns, prices, misses);
   const priced = missGroups.filter(({ excessCost }) => excessCost !== null);
-  const isMissCostKnown = misses.length > 0 ? priced.length > 0 : sums.cost !== null;
+  // Only recorded usage shows what the cache did.
+  const hasUsage = recordBasis.includes(RECORDED);
+  const isMissCostKnown = misses.length > 0 ? priced.length > 0 : hasUsage && sums.cost !== null;
   const totals = {
     ...sums,
     estimatedRequests,
-    hitRate: promptTokens > 0 ? sums.tokens.cacheRead / promptTokens : null,
+    hitRate: hasUsage && promptTokens > 0 ? sums.tokens.cacheRead / promptTokens : null,
     misses: misses.length,
     missCost: isMissCostKnown ? priced.reduce((sum, { excessCost }) => sum + excessCost!, 0) : null,
     peakPromptTokens,

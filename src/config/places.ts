@@ -47,10 +47,13 @@ export function placesOf(
   winner: ConfigSetting | undefined,
   transcript: Transcript,
   rules: Rules,
+  listsModels: boolean,
 ): Step[][] {
   if (MODEL_PARAMS.includes(name)) {
     const leaf = name === "cacheRetention" ? rules.cacheRetentionKey : name;
     if (winner?.agent) return [[...winner.path.slice(0, -1), leaf]];
+    // agents.defaults.models is also the list of allowed models, so starting it would shut out all others.
+    if (!listsModels) return rules.defaultModelParams ? [[...DEFAULTS, "params", leaf]] : [];
     // Smart defaults fill in each model's own parameters, which outrank those in agents.defaults.params.
     const { largestPrompts, lastModel } = recordOf(transcript);
     const used = [...largestPrompts].filter(([model, tokens]) => tokens > 0 || model === lastModel);

@@ -19,6 +19,7 @@ export async function readConfig(file: string, processEnv: Env): Promise<Config>
     files,
     settings: pickSettings(root, format, env),
     models: modelsOf(root, env),
+    listsModels: membersOf(nodeAt(root, ["agents", "defaults", "models"])).length > 0,
     route: routeOf(root, format === "yaml" ? {} : env, credential),
     credential,
     lastRelease: findRelease(textAt(root, ["meta", "lastTouchedVersion"], env) ?? "")?.version ?? null,

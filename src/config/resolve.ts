@@ -154,6 +154,8 @@ function resolveView(
   };
   for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };
 
+  // The smart defaults of an API key list the model by themselves.
+  const listsModels = credential === "api-key" || (config?.listsModels ?? !rules.defaultModelParams);
   const resolution: Resolution = {
     scenario,
     release,
@@ -161,7 +163,7 @@ function resolveView(
     values,
     prices: pricesOf(config),
     isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
-    placesOf: (key) => placesOf(key, fromConfig.winners.get(key), transcript, rules),
+    placesOf: (key) => placesOf(key, fromConfig.winners.get(key), transcript, rules, listsModels),
     traps() {
       const misread = [...fromConfig.traps, ...corrections.traps].map((trap) => trap());
       const hasTtl = "ttl" in written || fromConfig.winners.has("ttl");

@@ -1,7 +1,7 @@
 import { t } from "../text/translate";
 import { findKey, isComparison, isContextPruning } from "./keys";
 import { isPlain, setAt, type Plain } from "./nesting";
-import { CACHE_CONTROL_TTL, DEFAULTS } from "./places";
+import { MODEL_PARAMS, CACHE_CONTROL_TTL, DEFAULTS } from "./places";
 import { DEFAULT_VALUES } from "./settings-from-values";
 import type { Overrides, Resolution, Step, Value } from "./types";
 
@@ -25,15 +25,21 @@ export interface Writes {
   homeless: string[];
 }
 
+function whyHomeless(name: string): string {
+  return MODEL_PARAMS.includes(name)
+    ? t(
+        "Set {0} by hand under agents.defaults.models. That is also the list of allowed models, so name every model that you use.",
+        name,
+      )
+    : t("{0} is set for a chat channel or a model, and this session does not say which. Set it by hand.", name);
+}
+
 export function writesFor(overrides: Overrides, preview: Resolution): Writes {
   const result: Writes = { writes: [], homeless: [] };
   for (const name of keysToWrite(overrides, preview)) {
     const value = preview.values[name].value as Value;
     const places = preview.placesOf(name);
-    if (places.length === 0)
-      result.homeless.push(
-        t("{0} is set for a chat channel or a model, and this session does not say which. Set it by hand.", name),
-      );
+    if (places.length === 0) result.homeless.push(whyHomeless(name));
     for (const path of places) {
       result.writes.push({
         path,

@@ -1,4 +1,4 @@
-import { readFile, realpath, stat } from "node:fs/promises";
+import fs from "node:fs";
 import path from "node:path";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
@@ -39,10 +39,10 @@ function cannotRead(file: string): (error: NodeJS.ErrnoException) => never {
 }
 
 export async function readFromDisk(file: string): Promise<string> {
-  const stats = await stat(file).catch(cannotRead(file));
+  const stats = await fs.promises.stat(file).catch(cannotRead(file));
   if (stats.isDirectory()) throw new InputError(t("{0} is a folder, not a config file.", file));
   if (stats.size > MAX_BYTES) throw new InputError(t("The config file {0} is larger than 8 MB.", file));
-  return readFile(file, "utf8").catch(cannotRead(file));
+  return fs.promises.readFile(file, "utf8").catch(cannotRead(file));
 }
 
 /** Parsers quote the text around a mistake, which may be a secret: only the position is passed on. */
@@ -100,10 +100,10 @@ export async function loadTree(
   async function include(target: unknown, from: string, chain: string[]): Promise<Node> {
     if (typeof target !== "string") throw new InputError(t("$include in {0} must be a path or a list of paths.", from));
     const file = path.resolve(path.dirname(from), target);
-    const real = await realpath(file).catch(cannotRead(file));
+    const real = await fs.promises.realpath(file).catch(cannotRead(file));
     const extraRoots = (env.OPENCLAW_INCLUDE_ROOTS ?? "").split(path.delimiter).filter(Boolean);
     const roots = await Promise.all(
-      [path.dirname(chain[0]), ...extraRoots].map((root) => realpath(root).catch(() => root)),
+      [path.dirname(chain[0]), ...extraRoots].map((root) => fs.promises.realpath(root).catch(() => root)),
     );
     if (!roots.some((root) => real.startsWith(path.join(root, path.sep)))) {
       throw new InputError(t("{0} includes a file outside the config's folder and OPENCLAW_INCLUDE_ROOTS.", from));

@@ -63,6 +63,8 @@ export interface Config {
   settings: ConfigSetting[];
   /** By lower-case "provider/model". */
   models: Record<string, ConfigModel>;
+  /** Whether `agents.defaults.models` has entries. */
+  listsModels: boolean;
   route: Route | null;
   /** The kind of Anthropic credential that OpenClaw would infer, which decides its smart defaults. */
   credential: "api-key" | "oauth" | null;

@@ -47,6 +47,7 @@ const FIRST_RULES: Rules = {
   defaultContextTokens: "fallback",
   modelContextTokens: "ignored",
   millionTokenModels: false,
+  defaultModelParams: false,
   apiKeyCacheRetention: "long",
   cacheRetentionKey: "cacheControlTtl",
   reserveConfigurable: true,
@@ -107,6 +108,7 @@ const TABLE: Record<string, Row> = {
   "2026.4.2": {},
   "2026.4.5": {
     cleanupWindow: "three-turns",
+    defaultModelParams: true,
     guardKeeps: 0.5,
     guardBlanks: "shorten-first",
     modelContextTokens: "outranks-window",

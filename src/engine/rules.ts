@@ -69,6 +69,8 @@ export interface Rules {
   modelContextTokens: "ignored" | "outranks-window" | "capped-by-window";
   /** The newest Claude models get a window of a million tokens. */
   millionTokenModels: boolean;
+  /** `agents.defaults.params` applies to every model. */
+  defaultModelParams: boolean;
   apiKeyCacheRetention: "long" | "short";
   cacheRetentionKey: "cacheControlTtl" | "cacheRetention";
 

@@ -189,6 +189,7 @@ export interface Rows {
   offset: number;
   rows: Row[];
   counts: Record<RowFilter, number>;
+  query: string;
   /** The share of the transcript searched so far; 1 when complete or without a query. */
   searched: number;
 }

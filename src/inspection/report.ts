@@ -48,7 +48,7 @@ export async function contradictionsOf(
 
 export function noticesOf({ notices, sessions, transcript }: Inspection): string[] {
   if (sessions.length === 0) return notices;
-  return [...notices, t("This file holds {0} sessions, and this is {1}.", sessions.length + 1, transcript.info.id)];
+  return [...notices, t("This is session {0}; --session chooses another in the file.", transcript.info.id)];
 }
 
 export function figuresOf(view: View): Figures {

@@ -137,7 +137,15 @@ class Listing {
       const agent = store.owner().agent ?? agentOf(file);
       const sessions = store.sessions();
       for (const { id, title, updatedAt, archived, archive } of sessions) {
-        const session = { id, agent, file, title, updatedAt, bytes: archive?.bytes ?? null, archived };
+        const session = {
+          id,
+          agent,
+          file,
+          title,
+          updatedAt: updatedAt || Math.floor(statSync(file).mtimeMs),
+          bytes: archive?.bytes ?? null,
+          archived,
+        };
         if (archive) this.inBlobs.set(`${agent} ${archive.name}`, session);
         else this.inRows.set(`${agent} ${id}`, session);
       }

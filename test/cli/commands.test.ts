@@ -135,7 +135,7 @@ describe("the command line", () => {
         ]),
       ).replace('"id":"s"', `"id":"${model}"`);
     const folder = folderOf({ "a.jsonl": paused("claude-sonnet-4-5", 0), "b.jsonl": paused("claude-opus-4-5", 1) });
-    const { recommendation, snippet } = json("advise", folder);
+    const { recommendation, snippet } = json("advise", folder, "--route", "api-key");
     assert.deepEqual(recommendation.set, { cacheRetention: "long" });
     assert.deepEqual(snippet.match(/claude-\w+/g).sort(), ["claude-opus", "claude-sonnet"]);
   });

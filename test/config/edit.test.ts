@@ -40,6 +40,19 @@ describe("a snippet", () => {
     });
   });
 
+  it("does not start the list of allowed models in order to set cache retention", async () => {
+    const transcript = await session();
+    const written = (more) => {
+      const set = { cacheRetention: "long", ...more };
+      return JSON5.parse(configSnippet(set, preview(transcript, set))).agents.defaults;
+    };
+    const params = { cacheRetention: "long" };
+    assert.deepEqual(written({ release: "2026.7.35" }), { params });
+    assert.deepEqual(written({ release: "2026.7.35", route: "api-key" }), {
+      models: { "anthropic/claude-sonnet-4-5": { params } },
+    });
+  });
+
   it("behaves like the preview", async () => {
     const transcript = await session();
     const set = {

@@ -42,7 +42,7 @@ export const Entries = memo(function Entries(): ReactElement {
     { request, filter, order, query, ...page },
     { isComplete: ({ searched }) => searched >= 1 },
   );
-  const selected = picked ?? (query ? (rows?.rows[0]?.entry ?? null) : suggested);
+  const selected = picked ?? (rows?.query ? (rows.rows[0]?.entry ?? null) : suggested);
   const { answer: detail } = useAnswer("entry", selected === null ? null : { request, entry: selected, query });
   const inStoredOrder = filter === "all" && order === "oldest" && !query;
   const reveal = inStoredOrder && detail?.row.entry === selected ? detail.position : null;
@@ -75,7 +75,7 @@ export const Entries = memo(function Entries(): ReactElement {
         </div>
         <div className="list-head">
           <span className="entry-count" role="status">
-            {rows && describeCount(rows, query)}
+            {rows && describeCount(rows)}
           </span>
           <span className="number" title={t("Estimated tokens, as stored and as sent")}>
             {t("Tokens")}
@@ -84,7 +84,7 @@ export const Entries = memo(function Entries(): ReactElement {
         </div>
         {rows?.total === 0 && rows.searched >= 1 ? (
           <p className="empty muted">
-            {query ? t("No entry holds this text.") : t("This request has no such entries.")}
+            {rows.query ? t("No entry holds this text.") : t("This request has no such entries.")}
           </p>
         ) : (
           rows && (
@@ -107,7 +107,7 @@ export const Entries = memo(function Entries(): ReactElement {
   );
 });
 
-function describeCount({ total, searched }: Rows, query: string): string {
+function describeCount({ total, searched, query }: Rows): string {
   const count = formatCount(total);
   if (searched < 1) return t("{0} found in the first {1}…", count, formatPercent(searched));
   if (query) return total === 1 ? t("1 entry holds this text") : t("{0} entries hold this text", count);

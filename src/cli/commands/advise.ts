@@ -49,7 +49,7 @@ function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
     paragraph(sentence, "", "bold"),
     section(t("Merge this into openclaw.json"), snippet && verbatim(snippet.trimEnd())),
     section(
-      t("To see what the model would lose, add this to report or context"),
+      t("To preview it, add this to report or context"),
       recommendation ? commandLine(flagsFor("set", recommendation.set)) : "",
     ),
     section(t("Estimated saving with pruning on, by ttl (the pause that it waits for)"), table(curveRows(advice))),

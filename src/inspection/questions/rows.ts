@@ -48,7 +48,7 @@ function passes(filter: RowFilter, flags: number): boolean {
 const ALL_FLAGS = Array.from({ length: 2 * ABSENT }, (_, flags) => flags);
 
 export function rows(scene: Scene, params: ParamsOf<"rows">, search: Search | null): Rows {
-  const { offset, count, filter, order } = params;
+  const { offset, count, filter, order, query } = params;
   const { transcript } = scene.inspection;
   const searched = search?.advance(transcript) ?? 1;
   const compared = compare(scene, params.request);
@@ -60,7 +60,7 @@ export function rows(scene: Scene, params: ParamsOf<"rows">, search: Search | nu
         ALL_FLAGS.reduce((sum, flags) => sum + (passes(name, flags) ? tally[flags] : 0), 0),
       ]),
     ) as Rows["counts"];
-  if (!compared) return { total: 0, offset, rows: [], counts: countsByFilter(), searched };
+  if (!compared) return { total: 0, offset, rows: [], counts: countsByFilter(), searched, query };
 
   // An item is a position in the listing, or the complement of an absent entry's index.
   const { listing, difference } = compared;
@@ -88,6 +88,7 @@ export function rows(scene: Scene, params: ParamsOf<"rows">, search: Search | nu
     ),
     counts: countsByFilter(),
     searched,
+    query,
   };
 }
 
