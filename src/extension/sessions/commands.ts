@@ -18,6 +18,7 @@ export function registerSessionsView(host: Host): void {
     // What was listed before the view was hidden may be days old.
     tree.onDidChangeVisibility(({ visible }) => visible || view.refresh()),
     onSettingChange("stateFolders", () => view.refresh()),
+    onSettingChange("configPath", () => view.refresh()),
   );
 
   host.addCommand("refreshSessions", () => view.refresh());

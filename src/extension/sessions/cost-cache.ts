@@ -1,12 +1,11 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { ListedSession } from "../../sources/list-sessions";
-import type { Costs } from "../worker/messages";
+import type { Costs, SidebarSession } from "../worker/messages";
 
-export const keyOf = ({ file, id, archived }: ListedSession): string => `${file} ${id} ${archived}`;
-const stampOf = ({ updatedAt, bytes }: ListedSession): string => `${updatedAt} ${bytes}`;
+export const keyOf = ({ file, id, archived }: SidebarSession): string => `${file} ${id} ${archived}`;
+const stampOf = ({ updatedAt, bytes, pricesStamp }: SidebarSession): string => `${updatedAt} ${bytes} ${pricesStamp}`;
 
-/** Costs by session, valid while the session is unchanged. Another version may have other prices, so it starts anew. */
+/** Costs by session, valid while it and its prices are unchanged. Another version may have other list prices. */
 export class CostCache {
   private known = new Map<string, Costs & { stamp: string }>();
 
@@ -15,12 +14,12 @@ export class CostCache {
     private readonly version: string,
   ) {}
 
-  get(session: ListedSession): Costs | undefined {
+  get(session: SidebarSession): Costs | undefined {
     const known = this.known.get(keyOf(session));
     return known?.stamp === stampOf(session) ? known : undefined;
   }
 
-  set(session: ListedSession, { cost, cacheWriteShare }: Costs): void {
+  set(session: SidebarSession, { cost, cacheWriteShare }: Costs): void {
     this.known.set(keyOf(session), { cost, cacheWriteShare, stamp: stampOf(session) });
   }
 
@@ -34,7 +33,7 @@ export class CostCache {
   }
 
   /** Keeps these sessions only. */
-  async save(sessions: ListedSession[]): Promise<void> {
+  async save(sessions: SidebarSession[]): Promise<void> {
     const keys = new Set(sessions.map(keyOf));
     const costs = [...this.known].filter(([key]) => keys.has(key));
     await mkdir(dirname(this.file), { recursive: true });

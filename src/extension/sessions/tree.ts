@@ -1,6 +1,5 @@
 // The shape of the Sessions view: agents, then days, then sessions.
-import type { ListedSession } from "../../sources/list-sessions";
-import type { Costs, ListedFolder } from "../worker/messages";
+import type { Costs, ListedFolder, SidebarSession } from "../worker/messages";
 
 export type Order = "date" | keyof Costs;
 
@@ -10,27 +9,27 @@ export interface AgentNode {
   folder: string;
   agent: string | null;
   /** Newest first. */
-  sessions: ListedSession[];
+  sessions: SidebarSession[];
 }
 
 export interface DayNode {
   kind: "day";
   id: string;
   isNewest: boolean;
-  sessions: ListedSession[];
+  sessions: SidebarSession[];
 }
 
 export interface SessionNode {
   kind: "session";
-  session: ListedSession;
+  session: SidebarSession;
 }
 
 export type TreeNode = AgentNode | DayNode | SessionNode | { kind: "notice"; sentence: string };
 
 export const dayOf = (time: number): string => new Date(time).toDateString();
 
-function groupsOf<Key>(sessions: ListedSession[], keyOf: (session: ListedSession) => Key): [Key, ListedSession[]][] {
-  const groups = new Map<Key, ListedSession[]>();
+function groupsOf<Key>(sessions: SidebarSession[], keyOf: (session: SidebarSession) => Key): [Key, SidebarSession[]][] {
+  const groups = new Map<Key, SidebarSession[]>();
   for (const session of sessions) {
     const key = keyOf(session);
     if (!groups.get(key)?.push(session)) groups.set(key, [session]);
@@ -54,7 +53,7 @@ export function agentsOf(folders: ListedFolder[]): AgentNode[] {
 export function childrenOf(
   node: TreeNode,
   order: Order,
-  costsOf: (session: ListedSession) => Costs | undefined,
+  costsOf: (session: SidebarSession) => Costs | undefined,
 ): TreeNode[] {
   if (node.kind !== "agent" && node.kind !== "day") return [];
   if (order === "date" && node.kind === "agent") {
@@ -66,6 +65,6 @@ export function childrenOf(
       sessions,
     }));
   }
-  const figureOf = (session: ListedSession): number => (order === "date" ? 0 : (costsOf(session)?.[order] ?? -1));
+  const figureOf = (session: SidebarSession): number => (order === "date" ? 0 : (costsOf(session)?.[order] ?? -1));
   return node.sessions.toSorted((a, b) => figureOf(b) - figureOf(a)).map((session) => ({ kind: "session", session }));
 }

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
-import type { ListedSession } from "../../sources/list-sessions";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
-import { extraFolders } from "../settings";
+import { configPath, extraFolders } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
+import type { SidebarSession } from "../worker/messages";
 import { CostCache } from "./cost-cache";
 import { agentItem, dayItem, noticeItem, sessionItem } from "./items";
 import { agentsOf, childrenOf, type AgentNode, type Order, type TreeNode } from "./tree";
@@ -51,6 +51,8 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
     if (node) return childrenOf(node, this.order, (session) => this.costs.get(session));
     const { agents, notices } = await this.listed();
+    // VS Code takes a tree that is still loading for an empty one. Its welcome text would flash by, and take the focus.
+    void vscode.commands.executeCommand("setContext", "prunescope.noSessions", agents.length === 0);
     return [...agents, ...notices.map((sentence): TreeNode => ({ kind: "notice", sentence }))];
   }
 
@@ -75,31 +77,30 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   private async list(): Promise<Listing> {
     const started = Date.now();
     const worker = this.host.startWorker();
+    const config = configPath();
     try {
       const [{ folders, notices }] = await Promise.all([
-        worker.call("list", extraFolders()),
+        worker.call("list", { extra: extraFolders(), config }),
         (this.costsLoaded ??= this.costs.load()),
       ]);
       const sessions = folders.flatMap((folder) => folder.sessions);
       this.host.log.info(`Listed ${sessions.length} sessions in ${Date.now() - started} ms`);
-      void this.host.attempt(() => this.price(worker, sessions));
+      void this.host.attempt(() => this.price(worker, sessions, config));
       return { agents: agentsOf(folders), notices };
     } catch (error) {
       worker.end();
       return { agents: [], notices: [this.host.explain(failureOf(error))] };
-    } finally {
-      void vscode.commands.executeCommand("setContext", "prunescope.listed", true);
     }
   }
 
-  private async price(worker: WorkerClient, sessions: ListedSession[]): Promise<void> {
+  private async price(worker: WorkerClient, sessions: SidebarSession[], config: string | undefined): Promise<void> {
     this.pricer?.end();
     this.pricer = worker;
     const unpriced = sessions.filter((session) => !this.costs.get(session));
     let drawnAt = Date.now();
     for (const session of unpriced) {
       try {
-        this.costs.set(session, await worker.call("costs", session));
+        this.costs.set(session, await worker.call("costs", { session, config }));
       } catch (error) {
         if (error instanceof Ended) return;
         this.costs.set(session, { cost: null, cacheWriteShare: null });

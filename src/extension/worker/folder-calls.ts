@@ -1,22 +1,44 @@
+import { hash } from "node:crypto";
 import { homedir } from "node:os";
+import { dirname } from "node:path";
+import { readConfig } from "../../config/read";
 import { adviseFolder, sessionCosts } from "../../inspection/folder";
 import { listSessions } from "../../sources/list-sessions";
-import { findStateFolders } from "../../sources/state-folders";
+import { findStateFolders, locateTranscript } from "../../sources/state-folders";
 import { InputError } from "../../text/errors";
-import type { FolderCalls, ListedFolder, News } from "./messages";
+import type { FolderCalls, ListedFolder, News, SidebarSession } from "./messages";
+
+/** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
+async function pricesStampOf(transcript: string, config: string | undefined): Promise<string> {
+  const file = config ?? locateTranscript(transcript, { env: process.env, home: homedir() })?.configFile;
+  try {
+    const models = file ? (await readConfig(file, process.env)).models : {};
+    return hash("sha1", JSON.stringify(Object.entries(models).map(([name, { price }]) => [name, price])));
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return config ? "chosen and unreadable" : "unreadable";
+  }
+}
 
 export function folderCalls(tell: (news: News) => void): FolderCalls {
   return {
-    async list(extra) {
+    async list({ extra, config }) {
       const found = findStateFolders({ env: process.env, home: homedir() }).map(({ path }) => path);
       const folders: ListedFolder[] = [];
       const notices: string[] = [];
       // One chosen folder may lie inside another.
       const earlierFiles = new Set<string>();
+      const stamps = new Map<string, string>();
       for (const path of new Set([...found, ...extra])) {
         try {
           const sessions = await listSessions(path, { onNotice: (sentence) => notices.push(sentence) });
-          folders.push({ path, sessions: sessions.filter(({ file }) => !earlierFiles.has(file)) });
+          const listed: SidebarSession[] = [];
+          for (const session of sessions.filter(({ file }) => !earlierFiles.has(file))) {
+            const folder = dirname(session.file);
+            if (!stamps.has(folder)) stamps.set(folder, await pricesStampOf(session.file, config));
+            listed.push({ ...session, pricesStamp: stamps.get(folder)! });
+          }
+          folders.push({ path, sessions: listed });
           for (const { file } of sessions) earlierFiles.add(file);
         } catch (error) {
           if (!(error instanceof InputError)) throw error;
@@ -25,7 +47,7 @@ export function folderCalls(tell: (news: News) => void): FolderCalls {
       }
       return { folders, notices };
     },
-    costs: (session) => sessionCosts(session),
+    costs: ({ session, config }) => sessionCosts(session, config),
     async advise({ sessions, config }) {
       const onProgress = (done: number, total: number): void => tell({ type: "progress", done, total });
       const { advice, snippet, notices } = await adviseFolder(sessions, { config, onProgress });

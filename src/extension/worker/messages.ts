@@ -29,9 +29,14 @@ export interface InspectionCalls {
   answer(question: Question): Promise<AnswerTo<QuestionName>>;
 }
 
+export interface SidebarSession extends ListedSession {
+  /** Changes when the prices in the session's configuration do. */
+  pricesStamp: string;
+}
+
 export interface ListedFolder {
   path: string;
-  sessions: ListedSession[];
+  sessions: SidebarSession[];
 }
 
 export interface Costs {
@@ -41,8 +46,11 @@ export interface Costs {
 
 export interface FolderCalls {
   /** The state folders of this machine, and these others. */
-  list(extra: string[]): Promise<{ folders: ListedFolder[]; notices: string[] }>;
-  costs(session: ListedSession): Promise<Costs>;
+  list(params: {
+    extra: string[];
+    config: string | undefined;
+  }): Promise<{ folders: ListedFolder[]; notices: string[] }>;
+  costs(params: { session: ListedSession; config: string | undefined }): Promise<Costs>;
   advise(params: {
     sessions: ListedSession[];
     config: string | undefined;
