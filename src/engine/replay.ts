@@ -10,8 +10,19 @@ import type { Pipeline } from "./request/pipeline";
 import { perModel } from "./per-model";
 import { clockKey } from "./routes";
 
+const REQUESTS_PER_STEP = 4000;
+
 /** Works out what every request of a transcript carried. */
 export function replay(transcript: Transcript, scenario: Scenario): Replay {
+  const steps = replayInSteps(transcript, scenario);
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** The same, stopping every few milliseconds' worth of requests so that the caller can do other work or give up. */
+export function* replayInSteps(transcript: Transcript, scenario: Scenario): Generator<void, Replay> {
   const { entries, requests } = transcript;
   const { rules } = scenario;
   const asRan = scenario.view === "as-ran";
@@ -31,7 +42,7 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
   };
   if (asRan) noteMarkers(openingClocks);
 
-  runs.forEach((run, runIndex) => {
+  function replayRun(run: Run, next: Run | undefined): void {
     const { model } = run;
     const key = keyOf(model);
     const provenOn = asRan ? wasOn(run, requests, scenario) : null;
@@ -48,12 +59,19 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
       if (prepared.contradiction) contradictions.push({ request: index, kind: prepared.contradiction });
       if (!failed[index]) engine.requestSucceeded();
     }
-    const retriedAfterCompaction = run.compacted && runs[runIndex + 1]?.prompted === false;
+    const retriedAfterCompaction = run.compacted && next?.prompted === false;
     if (asRan) noteMarkers(run.clocks);
     else if (engine.marksClock(model) && (rules.markerAfterCompaction || !retriedAfterCompaction)) {
       clocks.set(key, rules.markerAt === "run-start" ? startedAt[run.first] : run.endedAt);
     }
-  });
+  }
+
+  for (let index = 0, stepEnd = REQUESTS_PER_STEP; index < runs.length; index++) {
+    replayRun(runs[index], runs[index + 1]);
+    if (runs[index].last < stepEnd) continue;
+    stepEnd = runs[index].last + REQUESTS_PER_STEP;
+    yield;
+  }
 
   return {
     transcript,

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { analyse } from "../analysis/analyse";
 import type { Analysis, Prices } from "../analysis/model";
-import { analysePreview } from "../analysis/preview";
+
 import { loadPrices } from "../analysis/prices";
 import { readConfig } from "../config/read";
 import { resolve } from "../config/resolve";
@@ -19,6 +19,9 @@ import { locateTranscript } from "../sources/state-folders";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
+
+import { pause } from "./pause";
+import { PreviewJob, Superseded } from "./preview-job";
 
 export interface OpenOptions extends ReadOptions {
   /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript. */
@@ -51,7 +54,11 @@ export class Inspection {
   private configProblem: string | null = null;
   private prices: Promise<Prices> | null = null;
   private base: { key: string; view: View } | null = null;
-  private preview: { key: string; view: View } | null = null;
+  private preview: { key: string; base: View; job: PreviewJob } | null = null;
+  /** Grows whenever the views are forgotten. */
+  private version = 0;
+  /** The transcript grows in place, so nothing may be worked out from it meanwhile. */
+  private refreshing: Promise<unknown> | null = null;
 
   private constructor(
     private readonly source: OpenTranscript,
@@ -117,34 +124,35 @@ export class Inspection {
     return resolve({ transcript: this.transcript, config: this.config, assume, set }).preview!.scenario;
   }
 
-  async view({ assume = {}, set }: ViewInputs = {}): Promise<View> {
-    const prices = await this.pricesFor({ assume });
-    const assumeKey = JSON.stringify(assume);
-    if (this.base?.key !== assumeKey) {
-      this.base = this.preview = null;
-      const { asRan: resolution, preview } = this.resolve({ assume });
-      const asRan = { resolution, analysis: analyse(replay(this.transcript, resolution.scenario), prices) };
-      this.base = { key: assumeKey, view: { assume, set: {}, asRan, shown: this.readingOf(preview, asRan) } };
+  /** A preview is given up, with `Superseded`, as soon as `isWanted` says no. */
+  async view(inputs: ViewInputs = {}, isWanted: () => boolean = () => true): Promise<View> {
+    const { assume = {}, set } = inputs;
+    const base = await this.baseView(assume);
+    if (!set || Object.keys(set).length === 0) return base;
+    const key = JSON.stringify(set);
+    if (this.preview?.key !== key || this.preview.base !== base) {
+      this.preview = { key, base, job: new PreviewJob(base, set, this.resolve(inputs).preview!) };
     }
-    if (!set || Object.keys(set).length === 0) return this.base.view;
-    const setKey = JSON.stringify(set);
-    if (this.preview?.key !== setKey) {
-      const { asRan } = this.base.view;
-      this.preview = null;
-      this.preview = {
-        key: setKey,
-        view: { assume, set, asRan, shown: this.readingOf(this.resolve({ assume, set }).preview, asRan) },
-      };
+    const { job } = this.preview;
+    const { version } = this;
+    for (let view = job.view; ; view = job.advance()) {
+      if (view) return view;
+      await pause();
+      await this.refreshing;
+      if (!isWanted()) throw new Superseded();
+      if (version !== this.version) return this.view(inputs, isWanted);
     }
-    return this.preview.view;
   }
 
   /** Reads what was added to the transcript. */
-  async refresh(): Promise<Change> {
-    const change = await this.source.refresh();
-    // A file that is gone may have had its last lines read just now.
-    if (change !== "unchanged") this.forget();
-    return change;
+  refresh(): Promise<Change> {
+    const refreshed = this.source.refresh().then((change) => {
+      // A file that is gone may have had its last lines read just now.
+      if (change !== "unchanged") this.forget();
+      return change;
+    });
+    this.refreshing = refreshed.catch(() => {});
+    return refreshed;
   }
 
   async reloadConfig(file = this.configFile): Promise<void> {
@@ -164,9 +172,19 @@ export class Inspection {
     this.source.close();
   }
 
-  private readingOf(preview: Resolution | null, asRan: Reading): Reading {
-    if (!preview) return asRan;
-    return { resolution: preview, analysis: analysePreview(replay(this.transcript, preview.scenario), asRan.analysis) };
+  private async baseView(assume: Overrides): Promise<View> {
+    await this.refreshing;
+    const prices = await this.pricesFor({ assume });
+    const key = JSON.stringify(assume);
+    if (this.base?.key !== key) {
+      this.base = this.preview = null;
+      const { asRan: resolution, preview } = this.resolve({ assume });
+      const asRan = { resolution, analysis: analyse(replay(this.transcript, resolution.scenario), prices) };
+      const view = { assume, set: {}, asRan, shown: asRan };
+      // A config file can hold comparison settings, which are always a preview.
+      this.base = { key, view: preview ? new PreviewJob(view, {}, preview).finish() : view };
+    }
+    return this.base.view;
   }
 
   private async pricesFor(inputs: ViewInputs): Promise<Prices> {
@@ -185,5 +203,6 @@ export class Inspection {
 
   private forget(): void {
     this.prices = this.base = this.preview = null;
+    this.version++;
   }
 }

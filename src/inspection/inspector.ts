@@ -38,6 +38,8 @@ export class Inspector {
   private track: { asRan: Reading; branch: number | null; track: Track } | null = null;
   private advice: { asRan: Reading; result: Promise<Recommendation> } | null = null;
 
+  private newestPreview = "";
+
   private readonly handlers: Handlers = {
     overview,
     timeline,
@@ -67,7 +69,9 @@ export class Inspector {
   async answer<Name extends QuestionName>(name: Name, lens: Lens, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
     const { inspection } = this;
     const { assume, set, errors } = understand(inspection, lens);
-    const view = await inspection.view({ assume, set });
+    const preview = JSON.stringify([assume, set]);
+    if (Object.keys(set).length > 0) this.newestPreview = preview;
+    const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
     if (this.track?.asRan !== view.asRan || this.track.branch !== lens.branch) {
       this.track = { asRan: view.asRan, branch: lens.branch, track: new Track(inspection.transcript, lens.branch) };
     }

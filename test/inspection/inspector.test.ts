@@ -98,6 +98,14 @@ describe("the inspector", () => {
     assert.match(effect.warnings.join(), /has no setting softTrim\.maxChars/);
   });
 
+  it("gives up a preview that a newer one has overtaken", async () => {
+    const { ask } = await open(SAMPLE.transcript);
+    const [stale, newest] = await Promise.allSettled(["1h", "5m"].map((ttl) => ask("overview", {}, { set: { ttl } })));
+    assert.match(stale.reason.message, /settings changed/);
+    assert.equal(newest.value.rounds, 2);
+    assert.equal((await ask("overview", {}, { set: { ttl: "1h" } })).rounds, 0);
+  });
+
   it("offers the thresholds only in a release that has them", async () => {
     const { ask } = await open(SAMPLE.transcript);
     const offers = async (release) =>

@@ -4,7 +4,7 @@ import type { Page } from "../../src/inspection/protocol";
 import "./virtual-list.css";
 
 const ROW_HEIGHT = 22;
-const PAGE = 40;
+const PAGE = 16;
 
 export const FIRST_PAGE: Page = { offset: 0, count: 3 * PAGE };
 

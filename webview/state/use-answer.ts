@@ -37,8 +37,10 @@ function keyOf(state: State, name: Name, params: object, asRan = false): string 
   return JSON.stringify([revision, name, asRan ? { ...lensOf(state), set: {}, branch: null } : lensOf(state), params]);
 }
 
+const partsOf = (key: string): [revision: number, Name, Lens, params: never] => JSON.parse(key);
+
 function askByKey(key: string): Promise<unknown> {
-  const [, name, lens, params] = JSON.parse(key) as [number, Name, Lens, never];
+  const [, name, lens, params] = partsOf(key);
   return ask(name, lens, params);
 }
 
@@ -52,10 +54,13 @@ export async function fetchAnswer<N extends Name>(name: N, params: ParamsOf<N>):
   return cache.get(key) as AnswerTo<N>;
 }
 
-/** Keeps one question in flight. Those that are superseded while waiting are never asked. */
+/**
+ * Keeps one question in flight, so that those which are superseded while waiting are never asked. A change of
+ * settings goes out at once, since that is how the worker learns to drop the preview that it is working on.
+ */
 class Asker<N extends Name> {
   private wanted: string | null = null;
-  private busy = false;
+  private inFlight: { lens: string } | null = null;
 
   constructor(
     private readonly options: AskOptions<N>,
@@ -69,18 +74,22 @@ class Asker<N extends Name> {
 
   private async catchUp(): Promise<void> {
     const key = this.wanted;
-    if (this.busy || key === null || cache.has(key)) return;
-    this.busy = true;
+    if (key === null || cache.has(key)) return;
+    const flight = { lens: JSON.stringify(partsOf(key)[2]) };
+    if (this.inFlight?.lens === flight.lens) return;
+    this.inFlight = flight;
     let again = false;
     try {
       const answer = (await askByKey(key)) as AnswerTo<N>;
       again = this.options.isComplete?.(answer) === false;
       if (!again) remember(key, answer);
-      if (this.wanted === key || !cache.has(this.wanted ?? "")) this.show(key, answer);
+      if (this.wanted === key || (this.inFlight === flight && !cache.has(this.wanted ?? ""))) this.show(key, answer);
     } catch (error) {
-      if (!this.options.quiet && this.wanted === key) setState({ problem: (error as Error).message });
+      const matters = !this.options.quiet && this.inFlight === flight && this.wanted === key;
+      if (matters) setState({ problem: (error as Error).message });
     }
-    this.busy = false;
+    if (this.inFlight !== flight) return;
+    this.inFlight = null;
     if (this.wanted !== key) void this.catchUp();
     else if (again) setTimeout(() => void this.catchUp(), ASK_AGAIN_MS);
   }

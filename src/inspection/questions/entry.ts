@@ -15,7 +15,7 @@ import { remembered, type Scene } from "../scene";
 import { abridge, markDifferences } from "../segments";
 import { absentRow, compare, rowAt } from "./rows";
 
-const SHOWN_EDGE = 6000;
+const SHOWN_EDGE = 2500;
 const LONGEST_CALL = 400;
 const MOST_CHANGES = 6;
 const MOST_IMAGES = 12;

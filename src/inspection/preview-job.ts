@@ -1,0 +1,41 @@
+import { analysePreview } from "../analysis/preview";
+import type { Overrides, Resolution } from "../config/types";
+import type { Replay } from "../engine/outcome";
+import { replayInSteps } from "../engine/replay";
+import { UsageError } from "../text/errors";
+import { t } from "../text/translate";
+import type { View } from "./inspection";
+
+export class Superseded extends UsageError {
+  constructor() {
+    super(t("The settings changed before this preview was ready."));
+  }
+}
+
+/** A preview that is worked out a step at a time, by whoever is waiting for it. */
+export class PreviewJob {
+  view: View | null = null;
+  private readonly steps: Generator<void, Replay>;
+
+  constructor(
+    private readonly base: View,
+    private readonly set: Overrides,
+    private readonly resolution: Resolution,
+  ) {
+    this.steps = replayInSteps(base.asRan.analysis.replay.transcript, resolution.scenario);
+  }
+
+  /** Returns the view once it is ready. */
+  advance(): View | null {
+    const step = this.view ? null : this.steps.next();
+    if (step?.done) {
+      const { base, set, resolution } = this;
+      this.view = { ...base, set, shown: { resolution, analysis: analysePreview(step.value, base.asRan.analysis) } };
+    }
+    return this.view;
+  }
+
+  finish(): View {
+    for (;;) if (this.advance()) return this.view!;
+  }
+}
