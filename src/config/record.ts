@@ -2,7 +2,6 @@ import type { Model, Transcript } from "../transcript/model";
 
 /** What a transcript's entries say about the settings that it ran under. */
 export interface SessionRecord {
-  entries: number;
   /** Each model that was called, with its largest recorded prompt in tokens. */
   largestPrompts: Map<Model, number>;
   lastModel: Model | null;
@@ -29,13 +28,12 @@ const records = new WeakMap<Transcript, SessionRecord>();
 
 export function recordOf(transcript: Transcript): SessionRecord {
   let record = records.get(transcript);
-  if (record?.entries !== transcript.entries.length) records.set(transcript, (record = survey(transcript)));
+  if (!record) records.set(transcript, (record = survey(transcript)));
   return record;
 }
 
 function survey({ entries, requests }: Transcript): SessionRecord {
   const record: SessionRecord = {
-    entries: entries.length,
     largestPrompts: new Map(),
     lastModel: requests.at(-1)?.model ?? null,
     finishers: [],

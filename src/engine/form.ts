@@ -69,7 +69,7 @@ export class Forms {
   /** A result is often cut again and again, each time from its last form. */
   private lastRendered: { form: Form; message: Message; blocks: Block[] } | null = null;
 
-  constructor(private readonly readMessage: (entry: Entry) => Message) {}
+  constructor(public readMessage: (entry: Entry) => Message) {}
 
   /** The entry's content as stored. */
   of(entry: Entry): Form {

@@ -8,6 +8,7 @@ import { resolve } from "../config/resolve";
 import type { Config, Overrides, Resolution } from "../config/types";
 import type { Replay, Scenario } from "../engine/outcome";
 import { replay } from "../engine/replay";
+import { inheritForms } from "../engine/replay/shared";
 import {
   openTranscript,
   type Change,
@@ -57,8 +58,6 @@ export class Inspection {
   private preview: { key: string; base: View; job: PreviewJob } | null = null;
   /** Grows whenever the views are forgotten. */
   private version = 0;
-  /** The transcript grows in place, so nothing may be worked out from it meanwhile. */
-  private refreshing: Promise<unknown> | null = null;
 
   private constructor(
     private readonly source: OpenTranscript,
@@ -138,21 +137,19 @@ export class Inspection {
     for (let view = job.view; ; view = job.advance()) {
       if (view) return view;
       await pause();
-      await this.refreshing;
       if (!isWanted()) throw new Superseded();
       if (version !== this.version) return this.view(inputs, isWanted);
     }
   }
 
   /** Reads what was added to the transcript. */
-  refresh(): Promise<Change> {
-    const refreshed = this.source.refresh().then((change) => {
-      // A file that is gone may have had its last lines read just now.
-      if (change !== "unchanged") this.forget();
-      return change;
-    });
-    this.refreshing = refreshed.catch(() => {});
-    return refreshed;
+  async refresh(): Promise<Change> {
+    const earlier = this.transcript;
+    const change = await this.source.refresh();
+    if (change === "appended") inheritForms(earlier, this.transcript);
+    // A file that is gone may have had its last lines read just now.
+    if (change !== "unchanged") this.forget();
+    return change;
   }
 
   async reloadConfig(file = this.configFile): Promise<void> {
@@ -173,7 +170,6 @@ export class Inspection {
   }
 
   private async baseView(assume: Overrides): Promise<View> {
-    await this.refreshing;
     const prices = await this.pricesFor({ assume });
     const key = JSON.stringify(assume);
     if (this.base?.key !== key) {

@@ -102,12 +102,12 @@ export class Inspector {
 
   private async sweep({ asRan, assume }: View): Promise<Recommendation> {
     const { transcript } = this.inspection;
-    const { length } = transcript.entries;
+
     const advisor = createAdvisor();
     const trials = advisor.add(asRan.analysis, (set) => this.inspection.previewScenario(assume, set));
     do {
       await pause();
-      const isStale = this.advice?.asRan !== asRan || this.inspection.transcript.entries.length !== length;
+      const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
       if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
     } while (!trials.next().done);
     const { sentence, recommendation, curve } = advisor.advice();

@@ -1,7 +1,7 @@
 import type { Facts } from "./facts";
 import type { Message } from "./message";
 
-/** One session, whatever format it came from. All times are epoch milliseconds. */
+/** One session at one moment, whatever format it came from. All times are epoch milliseconds. */
 export interface Transcript {
   readonly info: SessionInfo;
   /** In storage order, without the header. A parent always precedes its children. */
@@ -17,7 +17,7 @@ export interface Transcript {
   /** Sentences about what was skipped or repaired while reading. */
   readonly notices: readonly string[];
   /** Reads again the message of an entry that has facts. Callers must not change it. */
-  messageOf(entry: Entry): Message;
+  readonly messageOf: (entry: Entry) => Message;
   /** The entry's record as stored. */
   rawOf(entry: Entry): string;
 }

@@ -4,10 +4,10 @@ import type { Scenario } from "../outcome";
 import { findContexts, type Contexts } from "./context";
 import { findRuns, type Runs } from "./runs";
 
-/** What every replay of a transcript shares. The transcript may grow, so the rest is kept by its length. */
+/** What every replay of a transcript shares. */
 interface Shared {
   forms: Forms;
-  entries: number;
+
   runs: Map<string, Runs>;
   contexts: Map<boolean, Contexts>;
   toolNames: Set<string> | null;
@@ -15,14 +15,21 @@ interface Shared {
 
 const sharedByTranscript = new WeakMap<Transcript, Shared>();
 
-function sharedOf(transcript: Transcript): Shared {
+function sharedOf(transcript: Transcript, forms?: Forms): Shared {
   let shared = sharedByTranscript.get(transcript);
-  if (shared?.entries !== transcript.entries.length) {
-    const forms = shared?.forms ?? new Forms((entry) => transcript.messageOf(entry));
-    shared = { forms, entries: transcript.entries.length, runs: new Map(), contexts: new Map(), toolNames: null };
+  if (!shared) {
+    forms ??= new Forms(transcript.messageOf);
+    shared = { forms, runs: new Map(), contexts: new Map(), toolNames: null };
     sharedByTranscript.set(transcript, shared);
   }
   return shared;
+}
+
+/** Lets a transcript that only adds to an earlier one keep the sizes derived from that one's text. */
+export function inheritForms(earlier: Transcript, grown: Transcript): void {
+  const forms = formsOf(earlier);
+  forms.readMessage = grown.messageOf;
+  sharedOf(grown, forms);
 }
 
 export const formsOf = (transcript: Transcript): Forms => sharedOf(transcript).forms;
