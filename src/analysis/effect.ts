@@ -21,7 +21,7 @@ export function lostContent(preview: Preview, request = mostChangedRequest(previ
 }
 
 /** The request whose prompt differs most from what ran, or null if none does. */
-function mostChangedRequest({ columns, asRan }: Preview): number | null {
+export function mostChangedRequest({ columns, asRan }: Preview): number | null {
   let found: number | null = null;
   let largest = 0;
   for (let request = 0; request < columns.prompt.length; request++) {

@@ -1,4 +1,5 @@
 import type { Model, Transcript } from "../transcript/model";
+import { remembered } from "../transcript/remembered";
 
 /** What a transcript's entries say about the settings that it ran under. */
 export interface SessionRecord {
@@ -24,13 +25,7 @@ export interface SessionRecord {
 
 export const CHARS_PER_TOKEN = 4;
 
-const records = new WeakMap<Transcript, SessionRecord>();
-
-export function recordOf(transcript: Transcript): SessionRecord {
-  let record = records.get(transcript);
-  if (!record) records.set(transcript, (record = survey(transcript)));
-  return record;
-}
+export const recordOf = remembered(survey);
 
 function survey({ entries, requests }: Transcript): SessionRecord {
   const record: SessionRecord = {

@@ -61,6 +61,8 @@ export interface Effect {
   tokensSaved: number;
   saving: number | null;
   changesNothing: boolean;
+  /** The request whose prompt changes most. */
+  request: number | null;
   sentences: string[];
   /** Settings that will not do what they seem to. */
   warnings: string[];
@@ -107,17 +109,15 @@ export interface Timeline {
   pauseMs: number[];
 }
 
-export const MOVES = [
-  "firstRequest",
-  "previousTurn",
-  "previousRequest",
-  "nextRequest",
-  "nextTurn",
-  "lastRequest",
-  "nextRound",
-  "nextMiss",
-] as const;
-export type Move = (typeof MOVES)[number];
+export type Move =
+  | "firstRequest"
+  | "previousTurn"
+  | "previousRequest"
+  | "nextRequest"
+  | "nextTurn"
+  | "lastRequest"
+  | "nextRound"
+  | "nextMiss";
 
 export interface Step {
   request: number;

@@ -5,6 +5,7 @@ import { configSnippet, pinnedAssumptions, strategyYaml } from "../config/snippe
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Entry } from "../transcript/model";
+import { remembered } from "../transcript/remembered";
 import type { Recommendation } from "./answers";
 import { requestsCsv } from "./csv";
 import { findingsOf } from "./findings";
@@ -19,7 +20,7 @@ import { rows } from "./questions/rows";
 import { step } from "./questions/step";
 import { compaction, compactions, composition, requests } from "./questions/tables";
 import { timeline } from "./questions/timeline";
-import { remembered, type Scene } from "./scene";
+import type { Scene } from "./scene";
 import { Search } from "./search";
 import { Track } from "./track";
 import { toTyped, understand } from "./typed";

@@ -2,7 +2,7 @@ import { tokensOf } from "../analysis/composition";
 import type { Analysis } from "../analysis/model";
 import { STATES, type SentHistory } from "../engine/outcome";
 import type { Request } from "../transcript/model";
-import { remembered } from "./scene";
+import { remembered } from "../transcript/remembered";
 
 /** Bits of `Listing.flags`. The lowest three hold an index into `STATES`. */
 export const Flag = { state: 7, result: 8, protected: 16 } as const;

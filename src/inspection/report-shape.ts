@@ -16,7 +16,9 @@ export interface Report {
   findings: (Finding & { fix?: Overrides })[];
   misses: MissGroup[];
   /** Only in a preview. `snippet` is JSON5 to merge into openclaw.json. */
-  effect: (Effect & { set: Overrides; sentences: string[]; snippet: string }) | null;
+  effect:
+    | (Effect & { set: Overrides; lost: { tool: string; tokens: number }[]; sentences: string[]; snippet: string })
+    | null;
   compactions: CompactionReport[];
   /** When compaction would be due after the last recorded one. An estimate. */
   forecast: { thresholdTokens: number; request: number | null; sentences: string[] } | null;

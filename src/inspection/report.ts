@@ -3,7 +3,7 @@ import { describeDelay, describeForecast, describeLimits } from "../analysis/com
 import { describeCompaction } from "../analysis/compaction/describe-recorded";
 import { forecastAt } from "../analysis/compaction/forecast";
 import { recordedCompactions } from "../analysis/compaction/recorded";
-import { describeEffect } from "../analysis/effect";
+import { describeEffect, lostContent } from "../analysis/effect";
 import { headline } from "../analysis/headline";
 import type { Analysis } from "../analysis/model";
 import type { Preview } from "../analysis/preview";
@@ -85,6 +85,7 @@ function effectOf({ set, shown: { analysis, resolution } }: View): Report["effec
   return {
     set,
     ...analysis.effect,
+    lost: lostContent(analysis as Preview),
     sentences: [...describeEffect(analysis as Preview), ...moved],
     snippet: configSnippet(set, resolution),
   };

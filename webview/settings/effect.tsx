@@ -2,12 +2,18 @@ import type { ReactElement } from "react";
 import type { Effect as Data } from "../../src/inspection/answers";
 import { formatCompact, formatMoney } from "../../src/text/format";
 import { t } from "../../src/text/translate";
-import { Button, Icon } from "../controls";
-import { run } from "../state/actions";
+import { Button, Icon, Link } from "../controls";
+import { run, select } from "../state/actions";
+import { setState } from "../state/store";
 
 /** A saving as a change: less is "−". */
 const signed = (saved: number, format: (size: number) => string): string =>
   `${saved > 0 ? "−" : saved < 0 ? "+" : ""}${format(Math.abs(saved))}`;
+
+function showAltered(request: number): void {
+  select(request);
+  setState({ tab: "entries", filter: "altered", order: "most-removed", query: "", entry: null });
+}
 
 export function Effect({ effect }: { effect: Data | null }): ReactElement {
   return (
@@ -32,7 +38,14 @@ export function Effect({ effect }: { effect: Data | null }): ReactElement {
             <span>{t("{0} tokens", signed(effect.tokensSaved, formatCompact))}</span>
           </p>
         )}
-        {effect && <p>{effect.sentences.join(" ")}</p>}
+        {effect && (
+          <p>
+            {effect.sentences.join(" ")}{" "}
+            {effect.request !== null && (
+              <Link onClick={() => showAltered(effect.request!)}>{t("Show the entries")}</Link>
+            )}
+          </p>
+        )}
         {effect?.warnings.map((sentence) => (
           <p key={sentence} className="line">
             <Icon name="warning" />

@@ -1,6 +1,7 @@
 import { Ancestry } from "../../transcript/ancestry";
 import type { Facts } from "../../transcript/facts";
 import type { Boundary, Entry, Transcript } from "../../transcript/model";
+import { remembered } from "../../transcript/remembered";
 
 export type BoundaryEntry = Entry & { event: Boundary };
 export type MessageEntry = Entry & { facts: Facts };
@@ -30,14 +31,8 @@ export interface Layout {
 
 const isBoundary = (entry: Entry): entry is BoundaryEntry => entry.event !== null && entry.event.type !== "marker";
 
-const layouts = new WeakMap<Transcript, Layout>();
-
 /** Depends on no setting, so that every preview shares it. */
-export function layoutOf(transcript: Transcript): Layout {
-  let layout = layouts.get(transcript);
-  if (!layout) layouts.set(transcript, (layout = lay(transcript)));
-  return layout;
-}
+export const layoutOf = remembered(lay);
 
 function lay({ entries, requests }: Transcript): Layout {
   const layout: Layout = {

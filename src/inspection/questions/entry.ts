@@ -6,12 +6,13 @@ import { literalPattern } from "../../text/pattern";
 import { t } from "../../text/translate";
 import { attachedImages, blocksOf, type Block } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
+import { remembered } from "../../transcript/remembered";
 import type { EntryDetail, Segment, Side } from "../answers";
 import { describeChange, describeEntry, roleLabel } from "../describe-entry";
 import { callOf, describeCall, readableText } from "../entry-text";
 import { positionsIn } from "../listing";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import { remembered, type Scene } from "../scene";
+import type { Scene } from "../scene";
 import { abridge, markDifferences } from "../segments";
 import { absentRow, compare, rowAt } from "./rows";
 

@@ -1,5 +1,5 @@
 import { toolTotals, type ToolTotal } from "../../analysis/composition";
-import { describeEffect } from "../../analysis/effect";
+import { describeEffect, mostChangedRequest } from "../../analysis/effect";
 import { pauses } from "../../analysis/figures";
 import { furthestGate, headline } from "../../analysis/headline";
 import type { Analysis } from "../../analysis/model";
@@ -17,11 +17,12 @@ import { formatCount } from "../../text/format";
 import { t } from "../../text/translate";
 import { listBranches } from "../../transcript/branches";
 import type { Transcript } from "../../transcript/model";
+import { remembered } from "../../transcript/remembered";
 import type { Effect, Field, Overview } from "../answers";
 import { describeBasis, describeMethod } from "../describe-method";
 import { isContradiction } from "../findings";
 import type { View } from "../inspection";
-import { remembered, type Scene } from "../scene";
+import type { Scene } from "../scene";
 import { toTyped, type Errors } from "../typed";
 
 const NEAR_EQUAL = 0.95;
@@ -146,6 +147,7 @@ function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
     tokensSaved: preview.effect.tokensSaved.value,
     saving: preview.effect.saving?.value ?? null,
     changesNothing: preview.effect.changedRequests === 0,
+    request: mostChangedRequest(preview),
     sentences: describeEffect(preview),
     warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key])],
     isConfig: configSnippet(set, shown.resolution) !== "",

@@ -4,12 +4,13 @@ import { STATES } from "../../engine/outcome";
 import { charsOf, imagesOf } from "../../engine/size";
 import { t } from "../../text/translate";
 import type { Entry } from "../../transcript/model";
+import { remembered } from "../../transcript/remembered";
 import type { Row, Rows } from "../answers";
 import { roleLabel } from "../describe-entry";
 import { captionOf, readableText } from "../entry-text";
 import { Difference, differences, Flag, listingOf, positionsIn, type Listing } from "../listing";
 import { ROW_FILTERS, type ParamsOf, type RowFilter, type RowOrder } from "../protocol";
-import { remembered, type Scene } from "../scene";
+import type { Scene } from "../scene";
 import type { Search } from "../search";
 
 /** A request's listing beside that of the request before. */

@@ -15,9 +15,10 @@ import type { Analysis } from "../../analysis/model";
 import { maskCredentials } from "../../text/credentials";
 import { t } from "../../text/translate";
 import type { Request } from "../../transcript/model";
+import { remembered } from "../../transcript/remembered";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import { remembered, type Scene } from "../scene";
+import type { Scene } from "../scene";
 import { eventsOf } from "./timeline";
 
 const MOST_TOOLS = 50;

@@ -6,9 +6,10 @@ import { firstIndex } from "../../engine/history/search";
 import type { RequestOutcome } from "../../engine/outcome";
 import { contextsOf } from "../../engine/replay/shared";
 import { CHARS_PER_TOKEN } from "../../engine/size";
+import { remembered } from "../../transcript/remembered";
 import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
 import type { ParamsOf } from "../protocol";
-import { remembered, type Scene } from "../scene";
+import type { Scene } from "../scene";
 
 /** A pause is marked from here on, or from the ttl if that is shorter. */
 const NOTABLE_PAUSE_MS = 300_000;
