@@ -54,7 +54,11 @@ describe("VS Code in Simplified Chinese", () => {
   for (const width of [1000, 600]) {
     it(`clips nothing at ${width} px`, async () => {
       await vscode.page.setViewportSize({ width: width + ACTIVITY_BAR, height: 900 });
-      await page.shows("the new width", async () => Math.abs((await page.frame.evaluate("innerWidth")) - width) < 5);
+      await page.shows("the new width", async () => {
+        // A window that was reloaded can miss its first change of size.
+        await vscode.page.evaluate('dispatchEvent(new Event("resize"))');
+        return Math.abs((await page.frame.evaluate("innerWidth")) - width) < 5;
+      });
       await page.tab(chinese["Try settings"]).waitFor({ state: width < 880 ? "attached" : "detached" });
       for (const tab of await page.frame.getByRole("tab").all()) {
         await tab.click();

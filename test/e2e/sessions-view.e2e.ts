@@ -71,8 +71,8 @@ describe("the Sessions view", () => {
     await vs.runCommand("View: Show Explorer");
     await vs.load();
     // Until the extension has started, VS Code hides the tree, and no extension can tell where the focus was.
-    await vs.runCommand("Prunescope: Show Log");
-    await vs.page.locator(".panel .view-lines", { hasText: "Node" }).waitFor();
+    await vs.runCommand("Prunescope: Sort Sessions…");
+    await vs.choose("cache writes");
     await vs.runCommand("Prunescope: Focus on Sessions View");
     await vs.page.locator(".sidebar [role=tree]:focus", { hasText: "$" }).waitFor();
   });
