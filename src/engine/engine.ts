@@ -11,6 +11,7 @@ import type { Cell } from "./request/cell";
 import { Describer } from "./request/describe";
 import { Draft } from "./request/draft";
 import type { Observer } from "./request/last-sent";
+import { OpeningCuts } from "./request/opening-cuts";
 import { Pipeline } from "./request/pipeline";
 import { fullness, ProjectionChanges, runRound } from "./request/round";
 import { SnapshotAdopter } from "./request/snapshot";
@@ -47,6 +48,7 @@ export class Engine {
   private readonly plain: Draft;
   /** The same draft as `plain` where a pruned view lasts. */
   private readonly pruned: Draft;
+  private readonly openingCuts: OpeningCuts | null;
   private readonly changes = new ProjectionChanges();
   private readonly describer: Describer;
   private readonly adopter = new SnapshotAdopter();
@@ -75,6 +77,7 @@ export class Engine {
     this.layouter = new Layouter(this.history, rules, settings, cutter);
     this.plain = new Draft(pipeline);
     this.pruned = rules.lastingProjections ? this.plain : new Draft(pipeline);
+    this.openingCuts = rules.cutsLastOneRun ? new OpeningCuts(this.history, pipeline, this.memoryChanged) : null;
   }
 
   append(message: Form): void {
@@ -114,6 +117,7 @@ export class Engine {
     const onServer = this.traits!.onServer && this.provenOn !== false;
     history.catchUp();
     const layout = this.layouter.layOut(this.traits!, now);
+    if (this.startsRun) this.openingCuts?.startRun(layout.droppedTo);
     plain.follow(history.slots, layout);
     const { gateSize } = plain.tally;
 
@@ -172,21 +176,29 @@ export class Engine {
   private applyLimits(draft: Draft): void {
     const { rules } = this.scenario;
     const { freshFrom } = this.history;
-    if (rules.guardBlanks !== "never") blankResults(draft);
-    if (rules.truncation !== "none") applyBudget(draft, freshFrom, this.rememberCut);
+    if (rules.guardBlanks !== "never") blankResults(draft, this.history.results);
+    if (rules.truncation !== "none")
+      applyBudget(draft, freshFrom, !this.openingCuts?.isBeyondAnyWindow, this.rememberCut);
     for (let position = freshFrom; position < draft.cells.length; position++) {
       const cell = draft.cells[position];
       const { memory } = cell.slot;
       if (!memory || memory.firstSent !== null || cell.sent.state === "dropped") continue;
       memory.firstSent = cell.arrivesAs;
       if (cell.sent.rule === "result-cap" && rules.budgetCuts !== "all") this.rememberCut(cell);
+      // A round hid it from the cap, which goes easy on a result only the first time.
+      else if (draft !== this.plain && this.plain.cells[position].sent.rule === "result-cap")
+        this.memoryChanged(position);
     }
   }
 
   private readonly rememberCut = ({ slot, sent }: Cell): void => {
     slot.memory!.cut = sent;
-    this.plain.outdated.push(slot.position);
-    if (this.pruned !== this.plain && slot.position < this.pruned.cells.length)
-      this.pruned.outdated.push(slot.position);
+    this.openingCuts?.noteOverwritten(slot.position);
+    this.memoryChanged(slot.position);
+  };
+
+  private readonly memoryChanged = (position: number): void => {
+    this.plain.outdated.push(position);
+    if (this.pruned !== this.plain && position < this.pruned.cells.length) this.pruned.outdated.push(position);
   };
 }

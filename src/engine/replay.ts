@@ -1,4 +1,4 @@
-import type { Request, Snapshot, Transcript } from "../transcript/model";
+import type { Snapshot, Transcript } from "../transcript/model";
 import { Engine } from "./engine";
 import type { Contradiction, Replay, Scenario } from "./outcome";
 import { Outcomes } from "./outcomes";
@@ -45,7 +45,7 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
   function replayRun(run: Run, next: Run | undefined): void {
     const { model } = run;
     const key = keyOf(model);
-    const provenOn = asRan ? wasOn(run, requests, scenario) : null;
+    const provenOn = asRan ? wasOn(run, scenario) : null;
     for (let index = run.first; index <= run.last; index++) {
       const rewind = rewinds[index];
       if (rewind) engine.rewind(rewind.length, rewind.cause);
@@ -60,8 +60,10 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
       if (!failed[index]) engine.requestSucceeded();
     }
     const retriedAfterCompaction = run.compacted && next?.prompted === false;
+    const markerSkipped =
+      (retriedAfterCompaction && !rules.markerAfterCompaction) || (run.unfinished && rules.markerAt === "run-end");
     if (asRan) noteMarkers(run.clocks);
-    else if (engine.marksClock(model) && (rules.markerAfterCompaction || !retriedAfterCompaction)) {
+    else if (engine.marksClock(model) && !markerSkipped) {
       clocks.set(key, rules.markerAt === "run-start" ? startedAt[run.first] : run.endedAt);
     }
   }
@@ -97,11 +99,10 @@ function lookupsIn(
 }
 
 /** A run had pruning on if it left a marker. Where it could not have left one, the settings decide. */
-function wasOn(run: Run, requests: readonly Request[], { rules }: Scenario): boolean | null {
+function wasOn(run: Run, { rules }: Scenario): boolean | null {
   if (run.marked) return true;
-  const stillGoing = run.last === requests.length - 1 && requests[run.last].stopReason === "toolUse";
   const markerSkipped = run.compacted && !rules.markerAfterCompaction;
-  return rules.markerAt === "run-end" && (stillGoing || markerSkipped) ? null : false;
+  return rules.markerAt === "run-end" && (run.unfinished || markerSkipped) ? null : false;
 }
 
 /** The record of what a request's results were sent as, where the release keeps one. */

@@ -45,6 +45,8 @@ export interface Rules {
   cleansReferences: boolean;
   /** Attachments are listed, loaded while recent, and alone decide which references are cleaned. */
   structuredAttachments: boolean;
+  /** An image from a chat is stored as a file name alone, so only the run that received it sends it. */
+  imagesLastOneRun: boolean;
 
   // Size limits
   guard: "none" | "collapse" | "keep-images";
@@ -59,6 +61,8 @@ export interface Rules {
   resultCapConfigurable: boolean;
   budgetScalesWithWindow: boolean;
   budgetCuts: "all" | "unsent" | "sent-first" | "unsent-and-settled";
+  /** Each run forgets which results were sent and cut, and cuts the stored history afresh. */
+  cutsLastOneRun: boolean;
 
   // Configuration
   compoundDurations: boolean;

@@ -1,9 +1,10 @@
 // A replay done the slow way: every request is worked out from the whole text of its history, with no sizes
 // remembered and no boundaries carried over. It shares only the functions that edit one text with the engine.
 import { cleanupEdit } from "../../src/engine/edits/cleanup";
-import { cutEdit } from "../../src/engine/edits/cut";
+import { cutEdit, keptOf } from "../../src/engine/edits/cut";
 import { guardEdit, guardSizeOf } from "../../src/engine/edits/guard";
 import { NOTICES } from "../../src/engine/edits/notices";
+import { lengthRuler } from "../../src/engine/edits/ruler";
 import { dropsOldThinking, isEligible } from "../../src/engine/routes";
 import { sizeOf } from "../../src/engine/size";
 import { matchesTool } from "../../src/engine/tool-filter";
@@ -16,6 +17,7 @@ import { text } from "./support";
 const ELISION =
   "[tool result elided: aggregate tool-result budget exceeded; rerun the command if the output is needed]";
 const BLANK = "[compacted: tool output removed to free context]";
+const SHORTENED = "\n[compacted: tool output trimmed to free context]";
 
 const isResult = (message) => message.role === "toolResult";
 const sum = (values) => values.reduce((total, value) => total + value, 0);
@@ -28,6 +30,11 @@ function edited(message, edit) {
   const facts = factsOf(message);
   return edit.predict(facts) === facts ? message : withContent(message, edit.apply(message.content, message));
 }
+
+const received = (message, rules) =>
+  rules.imagesLastOneRun && message.MediaTypes && message.content.every(({ type }) => type !== "image")
+    ? withContent(message, [...message.content, { type: "image", mimeType: message.MediaTypes[0] }])
+    : message;
 
 function cleaned(messages, rules) {
   const starts = [];
@@ -94,9 +101,27 @@ function guarded(messages, rules, window) {
   if (rules.guard === "none") return messages;
   const result = messages.map((message) => (isResult(message) ? edited(message, guardEdit(rules, window)) : message));
   if (rules.guardBlanks === "never") return result;
-  for (const i of indexesOf(result, "toolResult")) {
-    if (sum(result.map((message) => guardSizeOf(factsOf(message)))) <= 3 * window) break;
-    if (guardSizeOf(factsOf(result[i])) > BLANK.length) result[i] = withContent(result[i], [text(BLANK)]);
+  const size = (message) => guardSizeOf(factsOf(message));
+  let excess = sum(result.map(size)) - 3 * window;
+  const blank = (message) => withContent(message, [text(BLANK)]);
+  const shorten = (message) => {
+    const length = Math.max(96, Math.floor((size(message) - excess) / 2));
+    const whole = textsOf(message.content).join("\n");
+    const style = { ruler: lengthRuler(false), byLength: true };
+    const kept = () => keptOf(whole, Math.max(96, length - SHORTENED.length), 96, style) + SHORTENED;
+    const cut = withContent(message, [text(whole.length <= length ? whole : kept())]);
+    return factsOf(message).textLength > 0 && size(cut) < size(message) ? cut : blank(message);
+  };
+  const oldestFirst = indexesOf(result, "toolResult");
+  const shortens = rules.guardBlanks === "shorten-first";
+  const order = shortens ? [...oldestFirst.slice(0, -1).reverse(), ...oldestFirst.slice(-1)] : oldestFirst;
+  for (const change of shortens ? [shorten, blank] : [blank]) {
+    for (const i of order) {
+      const before = size(result[i]);
+      if (excess <= 0 || before <= BLANK.length) continue;
+      result[i] = change(result[i]);
+      excess -= Math.max(0, before - size(result[i]));
+    }
   }
   return result;
 }
@@ -120,9 +145,11 @@ function truncated(arriving, { rules, settings }, window, memoryOf) {
     if (!rules.lastingProjections) {
       memory.source ??= fingerprint(messages[i]);
       const sameBlocks = memory.content && textsOf(memory.content).length === textsOf(messages[i].content).length;
-      if (sameBlocks && memory.source === fingerprint(messages[i]))
-        messages[i] = withContent(messages[i], memory.content);
-      else if (memory.content) unusable.add(i);
+      if (sameBlocks && memory.source === fingerprint(messages[i])) {
+        const texts = textsOf(memory.content);
+        const content = messages[i].content.map((block) => (block.type === "text" ? text(texts.shift()) : block));
+        messages[i] = withContent(messages[i], content);
+      } else if (memory.content) unusable.add(i);
     }
     const capped = edited(messages[i], cutEdit("result-cap", rules, cap, isSpared(i) && !memory.sent ? 2000 : 0));
     if (capped !== messages[i] && !memory.sent) cutNow.add(i);
@@ -219,12 +246,19 @@ export function naiveReplay(transcript, scenario) {
     const { kept, limitedAway } = sanitise(opening.messages.slice(0, incoming), rules, settings);
     const settled = rules.cleanupAt === "run-start" ? cleaned(kept, rules) : kept;
 
+    const memoryOf = (result) => memories.get(keyOf(result)) ?? memories.set(keyOf(result), {}).get(keyOf(result));
+    if (rules.cutsLastOneRun) {
+      memories = new Map();
+      truncated(settled, scenario, scenario.windowOf(model), memoryOf);
+    }
+
     for (const current of requests) {
-      const produced = contextOf(transcript, current).messages.slice(incoming);
+      const produced = contextOf(transcript, current)
+        .messages.slice(incoming)
+        .map((message) => received(message, rules));
       const history = [...settled, ...produced.filter(({ provider }) => provider !== "openclaw")];
       const present = new Set([...limitedAway, ...history].map(keyOf));
       memories = new Map([...memories].filter(([id]) => present.has(id)));
-      const memoryOf = (result) => memories.get(keyOf(result)) ?? memories.set(keyOf(result), {}).get(keyOf(result));
       const expired = clock !== null && settings.ttlMs > 0 && current.startedAt - clock >= settings.ttlMs;
       const outcome = request(history, scenario, model, on && rules.prunes && expired, memoryOf);
       const succeeded = current.stopReason !== "error" && current.stopReason !== "aborted";

@@ -30,18 +30,13 @@ describe("on random sessions, settings and releases", function () {
   this.timeout(options.numRuns * 400);
 
   it("the replay equals one that starts from scratch at every request", () =>
-    forAll(
-      anySession,
-      (result) => {
-        const expected = naiveReplay(result.transcript, result.scenario);
-        everyRequest(result, (history, outcome, { index }) => {
-          assert.deepEqual(bare(history.messages()), bare(expected[index].messages), `request ${index + 1}`);
-          assert.equal(outcome.round !== null, expected[index].pruned);
-        });
-      },
-      // The one release that blanks in another order is worked out from scratch by the engine itself.
-      anyCase.filter((oneCase) => scenarioOfCase(oneCase).rules.guardBlanks !== "shorten-first"),
-    ));
+    forAll(anySession, (result) => {
+      const expected = naiveReplay(result.transcript, result.scenario);
+      everyRequest(result, (history, outcome, { index }) => {
+        assert.deepEqual(bare(history.messages()), bare(expected[index].messages), `request ${index + 1}`);
+        assert.equal(outcome.round !== null, expected[index].pruned);
+      });
+    }));
 
   it("each request's figures add up to its messages", () =>
     forAll(anySession, (result) =>

@@ -49,7 +49,7 @@ const turn = (oddities) =>
     back: fc.nat(12),
   });
 
-const LINEAR = ["stub", "aborted-call", "unanswered", "heartbeat", "mirror", "steering", "blank"];
+const LINEAR = ["stub", "aborted-call", "unanswered", "heartbeat", "mirror", "steering", "blank", "photo"];
 export const linearSession = fc.array(turn(LINEAR), { minLength: 1, maxLength: 12, size: "max" }).map(linesOfTurns);
 export const anySession = fc
   .array(turn([...LINEAR, "compaction", "mid-compaction", "reset", "branch", "other-model"]), {
@@ -77,7 +77,8 @@ function linesOfTurns(turns) {
     if (entries() > 0 && (oddity === "compaction" || oddity === "reset")) steps.push(boundary(oddity));
     if (entries() > 0 && oddity === "branch") steps.push({ type: "label", targetId: "e1", parentId: earlier() });
     if (oddity === "blank") steps.push(user(" "));
-    steps.push(pause, user(oddity === "heartbeat" ? "[OpenClaw heartbeat poll]" : prompt));
+    const attached = oddity === "photo" ? { MediaTypes: ["image/png", "audio/ogg"] } : {};
+    steps.push(pause, { ...user(oddity === "heartbeat" ? "[OpenClaw heartbeat poll]" : prompt), ...attached });
     toolSteps.forEach((step, index) => {
       const made = step.calls.map((call) => ({ ...call, id: `c${calls++}` }));
       const blocks = [

@@ -49,6 +49,18 @@ export const FORGET_ATTACHMENTS: Edit = {
   apply: (blocks, message) => blocks.filter((block) => !isLoaded(block, message)),
 };
 
+/** Gives a user message the images that it names but does not hold, as the run that received it had them. */
+export const RESTORE_IMAGES: Edit = {
+  key: "restore-images",
+  rule: null,
+  predict: (facts) => (facts.role === "user" && imagesOf(facts) === 0 ? null : facts),
+  apply(blocks, message) {
+    const types = "MediaTypes" in message && Array.isArray(message.MediaTypes) ? message.MediaTypes.map(String) : [];
+    const images = types.filter((type) => type.startsWith("image/"));
+    return images.length > 0 ? [...blocks, ...images.map((mimeType): Block => ({ type: "image", mimeType }))] : blocks;
+  },
+};
+
 /** Whether a block stands for an attachment that OpenClaw loads from disk. */
 const isLoaded = (block: Block, { content }: Message): boolean =>
   block.type === "image" && !(Array.isArray(content) && content.includes(block));

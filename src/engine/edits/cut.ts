@@ -117,7 +117,7 @@ function cutText(text: string, share: Share, style: CutStyle): string {
   if (fitting === text.length) return text;
   const minKept = Math.max(0, Math.min(share.minKept, limit - ruler.size(notice(1))));
   const allowance = Math.max(minKept, limit - ruler.size(notice(text.length - (style.byLength ? limit : fitting))));
-  let kept = bothEnds(text, allowance, minKept, style) ?? headOf(text, allowance, style);
+  let kept = keptOf(text, allowance, minKept, style);
   // Giving up text can lengthen the number in the notice, so repeat until both fit.
   for (;;) {
     const ending = notice(text.length - kept.length);
@@ -128,6 +128,10 @@ function cutText(text: string, share: Share, style: CutStyle): string {
     kept = shorter;
   }
 }
+
+/** What a cut keeps of a text, before its notice. */
+export const keptOf = (text: string, allowance: number, minKept: number, style: CutStyle): string =>
+  bothEnds(text, allowance, minKept, style) ?? headOf(text, allowance, style);
 
 /** Head and tail, if the text ends like a result or an error that is worth keeping. */
 function bothEnds(text: string, allowance: number, minKept: number, style: CutStyle): string | null {

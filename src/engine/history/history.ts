@@ -1,4 +1,5 @@
 import { has, Trait } from "../../transcript/facts";
+import { RESTORE_IMAGES } from "../edits/cleanup";
 import { sameForm, type Form, type Forms } from "../form";
 import type { Rules } from "../rules";
 import { ParkedMemories, type Memory } from "./memory";
@@ -42,7 +43,7 @@ export class History {
 
   constructor(
     private readonly rules: Rules,
-    forms: Forms,
+    private readonly forms: Forms,
   ) {
     this.sanitiser = new Sanitiser(rules, forms);
   }
@@ -99,7 +100,8 @@ export class History {
       const form = this.raw[this.placed];
       // The Gateway writes its mirrors to the transcript behind the run's back.
       if (has(form.facts, Trait.mirror)) continue;
-      this.push(form, false, countsDetails && has(form.facts, Trait.details));
+      const received = this.rules.imagesLastOneRun ? this.forms.derive(form, RESTORE_IMAGES) : form;
+      this.push(received, false, countsDetails && has(form.facts, Trait.details));
     }
   }
 

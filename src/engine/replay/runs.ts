@@ -11,6 +11,8 @@ export interface Run {
   endedAt: number;
   /** A compaction lies between it and the next run. */
   compacted: boolean;
+  /** It stopped at a tool call that got no result, as when the Gateway dies or is still at work. */
+  unfinished: boolean;
   /** It began with a user message, where a retry begins with none. */
   prompted: boolean;
   /** The transcript's markers that belong to it or follow it before the next run. */
@@ -39,11 +41,13 @@ export function findRuns(transcript: Transcript, markerAt: Rules["markerAt"], by
     const clocks: Marker[] = [];
     let compacted = false;
     let prompted = false;
+    let answered = false;
     for (; next < end; next++) {
       const { event, facts } = entries[next];
       if (event?.type === "compaction") compacted = true;
       else if (event?.type === "marker" && event.clock) clocks.push(event);
       else if (facts?.role === "user") prompted = true;
+      else if (facts?.role === "toolResult") answered = true;
     }
     // A run's marker can be stored ahead of its request: always in the oldest releases, and later if that failed.
     const lastTime = clocks.at(-1)?.clock!.timestamp;
@@ -53,7 +57,10 @@ export function findRuns(transcript: Transcript, markerAt: Rules["markerAt"], by
       (run?.clocks ?? found.openingClocks).push(clock!);
       if (run && markerAt === "run-end") mark(run, snapshot);
     }
-    if (run) run.compacted = compacted;
+    if (run) {
+      run.compacted = compacted;
+      run.unfinished = requests[index - 1].stopReason === "toolUse" && !(answered && request);
+    }
     if (!request) break;
 
     const endedByMarker = byMarkers && (markerAt === "run-start" ? own !== undefined : clocks.length > 0);
@@ -67,6 +74,7 @@ export function findRuns(transcript: Transcript, markerAt: Rules["markerAt"], by
         model: request.model,
         endedAt: request.endedAt,
         compacted: false,
+        unfinished: false,
         prompted,
         clocks: [],
         marked: false,

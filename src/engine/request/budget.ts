@@ -1,10 +1,11 @@
 import { cutEdit } from "../edits/cut";
 import { NOTICES } from "../edits/notices";
 import type { Edit } from "../form";
+import type { Rules } from "../rules";
 import { textSize } from "../size";
 import type { Cell } from "./cell";
 import type { Draft } from "./draft";
-import { sparesNewest } from "./pipeline";
+import { sparesNewest, type Pipeline } from "./pipeline";
 
 const ELISION =
   "[tool result elided: aggregate tool-result budget exceeded; rerun the command if the output is needed]";
@@ -12,27 +13,56 @@ const ELISION =
 /** A pass over the candidates: the edit that saves `excess` from a result of `size`, or null to pass it over. */
 type Pass = (size: number, excess: number) => Edit | null;
 
-/** The cap on the text of all results together. `remember` is told of each cut that OpenClaw would keep. */
-export function applyBudget(draft: Draft, unsentFrom: number, remember: (cell: Cell) => void): void {
+/** The cap on the text of all results together. */
+export const budgetOf = ({ rules, resultCap, window }: Pipeline): number =>
+  Math.max(4 * resultCap, rules.budgetScalesWithWindow ? 2 * window : 0);
+
+/** Cuts results towards the budget, each at most down to its notice. */
+export class Cutter {
+  readonly noticeKind: keyof typeof NOTICES;
+  readonly shortest: number;
+  private readonly toNotice: Edit;
+
+  constructor(
+    private readonly rules: Rules,
+    budget: number,
+    results: number,
+  ) {
+    this.noticeKind = budget < results * NOTICES[rules.notice](1).length ? "short" : rules.notice;
+    this.shortest = NOTICES[this.noticeKind](1).length;
+    this.toNotice = this.to(this.shortest);
+  }
+
+  readonly pass: Pass = (size, excess) => {
+    if (size <= this.shortest) return null;
+    return size - excess <= this.shortest ? this.toNotice : this.to(size - excess);
+  };
+
+  private to(limit: number): Edit {
+    return cutEdit("result-budget", this.rules, limit, 0, this.noticeKind);
+  }
+}
+
+/** `remember` is told of each cut that OpenClaw would keep. */
+export function applyBudget(
+  draft: Draft,
+  unsentFrom: number,
+  cutsAgain: boolean,
+  remember: (cell: Cell) => void,
+): void {
   const { tally, squeezes, pipeline } = draft;
-  const { rules, resultCap, window } = pipeline;
-  const budget = Math.max(4 * resultCap, rules.budgetScalesWithWindow ? 2 * window : 0);
+  const { rules } = pipeline;
+  const budget = budgetOf(pipeline);
   const size = tally.resultTextSize + squeezes.saved;
   if (size <= budget || tally.resultsWithText < 2) return squeezes.retreatTo(0);
 
-  const noticeKind = budget < tally.resultsWithText * NOTICES[rules.notice](1).length ? "short" : rules.notice;
+  const { noticeKind, shortest, pass: cut } = new Cutter(rules, budget, tally.resultsWithText);
   if (draft.squeezeKey !== noticeKind) {
     squeezes.retreatTo(0);
     draft.exhaustedTo[0] = 0;
     draft.squeezeKey = noticeKind;
   }
-  const shortest = NOTICES[noticeKind](1).length;
-  const toNotice = cutEdit("result-budget", rules, shortest, 0, noticeKind);
-  const cut: Pass = (length, excess) => {
-    if (length <= shortest) return null;
-    return length - excess <= shortest ? toNotice : cutEdit("result-budget", rules, length - excess, 0, noticeKind);
-  };
-  if (rules.budgetCuts !== "all") return cutAndRemember(draft, size - budget, cut, unsentFrom, remember);
+  if (rules.budgetCuts !== "all") return cutAndRemember(draft, size - budget, cut, unsentFrom, cutsAgain, remember);
   const { cells } = draft;
   const cuttable = (position: number): number =>
     cells[position].slot.memory ? textSize(cells[position].sent.facts, tally.budgetWeights) - shortest : 0;
@@ -50,6 +80,7 @@ function cutAndRemember(
   excess: number,
   cut: Pass,
   unsentFrom: number,
+  cutsAgain: boolean,
   remember: (cell: Cell) => void,
 ): void {
   const { cells, layout, exhaustedTo } = draft;
@@ -57,7 +88,7 @@ function cutAndRemember(
   const end = sparesNewest(rules) ? layout.trailingFrom : cells.length;
   const anyResult = rules.budgetCuts === "sent-first";
   // A result whose remembered cut no longer fits it goes first. Later releases leave it alone.
-  const first = rules.budgetCuts === "unsent-and-settled" ? [] : [...draft.withUnusableCut];
+  const first = cutsAgain && rules.budgetCuts !== "unsent-and-settled" ? [...draft.withUnusableCut] : [];
   first.sort((a, b) => a.slot.position - b.slot.position);
   const savedEarlier = new Map<Cell, number>();
 
@@ -94,7 +125,7 @@ function elisionPass({ pipeline }: Draft): Pass {
   };
 }
 
-function elisionEdit(room: number): Edit {
+export function elisionEdit(room: number): Edit {
   return {
     key: `elide:${room}`,
     rule: "result-budget",

@@ -18,6 +18,8 @@ export class Cell {
   justProjected = false;
   /** A cut for this request only, which takes the place of `sent`. */
   squeezed: Form | null = null;
+  /** The old context guard shortens it as far as it goes. */
+  shortened = false;
   /** The path that a remembered projection or cut is checked against. */
   arrivesAs = "";
   /** It has a remembered cut that does not fit the text it arrives with. */

@@ -45,6 +45,9 @@ export class Draft {
   /** For each pass of the budget, the position before which nothing more can be saved. */
   readonly exhaustedTo = [0, 0];
   readonly withUnusableCut = new Set<Cell>();
+  /** The results, counted from the first, whose cells are `shortened`. */
+  shortenedFrom = 0;
+  shortenedTo = 0;
   /** Cells with a change that holds for this request only. */
   readonly temporary: Cell[] = [];
   /** Positions whose memory another draft has changed. */
@@ -90,6 +93,11 @@ export class Draft {
     this.update(cell);
   }
 
+  shorten(cell: Cell, isShortened: boolean): void {
+    cell.shortened = isShortened;
+    this.update(cell);
+  }
+
   charsBefore(position: number): number {
     const { charsUpTo, cells } = this;
     if (cells.length - position < Math.min(NEAR_END, position - charsUpTo.length)) {
@@ -123,6 +131,8 @@ export class Draft {
     this.reopen(length);
     this.roundTo = Math.min(this.roundTo, length);
     this.roundFrom = Math.min(this.roundFrom, length);
+    this.shortenedTo = Math.min(this.shortenedTo, cells[length].slot.resultsBefore);
+    this.shortenedFrom = Math.min(this.shortenedFrom, this.shortenedTo);
     this.lastSent.replaceFrom(length);
     this.forgetCharsFrom(length);
     if (length === 0) {

@@ -1,8 +1,10 @@
 import type { Facts } from "../../transcript/facts";
+import { textsOf } from "../../transcript/message";
 import { cleanupEdit, holdsMedia } from "../edits/cleanup";
 import { cutEdit, MIN_KEPT } from "../edits/cut";
 import { guardEdit, guardLimit, guardSizeOf, RESULT_WEIGHT } from "../edits/guard";
-import { dropEdit, replaceEdit } from "../edits/replace";
+import { dropEdit, replaceEdit, retextEdit } from "../edits/replace";
+import { shortened } from "../edits/shorten";
 import { softTrimmer } from "../edits/soft-trim";
 import { dropThinkingEdit } from "../edits/thinking";
 import { resultTrimmer } from "../edits/trimming";
@@ -24,6 +26,17 @@ function resultCap(window: number, rules: Rules, settings: Settings): number {
   const configured = rules.resultCapConfigurable ? settings.toolResultMaxChars : null;
   const scaled = window >= 200_000 ? 64_000 : window >= 100_000 ? 32_000 : 16_000;
   return Math.max(1, Math.min(4 * Math.floor(0.3 * window), configured ?? scaled));
+}
+
+/** Whether a form has the text of the form at a path. The guard can take a result's images and leave its text. */
+function hasTextOf({ path, rule, source, facts }: Form, other: string | null): boolean {
+  if (path === other) return true;
+  return (
+    rule === "context-guard" &&
+    source?.path === other &&
+    source.facts.textLength === facts.textLength &&
+    source.facts.textBlocks === facts.textBlocks
+  );
 }
 
 /** The steps that take one message from the history to the wire, in a release's order. */
@@ -75,6 +88,11 @@ export class Pipeline {
     return this.trimResult && form.facts.role === "toolResult" ? this.trimResult(form) : form;
   }
 
+  /** A result after the cap for one result alone. */
+  capped(form: Form): Form {
+    return this.cap ? this.forms.derive(form, this.cap) : form;
+  }
+
   /** Works out all of a cell's forms. `inRound` says whether it lies where the draft's rounds have reached. */
   run(cell: Cell, layout: Layout, inRound: boolean): void {
     const { forms, rules } = this;
@@ -120,19 +138,25 @@ export class Pipeline {
     if (cleaned && rules.cleanupAt !== "run-start") form = forms.derive(form, this.cleanup);
     cell.arrivesAs = lasting ? cell.incoming.path : form.path;
     const cutFits =
-      !lasting && cut !== null && form.path === firstSent && form.facts.textBlocks === cut.facts.textBlocks;
+      !lasting && cut !== null && hasTextOf(form, firstSent) && form.facts.textBlocks === cut.facts.textBlocks;
     cell.cutUnusable = !lasting && cut !== null && !cutFits;
-    if (cutFits) form = cut;
+    if (cutFits) form = this.withTextOf(form, cut);
     if (this.cap)
       form = forms.derive(form, firstSent === null && position >= layout.trailingFrom ? this.capOfNewest! : this.cap);
     cell.sent = cell.squeezed ?? form;
+    if (rules.guardBlanks !== "never") this.measureForGuard(cell, form);
     cell.projectionLost =
       lasting && cell.projection !== null && cell.gated === cell.incoming && cell.sent.rule === "cleanup";
 
     const alreadyCleared = lasting && cell.projection?.mode === "hard";
     cell.isCandidate = inRound && !alreadyCleared && !this.exemption(cell.incoming.facts);
     cell.isClearable = position < layout.clearableTo && !this.refusesTool(form.facts.toolName);
-    if (rules.guardBlanks !== "never") cell.guardSize = this.guardSizeOfResult(cell);
+  }
+
+  /** A remembered cut replaces the text alone. */
+  private withTextOf(form: Form, cut: Form): Form {
+    if (form.facts.images === cut.facts.images) return cut;
+    return this.forms.derive(form, retextEdit(cut.rule!, textsOf(this.forms.render(cut))));
   }
 
   private project(form: Form, projection: Projection): Form {
@@ -146,10 +170,17 @@ export class Pipeline {
     return edit;
   }
 
+  /** The guard counts what it saves, but not what it adds where its placeholder is longer than the result. */
+  private measureForGuard(cell: Cell, form: Form): void {
+    const size = this.guardSizeOfResult(cell, form);
+    if (cell.shortened && !cell.squeezed) cell.sent = shortened(this.forms, form, size, Infinity);
+    cell.guardSize = cell.shortened || cell.squeezed ? Math.min(size, guardSizeOf(cell.sent.facts)) : size;
+  }
+
   /** A result's `details` count too, unless the guard has rewritten the result or they would make it do so. */
-  private guardSizeOfResult({ slot, gated, sent }: Cell): number {
-    const size = guardSizeOf(sent.facts);
-    if (!slot.showsDetails || sent !== gated) return size;
+  private guardSizeOfResult({ slot, gated }: Cell, form: Form): number {
+    const size = guardSizeOf(form.facts);
+    if (!slot.showsDetails || form !== gated) return size;
     const withDetails = size + RESULT_WEIGHT * this.forms.detailsLength(slot.form.entry);
     return withDetails > guardLimit(this.window) ? size : withDetails;
   }
