@@ -43,7 +43,7 @@ export interface Overview {
   tryPruning: Typed | null;
   effect: Effect | null;
   branches: { leaf: number; label: string }[];
-  sessions: { id: string; label: string }[];
+  sessions: { id: string; label: string; updatedAt: number }[];
 }
 
 export interface Field extends Pick<Key, "name" | "group" | "type" | "choices"> {

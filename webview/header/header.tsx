@@ -111,7 +111,10 @@ function Choosers({ overview: { branches, sessions } }: { overview: Overview }):
           value="this"
           choices={[
             { value: "this", label: t("Other sessions…") },
-            ...sessions.map(({ id, label }) => ({ value: id, label })),
+            ...sessions.map(({ id, label, updatedAt }) => ({
+              value: id,
+              label: `${formatTime(updatedAt, "full")} ${label}`,
+            })),
           ]}
           onChange={(session) => session !== "this" && act({ name: "openSession", session })}
         />

@@ -90,7 +90,7 @@ export function overview({ inspection, view, errors }: Scene): Overview {
     branches: facts.branches,
     sessions: inspection.sessions
       .slice(0, MOST_CHOICES)
-      .map(({ id, title }) => ({ id, label: maskCredentials(title ?? id) })),
+      .map(({ id, title, updatedAt }) => ({ id, label: maskCredentials(title ?? id), updatedAt })),
   };
 }
 

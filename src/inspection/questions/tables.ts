@@ -1,4 +1,4 @@
-import { compactionDelay } from "../../analysis/compaction/delay";
+import { compactionDelay, type Delay } from "../../analysis/compaction/delay";
 import { describeDelay, describeForecast, describeLimits } from "../../analysis/compaction/describe-forecast";
 import {
   describeCompaction,
@@ -6,7 +6,7 @@ import {
   describeRefill,
 } from "../../analysis/compaction/describe-recorded";
 import { compactionDetails } from "../../analysis/compaction/details";
-import { forecastAt } from "../../analysis/compaction/forecast";
+import { forecastAt, type StretchForecast } from "../../analysis/compaction/forecast";
 import { recordedCompactions } from "../../analysis/compaction/recorded";
 import { kindsAt, toolsAt, toolTotals } from "../../analysis/composition";
 import { missLabel } from "../../analysis/describe-miss";
@@ -86,6 +86,12 @@ export function composition({ view, track }: Scene, params: ParamsOf<"compositio
 
 const compactionsOf = remembered(recordedCompactions);
 
+/** A preview's delay takes the place of the forecast's first sentence, which says the same of the preview alone. */
+function describeWhenDue(forecast: StretchForecast, delay: Delay | null): string[] {
+  const [when, ...rest] = describeForecast(forecast);
+  return [...new Set([describeLimits(forecast.limits), ...(delay ? describeDelay(delay) : [when]), ...rest])];
+}
+
 export function compactions({ view, track }: Scene, params: ParamsOf<"compactions">): Compactions {
   const { analysis } = view.shown;
   const request = track.find(params.request);
@@ -93,9 +99,7 @@ export function compactions({ view, track }: Scene, params: ParamsOf<"compaction
   const forecast = request && forecastAt(analysis, request.index);
   const delay = request && compactionDelay(analysis, request.index);
   return {
-    forecast: forecast
-      ? [describeLimits(forecast.limits), ...describeForecast(forecast), ...(delay ? describeDelay(delay) : [])]
-      : [],
+    forecast: forecast ? describeWhenDue(forecast, delay ?? null) : [],
     total: recorded.length,
     recorded: recorded.slice(params.offset, params.offset + params.count).map((compaction) => ({
       entry: compaction.entry.index,

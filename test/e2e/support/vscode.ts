@@ -28,10 +28,11 @@ const QUIET_SETTINGS = {
   "chat.disableAIFeatures": true,
   "files.autoSave": "off",
   "git.enabled": false,
+  "security.workspace.trust.enabled": false,
   "json.schemaDownload.enable": false,
   "remote.autoForwardPorts": false,
 };
-const DISABLED = ["telemetry", "update-check", "workspace-trust", "getting-started-override", "proxy"];
+const DISABLED = ["telemetry", "update-check", "getting-started-override", "proxy"];
 const PROFILE = ["--config", "config.yaml", "--user-data-dir", "data", "--extensions-dir", "extensions"];
 
 function findProgram(variable, names) {
