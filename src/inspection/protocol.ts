@@ -98,11 +98,16 @@ export type Action =
   | { name: "openSession"; session: string }
   | { name: "chooseConfig" | "reopenAsText" | "cancel" | "retry" };
 
+export type Question = {
+  [Name in keyof Questions]: { name: Name; lens: Lens; params: ParamsOf<Name> };
+}[keyof Questions];
+
+export type Reply = { value: unknown } | { refusal: string };
+
 export type ToHost =
   | { type: "ready" }
-  | {
-      [Name in keyof Questions]: { type: "ask"; id: number; name: Name; lens: Lens; params: ParamsOf<Name> };
-    }[keyof Questions]
+  /** Questions that arise together travel together, and are answered together, so that the page changes at once. */
+  | { type: "ask"; id: number; questions: Question[] }
   | { type: "act"; action: Action };
 
 /** Commands of the extension that the page carries out, so that users can bind keys to them. */
@@ -140,7 +145,7 @@ export type ToWebview =
   /** The first message after "ready". `bundle` translates the page. */
   | { type: "start"; language: string; bundle: Record<string, string> | null; fileName: string; followNewest: boolean }
   | { type: "status"; status: Status }
-  | { type: "answer"; id: number; value: unknown }
+  | { type: "answers"; id: number; replies: Reply[] }
   | { type: "refusal"; id: number; message: string }
   | { type: "command"; command: PageCommand }
   | { type: "preview"; set: Typed };

@@ -17,11 +17,12 @@ describe("the extension host", () => {
 
   it("accepts only bounded messages of the protocol", () => {
     const lens = { assume: {}, set: { ttl: "5m" }, branch: null };
-    const ask = { type: "ask", id: 1, name: "requests", lens, params: { offset: 0, count: 50, order: "first" } };
-    assert.deepEqual(parsePageMessage({ ...ask, extra: 1 }), ask);
-    assert.equal(parsePageMessage({ ...ask, name: "edit", params: { unsaved: {} } }), null);
-    assert.equal(parsePageMessage({ ...ask, params: { ...ask.params, count: 1e9 } }), null);
-    assert.equal(parsePageMessage({ ...ask, lens: { ...lens, set: { ttl: "5".repeat(1e5) } } }), null);
+    const question = { name: "requests", lens, params: { offset: 0, count: 50, order: "first" } };
+    const asking = (changes) => ({ type: "ask", id: 1, questions: [{ ...question, ...changes }] });
+    assert.deepEqual(parsePageMessage(asking({ extra: 1 })), asking());
+    assert.equal(parsePageMessage(asking({ name: "edit", params: { unsaved: {} } })), null);
+    assert.equal(parsePageMessage(asking({ params: { ...question.params, count: 1e9 } })), null);
+    assert.equal(parsePageMessage(asking({ lens: { ...lens, set: { ttl: "5".repeat(1e5) } } })), null);
   });
 
   it("shows of a config only the values that change", () => {

@@ -1,4 +1,14 @@
-import type { Action, AnswerTo, Lens, ParamsOf, Questions, ToHost, ToWebview } from "../../src/inspection/protocol";
+import type {
+  Action,
+  AnswerTo,
+  Lens,
+  ParamsOf,
+  Question,
+  Questions,
+  Reply,
+  ToHost,
+  ToWebview,
+} from "../../src/inspection/protocol";
 
 interface HostApi {
   postMessage(message: ToHost): void;
@@ -10,10 +20,22 @@ declare function acquireVsCodeApi(): HostApi;
 
 export const host = acquireVsCodeApi();
 
-type Notification = Exclude<ToWebview, { type: "answer" | "refusal" }>;
+type Notification = Exclude<ToWebview, { type: "answers" | "refusal" }>;
 
-const waiting = new Map<number, { resolve(value: unknown): void; reject(error: Error): void }>();
+interface Asked {
+  question: Question;
+  settle(reply: Reply): void;
+}
+
+let unsent: Asked[] = [];
+const waiting = new Map<number, Asked[]>();
 let lastId = 0;
+
+function sendQuestions(): void {
+  waiting.set(++lastId, unsent);
+  host.postMessage({ type: "ask", id: lastId, questions: unsent.map(({ question }) => question) });
+  unsent = [];
+}
 
 export function ask<Name extends keyof Questions>(
   name: Name,
@@ -21,8 +43,9 @@ export function ask<Name extends keyof Questions>(
   params: ParamsOf<Name>,
 ): Promise<AnswerTo<Name>> {
   return new Promise((resolve, reject) => {
-    waiting.set(++lastId, { resolve: resolve as (value: unknown) => void, reject });
-    host.postMessage({ type: "ask", id: lastId, name, lens, params } as ToHost);
+    const settle = (reply: Reply): void =>
+      "refusal" in reply ? reject(new Error(reply.refusal)) : resolve(reply.value as AnswerTo<Name>);
+    if (unsent.push({ question: { name, lens, params } as Question, settle }) === 1) queueMicrotask(sendQuestions);
   });
 }
 
@@ -31,9 +54,12 @@ export const act = (action: Action): void => host.postMessage({ type: "act", act
 /** Starts the conversation; the page speaks first. */
 export function connect(notify: (message: Notification) => void): void {
   window.addEventListener("message", ({ data: message }: MessageEvent<ToWebview>) => {
-    if (message.type !== "answer" && message.type !== "refusal") return notify(message);
-    if (message.type === "answer") waiting.get(message.id)?.resolve(message.value);
-    else waiting.get(message.id)?.reject(new Error(message.message));
+    if (message.type !== "answers" && message.type !== "refusal") return notify(message);
+    waiting
+      .get(message.id)
+      ?.forEach(({ settle }, i) =>
+        settle(message.type === "answers" ? message.replies[i] : { refusal: message.message }),
+      );
     waiting.delete(message.id);
   });
   host.postMessage({ type: "ready" });

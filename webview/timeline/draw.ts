@@ -41,9 +41,12 @@ const DENSE_FROM = 4;
 export function draw(canvas: HTMLCanvasElement, data: Timeline, geometry: Geometry, axis: Axis, theme: Theme): void {
   const { width, height, xOf } = geometry;
   const { pixelRatio, colors } = theme;
-  canvas.width = Math.round(width * pixelRatio);
-  canvas.height = Math.round(height * pixelRatio);
+  const [pixelsWide, pixelsHigh] = [Math.round(width * pixelRatio), Math.round(height * pixelRatio)];
+  // Setting the size, even to what it is, allocates the canvas anew.
+  if (canvas.width !== pixelsWide || canvas.height !== pixelsHigh)
+    Object.assign(canvas, { width: pixelsWide, height: pixelsHigh });
   const context = canvas.getContext("2d")!;
+  context.reset();
   context.scale(pixelRatio, pixelRatio);
   context.font = theme.font;
   context.textBaseline = "middle";

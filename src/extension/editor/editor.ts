@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { Action, ToHost, ToWebview } from "../../inspection/protocol";
+import type { Action, Question, Reply, ToHost, ToWebview } from "../../inspection/protocol";
 import { t } from "../../text/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
@@ -97,12 +97,15 @@ export class InspectorEditor {
     this.post({ type: "status", status: this.document.status });
   }
 
-  private async answer({ id, name, lens, params }: Extract<ToHost, { type: "ask" }>): Promise<void> {
+  private async answer({ id, questions }: Extract<ToHost, { type: "ask" }>): Promise<void> {
+    this.post({ type: "answers", id, replies: await Promise.all(questions.map((question) => this.replyTo(question))) });
+  }
+
+  private async replyTo({ name, lens, params }: Question): Promise<Reply> {
     try {
-      this.post({ type: "answer", id, value: await this.document.ask(name, lens, params) });
+      return { value: await this.document.ask(name, lens, params) };
     } catch (error) {
-      const message = error instanceof Ended ? t("The session is not open.") : this.host.explain(failureOf(error));
-      this.post({ type: "refusal", id, message });
+      return { refusal: error instanceof Ended ? t("The session is not open.") : this.host.explain(failureOf(error)) };
     }
   }
 

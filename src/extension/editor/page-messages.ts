@@ -5,6 +5,7 @@ import { AXES, REQUEST_ORDERS, ROW_FILTERS, ROW_ORDERS, type ToHost } from "../.
 const MAX_TEXT = 20_000;
 const MAX_NAME = 500;
 const MAX_KEYS = 200;
+const MAX_QUESTIONS = 50;
 const MAX_ROWS = 2000;
 const MAX_COLUMNS = 16_384;
 
@@ -22,13 +23,13 @@ const question = <const Names extends string[], Params extends v.ObjectEntries>(
   names: Names,
   params: Params,
 ): v.ObjectSchema<
-  typeof asking & {
+  {
     name: v.PicklistSchema<Names, undefined>;
     lens: typeof lens;
     params: v.ObjectSchema<Params, undefined>;
   },
   undefined
-> => v.object({ ...asking, name: v.picklist(names), lens, params: v.object(params) });
+> => v.object({ name: v.picklist(names), lens, params: v.object(params) });
 
 const action = v.variant("name", [
   v.object({ name: v.picklist(["copyConfig", "applyConfig", "copyReport", "exportCsv"]), lens }),
@@ -39,29 +40,31 @@ const action = v.variant("name", [
   v.object({ name: v.picklist(["chooseConfig", "reopenAsText", "cancel", "retry"]) }),
 ]);
 
+const anyQuestion = v.variant("name", [
+  question(["overview", "findings", "fit", "advice"], {}),
+  question(["timeline"], {
+    axis: v.picklist(AXES),
+    range: v.nullable(v.tuple([finite, finite])),
+    columns: v.pipe(index, v.maxValue(MAX_COLUMNS)),
+  }),
+  question(["step", "composition"], { request }),
+  question(["rows"], {
+    ...page,
+    request,
+    filter: v.picklist(ROW_FILTERS),
+    order: v.picklist(ROW_ORDERS),
+    query: text,
+  }),
+  question(["entry"], { request, entry: index, query: text }),
+  question(["requests"], { ...page, order: v.picklist(REQUEST_ORDERS) }),
+  question(["compactions"], { ...page, request }),
+  question(["compaction"], { entry: index }),
+]);
+
 const message = v.variant("type", [
   v.object({ type: v.literal("ready") }),
   v.object({ type: v.literal("act"), action }),
-  v.variant("name", [
-    question(["overview", "findings", "fit", "advice"], {}),
-    question(["timeline"], {
-      axis: v.picklist(AXES),
-      range: v.nullable(v.tuple([finite, finite])),
-      columns: v.pipe(index, v.maxValue(MAX_COLUMNS)),
-    }),
-    question(["step", "composition"], { request }),
-    question(["rows"], {
-      ...page,
-      request,
-      filter: v.picklist(ROW_FILTERS),
-      order: v.picklist(ROW_ORDERS),
-      query: text,
-    }),
-    question(["entry"], { request, entry: index, query: text }),
-    question(["requests"], { ...page, order: v.picklist(REQUEST_ORDERS) }),
-    question(["compactions"], { ...page, request }),
-    question(["compaction"], { entry: index }),
-  ]),
+  v.object({ ...asking, questions: v.pipe(v.array(anyQuestion), v.maxLength(MAX_QUESTIONS)) }),
 ]);
 
 /** Compiles only while the schema accepts every message of the protocol; the return type below checks the converse. */
