@@ -1,8 +1,8 @@
 import type { Move } from "../../src/inspection/answers";
 import type { PageCommand, Status, Typed } from "../../src/inspection/protocol";
+import { cachedAnswer, fetchAnswer } from "./answer-cache";
 import { act } from "./host";
 import { FRESH, getState, lensOf, setState, type Range } from "./store";
-import { cachedAnswer, fetchAnswer } from "./use-answer";
 
 const ZOOM_STEP = 2;
 const NARROWEST = { request: 5, clock: 2000 };

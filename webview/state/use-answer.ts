@@ -1,98 +1,12 @@
 import { useEffect, useState } from "react";
-import type { AnswerTo, Lens, ParamsOf, Questions } from "../../src/inspection/protocol";
-import { ask } from "./host";
-import { getState, lensOf, setState, useStore, type State } from "./store";
-
-type Name = keyof Questions;
-
-export interface AskOptions<N extends Name> {
-  /** The answer is about the session as it ran, whatever the preview. */
-  asRan?: boolean;
-  /** Waits for the user to pause first, for answers that are slow and not urgent. */
-  delayMs?: number;
-  /** A refusal is expected now and then, and is not shown. */
-  quiet?: boolean;
-  /** An incomplete answer is shown, and asked for again. */
-  isComplete?(answer: AnswerTo<N>): boolean;
-}
+import type { AnswerTo, ParamsOf } from "../../src/inspection/protocol";
+import { answerUnder, Asker, keyOf, type AskOptions, type Name } from "./answer-cache";
+import { useStore } from "./store";
 
 export interface Answered<N extends Name> {
   /** The latest answer, which stays while a newer one is on its way. */
   answer: AnswerTo<N> | undefined;
   current: boolean;
-}
-
-const MOST_CACHED = 200;
-const ASK_AGAIN_MS = 40;
-const cache = new Map<string, unknown>();
-
-function remember(key: string, answer: unknown): void {
-  cache.set(key, answer);
-  if (cache.size > MOST_CACHED) cache.delete(cache.keys().next().value!);
-}
-
-/** A question as text, which is both the key of its answer and all that is needed to ask it. */
-function keyOf(state: State, name: Name, params: object, asRan = false): string {
-  const revision = state.status?.phase === "open" ? state.status.revision : -1;
-  return JSON.stringify([revision, name, asRan ? { ...lensOf(state), set: {}, branch: null } : lensOf(state), params]);
-}
-
-const partsOf = (key: string): [revision: number, Name, Lens, params: never] => JSON.parse(key);
-
-function askByKey(key: string): Promise<unknown> {
-  const [, name, lens, params] = partsOf(key);
-  return ask(name, lens, params);
-}
-
-export function cachedAnswer<N extends Name>(name: N, params: ParamsOf<N>): AnswerTo<N> | undefined {
-  return cache.get(keyOf(getState(), name, params)) as AnswerTo<N> | undefined;
-}
-
-export async function fetchAnswer<N extends Name>(name: N, params: ParamsOf<N>): Promise<AnswerTo<N>> {
-  const key = keyOf(getState(), name, params);
-  if (!cache.has(key)) remember(key, await askByKey(key));
-  return cache.get(key) as AnswerTo<N>;
-}
-
-/**
- * Keeps one question in flight, so that those which are superseded while waiting are never asked. A change of
- * settings goes out at once, since that is how the worker learns to drop the preview that it is working on.
- */
-class Asker<N extends Name> {
-  private wanted: string | null = null;
-  private inFlight: { lens: string } | null = null;
-
-  constructor(
-    private readonly options: AskOptions<N>,
-    private readonly show: (key: string, answer: AnswerTo<N>) => void,
-  ) {}
-
-  want(key: string | null): void {
-    this.wanted = key;
-    void this.catchUp();
-  }
-
-  private async catchUp(): Promise<void> {
-    const key = this.wanted;
-    if (key === null || cache.has(key)) return;
-    const flight = { lens: JSON.stringify(partsOf(key)[2]) };
-    if (this.inFlight?.lens === flight.lens) return;
-    this.inFlight = flight;
-    let again = false;
-    try {
-      const answer = (await askByKey(key)) as AnswerTo<N>;
-      again = this.options.isComplete?.(answer) === false;
-      if (!again) remember(key, answer);
-      if (this.wanted === key || (this.inFlight === flight && !cache.has(this.wanted ?? ""))) this.show(key, answer);
-    } catch (error) {
-      const matters = !this.options.quiet && this.inFlight === flight && this.wanted === key;
-      if (matters) setState({ problem: (error as Error).message });
-    }
-    if (this.inFlight !== flight) return;
-    this.inFlight = null;
-    if (this.wanted !== key) void this.catchUp();
-    else if (again) setTimeout(() => void this.catchUp(), ASK_AGAIN_MS);
-  }
 }
 
 /** Asks the worker whenever the parameters, the settings or the session change. Null parameters ask nothing. */
@@ -103,7 +17,12 @@ export function useAnswer<N extends Name>(
 ): Answered<N> {
   const key = useStore((state) => params && keyOf(state, name, params, options.asRan));
   const [latest, setLatest] = useState<{ key: string; answer: AnswerTo<N> }>();
-  const [asker] = useState(() => new Asker(options, (key, answer) => setLatest({ key, answer })));
+  const [asker] = useState(
+    () =>
+      new Asker(options, (key, answer) =>
+        setLatest((shown) => (shown?.key === key && shown.answer === answer ? shown : { key, answer })),
+      ),
+  );
   const { delayMs } = options;
   useEffect(() => {
     const timer = delayMs ? setTimeout(() => asker.want(key), delayMs) : void asker.want(key);
@@ -113,8 +32,8 @@ export function useAnswer<N extends Name>(
     };
   }, [asker, key, delayMs]);
 
-  if (key !== null && cache.has(key)) {
-    const answer = cache.get(key) as AnswerTo<N>;
+  const answer = key === null ? undefined : answerUnder<N>(key);
+  if (key !== null && answer !== undefined) {
     if (latest?.key !== key) setLatest({ key, answer });
     return { answer, current: true };
   }

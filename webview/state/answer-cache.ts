@@ -1,0 +1,108 @@
+// The answers that the page has been given, and how it gets those that it lacks.
+import type { AnswerTo, Lens, ParamsOf, Questions } from "../../src/inspection/protocol";
+import { ask } from "./host";
+import { getState, lensOf, setState, type State } from "./store";
+
+export type Name = keyof Questions;
+
+export interface AskOptions<N extends Name> {
+  /** The answer is about the session as it ran, whatever the preview. */
+  asRan?: boolean;
+  /** Waits for the user to pause first, for answers that are slow and not urgent. */
+  delayMs?: number;
+  /** A refusal is expected now and then, and is not shown. */
+  quiet?: boolean;
+  /** An incomplete answer is shown, and asked for again. */
+  isComplete?(answer: AnswerTo<N>): boolean;
+}
+
+const MOST_CACHED = 200;
+const ASK_AGAIN_MS = 40;
+const cache = new Map<string, unknown>();
+
+function remember(key: string, answer: unknown): void {
+  cache.set(key, answer);
+  if (cache.size > MOST_CACHED) cache.delete(cache.keys().next().value!);
+}
+
+/** A question as text, which is both the key of its answer and all that is needed to ask it. */
+export function keyOf(state: State, name: Name, params: object, asRan = false): string {
+  const revision = state.status?.phase === "open" ? state.status.revision : -1;
+  return JSON.stringify([revision, name, asRan ? { ...lensOf(state), set: {}, branch: null } : lensOf(state), params]);
+}
+
+const partsOf = (key: string): [revision: number, Name, Lens, params: never] => JSON.parse(key);
+
+function askByKey(key: string): Promise<unknown> {
+  const [, name, lens, params] = partsOf(key);
+  return ask(name, lens, params);
+}
+
+/** Undefined if it is not at hand; null is an answer. */
+export const answerUnder = <N extends Name>(key: string): AnswerTo<N> | undefined =>
+  cache.get(key) as AnswerTo<N> | undefined;
+
+export function cachedAnswer<N extends Name>(name: N, params: ParamsOf<N>): AnswerTo<N> | undefined {
+  return answerUnder<N>(keyOf(getState(), name, params));
+}
+
+export async function fetchAnswer<N extends Name>(name: N, params: ParamsOf<N>): Promise<AnswerTo<N>> {
+  const key = keyOf(getState(), name, params);
+  if (!cache.has(key)) remember(key, await askByKey(key));
+  return cache.get(key) as AnswerTo<N>;
+}
+
+/**
+ * Keeps one question in flight, so that those which are superseded while waiting are never asked. A change of
+ * settings goes out at once, since that is how the worker learns to drop the preview that it is working on.
+ */
+export class Asker<N extends Name> {
+  private wanted: string | null = null;
+  private inFlight: { lens: string } | null = null;
+  private refusal: string | null = null;
+
+  constructor(
+    private readonly options: AskOptions<N>,
+    private readonly onAnswer: (key: string, answer: AnswerTo<N>) => void,
+  ) {}
+
+  want(key: string | null): void {
+    this.wanted = key;
+    void this.catchUp();
+  }
+
+  private async catchUp(): Promise<void> {
+    const key = this.wanted;
+    if (key === null) return;
+    const flight = { lens: JSON.stringify(partsOf(key)[2]) };
+    // The worker may drop a question about other settings, so it is not waited for even if they come back.
+    if (this.inFlight?.lens !== flight.lens) this.inFlight = null;
+    // Another part of the page may have fetched it since this one was drawn.
+    if (cache.has(key)) return this.show(key, answerUnder<N>(key)!);
+    if (this.inFlight) return;
+    this.inFlight = flight;
+    let again = false;
+    try {
+      const answer = (await askByKey(key)) as AnswerTo<N>;
+      again = this.options.isComplete?.(answer) === false;
+      if (!again) remember(key, answer);
+      if (this.wanted === key || (this.inFlight === flight && !cache.has(this.wanted ?? ""))) this.show(key, answer);
+    } catch (error) {
+      const matters = !this.options.quiet && this.inFlight === flight && this.wanted === key;
+      if (matters) {
+        this.refusal = (error as Error).message;
+        setState({ problem: this.refusal });
+      }
+    }
+    if (this.inFlight !== flight) return;
+    this.inFlight = null;
+    if (this.wanted !== key) void this.catchUp();
+    else if (again) setTimeout(() => void this.catchUp(), ASK_AGAIN_MS);
+  }
+
+  private show(key: string, answer: AnswerTo<N>): void {
+    if (this.refusal !== null && getState().problem === this.refusal) setState({ problem: null });
+    this.refusal = null;
+    this.onAnswer(key, answer);
+  }
+}
