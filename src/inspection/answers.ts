@@ -43,6 +43,8 @@ export interface Overview {
   tryPruning: Typed | null;
   effect: Effect | null;
   branches: { leaf: number; label: string }[];
+  /** Where the chosen branch ends now; null if none is chosen, or it is gone. */
+  branch: number | null;
   sessions: { id: string; label: string; updatedAt: number }[];
 }
 

@@ -1,17 +1,35 @@
 import { firstIndex } from "../engine/history/search";
-import { requestsOnBranch } from "../transcript/branches";
+import { Ancestry } from "../transcript/ancestry";
+import { listBranches, requestsOnBranch, type Branch } from "../transcript/branches";
 import type { Request, Transcript } from "../transcript/model";
+import { remembered } from "../transcript/remembered";
+
+const MOST_BRANCHES = 100;
+
+/** The branches that a user can choose from, the active one first. None where there is no choice. */
+export const branchChoices = remembered((transcript: Transcript): Branch[] => {
+  const branches = listBranches(transcript).filter(({ active, requests }) => active || requests > 0);
+  return branches.length > 1 ? branches.slice(0, MOST_BRANCHES) : [];
+});
+
+/** A branch is chosen by the entry that was its leaf. Since then it may have grown, or be gone. */
+function currentLeaf(transcript: Transcript, chosen: number): number | null {
+  const ancestry = new Ancestry(transcript.entries);
+  return branchChoices(transcript).find(({ leaf }) => ancestry.leadsTo(chosen, leaf))?.leaf ?? null;
+}
 
 /** The requests being stepped through: all of a transcript's, or those of one branch. */
 export class Track {
+  readonly leaf: number | null;
   readonly requests: readonly Request[];
   private times: Float64Array | null = null;
 
   constructor(transcript: Transcript, branch: number | null) {
-    const isLeaf = branch !== null && branch in transcript.entries;
-    this.requests = isLeaf
-      ? requestsOnBranch(transcript, branch).sort((a, b) => a.index - b.index)
-      : transcript.requests;
+    this.leaf = branch === null ? null : currentLeaf(transcript, branch);
+    this.requests =
+      this.leaf === null
+        ? transcript.requests
+        : requestsOnBranch(transcript, this.leaf).sort((a, b) => a.index - b.index);
   }
 
   /** The place of a request, or of the next one on the track. Null means the last. -1 on an empty track. */
@@ -29,7 +47,8 @@ export class Track {
 
   /** Start times, held from running backwards so that they can be an axis. */
   get startTimes(): Float64Array {
+    if (this.times) return this.times;
     let latest = this.requests.find(({ startedAt }) => startedAt > 0)?.startedAt ?? 0;
-    return (this.times ??= Float64Array.from(this.requests, ({ startedAt }) => (latest = Math.max(latest, startedAt))));
+    return (this.times = Float64Array.from(this.requests, ({ startedAt }) => (latest = Math.max(latest, startedAt))));
   }
 }

@@ -201,6 +201,26 @@ describe("the inspector", () => {
     assert.deepEqual([requests, branches.length, await previous(null), await previous(branches[0].leaf)], [3, 2, 1, 0]);
   });
 
+  it("follows a chosen branch as it grows, and lets go of one that is gone", async () => {
+    const fork = [user(), reply(), user("old"), reply(), { type: "label", parentId: "e2" }, user("new"), reply()];
+    const { ask, inspection, file } = await openLines(linesOf(fork));
+    const [active, old] = (await ask("overview")).branches.map(({ leaf }) => leaf);
+    const requestsOn = async (branch) =>
+      (await ask("requests", { ...PAGE, order: "first" }, { branch })).rows.map(({ request }) => request);
+
+    appendFileSync(file, jsonl(linesOf([...fork, user(), reply()]).slice(-2)));
+    await inspection.refresh();
+    assert.deepEqual(await requestsOn(active), [0, 2, 3]);
+    assert.deepEqual(await requestsOn(old), [0, 1]);
+    const grown = await ask("overview", {}, { branch: active });
+    assert.equal(grown.branch, grown.branches[0].leaf);
+
+    writeFileSync(file, jsonl(linesOf([user(), reply(), user(), reply(), user(), reply()])));
+    await inspection.refresh();
+    assert.deepEqual(await requestsOn(old), [0, 1, 2]);
+    assert.equal((await ask("overview", {}, { branch: old })).branch, null);
+  });
+
   it("answers for a session without requests", async () => {
     const { ask } = await openLines(linesOf([user()]));
     assert.equal((await ask("overview")).requests, 0);

@@ -90,14 +90,15 @@ function Chip({ overview, name }: { overview: Overview; name: string }): ReactEl
   );
 }
 
-function Choosers({ overview: { branches, sessions } }: { overview: Overview }): ReactElement {
-  const branch = useStore((state) => state.branch);
+function Choosers({ overview: { branches, branch, sessions } }: { overview: Overview }): ReactElement {
+  const chosen = useStore((state) => state.branch);
+  const hasMoved = chosen !== null && !branches.some(({ leaf }) => leaf === chosen);
   return (
     <>
       {branches.length > 0 && (
         <Dropdown
           label={t("Branch")}
-          value={String(branch ?? "all")}
+          value={String((hasMoved ? branch : chosen) ?? "all")}
           choices={[
             { value: "all", label: t("All branches") },
             ...branches.map(({ leaf, label }) => ({ value: String(leaf), label })),

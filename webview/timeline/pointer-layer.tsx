@@ -43,18 +43,23 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
     return () => element.removeEventListener("wheel", handleWheel);
   }, [perPixel, placeOf]);
 
+  function selectAt(x: number): void {
+    // The active branch may have no request yet.
+    if (data.request.length > 0) select(data.request[columnAt(data, placeOf(x))]);
+  }
+
   function handleMove(event: PointerEvent): void {
     const x = xIn(event);
     const start = drag.current;
     if (start && (start.moved ||= Math.abs(x - start.x) >= DRAG_FROM)) {
       if (getState().range) showRange(start.from - (x - start.x) * perPixel, span);
-      else select(data.request[columnAt(data, placeOf(x))]);
+      else selectAt(x);
     }
     setHoverX(start?.moved ? null : x);
   }
 
   function handleUp(event: PointerEvent): void {
-    if (drag.current?.moved === false) select(data.request[columnAt(data, placeOf(xIn(event)))]);
+    if (drag.current?.moved === false) selectAt(xIn(event));
     drag.current = null;
   }
 

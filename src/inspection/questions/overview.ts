@@ -15,7 +15,6 @@ import { toolFilter } from "../../engine/tool-filter";
 import { maskCredentials } from "../../text/credentials";
 import { formatCount } from "../../text/format";
 import { t } from "../../text/translate";
-import { listBranches } from "../../transcript/branches";
 import type { Transcript } from "../../transcript/model";
 import { remembered } from "../../transcript/remembered";
 import type { Effect, Field, Overview } from "../answers";
@@ -23,11 +22,12 @@ import { describeBasis, describeMethod } from "../describe-method";
 import { isContradiction } from "../findings";
 import type { View } from "../inspection";
 import type { Scene } from "../scene";
+import { branchChoices } from "../track";
 import { toTyped, type Errors } from "../typed";
 
 const NEAR_EQUAL = 0.95;
 const MOST_TOOLS = 40;
-const MOST_CHOICES = 100;
+const MOST_SESSIONS = 100;
 /** With pruning on, these verdicts come from the settings, so other settings could change them. */
 const UNHELPABLE = ["ineligible-route", "server-side", "inert-release"];
 
@@ -47,7 +47,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
   };
 });
 
-export function overview({ inspection, view, errors }: Scene): Overview {
+export function overview({ inspection, view, track, errors }: Scene): Overview {
   const { asRan, shown } = view;
   const { analysis } = shown;
   const { transcript, scenario, totals, outcomes } = analysis.replay;
@@ -88,8 +88,9 @@ export function overview({ inspection, view, errors }: Scene): Overview {
         : null,
     effect: shown === asRan ? null : effectOf(view, errors.set),
     branches: facts.branches,
+    branch: track.leaf,
     sessions: inspection.sessions
-      .slice(0, MOST_CHOICES)
+      .slice(0, MOST_SESSIONS)
       .map(({ id, title, updatedAt }) => ({ id, label: maskCredentials(title ?? id), updatedAt })),
   };
 }
@@ -156,8 +157,7 @@ function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
 }
 
 function branchesOf(transcript: Transcript): Overview["branches"] {
-  const branches = listBranches(transcript).filter(({ active, requests }) => active || requests > 0);
-  return (branches.length > 1 ? branches : []).slice(0, MOST_CHOICES).map(({ leaf, active, requests }) => ({
+  return branchChoices(transcript).map(({ leaf, active, requests }) => ({
     leaf,
     label: active
       ? t("Active branch ({0} requests)", formatCount(requests))
