@@ -1,6 +1,4 @@
-import { setImmediate } from "node:timers/promises";
 import { createAdvisor } from "../analysis/advice";
-import { loadPrices } from "../analysis/prices";
 import { sessionTotals } from "../analysis/totals";
 import { resolve } from "../config/resolve";
 import { configSnippet } from "../config/snippet";
@@ -11,6 +9,7 @@ import { formatCount } from "../text/format";
 import { t } from "../text/translate";
 import type { Request } from "../transcript/model";
 import { Inspection } from "./inspection";
+import { pause } from "./pause";
 import { noticesOf } from "./report";
 import type { SessionAdvice } from "./report-shape";
 
@@ -36,10 +35,7 @@ export async function sessionCosts({ file, id }: ListedSession, config?: string)
   let inspection: Inspection | undefined;
   try {
     inspection = await Inspection.open(file, { session: id, config });
-    const { transcript } = inspection;
-    const { prices: configured } = inspection.resolve({}).asRan;
-    const prices = await loadPrices(transcript, (model) => configured[`${model.provider}/${model.id}`.toLowerCase()]);
-    const { cost, cacheWriteShare } = sessionTotals(transcript, prices);
+    const { cost, cacheWriteShare } = sessionTotals(inspection.transcript, await inspection.pricesFor());
     return { cost, cacheWriteShare };
   } catch (error) {
     if (!isUsersError(error)) throw error;
@@ -84,6 +80,7 @@ const identityOf = ({ entry, startedAt, usage }: Request): string =>
 
 const RETENTION = "cacheRetention";
 
+/** Weighs settings over the sessions that are added, counting each request once. */
 class Scales {
   private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
@@ -107,7 +104,7 @@ class Scales {
     if (inherited < identities.length) {
       const sweep = this.advisor.add(analysis, (set) => previewOf(set).scenario, inherited);
       while (!sweep.next().done) {
-        await setImmediate();
+        await pause();
         signal?.throwIfAborted();
       }
       this.previewOf = previewOf;

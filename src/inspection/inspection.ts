@@ -4,6 +4,7 @@ import type { Analysis, Prices } from "../analysis/model";
 
 import { loadPrices } from "../analysis/prices";
 import { readConfig } from "../config/read";
+import { modelName } from "../config/record";
 import { resolve } from "../config/resolve";
 import type { Config, Overrides, Resolution } from "../config/types";
 import type { Replay, Scenario } from "../engine/outcome";
@@ -53,6 +54,8 @@ export interface View {
 export class Inspection {
   config: Config | null = null;
   private configProblem: string | null = null;
+  /** As last read, so that mending a broken include is noticed. */
+  private configFiles: string[] = [];
   private prices: Promise<Prices> | null = null;
   private base: { key: string; view: View } | null = null;
   private preview: { key: string; base: View; job: PreviewJob } | null = null;
@@ -89,10 +92,7 @@ export class Inspection {
   }
 
   get watchPaths(): { transcript: string[]; config: string[] } {
-    return {
-      transcript: this.source.watchPaths,
-      config: this.config?.files ?? (this.configFile ? [this.configFile] : []),
-    };
+    return { transcript: this.source.watchPaths, config: this.configFiles };
   }
 
   get notices(): string[] {
@@ -142,6 +142,13 @@ export class Inspection {
     }
   }
 
+  async pricesFor(inputs: ViewInputs = {}): Promise<Prices> {
+    const loading = (this.prices ??= this.loadPrices(inputs));
+    const prices = await loading;
+    // The transcript may have grown while the price table was loading.
+    return loading === this.prices ? prices : this.pricesFor(inputs);
+  }
+
   /** Reads what was added to the transcript. */
   async refresh(): Promise<Change> {
     const earlier = this.transcript;
@@ -153,9 +160,11 @@ export class Inspection {
   }
 
   async reloadConfig(file = this.configFile): Promise<void> {
+    if (file !== this.configFile || this.configFiles.length === 0) this.configFiles = file ? [file] : [];
     this.configFile = file;
     try {
       this.config = file ? await readConfig(file, process.env) : null;
+      this.configFiles = this.config?.files ?? [];
       this.configProblem = null;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
@@ -167,6 +176,11 @@ export class Inspection {
 
   close(): void {
     this.source.close();
+  }
+
+  private loadPrices(inputs: ViewInputs): Promise<Prices> {
+    const configured = this.resolve(inputs).asRan.prices;
+    return loadPrices(this.transcript, (model) => configured[modelName(model).toLowerCase()] ?? null);
   }
 
   private async baseView(assume: Overrides): Promise<View> {
@@ -181,20 +195,6 @@ export class Inspection {
       this.base = { key, view: preview ? new PreviewJob(view, {}, preview).finish() : view };
     }
     return this.base.view;
-  }
-
-  private async pricesFor(inputs: ViewInputs): Promise<Prices> {
-    if (!this.prices) {
-      const configured = this.resolve(inputs).asRan.prices;
-      this.prices = loadPrices(
-        this.transcript,
-        ({ provider, id }) => configured[`${provider}/${id}`.toLowerCase()] ?? null,
-      );
-    }
-    const loading = this.prices;
-    const prices = await loading;
-    // The transcript may have grown while the price table was loading.
-    return loading === this.prices ? prices : this.pricesFor(inputs);
   }
 
   private forget(): void {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, renameSync } from "node:fs";
+import { appendFileSync, renameSync, writeFileSync } from "node:fs";
 import { afterEach, describe, it } from "mocha";
 import { describeMethod } from "../../src/inspection/describe-method";
 import { findingsOf } from "../../src/inspection/findings";
@@ -45,6 +45,17 @@ describe("an inspection", () => {
       const ids = findingsOf(await inspection.view({ assume })).map(({ id }) => id);
       assert.equal(ids.includes("markers-missing"), expected, JSON.stringify(config));
     }
+  });
+
+  it("goes on watching an included config file while that is broken", async () => {
+    const config = write({ "openclaw.json": { agents: { $include: "./agents.json" } }, "agents.json": {} });
+    const inspection = await Inspection.open(write({ "session.jsonl": jsonl(linesOf([user()])) }), { config });
+    opened.push(inspection);
+    const [, included] = inspection.watchPaths.config;
+    writeFileSync(included, "{ defaults:");
+    await inspection.reloadConfig();
+    assert.equal(inspection.config, null);
+    assert.deepEqual(inspection.watchPaths.config, [config, included]);
   });
 
   it("explains no price for a model that billed nothing", async () => {
