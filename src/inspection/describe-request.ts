@@ -1,3 +1,4 @@
+import { modelName } from "../config/record";
 import type { Divergence, Replay, Round } from "../engine/outcome";
 import { fullness } from "../engine/request/round";
 import { formatCount, formatDuration, formatPercent } from "../text/format";
@@ -18,8 +19,10 @@ export function describeVerdict({ outcomes, scenario, transcript }: Replay, requ
         ? t("Idle for {0}, past the ttl of {1}, at {2} full: {3}", idle, ttl, full, describeRound(round!))
         : t("The transcript records a round here, at {0} full: {1}", full, describeRound(round!));
     case "ineligible-route": {
-      const { provider, id } = transcript.requests[request].model;
-      return t("No pruning: this release does not prune for {0}.", `${provider}/${id}`);
+      const { model } = transcript.requests[request];
+      return model.provider
+        ? t("No pruning: this release does not prune for {0}.", modelName(model))
+        : t("No pruning is replayed, since the transcript does not name this request's provider.");
     }
     case "mode-off":
       return t("No pruning: it is switched off for this turn.");

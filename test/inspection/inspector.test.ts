@@ -221,6 +221,11 @@ describe("the inspector", () => {
     assert.equal((await ask("overview", {}, { branch: old })).branch, null);
   });
 
+  it("says that a request names no provider", async () => {
+    const { ask } = await openLines(linesOf([user(), { role: "assistant", content: "Hello" }]));
+    assert.match((await ask("step", { request: null })).verdict.sentence, /does not name this request's provider/);
+  });
+
   it("answers for a session without requests", async () => {
     const { ask } = await openLines(linesOf([user()]));
     assert.equal((await ask("overview")).requests, 0);

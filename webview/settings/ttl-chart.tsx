@@ -19,8 +19,19 @@ function xOf(ms: number): number {
   return LEFT + Math.max(0, Math.min(1, share)) * (WIDTH - LEFT - RIGHT);
 }
 
+function captionOf({ pauses, ttlMs, longPauses }: Overview): string {
+  if (ttlMs === 0) return t("No new pruning: a ttl of 0 means never.");
+  if (pauses.length === 0) return t("The session records no pause.");
+  const longest = formatDuration(pauses[0]);
+  if (longPauses === 0) return t("No pause reaches it; the longest is {0}.", longest);
+  if (longPauses === 1) return t("One pause reaches it: {0}.", longest);
+  return t("{0} pauses reach it, up to {1}.", formatCount(longPauses), longest);
+}
+
 /** The ttl drawn over the session's real pauses, under what each ttl would save. */
-export function TtlChart({ overview: { pauses, ttlMs, longPauses } }: { overview: Overview }): ReactElement {
+export function TtlChart({ overview }: { overview: Overview }): ReactElement {
+  const { pauses, ttlMs } = overview;
+  const reachesTtl = (ms: number): boolean => ttlMs > 0 && ms >= ttlMs;
   const { answer: advice } = useAnswer("advice", {}, { asRan: true, delayMs: 150, quiet: true });
   const curve = advice?.curve ?? [];
   const [low, high] = [
@@ -31,13 +42,6 @@ export function TtlChart({ overview: { pauses, ttlMs, longPauses } }: { overview
     high > low ? CURVE_BOTTOM - ((saving - low) / (high - low)) * (CURVE_BOTTOM - CURVE_TOP) : CURVE_BOTTOM;
   const pausesTop = CURVE_BOTTOM + 9;
   const axisY = pausesTop + PAUSES_HEIGHT;
-  const longest = formatDuration(pauses[0] ?? 0);
-  const caption =
-    longPauses === 0
-      ? t("No pause reaches it; the longest is {0}.", longest)
-      : longPauses === 1
-        ? t("One pause reaches it: {0}.", longest)
-        : t("{0} pauses reach it, up to {1}.", formatCount(longPauses), longest);
   return (
     <figure className="ttl-chart">
       <svg
@@ -63,7 +67,7 @@ export function TtlChart({ overview: { pauses, ttlMs, longPauses } }: { overview
             key={String(isLong)}
             className={isLong ? "pauses long" : "pauses"}
             d={pauses
-              .filter((ms) => ms >= SHORTEST_MS && ms >= ttlMs === isLong)
+              .filter((ms) => ms >= SHORTEST_MS && reachesTtl(ms) === isLong)
               .map((ms) => `M${xOf(ms)} ${pausesTop}V${axisY}`)
               .join("")}
           />
@@ -95,7 +99,7 @@ export function TtlChart({ overview: { pauses, ttlMs, longPauses } }: { overview
           </circle>
         ))}
       </svg>
-      <figcaption className="field-note">{caption}</figcaption>
+      <figcaption className="field-note">{captionOf(overview)}</figcaption>
     </figure>
   );
 }
