@@ -1,4 +1,4 @@
-import { memo, useState, type ReactElement } from "react";
+import { memo, useEffect, useState, type ReactElement } from "react";
 import type { Row, Rows } from "../../src/inspection/answers";
 import { ROW_FILTERS, type RowFilter, type RowOrder } from "../../src/inspection/protocol";
 import { formatCompact, formatCount, formatPercent } from "../../src/text/format";
@@ -42,7 +42,12 @@ export const Entries = memo(function Entries(): ReactElement {
     { request, filter, order, query, ...page },
     { isComplete: ({ searched }) => searched >= 1 },
   );
-  const selected = picked ?? (rows?.query ? (rows.rows[0]?.entry ?? null) : suggested);
+  const firstHit = rows?.query ? (rows.rows[0]?.entry ?? null) : null;
+  useEffect(() => {
+    setState({ firstHit });
+    return () => setState({ firstHit: null });
+  }, [firstHit]);
+  const selected = picked ?? (rows?.query ? firstHit : suggested);
   const { answer: detail } = useAnswer("entry", selected === null ? null : { request, entry: selected, query });
   const inStoredOrder = filter === "all" && order === "oldest" && !query;
   const reveal = inStoredOrder && detail?.row.entry === selected ? detail.position : null;
@@ -95,6 +100,7 @@ export const Entries = memo(function Entries(): ReactElement {
               onNeed={setPage}
               isSelected={(row) => row.entry !== null && row.entry === selected}
               onSelect={selectRow}
+              canSelect={(row) => row.entry !== null}
               reveal={reveal}
             >
               {(row) => <Cells row={row} />}

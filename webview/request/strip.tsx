@@ -4,7 +4,7 @@ import { formatCompact, formatCount } from "../../src/text/format";
 import { t } from "../../src/text/translate";
 import { wordingOfLane } from "../shared/marks";
 import { showEntry } from "../state/actions";
-import { useStore } from "../state/store";
+import { shownEntry, useStore } from "../state/store";
 
 function describe({ mark, entries, stored, sent }: StripPiece): string {
   const name =
@@ -15,7 +15,7 @@ function describe({ mark, entries, stored, sent }: StripPiece): string {
 
 /** Every entry of the request, as wide as it is large. The entries list is its equivalent for the keyboard. */
 export function Strip({ pieces }: { pieces: StripPiece[] }): ReactElement {
-  const selected = useStore((state) => state.entry ?? state.step?.suggestedEntry);
+  const selected = useStore(shownEntry);
   const totalOf = (size: "stored" | "sent"): number => pieces.reduce((sum, piece) => sum + piece[size], 0);
   const widest = Math.max(1, totalOf("stored"), totalOf("sent"));
   const pieceAt = (target: EventTarget): StripPiece | undefined =>
@@ -26,7 +26,7 @@ export function Strip({ pieces }: { pieces: StripPiece[] }): ReactElement {
         <div
           key={i}
           data-piece={i}
-          className={`mark-${piece.mark}${piece.entry === selected ? " selected" : ""}`}
+          className={`mark-${piece.mark}${selected !== null && piece.entry === selected ? " selected" : ""}`}
           hidden={piece[size] === 0 && piece.mark !== "hard-cleared"}
           style={{ flexGrow: piece[size] }}
         />

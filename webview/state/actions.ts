@@ -2,7 +2,7 @@ import type { Move } from "../../src/inspection/answers";
 import type { PageCommand, Status, Typed } from "../../src/inspection/protocol";
 import { cachedAnswer, fetchAnswer } from "./answer-cache";
 import { act } from "./host";
-import { FRESH, getState, lensOf, setState, type Range } from "./store";
+import { FRESH, getState, lensOf, setState, shownEntry, type Range } from "./store";
 
 const ZOOM_STEP = 2;
 const NARROWEST = { request: 5, clock: 2000 };
@@ -91,7 +91,6 @@ function focusSoon(id: string): void {
 }
 
 export function run(command: PageCommand): void {
-  const { step, entry, request } = getState();
   switch (command) {
     case "dearestRequest":
       return void fetchAnswer("overview", {}).then(
@@ -117,8 +116,8 @@ export function run(command: PageCommand): void {
     case "exportCsv":
       return act({ name: command, lens: lensOf() });
     case "showDiff": {
-      const shown = entry ?? step?.suggestedEntry ?? null;
-      return shown === null ? undefined : act({ name: command, lens: lensOf(), request, entry: shown });
+      const entry = shownEntry();
+      return entry === null ? undefined : act({ name: command, lens: lensOf(), request: getState().request, entry });
     }
     default:
       return move(command);

@@ -31,6 +31,8 @@ export interface State extends Kept {
   language: string;
   assume: Typed;
   query: string;
+  /** The entry that a search shows until the user picks one. */
+  firstHit: number | null;
   /** The assumption to focus, while their panel is open. */
   assumption: string | null;
   /** The step on screen, which can lag behind `request`, and the timeline's extent. */
@@ -68,6 +70,7 @@ let state: State = {
   language: "en",
   assume: {},
   query: "",
+  firstHit: null,
   assumption: null,
   step: null,
   extent: null,
@@ -95,5 +98,8 @@ function subscribe(listener: () => void): () => void {
 export function useStore<T>(pick: (state: State) => T): T {
   return useSyncExternalStore(subscribe, () => pick(state));
 }
+
+export const shownEntry = ({ entry, firstHit, step }: State = state): number | null =>
+  entry ?? firstHit ?? step?.suggestedEntry ?? null;
 
 export const lensOf = ({ assume, set, branch }: State = state): Lens => ({ assume, set, branch });
