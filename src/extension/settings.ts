@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("prunescope");
 
 /** Where relative paths and file dialogs start. */
-export const baseFolder = (): vscode.Uri => vscode.workspace.workspaceFolders?.[0].uri ?? vscode.Uri.file(homedir());
+export const baseFolder = (): vscode.Uri => vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
 
 const absolute = (path: string): string => resolve(baseFolder().fsPath, path.trim().replace(/^~(?=$|[\\/])/, homedir));
 
