@@ -2,7 +2,7 @@ import "@vscode/codicons/dist/codicon.css";
 import { createRoot } from "react-dom/client";
 import { loadTranslations } from "../src/text/translate";
 import { App } from "./app";
-import { preview, receiveStatus, run } from "./state/actions";
+import { receiveStatus, run } from "./state/actions";
 import { connect } from "./state/host";
 import { handleKey } from "./state/keyboard";
 import { setState } from "./state/store";
@@ -23,7 +23,5 @@ connect((message) => {
       return followNewest === null ? undefined : receiveStatus(message.status, followNewest);
     case "command":
       return run(message.command);
-    case "preview":
-      return preview(message.set);
   }
 });

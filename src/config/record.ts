@@ -1,3 +1,4 @@
+import { CHARS_PER_TOKEN } from "../engine/size";
 import type { Model, Transcript } from "../transcript/model";
 import { remembered } from "../transcript/remembered";
 
@@ -22,8 +23,6 @@ export interface SessionRecord {
   overheadTokens: number;
   endedAt: number;
 }
-
-export const CHARS_PER_TOKEN = 4;
 
 export const recordOf = remembered(survey);
 

@@ -127,7 +127,6 @@ export interface Step {
   position: number;
   turn: number;
   startedAt: number;
-  line: number;
   /** Where each move leads, or null. The next round and miss wrap around. */
   moves: Record<Move, number | null>;
   window: number;
@@ -177,7 +176,6 @@ export interface Row {
   /** "absent": found by a search, but no part of this request. */
   state: State | "absent";
   isProtected: boolean;
-  recorded: boolean;
   /** Against the request before. */
   change: "new" | "changed" | null;
   storedTokens: number;
@@ -227,7 +225,6 @@ export interface EntryDetail {
 
 export interface RequestRow {
   request: number;
-  turn: number;
   startedAt: number;
   pauseMs: number | null;
   promptTokens: number;

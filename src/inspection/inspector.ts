@@ -61,7 +61,7 @@ export class Inspector {
     },
     snippet: ({ view: { set, shown } }) => ({ config: configSnippet(set, shown.resolution), yaml: strategyYaml(set) }),
     edit: ({ view }, { unsaved }) => this.editFor(view, unsaved),
-    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices.slice()),
+    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices),
     csv: ({ view }) => requestsCsv(view),
   };
 

@@ -25,7 +25,7 @@ const section = (title: string, ...parts: string[]): string[] =>
   parts.some(Boolean) ? [`## ${title}`, ...parts.filter(Boolean)] : [];
 
 /** For a bug report: figures, assumptions and findings, without message text, paths, titles or ids. */
-export function markdownReport(view: View, notices: string[]): string {
+export function markdownReport(view: View, notices: readonly string[]): string {
   const figures = figuresOf(view);
   const { headline, effect, findings, compactions, forecast, method } = figures;
   const findingLines = findings.map(({ sentence, request }) =>

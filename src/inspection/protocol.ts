@@ -147,5 +147,4 @@ export type ToWebview =
   | { type: "status"; status: Status }
   | { type: "answers"; id: number; replies: Reply[] }
   | { type: "refusal"; id: number; message: string }
-  | { type: "command"; command: PageCommand }
-  | { type: "preview"; set: Typed };
+  | { type: "command"; command: PageCommand };

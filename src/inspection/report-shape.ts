@@ -3,10 +3,11 @@ import type { Advice } from "../analysis/advice";
 import type { Basis, Effect, Finding, MissCause, MissGroup, PriceSource, TokenCounts, Totals } from "../analysis/model";
 import type { Overrides, Resolution, Values } from "../config/types";
 import type { ContextManagement, Round, SentMessage, Verdict } from "../engine/outcome";
+import type { SessionInfo } from "../transcript/model";
 
 export interface Report {
   view: "as-ran" | "preview";
-  session: { id: string; agent: string | null; format: "session" | "claude-code" };
+  session: { id: string; agent: string | null; format: SessionInfo["format"] };
   models: { model: string; priceSource: PriceSource }[];
   assumptions: Resolution["assumptions"];
   settings: Values;

@@ -118,7 +118,7 @@ function pageOf(
 }
 
 export function rowAt({ analysis, listing, difference }: Compared, position: number, pattern: RegExp | null): Row {
-  const { entry, role, toolName, state, recorded } = listing.history.at(position);
+  const { entry, role, toolName, state } = listing.history.at(position);
   const change = difference[position];
   return {
     entry: entry?.index ?? null,
@@ -127,7 +127,6 @@ export function rowAt({ analysis, listing, difference }: Compared, position: num
     text: entry ? captionOf(analysis.replay.transcript, entry) : t("Stand-in for a missing result"),
     state,
     isProtected: (listing.flags[position] & Flag.protected) !== 0,
-    recorded,
     change: change === Difference.new ? "new" : change === Difference.changed ? "changed" : null,
     storedTokens: Math.round(listing.stored[position]),
     sentTokens: Math.round(listing.sent[position]),
@@ -144,7 +143,6 @@ export function absentRow({ analysis, listing }: Compared, entry: Entry, pattern
     text: captionOf(analysis.replay.transcript, entry),
     state: "absent",
     isProtected: false,
-    recorded: false,
     change: null,
     storedTokens: tokensOf(analysis, listing.request.index, charsOf(facts), imagesOf(facts)),
     sentTokens: 0,

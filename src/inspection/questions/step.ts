@@ -38,7 +38,6 @@ export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | n
     position,
     turn: request.turn,
     startedAt: track.startTimes[position],
-    line: request.entry.line,
     moves: movesFrom(position, track, eventsOf(analysis)),
     window: outcome.window,
     thresholds: [replay.scenario.settings.softTrimRatio, replay.scenario.settings.hardClearRatio],

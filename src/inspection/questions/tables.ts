@@ -40,7 +40,7 @@ export function requests({ view, track }: Scene, { order, offset, count }: Param
   return { total: track.requests.length, offset, rows: page.map((request) => requestRow(analysis, request)) };
 }
 
-function requestRow(analysis: Analysis, { index, turn, startedAt, heartbeat }: Request): RequestRow {
+function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request): RequestRow {
   const { basis, pauseMs, estimatedPromptTokens, tokens, cost, miss } = figuresAt(analysis, index);
   const bits = eventsOf(analysis)[index];
   const events = [
@@ -52,7 +52,6 @@ function requestRow(analysis: Analysis, { index, turn, startedAt, heartbeat }: R
   ];
   return {
     request: index,
-    turn,
     startedAt,
     pauseMs,
     promptTokens: estimatedPromptTokens,
