@@ -1,3 +1,4 @@
+import { maskCredentials } from "../text/credentials";
 import { blocksOf, type Message } from "../transcript/message";
 
 /** Something that cannot be guessed again once a summary has left it out. */
@@ -13,9 +14,12 @@ const PATH =
 const ID = /(?<![\w.])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=[a-f]{0,63}\d)[\da-f]{7,64}|\d{6})(?!\w|\.\d)/;
 const IDENTIFIER = new RegExp(`(${URL.source})|(${PATH.source})|${ID.source}`, "gi");
 
-/** In order of appearance, with repeats. */
+/** In order of appearance, with repeats. Part of a credential is none: on its own, it could no longer be masked. */
 export function* identifiersIn(text: string): Generator<Identifier> {
-  for (const [match, url, path] of text.matchAll(IDENTIFIER)) {
+  let masked: string | undefined;
+  for (const { 0: match, 1: url, 2: path, index } of text.matchAll(IDENTIFIER)) {
+    masked ??= maskCredentials(text);
+    if (!url && !masked.startsWith(match, index)) continue;
     yield { kind: url ? "url" : path ? "path" : "id", text: match.replace(/[.,;:!?*]+$/, "") };
   }
 }

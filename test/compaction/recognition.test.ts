@@ -26,6 +26,11 @@ describe("identifiers", () => {
     assert.deepEqual(found("见https://example.com/a，然后"), ["url https://example.com/a"]);
   });
 
+  it("takes no part of a credential for an id", () => {
+    const hex = "0123456789abcdef".repeat(2);
+    assert.deepEqual(found(`sk-${hex} sk-or-v1-${hex}${hex} Bearer ${hex} commit 7f3c9a2`), ["id 7f3c9a2"]);
+  });
+
   it("passes over ordinary words, dates and measurements", () => {
     assert.deepEqual(found("and/or defaced 12/03/2026 0.1234567 1234567.5 12345 </div> v1.2.3 /compact"), []);
   });
