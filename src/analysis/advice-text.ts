@@ -44,6 +44,7 @@ function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs 
   if (isOnly("ineligible-route", "server-side")) {
     return t("No ttl would help: on this route Anthropic's server clears old tool results, and the ttl has no effect.");
   }
+  if (longestPauseMs <= 0) return t("No ttl would help: no pause between requests is recorded.");
   if (longestPauseMs <= shortestLifetimeMs) {
     return t(
       "No ttl would help: the longest pause was {0}, and the cache lasts {1}.",

@@ -27,6 +27,8 @@ export interface RunStart {
   clock: number | null;
   /** Whether pruning was on, where the record says so. Otherwise the settings and the route decide. */
   provenOn: boolean | null;
+  /** The run was already under way, and what it remembers has been restored. */
+  resumed?: boolean;
 }
 
 /** One request as the engine prepared it. */
@@ -98,7 +100,7 @@ export class Engine {
   }
 
   /** The messages before `incomingIndex` are sanitised; the rest go out as they are. */
-  startRun({ model, clock, provenOn }: RunStart, incomingIndex = this.history.incomingIndex()): void {
+  startRun({ model, clock, provenOn, resumed = false }: RunStart, incomingIndex = this.history.incomingIndex()): void {
     const traits = this.traitsOf(model);
     const anew = traits.window !== this.traits?.window || traits.responsesApi !== this.traits.responsesApi;
     if (anew) this.pipeline.setWindow(traits.window);
@@ -107,7 +109,7 @@ export class Engine {
     this.traits = traits;
     this.clock = clock;
     this.provenOn = provenOn;
-    this.startsRun = true;
+    this.startsRun = !resumed;
   }
 
   /** `snapshot`, where the transcript has one, overrules what the settings would prune. */

@@ -33,6 +33,7 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
   const clocks = new Map<string, number>();
   const outcomes = new Outcomes(requests.length);
   const contradictions: Contradiction[] = [];
+  const markedRuns = runs.reduce((count, run) => count + Number(run.marked), 0);
   let rounds = 0;
   let fed = 0;
 
@@ -60,8 +61,9 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
       if (!failed[index]) engine.requestSucceeded();
     }
     const retriedAfterCompaction = run.compacted && next?.prompted === false;
-    const markerSkipped =
-      (retriedAfterCompaction && !rules.markerAfterCompaction) || (run.unfinished && rules.markerAt === "run-end");
+    // Most runs that stop at a tool call were aborted and leave a marker. Only a missing one shows that a run died.
+    const died = run.unfinished && !run.marked && markedRuns > 0 && rules.markerAt === "run-end";
+    const markerSkipped = died || (retriedAfterCompaction && !rules.markerAfterCompaction);
     if (asRan) noteMarkers(run.clocks);
     else if (engine.marksClock(model) && !markerSkipped) {
       clocks.set(key, rules.markerAt === "run-start" ? startedAt[run.first] : run.endedAt);
@@ -80,7 +82,7 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
     scenario,
     outcomes,
     totals: { rounds, softTrimmed: record.results.softTrimmed, hardCleared: record.results.hardCleared },
-    runs: { total: runs.length, marked: runs.reduce((count, run) => count + Number(run.marked), 0) },
+    runs: { total: runs.length, marked: markedRuns },
     contradictions,
     ...lookupsIn(record, engine.pipeline),
   };

@@ -137,7 +137,7 @@ export function createPruner(options: PrunerOptions): Pruner {
         const continues = run !== null && history.length >= Math.max(before, run.incomingIndex);
         const incomingIndex = continues ? run!.incomingIndex : engine.history.incomingIndex();
         run = { clock: run ? run.clock : (markers[key] ?? null), incomingIndex, lastRequestAt: now };
-        engine.startRun({ model, clock: run.clock, provenOn: null }, incomingIndex);
+        engine.startRun({ model, clock: run.clock, provenOn: null, resumed: continues && !rewound }, incomingIndex);
       }
       if (unrestored) {
         engine.history.catchUp();

@@ -49,9 +49,7 @@ export function runsOf(transcript, rules) {
     const stored = transcript.entries.slice((previous?.entry.index ?? 0) + 1, request.entry.index);
     const retried =
       stored.some(({ event }) => event?.type === "compaction") && !stored.some(({ facts }) => facts?.role === "user");
-    const died = previous?.stopReason === "toolUse" && !stored.some(({ facts }) => facts?.role === "toolResult");
-    if (previous)
-      runs.at(-1).leavesMarker = (rules.markerAfterCompaction || !retried) && !(died && rules.markerAt === "run-end");
+    if (previous) runs.at(-1).leavesMarker = rules.markerAfterCompaction || !retried;
     runs.push({ requests: [request], leavesMarker: true });
   }
   return runs;

@@ -26,6 +26,9 @@ export function RequestPanel({ overview }: { overview: Overview | undefined }): 
     if (!step || !current) return;
     // Naming the request keeps it selected when newer ones arrive.
     if (!follow && getState().request === null) setState({ request: step.request });
+    // A link can lead to a request that the chosen branch does not have.
+    const { branch, request: wanted } = getState();
+    if (branch !== null && wanted !== null && wanted !== step.request) setState({ branch: null, range: null });
     const timer = setTimeout(() => {
       for (const target of new Set(LIKELY_MOVES.map((name) => step.moves[name]))) {
         if (target !== null) fetchAnswer("step", { request: target }).catch(() => {});

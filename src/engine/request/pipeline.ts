@@ -7,7 +7,7 @@ import { dropEdit, replaceEdit, retextEdit } from "../edits/replace";
 import { shortened } from "../edits/shorten";
 import { softTrimmer } from "../edits/soft-trim";
 import { dropThinkingEdit } from "../edits/thinking";
-import { resultTrimmer } from "../edits/trimming";
+import { resultTrimmer } from "../edits/result-trimming-edit";
 import type { Edit, Form, Forms } from "../form";
 import type { Layout } from "../history/layout";
 import type { Projection } from "../history/memory";
