@@ -35,7 +35,7 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
     recordedCost: figures.recordedCost,
     cost: figures.cost?.total ?? null,
     verdict,
-    round,
+    round: round && { ...round },
     states: { softTrimmed, hardCleared, imageReplaced, truncated, dropped },
     miss: miss?.cause ?? null,
     missDetails: miss && {

@@ -65,7 +65,7 @@ export async function openSession(file: string, options: SessionOptions = {}): P
       const { analysis } = view.shown;
       const requests = analysis.replay.transcript.requests.map((request) => requestReport(analysis, request));
       // Results are the caller's to change, so they share nothing with what is kept for the next call.
-      return structuredClone({ ...(await summaryOf(inspection(), view)), requests });
+      return { ...structuredClone(await summaryOf(inspection(), view)), requests };
     },
     context(request, { set } = {}) {
       const key = JSON.stringify(set ?? {});
