@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { JsonObjectNode, JsonValueNode } from "@croct/json5-parser";
 import { InputError, UsageError } from "../text/errors";
 import { t } from "../text/translate";
-import { setAt, type Plain } from "./nesting";
+import type { JsonObject } from "../transcript/json";
+import { setAt } from "./nesting";
 import { escapeVariables, toJson5, writesFor } from "./snippet";
 import {
   formatOf,
@@ -108,7 +109,7 @@ export async function planEdit(
     (await loadTree(configFile, env, async (file) => (await editOf(file)).after)).root;
 
   let root = await load();
-  const expected = plainOf(root) as Plain;
+  const expected = plainOf(root) as JsonObject;
   const unsafe = new InputError(
     t("{0} cannot be edited without risk to other settings. Copy the settings into it by hand.", configFile),
   );

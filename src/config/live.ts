@@ -3,8 +3,9 @@ import { findRelease, NEWEST_RELEASE, type Release } from "../engine/releases";
 import type { Settings } from "../engine/settings";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
+import { isObject } from "../transcript/json";
 import { findKey } from "./keys";
-import { flatten, isPlain } from "./nesting";
+import { flatten } from "./nesting";
 import { checkAccepted, checkForms } from "./overrides";
 import { settingsFrom, stackLayers } from "./settings-from-values";
 
@@ -70,7 +71,7 @@ export interface LiveOptions {
 export function resolveLive(options: LiveOptions): { release: Release; route: Route; settings: Settings } {
   const { window, release: version = NEWEST_RELEASE.version, route = "oauth", settings = {} } = options;
   checkForms({ window, release: version, route });
-  if (!isPlain(settings)) throw new UsageError(t("settings must be an object."), "settings");
+  if (!isObject(settings)) throw new UsageError(t("settings must be an object."), "settings");
   const given = flatten(settings);
   const misplaced = Object.keys(given).find((name) => findKey(name)?.group === "assumptions");
   if (misplaced) throw new UsageError(t("{0} belongs beside settings, not inside it.", misplaced), misplaced);

@@ -1,34 +1,30 @@
+import { isObject, type JsonObject } from "../transcript/json";
 import type { Step } from "./types";
 
-export type Plain = Record<string, unknown>;
-
-export const isPlain = (value: unknown): value is Plain =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
-
 /** { a: { b: 1 } } → { "a.b": 1 }, leaving out what is undefined. */
-export function flatten(nested: object, prefix = ""): Plain {
+export function flatten(nested: object, prefix = ""): JsonObject {
   return Object.fromEntries(
     Object.entries(nested).flatMap(([name, value]): [string, unknown][] => {
-      if (isPlain(value)) return Object.entries(flatten(value, `${prefix}${name}.`));
+      if (isObject(value)) return Object.entries(flatten(value, `${prefix}${name}.`));
       return value === undefined ? [] : [[prefix + name, value]];
     }),
   );
 }
 
 /** Sets a value, making the objects and lists on the way to it. */
-export function setAt(root: Plain, path: readonly Step[], value: unknown): Plain {
-  let holder: Plain | Plain[] = root;
+export function setAt(root: JsonObject, path: readonly Step[], value: unknown): JsonObject {
+  let holder: JsonObject | JsonObject[] = root;
   path.forEach((step, i) => {
     if (typeof step !== "string") {
-      const agents = holder as Plain[];
+      const agents = holder as JsonObject[];
       holder = agents.find((agent) => agent?.id === step.id) ?? agents[agents.push({ ...step }) - 1];
       return;
     }
-    const object = holder as Plain;
+    const object = holder as JsonObject;
     if (i === path.length - 1) object[step] = value;
     else if (typeof path[i + 1] !== "string") object[step] ??= [];
-    else if (!Object.hasOwn(object, step) || !isPlain(object[step])) object[step] = {};
-    holder = object[step] as Plain;
+    else if (!Object.hasOwn(object, step) || !isObject(object[step])) object[step] = {};
+    holder = object[step] as JsonObject;
   });
   return root;
 }

@@ -1,6 +1,7 @@
 import { t } from "../text/translate";
+import { isObject, type JsonObject } from "../transcript/json";
 import { findKey, isComparison, isContextPruning } from "./keys";
-import { isPlain, setAt, type Plain } from "./nesting";
+import { setAt } from "./nesting";
 import { MODEL_PARAMS, CACHE_CONTROL_TTL, DEFAULTS } from "./places";
 import { DEFAULT_VALUES } from "./settings-from-values";
 import type { Overrides, Resolution, Step, Value } from "./types";
@@ -58,7 +59,7 @@ export function escapeVariables(value: Value): Value {
 
 export function toJson5(value: unknown, indent = ""): string {
   if (Array.isArray(value)) return `[${value.map((item) => toJson5(item, indent)).join(", ")}]`;
-  if (!isPlain(value)) return JSON.stringify(value);
+  if (!isObject(value)) return JSON.stringify(value);
   const lines = Object.entries(value).map(
     ([name, member]) =>
       `${indent}  ${/^[a-z]\w*$/i.test(name) ? name : JSON.stringify(name)}: ${toJson5(member, `${indent}  `)},\n`,
@@ -70,7 +71,7 @@ export function toJson5(value: unknown, indent = ""): string {
 export function configSnippet(overrides: Overrides, preview: Resolution): string {
   const { writes, homeless } = writesFor(overrides, preview);
   if (writes.length + homeless.length === 0) return "";
-  const root: Plain = {};
+  const root: JsonObject = {};
   for (const { path, value } of writes)
     setAt(root, path[0] === "agent" ? [...DEFAULTS, ...path.slice(1)] : path, escapeVariables(value));
   return `${homeless.map((sentence) => `// ${sentence}\n`).join("")}${toJson5(root)}\n`;

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
-import { isPlain } from "./nesting";
+import { isObject } from "../transcript/json";
 import type { Config, Step } from "./types";
 
 export type Env = Readonly<Record<string, string | undefined>>;
@@ -123,7 +123,7 @@ export async function loadTree(
       for (const [i, item] of value.entries()) items.push(await child(item, i));
       return { value: items, origins };
     }
-    if (!isPlain(value)) return { value: value as Node["value"], origins };
+    if (!isObject(value)) return { value: value as Node["value"], origins };
     const { $include = [], ...siblings } = value;
     let included: Node | undefined;
     for (const target of [$include].flat()) included = merge(included, await include(target, origin.file, chain));

@@ -1,6 +1,6 @@
-import { firstIndex } from "../engine/history/search";
 import { Ancestry } from "../transcript/ancestry";
 import { listBranches, requestsOnBranch, type Branch } from "../transcript/branches";
+import { firstIndex } from "../transcript/first-index";
 import type { Request, Transcript } from "../transcript/model";
 import { remembered } from "../transcript/remembered";
 

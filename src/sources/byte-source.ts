@@ -1,4 +1,5 @@
 import { fstatSync, readSync } from "node:fs";
+import { firstIndex } from "../transcript/first-index";
 
 export interface ByteSource {
   size(): number;
@@ -10,14 +11,7 @@ export const readHead = (source: ByteSource, bytes: number): Buffer => source.re
 
 /** Finds the last of some ascending start positions that is not past the given one. */
 export function indexAt(starts: readonly number[], position: number): number {
-  let low = 0;
-  let high = starts.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (starts[middle] <= position) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(0, firstIndex(starts.length, (i) => starts[i] > position) - 1);
 }
 
 export function descriptorSource(descriptor: () => number): ByteSource {

@@ -3,28 +3,26 @@ import { createHash } from "node:crypto";
 import { describe, it } from "mocha";
 import { createPruner } from "../../src/live/pruner";
 import { weigh } from "../../src/transcript/weights";
-import { call, digits, image, lastRequest, reply, result, scenarioOf, text, user } from "./support";
+import {
+  call,
+  digits,
+  history,
+  HOUR,
+  image,
+  lastRequest,
+  pairs,
+  reply,
+  result,
+  scenarioOf,
+  text,
+  user,
+} from "./support";
 
 // Each expected value came from running the release's own function.
 
 const RELEASES = ["1.29", "2.21", "3.11", "3.31", "4.1", "7.1", "7.35", "8.1", "9.2", "9.3", "9.6"];
-const HOUR = 3_600_000;
 const sha = (value) => createHash("sha256").update(value).digest("hex").slice(0, 12);
 const times = (count, value) => Array(count).fill(value);
-const pairs = (contents) => contents.flatMap((content, i) => [call(i + 1), result(i + 1, content)]);
-/** The results, two more turns, and a request after the clock has expired. */
-const history = (...contents) => [
-  user(),
-  ...pairs(contents),
-  reply(),
-  user(),
-  reply(),
-  user(),
-  reply(),
-  HOUR,
-  user(),
-  reply(),
-];
 
 /** The size limits that follow a round are switched off, so that the round is seen alone. */
 function roundOnly(release, window) {

@@ -7,6 +7,7 @@ export const transcriptOf = (lines) =>
   readTranscript(Buffer.from(lines.map((line) => JSON.stringify(line) + "\n").join("")));
 
 export const START = Date.UTC(2026, 9, 1);
+export const HOUR = 3_600_000;
 export const MODEL = { api: "anthropic-messages", provider: "anthropic", model: "claude-sonnet-4-6" };
 
 export const text = (value) => ({ type: "text", text: value });
@@ -29,6 +30,21 @@ export const result = (id, content, toolName = "read") => ({
   toolName,
   content: typeof content === "string" ? [text(content)] : content,
 });
+
+export const pairs = (contents) => contents.flatMap((content, i) => [call(i + 1), result(i + 1, content)]);
+/** The results, two more turns, and a request after the clock has expired. */
+export const history = (...contents) => [
+  user(),
+  ...pairs(contents),
+  reply(),
+  user(),
+  reply(),
+  user(),
+  reply(),
+  HOUR,
+  user(),
+  reply(),
+];
 
 /** Session lines from messages one second apart. A number is a pause in milliseconds; other objects are entries. */
 export function linesOf(steps) {
@@ -62,13 +78,13 @@ export function scenarioOf(release, window, settings = {}, more = {}) {
 export async function lastRequest(steps, scenario) {
   const transcript = await transcriptOf(linesOf(steps));
   const replayed = replay(transcript, scenario);
-  const history = replayed.historyAt(transcript.requests.at(-1));
-  const messages = history.messages();
+  const sent = replayed.historyAt(transcript.requests.at(-1));
+  const messages = sent.messages();
   const results = messages.filter(({ role }) => role === "toolResult");
   const texts = results.map(({ content }) => content.flatMap((block) => block.text ?? []).join(""));
   return {
     replayed,
-    history,
+    history: sent,
     outcome: replayed.outcomes.at(transcript.requests.length - 1),
     messages,
     results,

@@ -5,10 +5,9 @@ import path from "node:path";
 import { afterEach, describe, it } from "mocha";
 import { Inspection } from "../../src/inspection/inspection";
 import { Inspector } from "../../src/inspection/inspector";
-import { call, digits, linesOf, reply, result, user } from "../engine/support";
+import { digits, history, linesOf, reply, user } from "../engine/support";
 import { recording, SAMPLE } from "../support/recordings";
 
-const HOUR = 3_600_000;
 const PAGE = { request: null, filter: "all", order: "oldest", query: "", offset: 0, count: 500 };
 const jsonl = (lines) => lines.map((line) => `${JSON.stringify(line)}\n`).join("");
 const textOf = (side, ...kinds) =>
@@ -128,23 +127,10 @@ describe("the inspector", () => {
     assert.equal(Math.max(...coarse.cost), Math.max(...fine.cost));
   });
 
-  const pruned = (content) => [
-    user(),
-    call(1),
-    result(1, content),
-    reply(),
-    user(),
-    reply(),
-    user(),
-    reply(),
-    HOUR,
-    user(),
-    reply(),
-  ];
   const PRUNING = { set: { mode: "cache-ttl", ttl: "5m", window: "8000" } };
 
   it("says whether the model could still read a match", async () => {
-    const { ask, search } = await openLines(linesOf(pruned(`start ${digits(6000)} "needle" ${digits(6000)}`)));
+    const { ask, search } = await openLines(linesOf(history(`start ${digits(6000)} "needle" ${digits(6000)}`)));
     assert.deepEqual(
       (await search('"NEEDLE"')).rows.map((row) => row.matchVisible),
       [true],
@@ -173,7 +159,7 @@ describe("the inspector", () => {
 
   it("hides credentials in transcript text, even where a cut falls inside one", async () => {
     const secret = `sk-ant-api03-${"Zq7".repeat(12)}`;
-    const { ask, search } = await openLines(linesOf(pruned(`${secret} ${digits(9000)} ${secret} ${digits(1475)}`)));
+    const { ask, search } = await openLines(linesOf(history(`${secret} ${digits(9000)} ${secret} ${digits(1475)}`)));
     const answers = [
       await search("sk-ant"),
       await ask("entry", { request: null, entry: 2, query: "" }, PRUNING),

@@ -1,10 +1,10 @@
 import { has, Trait } from "../../transcript/facts";
+import { firstIndex } from "../../transcript/first-index";
 import { RESTORE_IMAGES } from "../edits/cleanup";
 import { sameForm, type Form, type Forms } from "../form";
 import type { Rules } from "../rules";
 import { ParkedMemories, type Memory } from "./memory";
 import { Sanitiser, type RestPoint } from "./sanitise";
-import { firstIndex } from "./search";
 
 /** One message of the history that a run holds, before anything is pruned. */
 export interface Slot {

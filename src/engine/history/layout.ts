@@ -1,9 +1,9 @@
+import { firstIndex } from "../../transcript/first-index";
 import type { RequestOutcome } from "../outcome";
 import type { Rules } from "../rules";
 import { KEPT_TOOL_USES } from "../server-side";
 import type { Settings } from "../settings";
 import type { History } from "./history";
-import { firstIndex } from "./search";
 import type { StrategyCutter } from "./strategy";
 
 /** The boundaries of one request, as positions in the history. Each "to" is exclusive. */

@@ -1,8 +1,8 @@
 import type { Facts } from "../../transcript/facts";
+import { firstIndex } from "../../transcript/first-index";
 import type { RequestOutcome } from "../outcome";
 import type { HistoryStrategy } from "../settings";
 import type { History, Slot } from "./history";
-import { firstIndex } from "./search";
 
 type Report = NonNullable<RequestOutcome["strategy"]>;
 

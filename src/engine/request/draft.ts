@@ -1,9 +1,9 @@
+import { firstIndex } from "../../transcript/first-index";
 import { holdsMedia } from "../edits/cleanup";
 import type { Form } from "../form";
 import type { Slot } from "../history/history";
 import { EMPTY_LAYOUT, type Layout } from "../history/layout";
 import { SOFT } from "../history/memory";
-import { firstIndex } from "../history/search";
 import { charsOf } from "../size";
 import { Cell } from "./cell";
 import { LastSent } from "./last-sent";

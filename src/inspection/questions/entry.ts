@@ -1,9 +1,9 @@
-import { firstIndex } from "../../engine/history/search";
 import type { Change, Replay } from "../../engine/outcome";
 import { maskCredentials } from "../../text/credentials";
 import { formatCount } from "../../text/format";
 import { literalPattern } from "../../text/pattern";
 import { t } from "../../text/translate";
+import { firstIndex } from "../../transcript/first-index";
 import { attachedImages, blocksOf, type Block } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
 import { remembered } from "../../transcript/remembered";
