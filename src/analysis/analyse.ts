@@ -1,5 +1,6 @@
 import type { Replay } from "../engine/outcome";
 import { perModel } from "../engine/per-model";
+import { charsOf } from "../engine/size";
 import type { Model, Request } from "../transcript/model";
 import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from "./cache-rules";
 import { calibrate } from "./calibration";
@@ -48,7 +49,8 @@ export function analyse(replay: Replay, prices: Prices): Analysis {
     } else {
       const plainInput = writesCache(request.model) && columns.lifetimeMs[index] > 0 ? 0 : Infinity;
       splitPrompt(columns, index, columns.prompt[index], simulateRead(replay, columns, index), plainInput);
-      columns.output[index] = Math.round(replyChars(request) / columns.charsPerToken[index]);
+      const replyChars = request.entry.facts ? charsOf(request.entry.facts) : 0;
+      columns.output[index] = Math.round(replyChars / columns.charsPerToken[index]);
     }
     columns.cost[index] =
       usage?.cost?.total ?? promptPrice(columns, prices, index) + outputPrice(columns, prices, index);
@@ -63,12 +65,6 @@ export function analyse(replay: Replay, prices: Prices): Analysis {
     asRan: null,
     effect: null,
   };
-}
-
-function replyChars({ entry: { facts } }: Request): number {
-  if (!facts) return 0;
-  const { textLength, callLength, thinking } = facts;
-  return textLength + callLength + (thinking ? thinking.signedLength + thinking.unsignedLength : 0);
 }
 
 function cacheHabits(requests: readonly Request[]): Map<Model, CacheHabits> {

@@ -1,4 +1,5 @@
 import type { Divergence, Replay } from "../engine/outcome";
+import { isRoundRule } from "../engine/request/divergence";
 import type { Settings } from "../engine/settings";
 import type { Model } from "../transcript/model";
 import type { Columns } from "./model";
@@ -31,9 +32,6 @@ export function hasExpired({ pauseMs, lifetimeMs, previous }: Columns, request: 
   return previous[request] >= 0 && pauseMs[request] > lifetimeMs[previous[request]];
 }
 
-export const isRound = ({ cause }: Divergence): boolean =>
-  cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
-
 export const startsAfresh = (edit: Divergence | null): boolean =>
   edit !== null && (edit.cause === "compaction" || edit.cause === "reset");
 
@@ -45,7 +43,7 @@ export function editAt({ outcomes }: Replay, { previous }: Columns, request: num
   for (let i = before + 2; i <= request; i++) {
     const next = outcomes.divergence[i];
     if (!next) continue;
-    if (earliest && isRound(earliest) && next.cause === "reverted") earliest = null;
+    if (earliest && isRoundRule(earliest.cause) && next.cause === "reverted") earliest = null;
     else if (next.sharedMessages < (earliest?.sharedMessages ?? outcomes.messages[before])) earliest = next;
   }
   return earliest;

@@ -1,5 +1,6 @@
 import type { Facts } from "../transcript/facts";
 import type { Request } from "../transcript/model";
+import { remembered } from "../transcript/remembered";
 import { sentTokens, toTokens } from "./calibration";
 import type { Analysis } from "./model";
 
@@ -91,7 +92,7 @@ export function toolSizesAt({ replay, columns }: Analysis, request: number): Map
 }
 
 /** Every tool of the session, largest first. A result that the transcript stores twice counts once. */
-export function toolTotals({ replay, columns }: Analysis): ToolTotal[] {
+export const toolTotals = remembered(({ replay, columns }: Analysis): readonly ToolTotal[] => {
   const { entries, requests } = replay.transcript;
   const totals = new Map<string, ToolTotal>();
   const totalOf = (tool: string): ToolTotal =>
@@ -125,7 +126,7 @@ export function toolTotals({ replay, columns }: Analysis): ToolTotal[] {
       share: total.storedTokens / (allTokens || 1),
     }))
     .sort((a, b) => b.storedTokens - a.storedTokens);
-}
+});
 
 /** A copy keeps its original's timestamp, which lies before the latest request stored ahead of it. */
 const isCopy = (result: Facts, latest: Request): boolean =>

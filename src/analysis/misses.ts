@@ -1,5 +1,6 @@
 import type { Divergence, Replay } from "../engine/outcome";
-import { editAt, hasExpired, isRound, readableAfter, startsAfresh, thinkingChanged } from "./cache-rules";
+import { isRoundRule } from "../engine/request/divergence";
+import { editAt, hasExpired, readableAfter, startsAfresh, thinkingChanged } from "./cache-rules";
 import { MISS_CAUSES, type Columns, type MissCause, type Prices } from "./model";
 import { writeCost } from "./prices";
 import { clearsAnew } from "./server-side";
@@ -81,7 +82,8 @@ function findCause(replay: Replay, columns: Columns, request: number): MissCause
 
 /** A small edit near the end of the history cannot account for losing most of it. */
 function explains(edit: Divergence, replay: Replay, columns: Columns, request: number): boolean {
-  if (isRound(edit) || startsAfresh(edit) || edit.cause === "reverted" || edit.cause === "cleanup") return true;
+  if (isRoundRule(edit.cause) || startsAfresh(edit) || edit.cause === "reverted" || edit.cause === "cleanup")
+    return true;
   const before = columns.previous[request];
   // Other programs sanitise a history in their own ways, so there OpenClaw's edits are no evidence.
   if (!replay.transcript.info.writtenByOpenClaw && (edit.cause === "repair" || edit.cause === "thinking-dropped")) {

@@ -1,4 +1,5 @@
 import type { calcPrice, ModelPrice, PriceCalculation } from "@pydantic/genai-prices";
+import { hasFailed } from "../engine/replay/runs";
 import type { Model, Request, Transcript, Usage } from "../transcript/model";
 import { isClaude } from "./cache-rules";
 import type { Prices, PriceSource, Rates } from "./model";
@@ -52,8 +53,8 @@ export async function loadPrices({ requests }: Transcript, configPrices: ConfigP
 }
 
 /** A request that failed without usage cost nothing that can be known. */
-export function isBilled({ usage, stopReason }: Request): boolean {
-  return usage !== null || (stopReason !== "error" && stopReason !== "aborted");
+export function isBilled(request: Request): boolean {
+  return request.usage !== null || !hasFailed(request);
 }
 
 export function writeCost(rates: Rates, cacheWrite: number, cacheWrite1h: number): number {

@@ -1,5 +1,5 @@
 import { version } from "../../package.json";
-import { InputError, UsageError } from "../text/errors";
+import { InputError, isUsersError, UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { parseCall, type Call, type CommandName } from "./arguments";
 import { warn, write } from "./output";
@@ -23,8 +23,7 @@ async function main(): Promise<void> {
 
 function fail(error: unknown): void {
   const message = error instanceof Error ? error.message : String(error);
-  const isExpected = error instanceof InputError || error instanceof UsageError;
-  warn(isExpected ? message : t("Something unexpected went wrong: {0}", message));
+  warn(isUsersError(error) ? message : t("Something unexpected went wrong: {0}", message));
   process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
 }
 

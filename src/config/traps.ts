@@ -1,3 +1,4 @@
+import { SHORT_LIFETIME_MS } from "../analysis/cache-rules";
 import { clearsOnServer, isEligible } from "../engine/routes";
 import { matchesTool } from "../engine/tool-filter";
 import { formatCount, formatDuration } from "../text/format";
@@ -7,8 +8,6 @@ import { couldHaveWritten, guessRelease } from "./guess-release";
 import { modelName, recordOf } from "./record";
 import type { Config, Resolution, Trap } from "./types";
 import { windowThatFits } from "./window";
-
-const SHORT_CACHE_MS = 5 * 60_000;
 
 /** Settings that are valid, and yet do not do what they seem to. */
 export function* settingTraps(
@@ -70,7 +69,7 @@ export function* settingTraps(
         formatDuration(heartbeatMs),
         formatDuration(ttlMs),
       ),
-      fix: heartbeatMs > SHORT_CACHE_MS ? { ttl: "5m" } : { "heartbeat.every": "0m" },
+      fix: heartbeatMs > SHORT_LIFETIME_MS ? { ttl: "5m" } : { "heartbeat.every": "0m" },
     };
   }
 }

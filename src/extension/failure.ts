@@ -1,9 +1,9 @@
-import { InputError, UsageError } from "../text/errors";
+import { isUsersError } from "../text/errors";
 import type { Failure } from "./worker/messages";
 
 /** What may be shown or logged of an error. */
 export function failureOf(error: unknown): Failure {
-  if (error instanceof InputError || error instanceof UsageError) return { message: error.message };
+  if (isUsersError(error)) return { message: error.message };
   if (!(error instanceof Error)) return { trace: typeof error };
   const { name, message, code = "", stack = "" } = error as NodeJS.ErrnoException;
   const frames = stack

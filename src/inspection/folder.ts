@@ -4,7 +4,7 @@ import { resolve } from "../config/resolve";
 import { configSnippet } from "../config/snippet";
 import type { Overrides, Resolution, Step } from "../config/types";
 import type { ListedSession } from "../sources/list-sessions";
-import { InputError, UsageError } from "../text/errors";
+import { isUsersError } from "../text/errors";
 import { formatCount } from "../text/format";
 import { t } from "../text/translate";
 import type { Request } from "../transcript/model";
@@ -26,9 +26,6 @@ export interface AdviseOptions {
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
 }
-
-const isUsersError = (error: unknown): error is InputError | UsageError =>
-  error instanceof InputError || error instanceof UsageError;
 
 /** From the recorded usage, without a replay. */
 export async function sessionCosts({ file, id }: ListedSession, config?: string): Promise<SessionCosts> {

@@ -15,7 +15,8 @@ import type { RequestContext, RequestReport } from "./report-shape";
 export function requestReport(analysis: Analysis, request: Request): RequestReport {
   const { index, entry } = request;
   const { outcomes, scenario, transcript } = analysis.replay;
-  const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcomes.at(index);
+  const outcome = outcomes.at(index);
+  const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcome;
   const { miss, ...figures } = figuresAt(analysis, index);
   return {
     request: index + 1,
@@ -45,7 +46,7 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
       sentence: describeMiss(analysis, index)!,
     },
     serverSideEstimate: serverSideEstimate(analysis, index),
-    log: pruneLog(outcomes.at(index), scenario.settings.pruning, transcript.info.id),
+    log: pruneLog(outcome, scenario.settings.pruning, transcript.info.id),
   };
 }
 

@@ -1,4 +1,4 @@
-import { InputError, UsageError } from "../text/errors";
+import { InputError, isUsersError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
 import { memorySource } from "./byte-source";
@@ -120,7 +120,7 @@ class FollowedTranscript implements OpenTranscript {
       loaded = await load(this.path, { session: this.transcript.info.id });
     } catch (error) {
       // A file that is being rewritten is empty for a moment.
-      if (error instanceof InputError || error instanceof UsageError) return "gone";
+      if (isUsersError(error)) return "gone";
       throw error;
     }
     this.loaded.close();

@@ -14,3 +14,7 @@ export class UsageError extends Error {
     super(message);
   }
 }
+
+/** Whether its message is fit to show. */
+export const isUsersError = (error: unknown): error is InputError | UsageError =>
+  error instanceof InputError || error instanceof UsageError;

@@ -1,4 +1,4 @@
-import { textBlock, type Block, type ImageBlock } from "../../transcript/message";
+import { textBlock, textsOf, type Block, type ImageBlock } from "../../transcript/message";
 import { lengthRuler } from "./ruler";
 import { shrinkJson } from "./result-trimming-json";
 import type { ResultTrimming } from "../settings";
@@ -68,7 +68,9 @@ function isBase64(text: string, declared: boolean): boolean {
 
 /** The length to which the longest text blocks must shrink for all to fit; Infinity if they fit already. */
 function fairShare(blocks: Block[], limit: number): number {
-  const lengths = blocks.flatMap((block) => (block.type === "text" ? block.text.length : [])).sort((a, b) => a - b);
+  const lengths = textsOf(blocks)
+    .map((text) => text.length)
+    .sort((a, b) => a - b);
   let room = limit;
   for (const [i, length] of lengths.entries()) {
     const share = Math.floor(room / (lengths.length - i));
@@ -85,7 +87,7 @@ function shorten(block: Block, limit: number, suffix: string): Block {
 
 /** For more blocks than could each carry the suffix. */
 function shortenAsOne(blocks: Block[], { maxResultLength, truncationSuffix }: ResultTrimming): Block[] {
-  const text = blocks.flatMap((block) => (block.type === "text" ? block.text : [])).join("\n");
+  const text = textsOf(blocks).join("\n");
   const first = blocks.findIndex((block) => block.type === "text");
   return blocks.flatMap((block, i) =>
     i === first ? shorten(textBlock(text), maxResultLength, truncationSuffix) : block.type === "text" ? [] : block,

@@ -1,8 +1,8 @@
 import { sameForm, type Form } from "../form";
-import type { Divergence, Rule } from "../outcome";
+import type { Divergence } from "../outcome";
 import type { Draft } from "./draft";
 
-export const isRoundRule = (rule: Rule | null): boolean =>
+export const isRoundRule = (rule: Divergence["cause"] | null): boolean =>
   rule === "soft-trim" || rule === "hard-clear" || rule === "round-image";
 
 /** Finds where each request stops repeating the one before it. */

@@ -110,9 +110,10 @@ function notesOn(analysis: Analysis, request: Request, firstDifference: number |
 
 function listingsOn(analysis: Analysis, request: number): Step["listings"] {
   const { outcomes, scenario } = analysis.replay;
-  const { serverSide, dropped } = outcomes.at(request);
+  const outcome = outcomes.at(request);
+  const { serverSide, dropped } = outcome;
   const listings: Step["listings"] = [];
-  const log = pruneLog(outcomes.at(request), scenario.settings.pruning, analysis.replay.transcript.info.id);
+  const log = pruneLog(outcome, scenario.settings.pruning, analysis.replay.transcript.info.id);
   if (log)
     listings.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
   if (serverSide) {

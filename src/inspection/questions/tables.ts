@@ -63,8 +63,6 @@ function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request
   };
 }
 
-const sessionTools = remembered((analysis: Analysis) => toolTotals(analysis).slice(0, MOST_TOOLS));
-
 export function composition({ view, track }: Scene, params: ParamsOf<"composition">): Composition | null {
   const { analysis } = view.shown;
   const request = track.find(params.request);
@@ -72,7 +70,7 @@ export function composition({ view, track }: Scene, params: ParamsOf<"compositio
   return {
     kinds: kindsAt(analysis, request.index),
     tools: toolsAt(analysis, request.index).slice(0, MOST_TOOLS),
-    session: sessionTools(analysis),
+    session: toolTotals(analysis).slice(0, MOST_TOOLS),
     misses: analysis.missGroups.map(({ cause, worstRequest, ...group }) => ({
       ...group,
       label: missLabel(cause),
