@@ -1,4 +1,11 @@
-import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../engine/releases";
+import {
+  DEFAULT_RELEASE,
+  findRelease,
+  NEWEST_RELEASE,
+  newestReleaseAt,
+  RELEASES,
+  type Release,
+} from "../engine/releases";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
 import { recordOf, type SessionRecord } from "./record";
@@ -68,7 +75,7 @@ export function guessRelease(transcript: Transcript, config: Config | null): Ass
     const release = name ? findRelease(name) : null;
     if (release && includes(allowed, release)) return { value: release, source, reason: reason() };
   }
-  const value = likely[likely.length - 1];
+  const value = likely.includes(DEFAULT_RELEASE) ? DEFAULT_RELEASE : likely[likely.length - 1];
   if (likely.length === RELEASES.length)
     return { value, source: "default", reason: t("Nothing names a release, so the newest is assumed.") };
   return {

@@ -1,5 +1,5 @@
 import type { Route } from "../engine/outcome";
-import { findRelease, NEWEST_RELEASE, type Release } from "../engine/releases";
+import { findRelease, DEFAULT_RELEASE, type Release } from "../engine/releases";
 import type { Settings } from "../engine/settings";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
@@ -60,7 +60,7 @@ export interface LiveSettings {
 export interface LiveOptions {
   /** The model's context window in tokens. */
   window: number;
-  /** The OpenClaw release whose rules to follow. Default: the newest. */
+  /** The OpenClaw release whose rules to follow. Default: 2026.9.6, the newest that recordings check. */
   release?: string;
   /** Default "oauth". With "api-key", newer releases leave clearing to Anthropic's server. */
   route?: Route;
@@ -69,14 +69,14 @@ export interface LiveOptions {
 
 /** Checks a program's settings and fills in the plain defaults; the smart ones belong to OpenClaw's config file. */
 export function resolveLive(options: LiveOptions): { release: Release; route: Route; settings: Settings } {
-  const { window, release: version = NEWEST_RELEASE.version, route = "oauth", settings = {} } = options;
+  const { window, release: version = DEFAULT_RELEASE.version, route = "oauth", settings = {} } = options;
   checkForms({ window, release: version, route });
   if (!isObject(settings)) throw new UsageError(t("settings must be an object."), "settings");
   const given = flatten(settings);
   const misplaced = Object.keys(given).find((name) => findKey(name)?.group === "assumptions");
   if (misplaced) throw new UsageError(t("{0} belongs beside settings, not inside it.", misplaced), misplaced);
   checkForms(given);
-  const release = findRelease(version) ?? NEWEST_RELEASE;
+  const release = findRelease(version) ?? DEFAULT_RELEASE;
   checkAccepted(given, release);
   return { release, route, settings: settingsFrom(stackLayers([["user", given]], release.rules)) };
 }

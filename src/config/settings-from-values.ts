@@ -107,6 +107,7 @@ export function settingsFrom(values: Values, supportsPromptCacheKey: boolean | n
       tailChars: get("softTrim.tailChars"),
     },
     cacheRetention: get("cacheRetention"),
+    keepWarm: true,
     heartbeatMs: ms("heartbeat.every"),
     historyLimit: get("historyLimit"),
     toolResultMaxChars: get("contextLimits.toolResultMaxChars"),

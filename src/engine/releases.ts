@@ -8,6 +8,7 @@ const FIRST_RULES: Rules = {
   surrogateSafeTrim: false,
   lastingProjections: false,
   serverSideClearing: false,
+  serverCompaction: "none",
   eligibleRoutes: ["anthropic", "openrouter-anthropic"],
   weights: "none",
   countsSignatures: false,
@@ -18,6 +19,8 @@ const FIRST_RULES: Rules = {
   clockPerModel: false,
   requestsMoveClock: false,
   snapshotsAt: "never",
+  writesDeltas: false,
+  keepWarm: false,
   adoptsOrphans: false,
   dropsMirrors: false,
   dropsFailedCalls: false,
@@ -27,7 +30,9 @@ const FIRST_RULES: Rules = {
   heartbeatFilter: "none",
   historyLimit: "exact",
   historyLimitKeepsSummary: false,
+  missingResult: "synthetic",
   cleanupAt: "never",
+  cleanupInDoubt: false,
   cleanupWindow: "last-reply",
   cleansResults: false,
   cleansReferences: false,
@@ -40,6 +45,9 @@ const FIRST_RULES: Rules = {
   notice: "fixed",
   truncation: "none",
   truncationKeepsPairs: false,
+  keepsFailureEndings: false,
+  sessionsSendNotice: false,
+  sharesOneNotice: false,
   resultCapConfigurable: false,
   budgetScalesWithWindow: false,
   budgetCuts: "all",
@@ -52,6 +60,7 @@ const FIRST_RULES: Rules = {
   defaultModelParams: false,
   apiKeyCacheRetention: "long",
   cacheRetentionKey: "cacheControlTtl",
+  heartbeatSettings: true,
   reserveConfigurable: true,
   compactionTunable: false,
   reserveLimit: "none",
@@ -69,7 +78,7 @@ interface Row extends Partial<Omit<Rules, "eligibleRoutes">> {
   recorded?: true;
 }
 
-/** Every stable release, oldest first, with what it changed. A new release is one more row. */
+/** The stable releases, oldest first, each with what it changed. A new release is one more row. */
 const TABLE: Record<string, Row> = {
   "2026.1.29": {},
   "2026.1.30": { recorded: true },
@@ -210,6 +219,7 @@ const TABLE: Record<string, Row> = {
     recorded: true,
     lastingProjections: true,
     serverSideClearing: true,
+    serverCompaction: "opt-in",
     snapshotsAt: "run-end",
     starts: ["pruned-list"],
   },
@@ -230,6 +240,22 @@ const TABLE: Record<string, Row> = {
     modelContextTokens: "capped-by-window",
     addRoutes: ["openrouter-z-ai", "openai"],
   },
+  // Only some of the later releases could be read. Each change stands at the first one that is known to have it.
+  "2026.9.7": { starts: ["delta-marker", "system-prompt-pin", "later-entry"] },
+  "2026.10.4": { serverCompaction: "default-on" },
+  "2026.10.5": { cleanupInDoubt: true },
+  "2026.10.9": { writesDeltas: true },
+  "2026.11.3": {
+    cleanupAt: "never",
+    cleanupInDoubt: false,
+    keepsFailureEndings: true,
+    sessionsSendNotice: true,
+    addRoutes: ["prompt-cache-key"],
+  },
+  "2026.11.5": { heartbeatSettings: false },
+  "2026.11.10": { weights: "C", sharesOneNotice: true, missingResult: "interrupted" },
+  "2026.12.10": { serverCompaction: "none", keepWarm: true },
+  "2026.12.11": {},
 };
 
 export interface Release {
@@ -259,6 +285,8 @@ function unfoldTable(): Release[] {
 /** Oldest first. */
 export const RELEASES: readonly Release[] = unfoldTable();
 export const NEWEST_RELEASE: Release = RELEASES[RELEASES.length - 1];
+/** The newest release that recordings check. It serves where OpenClaw did not run: the library, pi and Claude Code. */
+export const DEFAULT_RELEASE: Release = RELEASES.findLast(({ basis }) => basis === "recordings")!;
 
 function rankOf(version: string): number {
   const [year, month, patch] = version.split(".").map((part) => parseInt(part, 10));

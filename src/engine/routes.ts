@@ -27,6 +27,8 @@ const ROUTES: Record<RouteKind, (model: Model, settings: Settings) => boolean> =
   "openrouter-deepseek": ({ provider, id }) => provider === "openrouter" && id.startsWith("deepseek/"),
   "openrouter-z-ai": ({ provider, id }) => provider === "openrouter" && id.startsWith("z-ai/"),
   openai: ({ provider }, settings) => provider === "openai" && (settings.supportsPromptCacheKey ?? true),
+  "prompt-cache-key": ({ api }, settings) =>
+    settings.supportsPromptCacheKey === true && /^openai-(responses|completions|chatgpt-responses)$/.test(api),
 };
 
 /** Whether `cache-ttl` does anything for a model. */

@@ -11,6 +11,8 @@ export interface Rules {
   /** A pruned view lasts for the session, not for one request. */
   lastingProjections: boolean;
   serverSideClearing: boolean;
+  /** Whether Anthropic's server can be asked to compact, and is unless told not to. Where it cannot, the key is ignored. */
+  serverCompaction: "none" | "opt-in" | "default-on";
   eligibleRoutes: readonly RouteKind[];
 
   // Size estimate
@@ -25,6 +27,10 @@ export interface Rules {
   clockPerModel: boolean;
   requestsMoveClock: boolean;
   snapshotsAt: "never" | "run-end" | "request";
+  /** Markers list what changed since the one before, between full snapshots. */
+  writesDeltas: boolean;
+  /** Pings that no transcript holds keep the cache warm during a pause, and move the clock. */
+  keepWarm: boolean;
 
   // History
   /** An entry with a missing parent continues the active branch, where it once began an empty history. */
@@ -37,9 +43,13 @@ export interface Rules {
   heartbeatFilter: "none" | "plain-replies" | "with-tools" | "with-events";
   historyLimit: "exact" | "batched";
   historyLimitKeepsSummary: boolean;
+  /** The text that stands in for the result of a call that has none. */
+  missingResult: "synthetic" | "interrupted";
 
   // Image and media cleanup
   cleanupAt: "never" | "run-start" | "after-round" | "before-round";
+  /** Cleanup ended in one of these releases, and it is not known which. */
+  cleanupInDoubt: boolean;
   cleanupWindow: "last-reply" | "three-turns" | "three-closed-turns";
   cleansResults: boolean;
   cleansReferences: boolean;
@@ -58,6 +68,12 @@ export interface Rules {
   /** Prompt-time truncation, and what it measures. */
   truncation: "none" | "length" | "size";
   truncationKeepsPairs: boolean;
+  /** A cut also keeps the end of a result that tells of a timeout, a signal or a missing command. */
+  keepsFailureEndings: boolean;
+  /** A cut to a reply from another session ends in advice of its own. */
+  sessionsSendNotice: boolean;
+  /** Where a notice for each text block would not fit, one notice stands for all the blocks that do not. */
+  sharesOneNotice: boolean;
   resultCapConfigurable: boolean;
   budgetScalesWithWindow: boolean;
   budgetCuts: "all" | "unsent" | "sent-first" | "unsent-and-settled";
@@ -77,6 +93,8 @@ export interface Rules {
   defaultModelParams: boolean;
   apiKeyCacheRetention: "long" | "short";
   cacheRetentionKey: "cacheControlTtl" | "cacheRetention";
+  /** The `heartbeat` keys exist. Later releases keep heartbeats as automation jobs, outside the config. */
+  heartbeatSettings: boolean;
 
   // Compaction
   reserveConfigurable: boolean;
@@ -98,4 +116,5 @@ export type RouteKind =
   | "gemini"
   | "openrouter-deepseek"
   | "openrouter-z-ai"
-  | "openai";
+  | "openai"
+  | "prompt-cache-key";

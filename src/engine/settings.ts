@@ -12,6 +12,8 @@ export interface Settings {
   softTrim: { maxChars: number; headChars: number; tailChars: number };
   /** Null when nothing sets it, so that the provider's default or the record decides. */
   cacheRetention: "none" | "short" | "long" | null;
+  /** `promptCacheKeepWarm`, in the releases that have it. */
+  keepWarm: boolean;
   /** 0 is off. */
   heartbeatMs: number;
   /** User turns kept by the channel's history limit; 0 keeps all. */
@@ -73,6 +75,7 @@ export const DEFAULT_SETTINGS: Settings = {
   minPrunableToolChars: 50_000,
   softTrim: { maxChars: 4000, headChars: 1500, tailChars: 1500 },
   cacheRetention: null,
+  keepWarm: true,
   heartbeatMs: 30 * 60_000,
   historyLimit: 0,
   toolResultMaxChars: null,

@@ -63,6 +63,7 @@ class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
       copies: new Map(shown.ledger.copies),
       tip: shown.entries.length - 1,
       evidence: [],
+      unknowns: [],
       notices: noticesOf(shown, asked && shown !== this.main ? 0 : others.length),
       others,
       messageOf: (entry) => shown.messageOf(entry),

@@ -75,6 +75,7 @@ class SessionLinker implements Linker<SessionRecord> {
       copies: new Map(this.ledger.copies),
       tip: this.tree.tip,
       evidence,
+      unknowns: [],
       notices: this.notices(),
       others: [],
       messageOf: (entry) => this.messageOf(entry),

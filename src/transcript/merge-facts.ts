@@ -1,5 +1,5 @@
 import { Trait, type Facts, type ThinkingFacts, type ToolCall } from "./facts";
-import type { ExtraWeight } from "./weights";
+import { addWeights } from "./weights";
 
 /** Traits that a message has only if each of its pieces does. */
 const SHARED_TRAITS = Trait.blank | Trait.idleReply | Trait.stub;
@@ -15,10 +15,6 @@ export function mergeFacts(facts: Facts, piece: Facts): void {
   else for (const call of piece.calls) (facts.calls as ToolCall[]).push(call);
   facts.callLength += piece.callLength;
   facts.thinking = addThinking(facts.thinking, piece.thinking);
-}
-
-function addWeights(a: ExtraWeight | null, b: ExtraWeight | null): ExtraWeight | null {
-  return a && b ? { none: 0, A: a.A + b.A, "A+": a["A+"] + b["A+"], B: a.B + b.B } : (a ?? b);
 }
 
 function addThinking(a: ThinkingFacts | null, b: ThinkingFacts | null): ThinkingFacts | null {

@@ -14,6 +14,8 @@ export interface Transcript {
   readonly tip: number;
   /** What the file proves about the release that wrote it. */
   readonly evidence: readonly ReleaseEvidence[];
+  /** What no known release writes. Whoever finds one also adds a notice. */
+  readonly unknowns: readonly Unknown[];
   /** Sentences about what was skipped or repaired while reading. */
   readonly notices: readonly string[];
   /** Reads again the message of an entry that has facts. Callers must not change it. */
@@ -141,9 +143,18 @@ export interface Cost {
   total: number;
 }
 
+/** Something that a newer release may have written. No claim may rest on what it could have changed. */
+export interface Unknown {
+  /** A "marker" hides what was pruned. The others may hide anything: an "entry" by its type, a "format" by its version. */
+  kind: "marker" | "entry" | "format" | "schema" | "row";
+  /** The index of the first entry that it can affect; 0 if that is not known. */
+  from: number;
+}
+
 /** A sign that bounds the release. The table of releases says what each one implies. */
 export type ReleaseEvidence =
   | { sign: "named"; release: string; where: "store" | "status-result" }
+  | { sign: "schema"; version: number }
   | {
       sign:
         | "marker-before-prompt"
@@ -158,5 +169,8 @@ export type ReleaseEvidence =
         | "sqlite"
         | "pruned-list"
         | "frozen-list"
-        | "header-v4";
+        | "header-v4"
+        | "delta-marker"
+        | "system-prompt-pin"
+        | "later-entry";
     };
