@@ -1,5 +1,4 @@
-// node esbuild.mjs [--debug] [extension worker cli launcher library webview lib]: bundles those named, or all, into dist/.
-import { execFileSync } from "node:child_process";
+// node esbuild.mjs [--debug] [extension worker cli library webview lib]: bundles those named, or all, into dist/.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
@@ -40,8 +39,7 @@ const program = (out, entry) => ({ ...node, entryPoints: { [out]: entry }, plugi
 const BUNDLES = {
   extension: { ...program("extension", "src/extension/extension.ts"), external: ["vscode"] },
   worker: program("worker", "src/extension/worker/main.ts"),
-  cli: { ...program("lib/cli", "src/cli/main.ts"), outExtension: { ".js": ".cjs" } },
-  launcher: program("cli", "src/cli/launch.ts"),
+  cli: program("cli", "src/cli/main.ts"),
   library: { ...program("index", "src/index.ts"), minify: false },
   lib: { ...node, entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: name, out })) },
   webview: {
@@ -70,9 +68,6 @@ async function bundle(name) {
 }
 
 const names = new Set(positionals.length > 0 ? positionals : Object.keys(BUNDLES));
-if (names.has("cli")) names.add("launcher").add("lib");
+if (names.has("cli")) names.add("lib");
 const metafiles = await Promise.all([...names].map(bundle));
-if (names.has("cli")) {
-  execFileSync(process.execPath, ["scripts/save-bytecode.cjs", "report", "sample/agents/main/sessions/sample.jsonl"]);
-}
 if (positionals.length === 0) writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(metafiles));

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { version } from "../../package.json";
 import { InputError, isUsersError, UsageError } from "../text/errors";
 import { t } from "../text/translate";
