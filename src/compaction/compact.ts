@@ -1,5 +1,6 @@
 import { NEWEST_RELEASE } from "../engine/releases";
 import { DEFAULT_SETTINGS, type CompactionSettings } from "../engine/settings";
+import { checkHistory } from "../live/history";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { factsOf } from "../transcript/facts";
@@ -73,6 +74,7 @@ export async function compact<M extends { role: string }>(
     "off",
   );
 
+  checkHistory(history);
   // A copy, since the host may add to its array while the summary is being written.
   const whole = [...history];
   const { weights } = NEWEST_RELEASE.rules;

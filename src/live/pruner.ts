@@ -8,10 +8,10 @@ import type { Cell } from "../engine/request/cell";
 import { clockKey } from "../engine/routes";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
-import { isObject } from "../transcript/json";
 import { isSystem, type Message } from "../transcript/message";
 import type { Entry, Model } from "../transcript/model";
 import { normaliseMessage } from "../transcript/normalise";
+import { checkHistory, notAHistory } from "./history";
 import { checkState, restoreResults, saveResults, STATE_VERSION, type PrunerState } from "./state";
 
 export interface PrunerOptions {
@@ -83,8 +83,12 @@ export function createPruner(options: PrunerOptions): Pruner {
   function feed(history: readonly object[]): number {
     let known = 0;
     const limit = Math.min(fed.length, history.length);
-    while (known < limit && adopt(fed[known], history[known])) known++;
-    if (!history.slice(known).every(isObject)) throw notAHistory();
+    const copies: number[] = [];
+    for (; known < limit && isSame(fed[known], history[known]); known++) {
+      if (fed[known].original !== history[known]) copies.push(known);
+    }
+    checkHistory(history, known);
+    for (const index of copies) Object.assign(fed[index], givenAs(history[index]));
     if (known < fed.length) engine.rewind((fed.length = known), "branch");
     for (let index = known; index < history.length; index++) {
       const given = givenAs(history[index]);
@@ -177,11 +181,9 @@ export function createPruner(options: PrunerOptions): Pruner {
 const contentOf = (message: object): unknown => (message as { content?: unknown }).content;
 
 /** Whether a message is the one given before. An equal copy is, and takes the place of the original. */
-function adopt(given: Given, message: object): boolean {
+function isSame(given: Given, message: object): boolean {
   if (given.original === message) return given.content === contentOf(message);
-  if (given.content !== contentOf(given.original) || !isDeepStrictEqual(given.original, message)) return false;
-  Object.assign(given, givenAs(message));
-  return true;
+  return given.content === contentOf(given.original) && isDeepStrictEqual(given.original, message);
 }
 
 const givenAs = (original: object): Given => ({
@@ -189,8 +191,6 @@ const givenAs = (original: object): Given => ({
   content: contentOf(original),
   message: normaliseMessage(original) ?? { role: "custom" },
 });
-
-const notAHistory = (): UsageError => new UsageError(t("history must be an array of message objects."), "history");
 
 function checkTime(now: number): void {
   if (!Number.isFinite(now)) throw new UsageError(t("now must be a time in milliseconds, as from Date.now()."), "now");
