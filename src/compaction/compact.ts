@@ -1,10 +1,10 @@
 import { NEWEST_RELEASE } from "../engine/releases";
 import { DEFAULT_SETTINGS, type CompactionSettings } from "../engine/settings";
-import { checkHistory } from "../live/history";
+import { readHistory } from "../live/history";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
-import { factsOf } from "../transcript/facts";
-import { isSystem, type Message } from "../transcript/message";
+import { factsOf, type Facts } from "../transcript/facts";
+import { isSystem } from "../transcript/message";
 import {
   auditSummary,
   instructionsFor,
@@ -74,28 +74,31 @@ export async function compact<M extends { role: string }>(
     "off",
   );
 
-  checkHistory(history);
+  const read = readHistory(history);
   // A copy, since the host may add to its array while the summary is being written.
   const whole = [...history];
   const { weights } = NEWEST_RELEASE.rules;
-  const items = asMessages(whole).map((message, index) => ({ index, facts: factsOf(message) }));
-  const conversation = items.filter(({ index }) => !isSummary(whole[index]) && !isSystem(whole[index]));
+  const items = read.map((message, index) => ({ index, facts: factsOf(message) }));
+  const conversation = items.filter(({ index }) => isConversation(whole[index]));
   const cut = findCut(conversation.reverse(), keepRecentTokens, weights);
   if (!cut) return { compacted: false, reason: "nothing-to-compact", messages: whole, attempts: 0 };
 
   const firstKeptIndex = cut.firstKept.index;
   const [older, kept] = [whole.slice(0, firstKeptIndex), whole.slice(firstKeptIndex)];
-  const replaced = older.filter((message) => !isSummary(message) && !isSystem(message));
+  const isReplaced = (_: unknown, index: number): boolean => index < firstKeptIndex && isConversation(whole[index]);
+  const [replaced, readReplaced] = [whole.filter(isReplaced), read.filter(isReplaced)];
   const previousSummary =
-    asMessages(older.filter(isSummary))
+    read
+      .slice(0, firstKeptIndex)
+      .filter(isSummary)
       .map(({ summary }) => summary)
       .join("\n\n") || null;
   const requirements: Requirements =
     mode === "safeguard"
       ? {
           headings: options.headings ?? SAFEGUARD_HEADINGS,
-          identifiers: policy === "strict" ? requiredIdentifiers(asMessages(replaced)) : [],
-          pendingAsk: pendingAsk(asMessages(replaced), asMessages(kept)),
+          identifiers: policy === "strict" ? requiredIdentifiers(readReplaced) : [],
+          pendingAsk: pendingAsk(readReplaced, read.slice(firstKeptIndex)),
           maxLength: MAX_SUMMARY_LENGTH,
         }
       : { headings: [], identifiers: [], pendingAsk: null, maxLength: Infinity };
@@ -113,19 +116,24 @@ export async function compact<M extends { role: string }>(
     }
     complaints = auditSummary(summary, requirements);
     if (complaints.length === 0) {
-      const tokensBefore = items.reduce((sum, { facts }) => sum + messageTokens(facts, weights), 0);
+      const tokensBefore = tokensOf(items);
       const timestamp = items[firstKeptIndex - 1].facts.timestamp;
       const message: SummaryMessage = { role: "compactionSummary", summary, tokensBefore, timestamp };
       const messages = [...older.filter(isSystem), message, ...kept];
-      const tokensAfter = asMessages(messages).reduce((sum, each) => sum + messageTokens(factsOf(each), weights), 0);
+      const tokensAfter = tokensOf([
+        ...items.filter(({ index }) => index >= firstKeptIndex || isSystem(whole[index])),
+        { facts: factsOf(message) },
+      ]);
       return { compacted: true, messages, summary, firstKeptIndex, tokensBefore, tokensAfter, attempts: attempt };
     }
     if (mode !== "safeguard" || attempt > maxRetries) return { ...unchanged, reason: "audit-failed", complaints };
   }
 }
 
-const asMessages = (messages: readonly { role: string }[]): readonly Message[] => messages as readonly Message[];
+const tokensOf = (items: readonly { facts: Facts }[]): number =>
+  items.reduce((sum, { facts }) => sum + messageTokens(facts, NEWEST_RELEASE.rules.weights), 0);
 const isSummary = ({ role }: { role: string }): boolean => role === "compactionSummary";
+const isConversation = (message: { role: string }): boolean => !isSummary(message) && !isSystem(message);
 
 function checkCount(key: string, value: number): number {
   if (Number.isInteger(value) && value >= 0) return value;

@@ -1,11 +1,23 @@
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { isObject } from "../transcript/json";
+import type { Message } from "../transcript/message";
+import { normaliseMessage } from "../transcript/normalise";
 import { foreignShapeOf, type ForeignShape } from "./shapes";
 
-/** Refuses a history that the engine would damage. The messages before `from` have passed already. */
-export function checkHistory(history: readonly object[], from = 0): void {
+/**
+ * The one way in for a host's messages, from `from` on: refuses them or gives them the types that the engine relies on.
+ * A message with a role of the host's own comes out as a custom one.
+ */
+export function readHistory(history: readonly object[], from = 0): Message[] {
   if (!Array.isArray(history)) throw notAHistory();
+  checkShapes(history, from);
+  return history
+    .slice(from)
+    .map((message) => normaliseMessage(message) ?? normaliseMessage({ ...message, role: "custom" })!);
+}
+
+function checkShapes(history: readonly object[], from: number): void {
   let unknown: UsageError | undefined;
   for (let index = from; index < history.length; index++) {
     const message: unknown = history[index];

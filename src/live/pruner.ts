@@ -10,8 +10,7 @@ import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { isSystem, type Message } from "../transcript/message";
 import type { Entry, Model } from "../transcript/model";
-import { normaliseMessage } from "../transcript/normalise";
-import { checkHistory, notAHistory } from "./history";
+import { notAHistory, readHistory } from "./history";
 import { checkState, restoreResults, saveResults, STATE_VERSION, type PrunerState } from "./state";
 
 export interface PrunerOptions {
@@ -87,11 +86,11 @@ export function createPruner(options: PrunerOptions): Pruner {
     for (; known < limit && isSame(fed[known], history[known]); known++) {
       if (fed[known].original !== history[known]) copies.push(known);
     }
-    checkHistory(history, known);
-    for (const index of copies) Object.assign(fed[index], givenAs(history[index]));
+    const added = readHistory(history, known);
+    for (const index of copies) Object.assign(fed[index], givenAs(history[index], readHistory([history[index]])[0]));
     if (known < fed.length) engine.rewind((fed.length = known), "branch");
     for (let index = known; index < history.length; index++) {
-      const given = givenAs(history[index]);
+      const given = givenAs(history[index], added[index - known]);
       const entry = looseEntry(index, given.message);
       givenOf.set(entry, given);
       fed.push(given);
@@ -186,11 +185,12 @@ function isSame(given: Given, message: object): boolean {
   return given.content === contentOf(given.original) && isDeepStrictEqual(given.original, message);
 }
 
-const givenAs = (original: object): Given => ({
-  original,
-  content: contentOf(original),
-  message: normaliseMessage(original) ?? { role: "custom" },
-});
+/** The engine is shown nothing of a message whose role is the host's own, so that no rule edits it. */
+function givenAs(original: object, message: Message): Given {
+  const { role } = original as { role: string };
+  const isHostsOwn = message.role === "custom" && role !== "custom" && role !== "hookMessage";
+  return { original, content: contentOf(original), message: isHostsOwn ? { role: "custom" } : message };
+}
 
 function checkTime(now: number): void {
   if (!Number.isFinite(now)) throw new UsageError(t("now must be a time in milliseconds, as from Date.now()."), "now");

@@ -93,6 +93,16 @@ describe("compact", () => {
     assert.deepEqual([outcome.reason, outcome.messages], ["audit-failed", history]);
   });
 
+  it("reads a malformed block as prune does, and hands back the host's own objects", async () => {
+    const odd = [user([{ type: "text" }, null]), { role: "assistant", content: [{ type: "toolCall" }] }];
+    let given;
+    const summarize = ({ messages }) => ((given = messages), HEADINGS);
+    const options = { keepRecentTokens: 100, identifierPolicy: "off", summarize };
+    assert.equal((await compact([...odd, ...history], options)).compacted, true);
+    assert.equal(given[0], odd[0]);
+    for (const wrong of [undefined, [null]]) await assert.rejects(compact(wrong, plain), UsageError);
+  });
+
   it("refuses invalid options", async () => {
     for (const wrong of [{ keepRecentTokens: NaN }, { maxRetries: -1 }, { mode: "safe" }, { identifierPolicy: "on" }]) {
       await assert.rejects(compact(history, { ...plain, ...wrong }), UsageError);
