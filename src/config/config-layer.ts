@@ -1,7 +1,9 @@
 import type { Release } from "../engine/releases";
+import type { Rules } from "../engine/rules";
 import { t } from "../text/translate";
 import { findKey, isComparison } from "./keys";
-import { canRead, validForms } from "./overrides";
+import { canRead, validForms, whyUnreadable } from "./overrides";
+import { MODEL_PARAMS } from "./places";
 import type { Config, ConfigSetting, Overrides, Trap } from "./types";
 
 export interface ConfigLayer {
@@ -11,11 +13,12 @@ export interface ConfigLayer {
   traps: (() => Trap)[];
 }
 
-/** What a release makes of a config's settings. */
+/** What a release makes of a config's settings. `isSeeded`: smart defaults give the model a cache retention of its own. */
 export function configLayer(
   settings: readonly ConfigSetting[],
   format: Config["format"] | undefined,
   release: Release,
+  isSeeded = false,
 ): ConfigLayer {
   const { rules, version } = release;
   const layer: ConfigLayer = { values: {}, winners: new Map(), traps: [] };
@@ -28,6 +31,16 @@ export function configLayer(
       trap("rejected-key", "agent", () =>
         t("OpenClaw {0} rejects the top-level agent section, so it is left out. Move it to agents.defaults.", version),
       );
+    } else if (name === "heartbeat.every" && !rules.heartbeatSettings) {
+      trap("ignored-key", name, () =>
+        t(
+          'OpenClaw {0} keeps heartbeats as automation jobs, so {1} is left out. "openclaw doctor --fix" converts it.',
+          version,
+          name,
+        ),
+      );
+    } else if (MODEL_PARAMS.includes(name) && !findKey(name)?.accepts(rules)) {
+      trap("ignored-key", name, () => t("OpenClaw {0} ignores the model parameter {1}.", version, name));
     } else if (setting.problem === "unknown-key" || !findKey(name)?.accepts(rules)) {
       trap("rejected-key", name, () =>
         t(
@@ -38,6 +51,25 @@ export function configLayer(
       );
     } else if (path.at(-1) !== "cacheRetention" || rules.cacheRetentionKey === "cacheRetention" || format === "yaml") {
       layer.winners.set(name, setting);
+    }
+  }
+  const retention = layer.winners.get("cacheRetention");
+  if (isSeeded && retention && losesToSeed(retention, rules)) {
+    const { value } = retention;
+    layer.winners.delete("cacheRetention");
+    layer.values.cacheRetention = rules.apiKeyCacheRetention;
+    if (value !== null && value !== rules.apiKeyCacheRetention) {
+      trap(
+        "smart-default-wins",
+        "cacheRetention",
+        () =>
+          t(
+            "With an API key, OpenClaw gives this model its own cacheRetention of {0}, which outranks {1}. Set cacheRetention for the model itself.",
+            rules.apiKeyCacheRetention,
+            retention.path.filter((step) => typeof step === "string").join("."),
+          ),
+        { cacheRetention: value },
+      );
     }
   }
   for (const [name, { value, problem }] of layer.winners) {
@@ -54,11 +86,7 @@ export function configLayer(
       trap("unknown-value", name, () =>
         t("{0} comes from an environment variable that is not set here, so its default is assumed.", name),
       );
-    } else if (problem === "invalid" || key.type !== "duration") {
-      trap("invalid-value", name, () =>
-        t("{0} The configured value is not, so it is left out; OpenClaw would refuse it too.", validForms(key)),
-      );
-    } else if (name === "ttl") {
+    } else if (name === "ttl" && problem !== "invalid") {
       layer.values.ttl = "5m";
       trap(
         "invalid-ttl",
@@ -71,11 +99,18 @@ export function configLayer(
         { ttl: "5m" },
       );
     } else {
-      layer.values[name] = "0m";
+      const forms = (): string => (value === null ? validForms(key) : whyUnreadable(key, version));
       trap("invalid-value", name, () =>
-        t("OpenClaw {0} cannot read heartbeat.every, so it sends no heartbeats.", version),
+        MODEL_PARAMS.includes(name)
+          ? t("{0} The configured value is not, so OpenClaw ignores it.", forms())
+          : t("{0} The configured value is not, so it is left out. OpenClaw would refuse the whole file.", forms()),
       );
     }
   }
   return layer;
+}
+
+/** A model's own parameter outranks the one for all models, and the present name outranks the old one. */
+function losesToSeed({ agent, model, path }: ConfigSetting, rules: Rules): boolean {
+  return (!agent && !model) || path.at(-1) !== rules.cacheRetentionKey;
 }

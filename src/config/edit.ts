@@ -1,23 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { JsonObjectNode, JsonValueNode } from "@croct/json5-parser";
-import { InputError, UsageError } from "../text/errors";
+import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import type { JsonObject } from "../transcript/json";
 import { setAt } from "./nesting";
-import { escapeVariables, toJson5, writesFor } from "./snippet";
-import {
-  formatOf,
-  homeOf,
-  loadTree,
-  nodeAt,
-  plainOf,
-  substitute,
-  type Env,
-  type Node,
-  type Origin,
-  type ReadText,
-} from "./tree";
-import type { FileEdit, Overrides, Resolution, Step, Value } from "./types";
+import { escapeVariables, toJson5 } from "./snippet";
+import { homeOf, loadTree, nodeAt, plainOf, substitute, type Env, type Node, type Origin, type ReadText } from "./tree";
+import type { FileEdit, Step, Value, Write } from "./types";
 
 /** Sets `names`, one inside the other, in the object that `within` leads to. */
 interface Change {
@@ -84,21 +73,13 @@ async function applyChange(text: string, { within, names, value }: Change): Prom
   return mark + document.toString();
 }
 
-/** The edits that make a config behave as the preview does, with comments and layout kept. Nothing is written. */
+/** The edits that put values into an openclaw.json, with comments and layout kept. Nothing is written. */
 export async function planEdit(
   configFile: string,
-  overrides: Overrides,
-  preview: Resolution,
+  writes: readonly Write[],
   readText: ReadText,
   env: Env = process.env,
 ): Promise<FileEdit[]> {
-  if (formatOf(configFile) === "yaml")
-    throw new UsageError(
-      t("OpenClaw does not read {0}. Choose an openclaw.json to apply the settings to.", configFile),
-    );
-  const { writes, homeless } = writesFor(overrides, preview);
-  if (homeless.length > 0) throw new UsageError(homeless[0]);
-
   const edits = new Map<string, FileEdit>();
   const editOf = async (file: string): Promise<FileEdit> => {
     const before = edits.get(file)?.before ?? (await readText(file));

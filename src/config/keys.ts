@@ -7,15 +7,16 @@ export type Group =
 export interface Key {
   name: string;
   group: Group;
-  /** A "count" is a whole number from `min` up, and a "ratio" lies between 0 and 1. */
+  /** A "count" is a whole number from `min` to `max`, and a "ratio" lies between 0 and 1. */
   type: "choice" | "boolean" | "count" | "ratio" | "duration" | "bytes" | "text" | "list" | "release";
   choices?: readonly string[];
   min?: number;
+  max?: number;
   accepts(rules: Rules): boolean;
   describe(): { label: string; help: string };
 }
 
-type Form = Pick<Key, "type" | "choices" | "min"> & Partial<Pick<Key, "accepts">>;
+type Form = Pick<Key, "type" | "choices" | "min" | "max"> & Partial<Pick<Key, "accepts">>;
 type Row = [name: string, form: Form, texts: () => [label: string, help: string]];
 
 const row = (...parts: Row): Row => parts;
@@ -26,14 +27,16 @@ const count: Form = { type: "count", min: 0 };
 const positive: Form = { type: "count", min: 1 };
 const bytes: Form = { type: "bytes" };
 const threshold = (form: Form): Form => where((rules) => rules.thresholdsConfigurable, form);
-const onServer = (form: Form): Form => where((rules) => rules.serverSideClearing, form);
+const onServer = (form: Form): Form => where((rules) => rules.serverCompaction !== "none", form);
 const reserve = where((rules) => rules.reserveConfigurable, count);
 const tuning = (form: Form): Form => where((rules) => rules.flushesOnTranscriptBytes, form);
 const takesTokenCounts = (rules: Rules): boolean => rules.compactionTunable;
 const tunableReserve = where((rules) => rules.reserveConfigurable && takesTokenCounts(rules), count);
 const compactionSwitch = where((rules) => !rules.reserveConfigurable, flag);
 const windowCap = where((rules) => rules.defaultContextTokens !== "rejected", positive);
-const resultCap = where((rules) => rules.resultCapConfigurable, positive);
+const resultCap = where((rules) => rules.resultCapConfigurable, { ...positive, max: 1_000_000 });
+const heartbeat = where((rules) => rules.heartbeatSettings, { type: "duration" });
+const keepWarm = where((rules) => rules.keepWarm, flag);
 const byteLimit = where((rules) => rules.transcriptByteLimit !== "none", bytes);
 const truncateSwitch = where((rules) => rules.transcriptByteLimit === "with-truncate-flag", flag);
 
@@ -105,9 +108,13 @@ const TABLE: Record<Group, Row[]> = {
       t("Cache lifetime"),
       t("The provider keeps the prompt for five minutes (short), or for an hour at a higher price (long)."),
     ]),
-    row("heartbeat.every", { type: "duration" }, () => [
+    row("heartbeat.every", heartbeat, () => [
       t("Heartbeat"),
       t("How often OpenClaw wakes the agent by itself, which also ends a pause; 0 means never."),
+    ]),
+    row("promptCacheKeepWarm", keepWarm, () => [
+      t("Keep the cache warm"),
+      t("During a pause, OpenClaw repeats a large request now and then so that its cache does not expire."),
     ]),
   ],
   limits: [
@@ -145,7 +152,7 @@ const TABLE: Record<Group, Row[]> = {
       t("Keep recent tokens"),
       t("About this many of the latest tokens stay out of the summary."),
     ]),
-    row("compaction.identifierPolicy", tuning(oneOf("strict", "off")), () => [
+    row("compaction.identifierPolicy", tuning(oneOf("strict", "off", "custom")), () => [
       t("Keep identifiers"),
       t("With strict, the summary is asked to keep ids, paths and URLs exactly."),
     ]),

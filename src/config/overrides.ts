@@ -9,7 +9,8 @@ import { parseBytes, parseDuration, parseNumber } from "./units";
 
 /** Whether a value has the key's type and range, in the release that is most lenient about it. */
 export function isValid(key: Key, value: unknown): value is Value {
-  const isCount = Number.isSafeInteger(value) && (value as number) >= (key.min ?? 0);
+  const { min = 0, max = Infinity } = key;
+  const isCount = Number.isSafeInteger(value) && (value as number) >= min && (value as number) <= max;
   const text = typeof value === "string" ? value : null;
   switch (key.type) {
     case "choice":
@@ -36,18 +37,21 @@ export function isValid(key: Key, value: unknown): value is Value {
 /** Whether a release can read a valid value of a key that it accepts. */
 export function canRead(key: Key, value: Value, rules: Rules): boolean {
   if (key.type === "duration") return rules.compoundDurations || parseDuration(value as string, false) !== null;
+  if (key.name === "compaction.identifierPolicy") return value !== "custom" || rules.customIdentifierPolicy;
   return !(key.name === "cacheRetention" && value === "none" && rules.cacheRetentionKey === "cacheControlTtl");
 }
 
 /** A sentence that names the key and its valid forms. It never repeats a value. */
-export function validForms({ name, type, choices = [], min = 0 }: Key): string {
+export function validForms({ name, type, choices = [], min = 0, max }: Key): string {
   switch (type) {
     case "choice":
       return t("{0} must be one of: {1}.", name, choices.join(", "));
     case "boolean":
       return t("{0} must be true or false.", name);
     case "count":
-      return t("{0} must be a whole number, {1} or more.", name, min);
+      return max
+        ? t("{0} must be a whole number from {1} to {2}.", name, min, max)
+        : t("{0} must be a whole number, {1} or more.", name, min);
     case "ratio":
       return t("{0} must be a number from 0 to 1, such as 0.3.", name);
     case "duration":
@@ -148,13 +152,15 @@ export function checkAccepted(overrides: Overrides, { rules, version }: Release)
         name,
       );
     }
-    if (!canRead(key, value, rules)) {
-      throw new UsageError(
-        key.type === "duration"
-          ? t('OpenClaw {0} reads only one unit in {1}: write "90m", not "1h30m".', version, name)
-          : t("In OpenClaw {0}, {1} must be short or long.", version, name),
-        name,
-      );
-    }
+    if (!canRead(key, value, rules)) throw new UsageError(whyUnreadable(key, version), name);
   }
+}
+
+/** A sentence for a value that fails `canRead`. */
+export function whyUnreadable({ name, type }: Key, version: string): string {
+  if (type === "duration")
+    return t('OpenClaw {0} reads only one unit in {1}: write "90m", not "1h30m".', version, name);
+  return name === "cacheRetention"
+    ? t("In OpenClaw {0}, {1} must be short or long.", version, name)
+    : t("In OpenClaw {0}, {1} must be strict or off.", version, name);
 }

@@ -2,7 +2,7 @@ import { findKey, KEYS } from "./keys";
 import { isValid } from "./overrides";
 import { CACHE_CONTROL_TTL, DEFAULTS, MODEL_PARAMS, pathOf } from "./places";
 import { homeOf, itemsOf, membersOf, nodeAt, plainOf, substitute, type Env, type Node } from "./tree";
-import type { Config, ConfigSetting, Step } from "./types";
+import type { Chat, Config, ConfigSetting, Step } from "./types";
 
 type Scope = Pick<ConfigSetting, "agent" | "model" | "chat">;
 
@@ -54,7 +54,11 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
   }
 
   const namesIn = (group: string): string[] => KEYS.filter((key) => key.group === group).map((key) => key.name);
-  const shared = [...namesIn("compaction").filter((name) => !MODEL_PARAMS.includes(name)), ...PER_AGENT];
+  const shared = [
+    ...namesIn("compaction").filter((name) => !MODEL_PARAMS.includes(name)),
+    "promptCacheKeepWarm",
+    ...PER_AGENT,
+  ];
   for (const path of format === "yaml" ? [["agent"], DEFAULTS, []] : [["agent"], DEFAULTS]) {
     pickSection([...path, "contextPruning"], "", namesIn("contextPruning"));
     for (const name of shared) pick(name, [...path, ...pathOf(name)]);
@@ -78,12 +82,17 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
   }
 
   for (const [channel, node] of membersOf(nodeAt(root, ["channels"]))) {
-    pick("historyLimit", ["channels", channel, "historyLimit"], { chat: { channel, direct: false } });
-    pick("historyLimit", ["channels", channel, "dmHistoryLimit"], { chat: { channel, direct: true } });
-    for (const [peer] of membersOf(nodeAt(node, ["dms"]))) {
-      pick("historyLimit", ["channels", channel, "dms", peer, "historyLimit"], {
-        chat: { channel, direct: true, peer },
-      });
+    const accounts = membersOf(nodeAt(node, ["accounts"])).map(([account]) => account);
+    const homes: [Step[], Omit<Chat, "direct">][] = [[["channels", channel], { channel }]];
+    for (const account of accounts)
+      homes.push([["channels", channel, "accounts", account], { channel, account: account.toLowerCase() }]);
+    for (const [path, home] of homes) {
+      pick("historyLimit", [...path, "historyLimit"], { chat: { ...home, direct: false } });
+      pick("historyLimit", [...path, "dmHistoryLimit"], { chat: { ...home, direct: true } });
+    }
+    for (const [path, home] of homes) {
+      for (const [peer] of membersOf(nodeAt(root, [...path, "dms"])))
+        pick("historyLimit", [...path, "dms", peer, "historyLimit"], { chat: { ...home, direct: true, peer } });
     }
   }
   return settings;

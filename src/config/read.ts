@@ -2,15 +2,28 @@ import { findRelease } from "../engine/releases";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import { pickSettings } from "./pick-settings";
-import { formatOf, itemsOf, loadTree, membersOf, nodeAt, readFromDisk, substitute, type Env, type Node } from "./tree";
+import { rosterOf } from "./roster";
+import {
+  formatOf,
+  itemsOf,
+  loadTree,
+  membersOf,
+  nodeAt,
+  readFromDisk,
+  substitute,
+  type Env,
+  type Node,
+  type ReadText,
+  textAt,
+} from "./tree";
 import type { Config, ConfigModel, Price } from "./types";
 
 const OAUTH_TOKEN_MARK = "sk-ant-oat";
 
 /** Reads an openclaw.json or a YAML settings file, and keeps only what a replay needs. */
-export async function readConfig(file: string, processEnv: Env): Promise<Config> {
+export async function readConfig(file: string, processEnv: Env, readText: ReadText = readFromDisk): Promise<Config> {
   const format = formatOf(file);
-  const { root, files } = await loadTree(file, processEnv, readFromDisk);
+  const { root, files } = await loadTree(file, processEnv, readText);
   const env = { ...ownVariables(root), ...processEnv };
   const credential = credentialOf(root, format === "yaml" ? {} : env);
   const config: Config = {
@@ -19,7 +32,8 @@ export async function readConfig(file: string, processEnv: Env): Promise<Config>
     files,
     settings: pickSettings(root, format, env),
     models: modelsOf(root, env),
-    listsModels: membersOf(nodeAt(root, ["agents", "defaults", "models"])).length > 0,
+    roster: rosterOf(root, env),
+    channels: membersOf(nodeAt(root, ["channels"])).map(([name]) => name),
     route: routeOf(root, format === "yaml" ? {} : env, credential),
     credential,
     lastRelease: findRelease(textAt(root, ["meta", "lastTouchedVersion"], env) ?? "")?.version ?? null,
@@ -30,11 +44,6 @@ export async function readConfig(file: string, processEnv: Env): Promise<Config>
     );
   }
   return config;
-}
-
-function textAt(node: Node | undefined, path: string[], env: Env): string | undefined {
-  const text = substitute(nodeAt(node, path)?.value, env);
-  return (typeof text === "string" && text.trim()) || undefined;
 }
 
 /** The config's `env` section supplies variables that the process lacks. */

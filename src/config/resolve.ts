@@ -8,13 +8,15 @@ import { t } from "../text/translate";
 import type { Model } from "../transcript/model";
 import { configLayer } from "./config-layer";
 import { guessRelease } from "./guess-release";
-import { isComparison, isContextPruning } from "./keys";
+import { installationOf } from "./installation";
+import { findKey, isComparison, isContextPruning } from "./keys";
 import { checkAccepted, checkForms } from "./overrides";
-import { placesOf, settingsFor } from "./places";
+import { settingsFor } from "./places";
 import { modelName, recordOf, type SessionRecord } from "./record";
-import { settingsFrom, stackLayers } from "./settings-from-values";
+import { isSeeded } from "./roster";
+import { settingsFrom, SMART_TTL, stackLayers } from "./settings-from-values";
 import { contradictions, settingTraps } from "./traps";
-import type { Assumption, Config, ConfigSetting, Inputs, Overrides, Price, Resolution } from "./types";
+import type { Assumption, Config, ConfigSetting, Inputs, Installation, Overrides, Price, Resolution } from "./types";
 import { windowFor } from "./window";
 
 /**
@@ -25,15 +27,15 @@ export function resolve(inputs: Inputs): { asRan: Resolution; preview: Resolutio
   const { transcript, config, assume, set } = inputs;
   checkForms(assume);
   checkForms(set ?? {});
-  const configured = settingsFor(transcript, config);
-  const real = configured.filter(({ key }) => !isComparison(key));
   const ranOn = chosenRelease(assume) ?? guessRelease(transcript, config);
   checkAccepted(assume, ranOn.value);
-  const asRan = resolveView({ ...inputs, set: null }, ranOn, real);
-  if (!set && real.length === configured.length) return { asRan, preview: null };
+  const route = routeFrom(assume.route as Route | undefined, recordOf(transcript), config);
+  const installation = installationOf(transcript, config, ranOn.value, route.value);
+  const asRan = resolveView({ ...inputs, set: null }, ranOn, installation);
+  if (!set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null };
   const release = chosenRelease(set ?? {}) ?? ranOn;
   checkAccepted(set ?? {}, release.value);
-  return { asRan, preview: resolveView({ ...inputs, set: set ?? {} }, release, configured, ranOn.value.rules) };
+  return { asRan, preview: resolveView({ ...inputs, set: set ?? {} }, release, installation, ranOn.value.rules) };
 }
 
 function chosenRelease({ release }: Overrides): Assumption<Release> | null {
@@ -66,7 +68,7 @@ function routeFrom(chosen: Route | undefined, record: SessionRecord, config: Con
 function smartDefaults(credential: Config["credential"], modeIsWritten: boolean, rules: Rules): Overrides {
   if (!credential) return {};
   return {
-    ...(!modeIsWritten && { mode: "cache-ttl", ttl: "1h" }),
+    ...(!modeIsWritten && { mode: "cache-ttl", ttl: SMART_TTL }),
     ...(credential === "oauth" ? { "heartbeat.every": "1h" } : { cacheRetention: rules.apiKeyCacheRetention }),
   };
 }
@@ -91,27 +93,38 @@ function asSettings(assume: Overrides): ConfigSetting[] {
 function resolveView(
   inputs: Inputs,
   assumed: Assumption<Release>,
-  configured: ConfigSetting[],
+  installation: Installation,
   ranUnder = assumed.value.rules,
 ): Resolution {
   const { transcript, config, assume, set } = inputs;
   const release = assumed.value;
   const { rules } = release;
   const record = recordOf(transcript);
-  const fromConfig = configLayer(configured, config?.format, release);
-  const corrections = configLayer(asSettings(assume), undefined, release);
-  const written = { ...fromConfig.values, ...corrections.values, ...set };
-
-  const route = routeFrom(written.route as Route | undefined, record, config);
+  const route = routeFrom((set?.route ?? assume.route) as Route | undefined, record, config);
   const implied = route.value === "proxy" ? null : route.value;
   const credential =
     route.source === "user" ? (implied ?? config?.credential ?? null) : (config?.credential ?? implied);
+
+  // A key that only the installed release has is no mistake in the config: it came after the session.
+  const cameLater = (name: string): boolean =>
+    !set?.release && findKey(name)?.accepts(installation.release.rules) === true && !findKey(name)?.accepts(rules);
+  const configured = settingsFor(config, installation, record.lastModel, rules).filter(
+    ({ key }) => (set || !isComparison(key)) && !cameLater(key),
+  );
+  // A key that only the provider's section holds brings no smart defaults.
+  const seeds = credential === "api-key" && (config?.credential === "api-key" || route.source === "user");
+  const fromConfig = configLayer(configured, config?.format, release, seeds && isSeeded(config, record.lastModel));
+  const corrections = configLayer(asSettings(assume), undefined, release);
+  const before = { ...fromConfig.values, ...corrections.values };
+  const written = { ...before, ...set };
 
   const lastConfigured = record.lastModel && config?.models[modelName(record.lastModel).toLowerCase()];
   const supportsPromptCacheKey = lastConfigured?.supportsPromptCacheKey ?? null;
   const mode = provenMode(record, ranUnder, supportsPromptCacheKey);
   // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
   const inheritsMode = mode !== "off" || !Object.keys(set ?? {}).some(isContextPruning);
+  // Where smart defaults already supply the mode, setting it keeps their ttl, as a write to the config does.
+  const modeIsWritten = "mode" in (config?.credential || mode === "cache-ttl" ? before : written);
   const { overheadChars } = transcript.info;
   const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : record.overheadTokens;
 
@@ -119,7 +132,7 @@ function resolveView(
     [
       [
         "default",
-        { ...smartDefaults(credential, "mode" in written, rules), "pruning.systemPromptTokens": systemPromptTokens },
+        { ...smartDefaults(credential, modeIsWritten, rules), "pruning.systemPromptTokens": systemPromptTokens },
       ],
       ["config", fromConfig.values],
       [
@@ -155,8 +168,6 @@ function resolveView(
   };
   for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };
 
-  // The smart defaults of an API key list the model by themselves.
-  const listsModels = credential === "api-key" || (config?.listsModels ?? !rules.defaultModelParams);
   const resolution: Resolution = {
     scenario,
     release,
@@ -164,11 +175,11 @@ function resolveView(
     values,
     prices: pricesOf(config),
     isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
-    placesOf: (key) => placesOf(key, fromConfig.winners.get(key), transcript, rules, listsModels),
+    installation,
     traps() {
       const misread = [...fromConfig.traps, ...corrections.traps].map((trap) => trap());
       const hasTtl = "ttl" in written || fromConfig.winners.has("ttl");
-      const ttlShortened = credential !== null && written.mode === "cache-ttl" && !hasTtl;
+      const ttlShortened = credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl;
       const replaced = ({ id, key }: { id: string; key: string }): boolean =>
         id !== "rejected-key" && key in (set ?? {});
       return [

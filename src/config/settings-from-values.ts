@@ -16,11 +16,15 @@ export const DEFAULT_VALUES = {
   ...Object.fromEntries(Object.entries(flatten(DEFAULT_SETTINGS)).filter(([, value]) => value !== null)),
   ttl: "5m",
   "heartbeat.every": "30m",
+  promptCacheKeepWarm: true,
   anthropicServerCompaction: false,
   "pruning.strategy": "off",
   "pruning.reserveForResponse": 4096,
   "pruning.systemPromptTokens": 0,
 } as Overrides;
+
+/** The ttl that smart defaults supply together with the mode. */
+export const SMART_TTL = "1h";
 
 const LIMITS = ["pruning.maxHistoryTokens", "pruning.maxHistoryAge", "pruning.maxHistoryMessages"];
 const TRIMMING_DEFAULTS = flatten(DEFAULT_RESULT_TRIMMING, "toolResultTrimming.") as Overrides;
@@ -58,6 +62,7 @@ export function stackLayers(layers: readonly Layer[], rules: Rules): Values {
   for (const { name, accepts } of KEYS) {
     if (accepts(rules)) values[name] = { value: DEFAULT_VALUES[name] ?? null, source: "default" };
   }
+  if (rules.serverCompaction === "default-on") values.anthropicServerCompaction.value = true;
   for (const [source, layer] of layers) {
     const preset = layer["pruning.preset"] as string | undefined;
     const given = preset ? { ...(flatten(PRESETS[preset], "pruning.") as Overrides), ...layer } : layer;
@@ -107,8 +112,9 @@ export function settingsFrom(values: Values, supportsPromptCacheKey: boolean | n
       tailChars: get("softTrim.tailChars"),
     },
     cacheRetention: get("cacheRetention"),
-    keepWarm: true,
-    heartbeatMs: ms("heartbeat.every"),
+    keepWarm: get("promptCacheKeepWarm"),
+    // A release without the key keeps its heartbeats outside the config, so none is assumed.
+    heartbeatMs: "heartbeat.every" in values ? ms("heartbeat.every") : 0,
     historyLimit: get("historyLimit"),
     toolResultMaxChars: get("contextLimits.toolResultMaxChars"),
     serverCompaction: get("anthropicServerCompaction") ? { threshold: get("anthropicCompactThreshold") } : null,
@@ -121,7 +127,7 @@ export function settingsFrom(values: Values, supportsPromptCacheKey: boolean | n
       keepRecentTokens: get("compaction.keepRecentTokens"),
       maxActiveTranscriptBytes: bytes("compaction.maxActiveTranscriptBytes"),
       truncateAfterCompaction: get("compaction.truncateAfterCompaction"),
-      identifierPolicy: get("compaction.identifierPolicy"),
+      identifierPolicy: get("compaction.identifierPolicy") === "off" ? "off" : "strict",
       memoryFlush: {
         enabled: get("compaction.memoryFlush.enabled"),
         softThresholdTokens: get("compaction.memoryFlush.softThresholdTokens"),

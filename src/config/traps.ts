@@ -11,7 +11,7 @@ import { windowThatFits } from "./window";
 
 /** Settings that are valid, and yet do not do what they seem to. */
 export function* settingTraps(
-  { scenario, release, values }: Resolution,
+  { scenario, release, values, installation }: Resolution,
   transcript: Transcript,
   ttlShortened: boolean,
 ): Generator<Trap> {
@@ -59,8 +59,10 @@ export function* settingTraps(
     yield { id: "mode-shortens-ttl", key: "ttl", sentence, fix: { ttl: "1h" } };
   }
   const { heartbeatMs, ttlMs } = settings;
-  const beats = transcript.info.writtenByOpenClaw || values["heartbeat.every"].source !== "default";
-  if (beats && heartbeatMs > 0 && heartbeatMs < ttlMs) {
+  if (heartbeatMs === 0 || heartbeatMs >= ttlMs) return;
+  const isSettable = installation.release.rules.heartbeatSettings;
+  if (values["heartbeat.every"].source !== "default" || (transcript.info.writtenByOpenClaw && isSettable)) {
+    const stop = isSettable ? { "heartbeat.every": "0m" } : undefined;
     yield {
       id: "heartbeat-within-ttl",
       key: "heartbeat.every",
@@ -69,7 +71,7 @@ export function* settingTraps(
         formatDuration(heartbeatMs),
         formatDuration(ttlMs),
       ),
-      fix: heartbeatMs > SHORT_LIFETIME_MS ? { ttl: "5m" } : { "heartbeat.every": "0m" },
+      fix: heartbeatMs > SHORT_LIFETIME_MS ? { ttl: "5m" } : stop,
     };
   }
 }

@@ -173,3 +173,8 @@ export function substitute(value: unknown, env: Env): unknown {
   });
   return complete ? text : undefined;
 }
+
+export function textAt(node: Node | undefined, path: string[], env: Env): string | undefined {
+  const text = substitute(nodeAt(node, path)?.value, env);
+  return (typeof text === "string" && text.trim()) || undefined;
+}

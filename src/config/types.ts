@@ -1,6 +1,6 @@
 import type { Route, Scenario } from "../engine/outcome";
 import type { Release } from "../engine/releases";
-import type { Transcript } from "../transcript/model";
+import type { Model, Transcript } from "../transcript/model";
 
 export type Value = string | number | boolean | string[];
 
@@ -29,6 +29,8 @@ export interface Trap {
     | "heartbeat-within-ttl"
     | "rejected-key"
     | "invalid-value"
+    | "ignored-key"
+    | "smart-default-wins"
     | "unknown-value"
     | "unmatched-pattern"
     | "ineligible-route"
@@ -63,13 +65,41 @@ export interface Config {
   settings: ConfigSetting[];
   /** By lower-case "provider/model". */
   models: Record<string, ConfigModel>;
-  /** Whether `agents.defaults.models` has entries. */
-  listsModels: boolean;
+  roster: Roster;
+  /** The names of the sections under `channels`. */
+  channels: string[];
   route: Route | null;
   /** The kind of Anthropic credential that OpenClaw would infer, which decides its smart defaults. */
   credential: "api-key" | "oauth" | null;
   /** `meta.lastTouchedVersion`. */
   lastRelease: string | null;
+}
+
+/** The models that a config's agents name, each as lower-case "provider/model". */
+export interface Roster {
+  primary: string | null;
+  /** The keys of `agents.defaults.models`. */
+  listed: string[];
+  /** Those, with every agent's primary model and fallbacks. */
+  named: string[];
+  /** OpenAI's models among them that neither a parameter nor an `agentRuntime` ties to a runtime yet. */
+  onCodex: string[];
+  /** `modelPolicy` decides which models are allowed, so `agents.defaults.models` does not. */
+  hasPolicy: boolean;
+}
+
+/** The OpenClaw that would read a change to the config, and what a session shows of where the change belongs. */
+export interface Installation {
+  release: Release;
+  /** Today's openclaw.json. */
+  config: Config | null;
+  route: Route;
+  credential: Config["credential"];
+  agent: string;
+  /** It names a chat: never log it. */
+  chat: Chat | null;
+  /** The models in use, the latest last. */
+  models: Model[];
 }
 
 /** A property's name, or the agent with that id in `agents.list`. */
@@ -92,6 +122,7 @@ export interface ConfigSetting {
 export interface Chat {
   channel: string;
   direct: boolean;
+  account?: string;
   peer?: string;
 }
 
@@ -124,8 +155,23 @@ export interface Resolution {
   isConfiguredOn: boolean;
   /** Worked out when asked for, since a sweep over settings has no use for them. */
   traps(): Trap[];
-  /** Where openclaw.json must hold a key for it to take effect in this session. It can name a chat: never log it. */
-  placesOf(key: string): Step[][];
+  /** The same in a preview as in the view as it ran. */
+  installation: Installation;
+}
+
+export interface Write {
+  /** It can name a chat: never log it. */
+  path: Step[];
+  value: Value;
+}
+
+/** What becomes of one key that is to be set. */
+export interface Placement {
+  writes: Write[];
+  /** Sentences on what is left out, and why. */
+  refusals: string[];
+  /** Sentences on what else a write does, or needs in order to work. */
+  cautions: string[];
 }
 
 export interface FileEdit {

@@ -91,6 +91,16 @@ export interface Rules {
   millionTokenModels: boolean;
   /** `agents.defaults.params` applies to every model. */
   defaultModelParams: boolean;
+  /** An agent's own `models` map can hold parameters. */
+  agentModelParams: boolean;
+  /** `modelPolicy` can take the place of `agents.defaults.models` as the list of allowed models. */
+  modelPolicy: boolean;
+  /** Any parameter for an OpenAI model moves it from the Codex runtime to OpenClaw's own. */
+  paramsChooseRuntime: boolean;
+  /** A channel's account can have history limits of its own. */
+  accountHistoryLimits: boolean;
+  /** `compaction.identifierPolicy` can be "custom". */
+  customIdentifierPolicy: boolean;
   apiKeyCacheRetention: "long" | "short";
   cacheRetentionKey: "cacheControlTtl" | "cacheRetention";
   /** The `heartbeat` keys exist. Later releases keep heartbeats as automation jobs, outside the config. */

@@ -1,13 +1,15 @@
 import { createAdvisor } from "../analysis/advice";
 import { sessionTotals } from "../analysis/totals";
+import { planChange } from "../config/change";
+import { modelName } from "../config/record";
 import { resolve } from "../config/resolve";
 import { configSnippet } from "../config/snippet";
-import type { Overrides, Resolution, Step } from "../config/types";
+import type { Installation, Overrides, Resolution } from "../config/types";
 import type { ListedSession } from "../sources/list-sessions";
 import { isUsersError } from "../text/errors";
 import { formatCount } from "../text/format";
 import { t } from "../text/translate";
-import type { Request } from "../transcript/model";
+import type { Model, Request } from "../transcript/model";
 import { Inspection } from "./inspection";
 import { pause } from "./pause";
 import { noticesOf } from "./report";
@@ -75,18 +77,16 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
 const identityOf = ({ entry, startedAt, usage }: Request): string =>
   `${entry.id} ${startedAt} ${usage?.promptTokens} ${usage?.output}`;
 
-const RETENTION = "cacheRetention";
-
 /** Weighs settings over the sessions that are added, counting each request once. */
 class Scales {
   private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
   private readonly notices = new Set<string>();
   /** Cache retention is set model by model, so it must be written for the models of every session. */
-  private readonly retentionPlaces = new Map<string, Step[]>();
+  private readonly models = new Map<string, Model>();
   private repeats = 0;
-  /** That of the session added last, whose release decides how a setting is written. */
-  private previewOf: ((set: Overrides) => Resolution) | null = null;
+  /** That of the session added last, which decides how a setting is written. */
+  private installation: Installation | null = null;
 
   constructor(private readonly options: AdviseOptions) {}
 
@@ -104,9 +104,8 @@ class Scales {
         await pause();
         signal?.throwIfAborted();
       }
-      this.previewOf = previewOf;
-      for (const place of resolution.placesOf(RETENTION))
-        this.retentionPlaces.set(JSON.stringify(place.slice(0, -1)), place);
+      this.installation = resolution.installation;
+      for (const model of resolution.installation.models) this.models.set(modelName(model), model);
     }
     this.repeats += inherited;
     for (const identity of identities) this.weighed.add(identity);
@@ -120,14 +119,9 @@ class Scales {
     if (this.repeats > 0) {
       notices.push(t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(this.repeats)));
     }
-    return { advice, snippet: set ? this.snippetFor(set) : "", notices };
-  }
-
-  private snippetFor(set: Overrides): string {
-    const preview = this.previewOf!(set);
-    // Old releases had another name for the key, and the last session's release decides.
-    const name = preview.placesOf(RETENTION)[0]?.at(-1) ?? RETENTION;
-    const places = [...this.retentionPlaces.values()].map((place) => place.with(-1, name));
-    return configSnippet(set, { ...preview, placesOf: (key) => (key === RETENTION ? places : preview.placesOf(key)) });
+    if (!set) return { advice, snippet: "", notices };
+    const installation = { ...this.installation!, models: [...this.models.values()] };
+    const { writes, refusals, cautions } = planChange(set, installation);
+    return { advice, snippet: configSnippet(writes), notices: [...notices, ...refusals, ...cautions] };
   }
 }

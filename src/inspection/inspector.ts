@@ -1,7 +1,4 @@
-import { readFile } from "node:fs/promises";
 import { createAdvisor } from "../analysis/advice";
-import { planEdit } from "../config/edit";
-import { configSnippet, pinnedAssumptions, strategyYaml } from "../config/snippet";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Entry } from "../transcript/model";
@@ -14,6 +11,7 @@ import type { Inspection, Reading, View } from "./inspection";
 import { markdownReport } from "./markdown";
 import { pause } from "./pause";
 import type { AnswerTo, Lens, ParamsOf, QuestionName } from "./protocol";
+import { edit, snippet } from "./questions/config";
 import { entry, record, texts } from "./questions/entry";
 import { overview } from "./questions/overview";
 import { rows } from "./questions/rows";
@@ -52,6 +50,8 @@ export class Inspector {
     compaction,
     texts,
     record,
+    snippet,
+    edit,
     rows: (scene, params) => rows(scene, params, this.searchFor(params.query)),
     findings: ({ view }) => rankedFindings(view),
     advice: ({ view }) => this.adviceOn(view),
@@ -59,8 +59,6 @@ export class Inspector {
       const fit = await findFit(inspection, view);
       return fit && { sentence: fit.sentence, assume: fit.assume && toTyped(fit.assume) };
     },
-    snippet: ({ view: { set, shown } }) => ({ config: configSnippet(set, shown.resolution), yaml: strategyYaml(set) }),
-    edit: ({ view }, { unsaved }) => this.editFor(view, unsaved),
     markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices),
     csv: ({ view }) => requestsCsv(view),
   };
@@ -117,13 +115,5 @@ export class Inspector {
       set: recommendation && toTyped(recommendation.set),
       curve: curve.map(({ saving, ...point }) => ({ ...point, saving: saving.value })),
     };
-  }
-
-  private async editFor({ set, shown, asRan }: View, unsaved: Record<string, string>): Promise<AnswerTo<"edit">> {
-    const { config } = this.inspection;
-    if (config?.format !== "json5") throw new UsageError(t("No openclaw.json is known for this session."));
-    const readText = async (file: string): Promise<string> => unsaved[file] ?? readFile(file, "utf8");
-    const edits = await planEdit(config.file, set, shown.resolution, readText, process.env);
-    return { edits, pinned: toTyped(pinnedAssumptions(set, asRan.resolution, shown.resolution)) };
   }
 }

@@ -68,15 +68,28 @@ export interface Questions {
   compaction(lens: Lens, params: { entry: number }): CompactionDetail | null;
 }
 
+/** Sentences on the previewed settings that are not written, and on what to know of those that are. */
+export interface Remarks {
+  refusals: string[];
+  cautions: string[];
+}
+
 /** What only the host asks, in order to carry out an `Action`. */
 export interface HostQuestions {
   /** JSON5 for openclaw.json, and YAML for the comparison settings. Either may be empty. */
-  snippet(lens: Lens, params: object): { config: string; yaml: string };
+  snippet(lens: Lens, params: object): Remarks & { config: string; yaml: string };
   /** `unsaved` holds the text of config files that are open and changed, by path. `pinned` is to join `assume`. */
   edit(
     lens: Lens,
     params: { unsaved: Record<string, string> },
-  ): { edits: { file: string; before: string; after: string }[]; pinned: Typed };
+  ): Remarks & {
+    /** The keys that can be written, whether or not the config has their values already. */
+    keys: string[];
+    /** The strings among the values written, which are no secret. */
+    texts: string[];
+    edits: { file: string; before: string; after: string }[];
+    pinned: Typed;
+  };
   markdown(lens: Lens, params: object): string;
   csv(lens: Lens, params: object): string;
   texts(lens: Lens, params: { request: number | null; entry: number }): { title: string; stored: string; sent: string };

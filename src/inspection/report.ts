@@ -7,6 +7,7 @@ import { describeEffect, lostContent } from "../analysis/effect";
 import { headline } from "../analysis/headline";
 import type { Analysis } from "../analysis/model";
 import type { Preview } from "../analysis/preview";
+import { changeFor } from "../config/change";
 import { modelName } from "../config/record";
 import { configSnippet } from "../config/snippet";
 import type { Replay } from "../engine/outcome";
@@ -78,16 +79,17 @@ export function figuresOf(view: View): Figures {
   };
 }
 
-function effectOf({ set, shown: { analysis, resolution } }: View): Report["effect"] {
+function effectOf({ set, asRan, shown: { analysis } }: View): Report["effect"] {
   if (!analysis.effect) return null;
   const delay = compactionDelay(analysis);
   const moved = delay && delay.kind !== "same" && delay.kind !== "not-reached" ? describeDelay(delay) : [];
+  const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
   return {
     set,
     ...analysis.effect,
     lost: lostContent(analysis as Preview),
-    sentences: [...describeEffect(analysis as Preview), ...moved],
-    snippet: configSnippet(set, resolution),
+    sentences: [...describeEffect(analysis as Preview), ...moved, ...refusals, ...cautions],
+    snippet: configSnippet(writes),
   };
 }
 

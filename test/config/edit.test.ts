@@ -1,18 +1,19 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
-import JSON5 from "json5";
 import { describe, it } from "mocha";
+import { changeFor, pinnedAssumptions } from "../../src/config/change";
 import { planEdit } from "../../src/config/edit";
 import { readConfig } from "../../src/config/read";
-import { configSnippet, pinnedAssumptions, strategyYaml } from "../../src/config/snippet";
+import { configSnippet, strategyYaml } from "../../src/config/snippet";
 import { asRan, configOf, preview, readText, recording, session, withPruning, write } from "./helpers";
 
 /** Applies a preview, checks that the edited config behaves like it, and returns the new texts by file name. */
 async function apply(files, set, assume = {}) {
   const [file, transcript] = [write(files), await session()];
-  const previewed = preview(transcript, set, await readConfig(file, {}), assume);
-  const edits = await planEdit(file, set, previewed, readText, {});
+  const config = await readConfig(file, {});
+  const previewed = preview(transcript, set, config, assume);
+  const edits = await planEdit(file, changeFor(set, asRan(transcript, config, assume)).writes, readText, {});
   for (const edit of edits) {
     assert.equal(readText(edit.file), edit.before);
     writeFileSync(edit.file, edit.after);
@@ -26,33 +27,6 @@ const around = (pruning) =>
   `// mine\r\n{\r\n  agents: {\r\n    defaults: {\r\n      contextPruning: ${pruning}, // why\r\n    },\r\n  },\r\n}\r\n`;
 
 describe("a snippet", () => {
-  it("holds only OpenClaw's keys, in their places, and pins the ttl", async () => {
-    const set = {
-      mode: "cache-ttl",
-      cacheRetention: "long",
-      window: 9000,
-      release: "2026.1.30",
-      "pruning.preset": "balanced",
-    };
-    assert.deepEqual(JSON5.parse(configSnippet(set, preview(await session(), set))).agents.defaults, {
-      contextPruning: { mode: "cache-ttl", ttl: "5m" },
-      models: { "anthropic/claude-sonnet-4-5": { params: { cacheControlTtl: "1h" } } },
-    });
-  });
-
-  it("does not start the list of allowed models in order to set cache retention", async () => {
-    const transcript = await session();
-    const written = (more) => {
-      const set = { cacheRetention: "long", ...more };
-      return JSON5.parse(configSnippet(set, preview(transcript, set))).agents.defaults;
-    };
-    const params = { cacheRetention: "long" };
-    assert.deepEqual(written({ release: "2026.7.35" }), { params });
-    assert.deepEqual(written({ release: "2026.7.35", route: "api-key" }), {
-      models: { "anthropic/claude-sonnet-4-5": { params } },
-    });
-  });
-
   it("behaves like the preview", async () => {
     const transcript = await session();
     const set = {
@@ -61,7 +35,7 @@ describe("a snippet", () => {
       "compaction.maxActiveTranscriptBytes": "2mb",
     };
     const previewed = preview(transcript, set);
-    const pasted = await configOf(configSnippet(set, previewed));
+    const pasted = await configOf(configSnippet(changeFor(set, asRan(transcript)).writes));
     assert.deepEqual(
       preview(transcript, { "hardClear.enabled": true }, pasted).scenario.settings,
       previewed.scenario.settings,
@@ -76,7 +50,7 @@ describe("a snippet", () => {
       "toolResultTrimming.truncationSuffix": "\n#…",
     };
     const previewed = preview(transcript, set);
-    assert.equal(configSnippet(set, previewed), "");
+    assert.equal(configSnippet(changeFor(set, asRan(transcript)).writes), "");
     const config = await readConfig(write({ "s.yaml": strategyYaml(set) }), {});
     assert.deepEqual(preview(transcript, {}, config).scenario.settings, previewed.scenario.settings);
   });
@@ -130,20 +104,21 @@ describe("an edit", () => {
     assert.deepEqual(await apply({ "a.json": around("{ mode: 'cache-ttl', ttl: '9m' }") }, { ttl: "9m" }), {});
   });
 
-  it("starts from unsaved text, and refuses a key that has no known place", async () => {
+  it("starts from unsaved text", async () => {
     const [file, transcript] = [write({ "a.json": "{}" }), await session()];
-    const plan = (set) => planEdit(file, set, preview(transcript, set), () => around("{ mode: 'cache-ttl' }"));
+    const plan = (set) =>
+      planEdit(file, changeFor(set, asRan(transcript)).writes, () => around("{ mode: 'cache-ttl' }"));
     assert.equal((await plan({ mode: "off" }))[0].after, around('{ mode: "off" }'));
-    await assert.rejects(plan({ historyLimit: 5 }), { name: "UsageError", message: /historyLimit/ });
   });
 
   it("leaves the session's past alone once the old settings are pinned", async () => {
     const transcript = await recording("2026.9.6/soft-trim");
     const set = { ttl: "9m", cacheRetention: "long" };
-    const [before, previewed] = [asRan(transcript), preview(transcript, set)];
-    const applied = await configOf(configSnippet(set, previewed));
+    const before = asRan(transcript);
+    const change = changeFor(set, before);
+    const applied = await configOf(configSnippet(change.writes));
     assert.deepEqual(
-      asRan(transcript, applied, pinnedAssumptions(set, before, previewed)).scenario.settings,
+      asRan(transcript, applied, pinnedAssumptions(change, before)).scenario.settings,
       before.scenario.settings,
     );
   });

@@ -4,9 +4,10 @@ import { pauses } from "../../analysis/figures";
 import { furthestGate, headline } from "../../analysis/headline";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
+import { changeFor } from "../../config/change";
 import { keysFor } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
-import { configSnippet, strategyYaml } from "../../config/snippet";
+import { strategyYaml } from "../../config/snippet";
 import type { Resolution, Value } from "../../config/types";
 import type { Settings } from "../../engine/settings";
 import { RELEASES } from "../../engine/releases";
@@ -144,14 +145,15 @@ function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
   const known = new Set(asRan.resolution.traps().map(({ sentence }) => sentence));
   const traps = shown.resolution.traps().filter(({ id, sentence }) => id !== "server-side" && !known.has(sentence));
   const rejected = Object.keys(errors).filter((key) => !(key in shown.resolution.values));
+  const { writes, refusals } = changeFor(set, asRan.resolution);
   return {
     tokensSaved: preview.effect.tokensSaved.value,
     saving: preview.effect.saving?.value ?? null,
     changesNothing: preview.effect.changedRequests === 0,
     request: mostChangedRequest(preview),
     sentences: describeEffect(preview),
-    warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key])],
-    isConfig: configSnippet(set, shown.resolution) !== "",
+    warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key]), ...refusals],
+    isConfig: writes.length > 0,
     isComparison: strategyYaml(set) !== "",
   };
 }

@@ -1,0 +1,60 @@
+import { changeFor, pinnedAssumptions, planChange } from "../../config/change";
+import { planEdit } from "../../config/edit";
+import { installationOf } from "../../config/installation";
+import { isComparison } from "../../config/keys";
+import { readConfig } from "../../config/read";
+import { configSnippet, strategyYaml } from "../../config/snippet";
+import { formatOf, readFromDisk } from "../../config/tree";
+import { UsageError } from "../../text/errors";
+import { t } from "../../text/translate";
+import type { AnswerTo, ParamsOf } from "../protocol";
+import type { Scene } from "../scene";
+import { toTyped } from "../typed";
+
+/** Sentences on what was typed and is not a setting that any config could take. */
+function leftOut({ view: { set }, errors }: Scene): string[] {
+  const assumptions = ["release", "route", "window"].filter((name) => name in set).join(", ");
+  return [
+    ...Object.entries(errors.set).map(([name, why]) => `${t("{0} is left out.", name)} ${why}`),
+    ...(assumptions ? [t("A previewed {0} is not a setting, so it is not written.", assumptions)] : []),
+  ];
+}
+
+export function snippet(scene: Scene): AnswerTo<"snippet"> {
+  const { set, asRan } = scene.view;
+  const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
+  return {
+    config: configSnippet(writes),
+    yaml: strategyYaml(set),
+    refusals: [...refusals, ...leftOut(scene)],
+    cautions,
+  };
+}
+
+export async function edit(scene: Scene, { unsaved }: ParamsOf<"edit">): Promise<AnswerTo<"edit">> {
+  const { transcript, watchPaths } = scene.inspection;
+  const { set, asRan } = scene.view;
+  const [file] = watchPaths.config;
+  if (!file) throw new UsageError(t("No openclaw.json was found for this session."));
+  if (formatOf(file) === "yaml")
+    throw new UsageError(t("OpenClaw does not read {0}. Choose an openclaw.json to apply the settings to.", file));
+
+  // The text that will be edited decides what is needed, and it can be newer than the one that the view was made from.
+  const readText = async (path: string): Promise<string> => unsaved[path] ?? readFromDisk(path);
+  const config = await readConfig(file, process.env, readText);
+  const { release, scenario, values } = asRan.resolution;
+  const change = planChange(set, installationOf(transcript, config, release, scenario.route), values);
+  const comparisons = Object.keys(set).filter(isComparison).join(", ");
+  return {
+    keys: change.keys,
+    texts: change.writes.flatMap(({ value }) => value).filter((value) => typeof value === "string"),
+    edits: await planEdit(file, change.writes, readText, process.env),
+    pinned: toTyped(pinnedAssumptions(change, asRan.resolution)),
+    refusals: [
+      ...change.refusals,
+      ...leftOut(scene),
+      ...(comparisons ? [t("{0} is only for comparison: no OpenClaw release has it.", comparisons)] : []),
+    ],
+    cautions: change.cautions,
+  };
+}
