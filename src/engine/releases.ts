@@ -239,6 +239,7 @@ const TABLE: Record<string, Row> = {
     stubs: "dropped",
     cleanupWindow: "three-closed-turns",
     reserveLimit: "quarter",
+    agentModelParams: true,
     starts: ["frozen-list", "header-v4"],
   },
   "2026.9.4": {},
@@ -247,7 +248,6 @@ const TABLE: Record<string, Row> = {
     recorded: true,
     heartbeatFilter: "with-events",
     modelContextTokens: "capped-by-window",
-    agentModelParams: true,
     addRoutes: ["openrouter-z-ai", "openai"],
   },
   // Only some of the later releases could be read. Each change stands at the first one that is known to have it.
