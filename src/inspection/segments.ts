@@ -1,4 +1,4 @@
-import { maskCredentials } from "../text/credentials";
+import { maskCredentials, maskExcerpt } from "../text/credentials";
 import type { Segment } from "./answers";
 
 /** The notes that pruning, cleanup and the size limits put into a text. */
@@ -46,9 +46,12 @@ export function markDifferences(
   const lastTaken = pieces.findLastIndex((piece, i) => i % 2 === 0 && piece !== "");
   // Pieces are taken from the whole text masked, since a cut can fall in the middle of a credential.
   const masked = maskCredentials(stored);
-  let at = 0;
+  // Where a piece is not found, the rule that made it is unknown, and any part of it may come from a credential.
+  let maskedSent: string | undefined;
+  let [at, sentAt] = [0, 0];
   pieces.forEach((piece, i) => {
-    if (i % 2 === 1) return add(result.sent, "added", piece);
+    sentAt += piece.length;
+    if (i % 2 === 1) return add(result.sent, "added", maskCredentials(piece));
     // Repetitive output can hold a tail many times over; the one that was kept is at the end.
     const isTail = i > 0 && i === lastTaken && stored.endsWith(piece) && stored.length - piece.length >= at;
     const found = isTail ? stored.length - piece.length : stored.indexOf(piece, at);
@@ -57,7 +60,10 @@ export function markDifferences(
     add(result.stored, "cut", masked.slice(at, start));
     add(result.stored, "kept", masked.slice(start, start + length));
     add(result.sent, "kept", masked.slice(start, start + length));
-    add(result.sent, "added", maskCredentials(piece).slice(length));
+    if (length < piece.length) {
+      maskedSent ??= maskExcerpt(sent, stored);
+      add(result.sent, "added", maskedSent.slice(sentAt - piece.length + length, sentAt));
+    }
     at = start + length;
   });
   add(result.stored, "cut", masked.slice(at));

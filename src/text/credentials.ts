@@ -1,27 +1,55 @@
-/** In JSON a line or a column starts after an escape, whose letter leaves no word boundary. */
-const AFTER_ESCAPE = String.raw`(?<=\\[nrt])`;
-const START = String.raw`(?:\b|${AFTER_ESCAPE})`;
+import { CREDENTIAL_FORMS } from "./credential-forms";
+import { privateKeySpans, type Span } from "./private-keys";
 
-const CREDENTIAL = new RegExp(
-  [
-    String.raw`${START}(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|xapp-|AIza|npm_|hf_|gsk_|ya29\.)(?=[\w-]{0,200}\d)[\w-]{20,}`,
-    String.raw`${START}(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
-    String.raw`(?:(?<![\w-])|${AFTER_ESCAPE})eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]{10,}`,
-    String.raw`${START}\d{8,10}:AA[\w-]{30,}`,
-    String.raw`(?<=${START}(?:Bearer|Basic) )(?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{20,}`,
-    String.raw`(?<=:\/\/[^\s:/@]{1,64}:)[^\s/@]{3,128}(?=@)`,
-    String.raw`(?<=PRIVATE KEY-----)(?:[A-Za-z0-9+/=\s]|\\n){40,}`,
-  ].join("|"),
-  "g",
-);
-
-/** What is left of a credential, so that one can tell what kind it was. */
+/** No credential and its name are shorter. */
+const SHORTEST = 10;
+/** How much of what follows a match decides whether it is a credential. */
+const JUDGED = 256;
+/** What is left of a credential with a prefix, so that one can tell what kind it was. */
 const SHOWN = 4;
+/** The shortest piece of a credential that is recognised in an excerpt. */
+const FRAGMENT = 8;
 
-/** Hides keys and tokens of well-known forms in transcript text that is about to be shown. The length stays. */
-export function maskCredentials(text: string): string {
-  return text.replace(CREDENTIAL, (found) => {
-    const shown = found.length > 5 * SHOWN ? SHOWN : 0;
-    return found.slice(0, shown) + found.slice(shown).replace(/\S/g, "•");
-  });
+function credentialSpans(text: string): Span[] {
+  const spans = privateKeySpans(text);
+  for (const { start, rest } of CREDENTIAL_FORMS) {
+    start.lastIndex = 0;
+    for (let match; (match = start.exec(text));) {
+      const end = start.lastIndex;
+      const pattern = rest(match, text.slice(end, end + JUDGED));
+      if (!pattern) continue;
+      pattern.lastIndex = end;
+      start.lastIndex = pattern.test(text) ? pattern.lastIndex : end;
+      spans.push([match.groups?.secret ? match.index + SHOWN : end, start.lastIndex]);
+    }
+  }
+  return spans;
+}
+
+function blotOut(text: string, spans: Span[]): string {
+  let masked = "";
+  let done = 0;
+  for (const [from, to] of spans.sort((a, b) => a[0] - b[0])) {
+    if (to <= done) continue;
+    masked += text.slice(done, from) + "•".repeat(to - Math.max(from, done));
+    done = to;
+  }
+  return masked + text.slice(done);
+}
+
+/** Hides the keys, tokens and passwords in a text that is about to be shown. The length stays. */
+export const maskCredentials = (text: string): string =>
+  text.length < SHORTEST ? text : blotOut(text, credentialSpans(text));
+
+/** Masks a text made from pieces of `whole`, in which a cut may have parted a credential from what gives it away. */
+export function maskExcerpt(excerpt: string, whole: string): string {
+  const fragments = new Set<string>();
+  for (const [from, to] of credentialSpans(whole)) {
+    for (let at = from; at + FRAGMENT <= to; at++) fragments.add(whole.slice(at, at + FRAGMENT));
+  }
+  const spans = credentialSpans(excerpt);
+  for (let at = 0; fragments.size > 0 && at + FRAGMENT <= excerpt.length; at++) {
+    if (fragments.has(excerpt.slice(at, at + FRAGMENT))) spans.push([at, at + FRAGMENT]);
+  }
+  return blotOut(excerpt, spans);
 }

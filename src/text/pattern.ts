@@ -1,2 +1,4 @@
+export const escapePattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
 /** Matches a text as typed, in either case. */
-export const literalPattern = (text: string): RegExp => new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "i");
+export const literalPattern = (text: string): RegExp => new RegExp(escapePattern(text), "i");
