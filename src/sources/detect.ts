@@ -3,6 +3,8 @@ import { t } from "../text/translate";
 import { isObject, type JsonObject } from "../transcript/json";
 import { readHead, type ByteSource } from "./byte-source";
 import { claudeCodeFormat } from "./claude-code-format";
+import { isColdHeader } from "./cold-archive";
+import { isFile, realFileOf, statOf, withFile } from "./files";
 import type { Format } from "./format";
 import { ChunkReader, parseLines } from "./lines";
 import { sessionFormat } from "./session-format";
@@ -20,6 +22,13 @@ const ZSTD = "\x28\xb5\x2f\xfd";
 export function containerOf(source: ByteSource): "sqlite" | "zstd" | "jsonl" {
   const magic = readHead(source, SQLITE.length).toString("latin1");
   return magic === SQLITE ? "sqlite" : magic.startsWith(ZSTD) ? "zstd" : "jsonl";
+}
+
+/** A database in use is not opened to look at it, since closing a descriptor drops all this process's locks on it. */
+export function isDatabase(path: string): boolean {
+  const stats = statOf(path);
+  if (stats?.isFile() && stats.size > 0 && isFile(`${realFileOf(path)}-shm`)) return true;
+  return withFile(path, ({ source }) => containerOf(source) === "sqlite");
 }
 
 /** Finds the first line that belongs to a known format. Otherwise the error says what the file seems to be. */
@@ -50,14 +59,13 @@ export function detectFormat(source: ByteSource): { format: Format; firstLine: J
 const exportMessage = (): string =>
   t("This is an exported session, which cannot be read yet. Open the session's own transcript or database.");
 
-export const coldArchiveMessage = (): string =>
-  t("This session is in one of OpenClaw's cold archives, which cannot be read yet. Restore it in OpenClaw first.");
-
 function describeLine(line: JsonObject): string {
   if (line.traceSchema) {
     return t("This is an OpenClaw trajectory, a diagnostic log. Open the session's own transcript or database.");
   }
-  if (line.kind === "header" && line.sessionId) return coldArchiveMessage();
+  if (isColdHeader(line)) {
+    return t("This is one of OpenClaw's cold archives, unpacked. Open the .zst file or the agent's database.");
+  }
   return isObject(line.header) && Array.isArray(line.entries) ? exportMessage() : "";
 }
 

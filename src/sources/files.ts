@@ -1,4 +1,15 @@
-import { closeSync, fstatSync, openSync, readdirSync, statSync, type Dirent, type Stats } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  statSync,
+  type Dirent,
+  type Stats,
+} from "node:fs";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import { descriptorSource, type ByteSource } from "./byte-source";
@@ -15,6 +26,14 @@ export function statOf(path: string): Stats | null {
 export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
 export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 
+/** Changes whenever one of the files is written, replaced, created or deleted. */
+export function stampOf(paths: string[]): string {
+  return paths
+    .map(statOf)
+    .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`)
+    .join();
+}
+
 /** Empty if the folder cannot be read. */
 export function childrenOf(folder: string): Dirent[] {
   try {
@@ -29,6 +48,16 @@ export function accessError(path: string, error: unknown): InputError {
   if (code === "ENOENT" || code === "ENOTDIR") return new InputError(t("{0} does not exist.", path));
   if (code === "EACCES" || code === "EPERM") return new InputError(t("You have no permission to read {0}.", path));
   return new InputError(t("{0} cannot be read ({1}).", path, code));
+}
+
+/** Where a readable file really is. SQLite follows links, and keeps its -wal and -shm files there. */
+export function realFileOf(path: string): string {
+  try {
+    accessSync(path, constants.R_OK);
+    return realpathSync(path);
+  } catch (error) {
+    throw accessError(path, error);
+  }
 }
 
 /** A file opened for reading. It stays readable after it is renamed or deleted. */

@@ -4,14 +4,14 @@ import { setImmediate } from "node:timers/promises";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import { stringOf } from "../transcript/json";
-import { containerOf, detectFormat } from "./detect";
+import { containerOf, detectFormat, isDatabase } from "./detect";
 import { idFromName, isArchiveName, isTranscriptName } from "./file-names";
 import { accessError, childrenOf, isFile, isFolder, withFile, type OpenFile } from "./files";
 import type { SessionChoice } from "./format";
 import { newestFirst } from "./reading";
 import { readIndex, type IndexEntry } from "./session-index";
 import { agentOf } from "./state-folders";
-import { withStore } from "./store";
+import { newerSchemaNotice, NEWEST_SCHEMA, withStore } from "./store";
 
 /** `openTranscript(file, { session: id })` opens it. */
 export interface ListedSession extends SessionChoice {
@@ -44,8 +44,7 @@ export async function listSessions(path: string, { onNotice }: ListOptions = {})
   // An empty list would wrongly say that there are no sessions.
   if (sessions.length === 0 && listing.failures.length > 0) throw listing.failures[0].error;
   for (const { file, error } of listing.failures) onNotice?.(t("Skipped {0}. {1}", file, error.message));
-  if (listing.cold === 1) onNotice?.(t("1 session is in a cold archive, which cannot be read yet."));
-  if (listing.cold > 1) onNotice?.(t("{0} sessions are in cold archives, which cannot be read yet.", listing.cold));
+  for (const [file, schema] of listing.newerSchemas) onNotice?.(t("{0}: {1}", file, newerSchemaNotice(schema)));
   return sessions;
 }
 
@@ -78,7 +77,7 @@ function filesIn(folder: string, depth: number): string[] {
 
 class Listing {
   readonly failures: { file: string; error: InputError }[] = [];
-  cold = 0;
+  readonly newerSchemas = new Map<string, number>();
   private readonly inFiles = new Map<string, ListedSession>();
   private readonly inRows = new Map<string, ListedSession>();
   /** By the name of the file that OpenClaw writes with the same content. */
@@ -87,12 +86,10 @@ class Listing {
 
   async add(file: string, named: boolean): Promise<void> {
     try {
-      const session = withFile(file, (open) =>
-        containerOf(open.source) === "sqlite" ? null : this.describe(file, open, named),
-      );
-      if (session === null) await this.addStore(file);
+      if (isDatabase(file)) return await this.addStore(file);
+      const session = withFile(file, (open) => this.describe(file, open, named));
       // The same id at the same size is a copy.
-      else if (session) this.inFiles.set(`${session.agent} ${session.id} ${session.bytes}`, session);
+      if (session) this.inFiles.set(`${session.agent} ${session.id} ${session.bytes}`, session);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.failures.push({ file, error });
@@ -132,25 +129,25 @@ class Listing {
     };
   }
 
-  private addStore(file: string): Promise<void> {
-    return withStore(file, (store) => {
-      const agent = store.owner().agent ?? agentOf(file);
-      const sessions = store.sessions();
-      for (const { id, title, updatedAt, archived, archive } of sessions) {
-        const session = {
-          id,
-          agent,
-          file,
-          title,
-          updatedAt: updatedAt || Math.floor(statSync(file).mtimeMs),
-          bytes: archive?.bytes ?? null,
-          archived,
-        };
-        if (archive) this.inBlobs.set(`${agent} ${archive.name}`, session);
-        else this.inRows.set(`${agent} ${id}`, session);
-      }
-      const readable = new Set(sessions.map(({ id }) => id));
-      this.cold += store.coldSessions().filter((id) => !readable.has(id)).length;
-    });
+  private async addStore(file: string): Promise<void> {
+    const { agent, schema, sessions } = await withStore(file, (store) => ({
+      agent: store.owner().agent ?? agentOf(file),
+      schema: store.schema,
+      sessions: store.sessions(),
+    }));
+    if (schema > NEWEST_SCHEMA && sessions.length > 0) this.newerSchemas.set(file, schema);
+    for (const { id, title, updatedAt, archived, archive } of sessions) {
+      const session = {
+        id,
+        agent,
+        file,
+        title,
+        updatedAt: updatedAt || Math.floor(statSync(file).mtimeMs),
+        bytes: archive?.bytes ?? null,
+        archived,
+      };
+      if (archive) this.inBlobs.set(`${agent} ${archive.name}`, session);
+      else this.inRows.set(`${agent} ${id}`, session);
+    }
   }
 }

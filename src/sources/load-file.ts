@@ -9,11 +9,11 @@ import { agentOf } from "./state-folders";
 /** Reads a transcript file or an archive of one. */
 export async function loadFile(path: string, file: OpenFile, options: ReadOptions): Promise<Loaded> {
   let seen = file.stats();
-  const { reader, container } = await readLines(file.source, options);
+  const { reader, finish, container } = await readLines(file.source, options);
   const id = idFromName(path);
 
   function view(): View {
-    const linked = reader.finish(options.session === id ? undefined : options.session);
+    const linked = finish(options.session === id ? undefined : options.session);
     const indexed = linked.info.format === "session" ? readIndex(dirname(path)).get(linked.info.id || id) : undefined;
     return viewOf(linked, { id, container, agent: agentOf(path), bytes: seen.size, index: indexed ?? NOT_INDEXED });
   }

@@ -3,68 +3,110 @@ import { formatCount } from "../text/format";
 import { t } from "../text/translate";
 import type { ReleaseEvidence } from "../transcript/model";
 import { memorySource } from "./byte-source";
-import { coldArchiveMessage } from "./detect";
-import { isFile } from "./files";
+import { isFile, realFileOf } from "./files";
 import type { Linked } from "./format";
 import { readLines, viewOf, type Change, type Loaded, type View } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
 import { RowReader } from "./row-reader";
+import type { IndexEntry } from "./session-index";
 import { agentOf } from "./state-folders";
-import { withStore, type Store, type StoredSession } from "./store";
+import { newerSchemaNotice, NEWEST_SCHEMA, withStore, type Store, type StoredSession } from "./store";
+import { withUnknown } from "./with-unknown";
 
 const ATTEMPTS = 3;
 
+/** What one visit to the database found. */
+interface Visit {
+  sessions: StoredSession[];
+  session: StoredSession;
+  index: IndexEntry;
+  agent: string | null;
+  release: string | null;
+  schema: number;
+  content: RowReader | Linked;
+}
+
 /** Reads one session of an agent's SQLite database. */
-export function loadStore(path: string, options: ReadOptions): Promise<Loaded> {
-  return withStore(path, async (store) => {
-    let sessions = store.sessions();
-    let session = choose(store, sessions, options.session);
+export async function loadStore(path: string, options: ReadOptions): Promise<Loaded> {
+  let last = await withStore(path, async (store) => {
+    const sessions = store.sessions();
+    const session = choose(store, sessions, options.session);
     const { id, archive } = session;
-    const { agent, release } = store.owner();
-    const content = archive ? await readArchive(store, archive.name, options) : await readRows(store, id, options);
-    const evidence: ReleaseEvidence[] = archive ? [] : [{ sign: "sqlite" }];
-    if (release) evidence.push({ sign: "named", release, where: "store" });
-
-    function view(): View {
-      const linked = content instanceof RowReader ? content.assembly.finish(undefined, null) : content;
-      const others = sessions
-        .filter((other) => other.id !== id)
-        .map(({ id, title, updatedAt }) => ({ id, title, updatedAt }));
-      const notices = [...linked.notices];
-      if (options.session === undefined && others.length > 0) {
-        notices.push(
-          t(
-            "This database holds {0} sessions. The most recently updated one is shown.",
-            formatCount(others.length + 1),
-          ),
-        );
-      }
-      const bytes = content instanceof RowReader ? content.bytes : (archive?.bytes ?? 0);
-      return viewOf(
-        { ...linked, info: { ...linked.info, id }, evidence: [...linked.evidence, ...evidence], notices, others },
-        { id, container: "sqlite", agent: agent ?? agentOf(path), bytes, index: session.index },
-      );
-    }
-
-    async function readAdded(current: Store): Promise<Change | "stale"> {
-      sessions = current.sessions();
-      const now = sessions.find((other) => other.id === id);
-      if (!now || (now.archive && !archive)) return "gone";
-      session = now;
-      if (!(content instanceof RowReader)) return "unchanged";
-      const [bytes, amendments] = [content.bytes, content.assembly.amendments];
-      if (!(await content.readOn(current, {}))) return "stale";
-      if (content.bytes === bytes) return "unchanged";
-      return content.assembly.amendments === amendments ? "appended" : "reloaded";
-    }
-
-    return {
-      watchPaths: [path, `${path}-wal`],
-      view,
-      catchUp: async () => (isFile(path) ? withStore(path, readAdded) : "gone"),
-      close: () => {},
-    };
+    const content = await (archive ? readArchive(store, archive.name, options) : readRows(store, path, id, options));
+    return visitOf(store, sessions, session, content);
   });
+  /** False from the moment that the reader takes in rows until their visit has proved sound. */
+  let canReadOn = true;
+
+  async function revisit(store: Store): Promise<{ change: Change; visit: Visit }> {
+    const sessions = store.sessions();
+    const session = sessions.find(({ id }) => id === last.session.id);
+    if (!session || (session.archive && !last.session.archive)) return { change: "gone", visit: last };
+    const { content, change } = await readAdded(store);
+    const visit = visitOf(store, sessions, session, content);
+    const isUpgraded = visit.schema !== last.schema || visit.release !== last.release;
+    return { change: isUpgraded ? "reloaded" : change, visit };
+  }
+
+  async function readAdded(store: Store): Promise<{ change: Change; content: Visit["content"] }> {
+    const { content, session } = last;
+    if (!(content instanceof RowReader)) return { change: "unchanged", content };
+    const [rows, amendments] = [content.count, content.assembly.amendments];
+    if (canReadOn) {
+      canReadOn = false;
+      if (await content.readOn(store, {})) {
+        if (content.count === rows) return { change: "unchanged", content };
+        return { change: content.assembly.amendments === amendments ? "appended" : "reloaded", content };
+      }
+    }
+    return { change: "reloaded", content: await readRows(store, path, session.id, {}) };
+  }
+
+  async function catchUp(): Promise<Change> {
+    if (!isFile(path)) return "gone";
+    const { change, visit } = await withStore(path, revisit);
+    last = visit;
+    canReadOn ||= change !== "gone";
+    return change;
+  }
+
+  return {
+    watchPaths: [path, `${realFileOf(path)}-wal`],
+    view: () => viewOfVisit(last, path, options.session !== undefined),
+    catchUp,
+    close: () => {},
+  };
+}
+
+function visitOf(store: Store, sessions: StoredSession[], session: StoredSession, content: Visit["content"]): Visit {
+  return { sessions, session, index: store.indexOf(session), ...store.owner(), schema: store.schema, content };
+}
+
+function viewOfVisit(visit: Visit, path: string, wasChosen: boolean): View {
+  const { sessions, session, index, agent, release, schema, content } = visit;
+  const { id, archive } = session;
+  let linked = content instanceof RowReader ? content.finish() : content;
+  if (schema > NEWEST_SCHEMA) linked = withUnknown(linked, { kind: "schema", from: 0 }, newerSchemaNotice(schema));
+
+  const evidence: ReleaseEvidence[] = [...linked.evidence];
+  if (!archive) evidence.push({ sign: "sqlite" });
+  evidence.push({ sign: "schema", version: schema });
+  if (release) evidence.push({ sign: "named", release, where: "store" });
+
+  const others = sessions
+    .filter((other) => other.id !== id)
+    .map(({ id, title, updatedAt }) => ({ id, title, updatedAt }));
+  const notices = [...linked.notices];
+  if (!wasChosen && others.length > 0) {
+    notices.push(
+      t("This database holds {0} sessions. The most recently updated one is shown.", formatCount(others.length + 1)),
+    );
+  }
+  const bytes = content instanceof RowReader ? content.bytes : (archive?.bytes ?? 0);
+  return viewOf(
+    { ...linked, info: { ...linked.info, id }, evidence, notices, others },
+    { id, container: "sqlite", agent: agent ?? agentOf(path), bytes, index },
+  );
 }
 
 function choose(store: Store, sessions: StoredSession[], id: string | undefined): StoredSession {
@@ -78,19 +120,18 @@ function choose(store: Store, sessions: StoredSession[], id: string | undefined)
   const live = sessions.find(({ archive }) => !archive);
   const session = id === undefined ? (live ?? sessions.at(0)) : sessions.find((other) => other.id === id);
   if (session) return session;
-  if (store.coldSessions().some((cold) => id === undefined || cold === id)) throw new InputError(coldArchiveMessage());
   if (sessions.length === 0) throw new InputError(t("This database holds no sessions yet."));
   throw unknownSession(sessions.map((other) => other.id));
 }
 
 async function readArchive(store: Store, name: string, options: ReadOptions): Promise<Linked> {
-  const { reader } = await readLines(memorySource([store.archive(name)]), options);
-  return reader.finish(undefined);
+  const { finish } = await readLines(memorySource([store.archive(name)]), options);
+  return finish(undefined);
 }
 
-async function readRows(store: Store, id: string, options: ReadOptions): Promise<RowReader> {
+async function readRows(store: Store, path: string, id: string, options: ReadOptions): Promise<RowReader> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const reader = new RowReader(id);
+    const reader = new RowReader(path, id);
     if (await reader.readOn(store, options)) return reader;
   }
   throw new InputError(t("The session is being rewritten. Try again in a moment."));

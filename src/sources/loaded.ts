@@ -1,6 +1,7 @@
-import type { Transcript } from "../transcript/model";
-import type { SessionInfo } from "../transcript/model";
+import { t } from "../text/translate";
+import type { SessionInfo, Transcript } from "../transcript/model";
 import type { ByteSource } from "./byte-source";
+import { linesOf, unwrapCold, withUnknownColdLines, type ColdRows } from "./cold-archive";
 import { containerOf } from "./detect";
 import type { Linked, SessionChoice } from "./format";
 import { LineReader } from "./line-reader";
@@ -52,6 +53,7 @@ export function viewOf({ info, others, ...linked }: Linked, { id, index, ...arou
 export interface ReadLines {
   reader: LineReader;
   container: "jsonl" | "zstd";
+  finish(session: string | undefined): Linked;
 }
 
 /** Reads JSON Lines, compressed or not. */
@@ -60,14 +62,24 @@ export async function readLines(source: ByteSource, options: ReadOptions): Promi
   if (containerOf(source) !== "zstd") {
     const reader = new LineReader(source);
     await reader.readOn(options);
-    return { reader, container: "jsonl" };
+    return { reader, container: "jsonl", finish: (session) => reader.finish(session) };
   }
   const size = source.size();
   const half = (which: number): ReadOptions => ({
     signal,
     onProgress: (done, total) => onProgress?.(Math.floor(((which + done / total) / 2) * size), size),
   });
-  const reader = new LineReader(await decompress(source, half(0)));
+  const unpacked = await decompress(source, half(0));
+  const cold = await unwrapCold(unpacked, { signal });
+  const reader = new LineReader(cold ? linesOf(cold.rows) : unpacked);
   await reader.readOn(half(1));
-  return { reader, container: "zstd" };
+  const finish = (session: string | undefined): Linked =>
+    cold ? withColdCaveats(reader.finish(session), cold) : reader.finish(session);
+  return { reader, container: "zstd", finish };
+}
+
+/** Nothing in a cold archive tells whether it is a whole session or one chunk. */
+function withColdCaveats(linked: Linked, { unknownLines }: ColdRows): Linked {
+  const notice = t("A cold archive may hold only a part of its session. Open the agent's database for all of it.");
+  return withUnknownColdLines({ ...linked, notices: [notice, ...linked.notices] }, unknownLines);
 }

@@ -2,7 +2,7 @@ import { InputError, isUsersError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
 import { memorySource } from "./byte-source";
-import { containerOf } from "./detect";
+import { containerOf, isDatabase } from "./detect";
 import { idFromName } from "./file-names";
 import { OpenFile } from "./files";
 import type { SessionChoice } from "./format";
@@ -47,9 +47,9 @@ export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {
   if (containerOf(source) === "sqlite") {
     throw new InputError(t("A SQLite database can only be opened as a file on the computer that holds it."));
   }
-  const { reader, container } = await readLines(source, options);
+  const { finish, container } = await readLines(source, options);
   const surroundings = { id: "", container, agent: null, bytes: bytes.length, index: NOT_INDEXED };
-  const view = viewOf(reader.finish(options.session), surroundings);
+  const view = viewOf(finish(options.session), surroundings);
   checkSession(view, options.session);
   return view.transcript;
 }
@@ -61,16 +61,14 @@ function checkSession({ transcript, sessions }: View, asked: string | undefined)
 
 async function load(path: string, options: ReadOptions): Promise<Loaded> {
   options.signal?.throwIfAborted();
+  if (isDatabase(path)) return (await import("./load-store")).loadStore(path, options);
   const file = new OpenFile(path);
   try {
-    if (containerOf(file.source) !== "sqlite") return await loadFile(path, file, options);
+    return await loadFile(path, file, options);
   } catch (error) {
     file.close();
     throw error;
   }
-  file.close();
-  const { loadStore } = await import("./load-store");
-  return loadStore(path, options);
 }
 
 class FollowedTranscript implements OpenTranscript {

@@ -48,7 +48,7 @@ export function indexEntryOf(sessionKey: string, entry: JsonObject): IndexEntry 
   };
 }
 
-function overheadOf(report: JsonObject): number | null {
+export function overheadOf(report: JsonObject): number | null {
   const system = amountOf(objectOf(report.systemPrompt).chars);
   if (system === null) return null;
   const tools = objectOf(report.tools);

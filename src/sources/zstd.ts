@@ -6,8 +6,14 @@ import { pause, type ReadOptions } from "./reading";
 
 const STEP_BYTES = 256 * 1024;
 
+const damagedArchive = (): InputError => new InputError(t("The Zstandard archive is damaged or incomplete."));
+
 /** Node's own decoder is missing before version 22, and returns a truncated archive's start without an error. */
-export async function decompress(source: ByteSource, options: ReadOptions): Promise<ByteSource> {
+export async function decompress(
+  source: ByteSource,
+  options: ReadOptions,
+  damaged = damagedArchive,
+): Promise<ByteSource> {
   const { Decompress } = await import("fzstd");
   const pieces: Uint8Array[] = [];
   let unpacked = 0;
@@ -20,7 +26,7 @@ export async function decompress(source: ByteSource, options: ReadOptions): Prom
     try {
       stream.push(source.read(Buffer.allocUnsafe(STEP_BYTES), position), position + STEP_BYTES >= size);
     } catch (error) {
-      throw error instanceof InputError ? error : new InputError(t("The Zstandard archive is damaged or incomplete."));
+      throw error instanceof InputError ? error : damaged();
     }
     await pause(options, position, size);
   }

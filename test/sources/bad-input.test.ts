@@ -72,7 +72,7 @@ describe("files that are no transcript", () => {
     [/pretty-printed/, lines.map((line) => JSON.stringify(line, null, 2)).join("\n")],
     [/JSON list/, `[\n${lines.map((line) => JSON.stringify(line)).join(",\n")}\n]`],
     [/trajectory/, jsonl([{ traceSchema: "openclaw-trajectory", type: "session.started" }])],
-    [/cold archive/, zstdFrame(jsonl([{ kind: "header", version: 1, sessionId: "s" }]))],
+    [/cold archives, unpacked/, jsonl([{ kind: "header", version: 1, sessionId: "s" }])],
     [/exported session/, '<!DOCTYPE html><script id="session-data">e30=</script>'],
     [/exported session/, JSON.stringify({ header: lines[0], entries: lines.slice(1) }, null, 2)],
     [/index of sessions/, readFileSync(join(RECORDINGS, "2026.7.35/soft-trim/sessions.json"))],

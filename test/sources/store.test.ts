@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
@@ -18,32 +16,13 @@ import {
   user,
   zstdFrame,
 } from "../support/sessions";
-
-const STORE = "agents/main/agent/openclaw-agent.sqlite";
-const sqlite = process.getBuiltinModule("node:sqlite");
-const withSqlite = sqlite ? it : it.skip;
-
-const WRITER = `
-  const database = new (require("node:sqlite").DatabaseSync)(process.argv[1]);
-  process.on("message", (sql) => process.send(database.exec(sql) ?? "done"));`;
-
-const addRow = (session, seq, line) =>
-  `INSERT INTO transcript_events (session_id, seq, event_json, created_at) VALUES ('${session}', ${seq}, '${JSON.stringify(line)}', 1);`;
-const addSession = (id) =>
-  `INSERT INTO session_windows (session_id, session_key, created_at, updated_at) VALUES ('${id}', 'agent:main:main', 1, 4e12);
-   ${addRow(id, 0, header(id))} ${addRow(id, 1, user("u", null))}`;
+import { addRow, addSession, STORE, withSqlite, withWriter, write } from "../support/stores";
 
 describe("SQLite stores", () => {
   const scratch = scratchFolders();
   const recorded = (name) => readFileSync(join(RECORDINGS, name, "state", STORE));
   const copyOf = (name = "2026.9.6/soft-trim", files = {}) =>
     join(scratch({ [STORE]: recorded(name), ...files }), STORE);
-
-  function write(file, sql) {
-    const database = new sqlite.DatabaseSync(file);
-    database.exec(sql);
-    database.close();
-  }
 
   it("says what is missing on a Node without SQLite", async () => {
     const { getBuiltinModule } = process;
@@ -75,9 +54,7 @@ describe("SQLite stores", () => {
 
   withSqlite("sees what another process has only in the WAL, and lets it checkpoint", async () => {
     const file = copyOf();
-    const writer = spawn(process.execPath, ["--no-warnings", "-e", WRITER, file], { stdio: [0, 1, 2, "ipc"] });
-    const run = (sql) => writer.send(sql) && once(writer, "message");
-    try {
+    await withWriter(file, async (run) => {
       await run(`${addSession("live")} INSERT INTO auth_profile_store VALUES ('primary', '{"key":"sk-planted"}', 1);`);
       const open = await openTranscript(file);
       assert.equal(pathTo(open.transcript), "u");
@@ -94,10 +71,7 @@ describe("SQLite stores", () => {
       );
       await run("PRAGMA wal_checkpoint(TRUNCATE)");
       assert.equal(statSync(open.watchPaths[1]).size, 0);
-    } finally {
-      writer.kill();
-      await once(writer, "exit");
-    }
+    });
   });
 
   withSqlite("reloads rewritten rows, and keeps a deleted session readable", async () => {
@@ -148,7 +122,7 @@ describe("SQLite stores", () => {
       CREATE TABLE session_transcript_archives (session_id, generation, archive_blob, archive_name);`,
     );
     assert.equal((await openTranscript(file)).transcript.requests.length, 13);
-    write(file, "ALTER TABLE session_transcript_archives DROP COLUMN generation");
+    write(file, "ALTER TABLE transcript_events RENAME COLUMN seq TO place");
     await assert.rejects(openTranscript(file), { name: "InputError", message: /tables are not those/ });
   });
 

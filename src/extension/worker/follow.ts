@@ -1,15 +1,8 @@
 import { watch, type FSWatcher } from "node:fs";
-import { statOf } from "../../sources/files";
+import { stampOf } from "../../sources/files";
 
 /** Watchers miss network drives, and files that are replaced or do not exist yet. */
 const POLL_MS = 200;
-
-function stampOf(paths: string[]): string {
-  return paths
-    .map(statOf)
-    .map((stats) => stats && `${stats.ino} ${stats.size} ${stats.mtimeMs}`)
-    .join();
-}
 
 /**
  * Calls `catchUp` whenever one of the files changes, one call at a time, for as long as the worker lives.
