@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
-import { listSessions, type ListedSession } from "../sources/list-sessions";
+import { listFolder } from "../inspection/list-folder";
+import type { ListedSession } from "../sources/list-sessions";
 import { findStateFolders } from "../sources/state-folders";
 import { InputError, UsageError } from "../text/errors";
 import { t } from "../text/translate";
@@ -8,21 +9,20 @@ import { t } from "../text/translate";
 export async function findSessions(
   path: string | undefined,
   agent?: string,
-): Promise<{ folder: string; sessions: ListedSession[]; notices: string[] }> {
+): Promise<{ folder: string; sessions: ListedSession[]; notices: string[]; storeNotice: string | null }> {
   const [folder, ...others] =
     path === undefined ? findStateFolders({ env: process.env, home: homedir() }).map((found) => found.path) : [path];
   if (folder === undefined) {
     throw new InputError(t("There is no ~/.openclaw folder, and OPENCLAW_STATE_DIR names none. Name a folder."));
   }
-  const notices = others.map((other) => t("There is another state folder: {0}", other));
-  const all = await listSessions(folder, { onNotice: (notice) => notices.push(notice) });
+  const { sessions: all, notices: listed, storeNotice } = await listFolder(folder);
+  const notices = [...listed, ...others.map((other) => t("There is another state folder: {0}", other))];
   const sessions = agent === undefined ? all : all.filter((session) => session.agent === agent);
-  if (sessions.length > 0 || all.length === 0) return { folder, sessions, notices };
+  if (sessions.length > 0 || all.length === 0) return { folder, sessions, notices, storeNotice };
   const agents = [...new Set(all.flatMap((session) => session.agent ?? []))];
-  throw new UsageError(
+  const message =
     agents.length > 0
       ? t("--agent must be one of: {0}.", agents.join(", "))
-      : t("These sessions lie in no agent's folder, so leave out --agent."),
-    "agent",
-  );
+      : t("These sessions lie in no agent's folder, so leave out --agent.");
+  throw new UsageError(storeNotice ? `${message} ${storeNotice}` : message, "agent");
 }

@@ -53,7 +53,9 @@ async function fileOf({ command, path, flags: { session } }: Call): Promise<stri
     throw new UsageError(t("Name a transcript: prunescope {0} FILE. prunescope sessions lists yours.", command!));
   }
   const { findSessions } = await import("./find-sessions");
-  const found = (await findSessions(path)).sessions.find(({ id }) => id === session);
+  const { sessions, storeNotice } = await findSessions(path);
+  const found = sessions.find(({ id }) => id === session);
   if (found) return found.file;
-  throw new UsageError(t("No session has that id. prunescope sessions lists them."), "session");
+  const message = t("No session has that id. prunescope sessions lists them.");
+  throw new UsageError(storeNotice ? `${message} ${storeNotice}` : message, "session");
 }

@@ -18,11 +18,12 @@ import {
   type SessionChoice,
 } from "../sources/open";
 import { locateTranscript } from "../sources/state-folders";
-import { InputError } from "../text/errors";
+import { InputError, isUsersError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
 
 import { pause } from "./pause";
+import { postgresNotice } from "./postgres";
 import { PreviewJob, Superseded } from "./preview-job";
 
 export interface OpenOptions extends ReadOptions {
@@ -53,6 +54,8 @@ export interface View {
 /** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
 export class Inspection {
   config: Config | null = null;
+  /** Says that the state folder's sessions have moved to PostgreSQL. */
+  private storeNotice: string | null = null;
   private configProblem: string | null = null;
   /** As last read, so that mending a broken include is noticed. */
   private configFiles: string[] = [];
@@ -68,9 +71,15 @@ export class Inspection {
   ) {}
 
   static async open(file: string, options: OpenOptions = {}): Promise<Inspection> {
-    const located = options.config ?? locateTranscript(file, { env: process.env, home: homedir() })?.configFile;
-    const source = await openTranscript(file, options);
-    return Inspection.of(source, located ?? null, options.config !== undefined);
+    const located = locateTranscript(file, { env: process.env, home: homedir() })?.configFile ?? null;
+    const storeNotice = await postgresNotice(located);
+    const source = await openTranscript(file, options).catch((error: unknown) => {
+      if (storeNotice && isUsersError(error)) error.message += ` ${storeNotice}`;
+      throw error;
+    });
+    const inspection = await Inspection.of(source, options.config ?? located, options.config !== undefined);
+    inspection.storeNotice = storeNotice;
+    return inspection;
   }
 
   /** A config that was asked for must be readable; one that was merely found gives a notice if it is not. */
@@ -96,8 +105,9 @@ export class Inspection {
   }
 
   get notices(): string[] {
-    const { configProblem } = this;
+    const { configProblem, storeNotice } = this;
     return [
+      ...(storeNotice ? [storeNotice] : []),
       ...this.transcript.notices,
       ...(configProblem ? [t("The configuration was not used: {0}", configProblem)] : []),
     ];

@@ -82,6 +82,18 @@ export function locateTranscript(file: string, environment?: Environment): Trans
   const agentFolder = agentFolderOf(file);
   if (!agentFolder) return null;
   const stateFolder = dirname(dirname(agentFolder));
+  return { stateFolder, agent: basename(agentFolder), configFile: configOf(stateFolder, environment) };
+}
+
+/** The config of the state folder that a path is, or that it lies in among the agents. */
+export function configAround(path: string, environment: Environment): string | null {
+  let agents = resolve(path);
+  while (basename(agents) !== "agents" && agents !== dirname(agents)) agents = dirname(agents);
+  const isAmongAgents = basename(agents) === "agents";
+  return configOf(resolve(path), environment) ?? (isAmongAgents ? configOf(dirname(agents), environment) : null);
+}
+
+function configOf(stateFolder: string, environment?: Environment): string | null {
   const known = environment && findStateFolders(environment).find(({ path }) => path === stateFolder);
-  return { stateFolder, agent: basename(agentFolder), configFile: known?.configFile ?? configIn(stateFolder) };
+  return known?.configFile ?? configIn(stateFolder);
 }

@@ -35,7 +35,7 @@ async function weighFolder({ path, flags: { agent, config } }: Call, assume: Ove
       onProgress: (done, total) => show(t("Weighing sessions: {0} of {1}", done, total)),
     }),
   );
-  return { ...result, notices: [...notices, ...result.notices] };
+  return { ...result, notices: [...new Set([...notices, ...result.notices])] };
 }
 
 function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {

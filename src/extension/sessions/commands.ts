@@ -71,8 +71,8 @@ async function removeFolder(host: Host): Promise<void> {
 
 async function pickAgent(host: Host, view: SessionsView): Promise<AgentNode | undefined> {
   view.refresh();
-  const { agents } = await view.listed();
-  if (agents.length === 0) host.inform(t("No sessions were found."), { [t("Add Folder")]: addFolder });
+  const { agents, notices } = await view.listed();
+  if (agents.length === 0) host.inform(notices[0] ?? t("No sessions were found."), { [t("Add Folder")]: addFolder });
   if (agents.length <= 1) return agents[0];
   const items = agents.map((agent) => ({ label: nameOf(agent), description: agent.folder, agent }));
   return (await vscode.window.showQuickPick(items, { placeHolder: t("Advise on which agent's sessions?") }))?.agent;

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { readConfig } from "../../config/read";
 import { adviseFolder, sessionCosts } from "../../inspection/folder";
-import { listSessions } from "../../sources/list-sessions";
+import { listFolder } from "../../inspection/list-folder";
 import { findStateFolders, locateTranscript } from "../../sources/state-folders";
 import { InputError } from "../../text/errors";
 import type { FolderCalls, ListedFolder, News, SidebarSession } from "./messages";
@@ -31,7 +31,8 @@ export function folderCalls(tell: (news: News) => void): FolderCalls {
       const stamps = new Map<string, string>();
       for (const path of new Set([...found, ...extra])) {
         try {
-          const sessions = await listSessions(path, { onNotice: (sentence) => notices.push(sentence) });
+          const { sessions, notices: own } = await listFolder(path);
+          notices.push(...own);
           const listed: SidebarSession[] = [];
           for (const session of sessions.filter(({ file }) => !earlierFiles.has(file))) {
             const folder = dirname(session.file);
@@ -45,7 +46,7 @@ export function folderCalls(tell: (news: News) => void): FolderCalls {
           notices.push(error.message);
         }
       }
-      return { folders, notices };
+      return { folders, notices: [...new Set(notices)] };
     },
     costs: ({ session, config }) => sessionCosts(session, config),
     async advise({ sessions, config }) {
