@@ -81,9 +81,9 @@ function removedTokens(columns: Columns, request: number, outcomes: Outcomes): n
   return Math.max(0, Math.round(toTokens(columns, request, chars, storedImages[request] - sentImages[request])));
 }
 
-/** The first recorded prompt less its messages; without one, what the session index says. */
+/** The first recorded prompt less its messages; without one, what the transcript or the session index says. */
 function fixedOverhead({ transcript, outcomes }: Replay, columns: Columns): number {
   const first = transcript.requests.find(({ usage }) => usage?.promptTokens);
-  if (!first) return (transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
+  if (!first) return (transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
   return Math.max(0, first.usage!.promptTokens - sentTokens(columns, first.index, outcomes));
 }

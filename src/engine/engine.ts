@@ -19,7 +19,7 @@ import { tokensOf } from "./size";
 import { traitsOf, type ModelTraits } from "./traits";
 
 /** Why messages leave the stored history. */
-export type Upheaval = "compaction" | "reset" | "branch";
+export type Upheaval = "compaction" | "reset" | "branch" | "repair";
 
 export interface RunStart {
   model: Model;
@@ -147,7 +147,8 @@ export class Engine {
     this.applyLimits(draft);
     verdict = round ? "pruned" : (verdict ?? "nothing-to-prune");
     const { startsRun } = this;
-    const outcome = this.describer.describe(draft, { startsRun, verdict, idleMs, round, gateSize, onServer });
+    const server = onServer ? this.traits : null;
+    const outcome = this.describer.describe(draft, { startsRun, verdict, idleMs, round, gateSize, server });
     draft.lastSent.catchUp(this.observer);
     history.requestMade();
     this.startsRun = false;

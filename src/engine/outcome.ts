@@ -125,6 +125,8 @@ export interface ServerSide {
   betas: readonly string[];
   triggerTokens: number;
   clearAtLeastTokens: number;
+  /** The prompt size from which the server is asked to compact, or null if it is not. */
+  compactTokens: number | null;
   /** The results that the server may clear: all but the newest three and those of excluded tools. */
   clearableResults: number;
   clearableChars: number;

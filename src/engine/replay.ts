@@ -51,7 +51,8 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
       const rewind = rewinds[index];
       if (rewind) engine.rewind(rewind.length, rewind.cause);
       while (fed < ends[index]) engine.append(messages[fed++]);
-      if (index === run.first || rewind) engine.startRun({ model, clock: clocks.get(key) ?? null, provenOn });
+      if (index === run.first) engine.startRun({ model, clock: clocks.get(key) ?? null, provenOn });
+      else if (rewind) engine.startRun({ model, clock: engine.clock, provenOn, resumed: true });
       const snapshot = asRan ? snapshotFor(index, run, snapshots[index], scenario) : null;
       const prepared = engine.prepare(startedAt[index], snapshot);
       record.endRequest(prepared);

@@ -44,6 +44,16 @@ export function clearsOnServer(model: Model, route: Route, rules: Rules, setting
   return direct && rules.serverSideClearing && settings.mode === "cache-ttl";
 }
 
+const MILLION_TOKEN_CLAUDE = /claude-(opus-(4[-.][678]|5)|sonnet-(4[-.]6|5)|haiku-5[-.]5|fable-5|mythos)(?![a-z\d])/;
+
+export const isMillionTokenClaude = (name: string): boolean => MILLION_TOKEN_CLAUDE.test(name.toLowerCase());
+
+/** Whether a request that asks Anthropic's server to clear results asks it to compact as well. */
+export function compactsOnServer(model: Model, rules: Rules, settings: Settings): boolean {
+  if (rules.serverCompaction === "none" || !settings.serverCompaction) return false;
+  return rules.serverCompaction === "opt-in" || isMillionTokenClaude(model.id);
+}
+
 const KEEPS_THINKING: Record<Rules["dropsOldThinking"], RegExp> = {
   never: /^/,
   "all-claude": /(?!)/,

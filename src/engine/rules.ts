@@ -27,8 +27,6 @@ export interface Rules {
   clockPerModel: boolean;
   requestsMoveClock: boolean;
   snapshotsAt: "never" | "run-end" | "request";
-  /** Markers list what changed since the one before, between full snapshots. */
-  writesDeltas: boolean;
   /** Pings that no transcript holds keep the cache warm during a pause, and move the clock. */
   keepWarm: boolean;
 

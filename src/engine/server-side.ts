@@ -13,7 +13,7 @@ export type ServerRequest = Omit<ServerSide, "clearableResults" | "clearableChar
 const inputTokens = (value: number): { type: string; value: number } => ({ type: "input_tokens", value });
 
 /** The parameter and beta headers that ask Anthropic's server to clear old results. */
-export function serverRequest(window: number, settings: Settings, toolNames: Iterable<string>): ServerRequest {
+export function serverRequest(window: number, settings: Settings, toolNames: Iterable<string>, compacts: boolean): ServerRequest {
   const refuses = toolFilter(settings.tools);
   const denied = settings.tools.deny.map((name) => name.trim()).filter((name) => name && !name.includes("*"));
   const triggerTokens = Math.max(MIN_TRIGGER_TOKENS, Math.floor(0.3 * window));
@@ -29,10 +29,11 @@ export function serverRequest(window: number, settings: Settings, toolNames: Ite
       clear_tool_inputs: false,
     },
   ];
-  if (settings.serverCompaction) {
-    const threshold = settings.serverCompaction.threshold ?? Math.floor(0.7 * window);
-    edits.push({ type: "compact_20260112", trigger: inputTokens(Math.max(MIN_TRIGGER_TOKENS, threshold)) });
+  const threshold = settings.serverCompaction?.threshold ?? Math.floor(0.7 * window);
+  const compactTokens = compacts ? Math.max(MIN_TRIGGER_TOKENS, threshold) : null;
+  if (compactTokens) {
+    edits.push({ type: "compact_20260112", trigger: inputTokens(compactTokens) });
     betas.push("compact-2026-01-12");
   }
-  return { contextManagement: { edits }, betas, triggerTokens, clearAtLeastTokens };
+  return { contextManagement: { edits }, betas, triggerTokens, clearAtLeastTokens, compactTokens };
 }

@@ -1,12 +1,13 @@
 import type { Model } from "../transcript/model";
 import type { RunShape } from "./history/layout";
 import type { Scenario } from "./outcome";
-import { clearsOnServer, dropsOldThinking, isEligible } from "./routes";
+import { clearsOnServer, compactsOnServer, dropsOldThinking, isEligible } from "./routes";
 
 /** What a run's model means for the engine. */
 export interface ModelTraits extends RunShape {
   eligible: boolean;
   responsesApi: boolean;
+  compactsOnServer: boolean;
 }
 
 export function traitsOf(model: Model, scenario: Omit<Scenario, "view">): ModelTraits {
@@ -15,6 +16,7 @@ export function traitsOf(model: Model, scenario: Omit<Scenario, "view">): ModelT
     window: scenario.windowOf(model),
     dropsThinking: dropsOldThinking(model, rules),
     onServer: clearsOnServer(model, route, rules, settings),
+    compactsOnServer: compactsOnServer(model, rules, settings),
     eligible: isEligible(model, rules, settings),
     responsesApi: model.api.endsWith("-responses"),
   };

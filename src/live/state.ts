@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Edit, Form, Forms } from "../engine/form";
 import type { Slot } from "../engine/history/history";
-import { memoryKey, type Projection } from "../engine/history/memory";
+import type { Projection } from "../engine/history/memory";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
+import { resultKey } from "../transcript/facts";
 import { textBlock } from "../transcript/message";
 
 export const STATE_VERSION = 1;
@@ -42,7 +43,7 @@ export function saveResults(slots: readonly Slot[], forms: Forms): SavedResult[]
     const { facts } = form;
     if (!memory || memory.firstSent === null) return [];
     const { firstSent, projection, cut } = memory;
-    const saved: SavedResult = { key: memoryKey(facts), length: facts.textLength, firstSent };
+    const saved: SavedResult = { key: resultKey(facts), length: facts.textLength, firstSent };
     if (projection) saved.projection = { ...projection };
     if (cut) saved.cut = saveCut(cut, form, forms);
     return [saved];
@@ -57,7 +58,7 @@ export function restoreResults(results: readonly SavedResult[], slots: readonly 
     byKey.get(result.key)!.push(result);
   }
   for (const { form, memory } of slots) {
-    const saved = memory && byKey.get(memoryKey(form.facts))?.pop();
+    const saved = memory && byKey.get(resultKey(form.facts))?.pop();
     if (!memory || saved?.length !== form.facts.textLength) continue;
     memory.firstSent = saved.firstSent;
     memory.projection = saved.projection ?? null;

@@ -63,6 +63,8 @@ class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
       copies: new Map(shown.ledger.copies),
       tip: shown.entries.length - 1,
       evidence: [],
+      lateHashes: [],
+      pinnedPrompt: { overheadChars: null, tools: [] },
       unknowns: [],
       notices: noticesOf(shown, asked && shown !== this.main ? 0 : others.length),
       others,

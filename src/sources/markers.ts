@@ -1,62 +1,87 @@
-import { amountOf, objectOf, objectsOf, stringOf, timeOf } from "../transcript/json";
-import type { Marker, Snapshot } from "../transcript/model";
+import { amountOf, isObject, objectOf, objectsOf, stringOf, timeOf, type JsonObject } from "../transcript/json";
+import type { Clock, Snapshot } from "../transcript/model";
 
-type Pruned = Snapshot["pruned"][number];
-type Cut = Snapshot["cut"][number];
+/** The `data` of an `openclaw.cache-ttl` entry, before it is put together with the markers that precede it. */
+export interface StoredMarker {
+  clock: Clock | null;
+  /** Null for a marker that holds a clock alone. */
+  state: Checkpoint | Delta | { kind: "damaged" } | null;
+  /** It holds a list or an object under a name that no known release uses. */
+  hasUnknownField: boolean;
+}
 
-/** Reads the `data` of an `openclaw.cache-ttl` entry. */
-export function markerOf(stored: unknown): Marker {
+/** The whole state. `sent` has an item for every result already sent, cut or not. */
+export interface Checkpoint {
+  kind: "checkpoint";
+  snapshot: Snapshot;
+  sent: readonly JsonObject[];
+}
+
+/** What changed since the marker before: keys to remove, then items to set. */
+export interface Delta {
+  kind: "delta";
+  pruned: { remove: readonly string[]; set: Snapshot["pruned"] };
+  sent: { remove: readonly string[]; set: readonly JsonObject[] };
+}
+
+const LISTS = ["prunedToolResults", "ambiguousToolResultBaseKeys", "frozenToolResults"];
+const STATE_FIELDS = [...LISTS, "cacheTtlDelta"];
+const DAMAGED = { kind: "damaged" } as const;
+
+export function storedMarkerOf(stored: unknown): StoredMarker {
   const data = objectOf(stored);
   const timestamp = timeOf(amountOf(data.timestamp));
+  const clock = timestamp ? { timestamp, provider: stringOf(data.provider), model: stringOf(data.modelId) } : null;
+  const isClockAlone = clock !== null && STATE_FIELDS.every((field) => data[field] === undefined);
   return {
-    type: "marker",
-    clock: timestamp ? { timestamp, provider: stringOf(data.provider), model: stringOf(data.modelId) } : null,
-    snapshot: Array.isArray(data.prunedToolResults)
-      ? { pruned: prunedOf(data.prunedToolResults), cut: cutsOf(data.frozenToolResults) }
-      : null,
+    clock,
+    state: isClockAlone ? null : (checkpointOf(data) ?? deltaOf(data.cacheTtlDelta) ?? DAMAGED),
+    hasUnknownField: holdsMoreThan(data, STATE_FIELDS) || holdsMoreThan(objectOf(data.cacheTtlDelta), LISTS),
   };
 }
 
-function prunedOf(list: unknown): Pruned[] {
-  const pruned: Pruned[] = [];
-  for (const { key, mode, placeholder } of objectsOf(list)) {
-    if (typeof key !== "string" || (mode !== "soft" && mode !== "hard")) continue;
+/** A new number or text is harmless, since only a list or an object could say what was pruned. */
+function holdsMoreThan(data: JsonObject, known: readonly string[]): boolean {
+  for (const field in data) if (typeof data[field] === "object" && data[field] && !known.includes(field)) return true;
+  return false;
+}
+
+function checkpointOf({ prunedToolResults, frozenToolResults }: JsonObject): Checkpoint | null {
+  const pruned = prunedOf(prunedToolResults);
+  const sent = objectsOf(frozenToolResults);
+  return pruned && { kind: "checkpoint", snapshot: { pruned, cut: cutsOf(sent) }, sent };
+}
+
+function deltaOf(stored: unknown): Delta | null {
+  const [pruned, ambiguous, sent] = LISTS.map((list) => changesOf(objectOf(stored)[list]));
+  const set = pruned && prunedOf(pruned.set);
+  if (!set || !ambiguous || !sent) return null;
+  return { kind: "delta", pruned: { ...pruned, set }, sent: { ...sent, set: objectsOf(sent.set) } };
+}
+
+function changesOf(stored: unknown): { remove: string[]; set: unknown[] } | null {
+  const { remove, set } = objectOf(stored);
+  return Array.isArray(remove) && Array.isArray(set) ? { remove: remove.map(stringOf), set } : null;
+}
+
+/** Null unless every item is understood: one of a new kind would otherwise pass for a result that was left whole. */
+function prunedOf(list: unknown): Snapshot["pruned"] | null {
+  if (!Array.isArray(list)) return null;
+  const pruned: Snapshot["pruned"][number][] = [];
+  for (const item of list) {
+    if (!isObject(item)) return null;
+    const { key, mode, placeholder } = item;
+    if (typeof key !== "string" || (mode !== "soft" && mode !== "hard")) return null;
     pruned.push(typeof placeholder === "string" ? { key, mode, placeholder } : { key, mode });
   }
   return pruned;
 }
 
-function cutsOf(list: unknown): Cut[] {
-  const cuts: Cut[] = [];
-  for (const { key, texts } of objectsOf(list)) {
+/** The results among those sent whose text a size limit changed. */
+export function cutsOf(sent: readonly JsonObject[]): Snapshot["cut"] {
+  const cuts: Snapshot["cut"][number][] = [];
+  for (const { key, texts } of sent) {
     if (typeof key === "string" && Array.isArray(texts)) cuts.push({ key, texts: texts.map(stringOf) });
   }
   return cuts;
-}
-
-const samePruned = (a: Pruned, b: Pruned): boolean =>
-  a.key === b.key && a.mode === b.mode && a.placeholder === b.placeholder;
-
-const sameCut = (a: Cut, b: Cut): boolean =>
-  a.key === b.key && a.texts.length === b.texts.length && a.texts.every((text, i) => text === b.texts[i]);
-
-/** Each snapshot restates the whole history, so it reuses whatever the previous one already holds. */
-export function shareSnapshot(snapshot: Snapshot, previous: Snapshot | null): Snapshot {
-  if (!previous) return snapshot;
-  const pruned = shareItems(snapshot.pruned, previous.pruned, samePruned);
-  const cut = shareItems(snapshot.cut, previous.cut, sameCut);
-  return pruned === previous.pruned && cut === previous.cut ? previous : { pruned, cut };
-}
-
-function shareItems<Item extends { key: string }>(
-  items: readonly Item[],
-  previous: readonly Item[],
-  same: (a: Item, b: Item) => boolean,
-): readonly Item[] {
-  if (items.length === previous.length && items.every((item, i) => same(item, previous[i]))) return previous;
-  const byKey = new Map(previous.map((item) => [item.key, item]));
-  return items.map((item) => {
-    const known = byKey.get(item.key);
-    return known && same(item, known) ? known : item;
-  });
 }

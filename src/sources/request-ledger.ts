@@ -90,7 +90,7 @@ export class RequestLedger {
     return !below && request.errorMessage === earlier.errorMessage;
   }
 
-  private modelOf({ provider, model: id, api }: Reply): Model {
+  modelOf({ provider, model: id, api }: Reply): Model {
     const last = this.lastModel;
     if (last?.id === id && last.provider === provider && last.api === api) return last;
     const key = JSON.stringify([provider, id, api]);

@@ -1,17 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import { t } from "../text/translate";
-import type { Facts } from "../transcript/facts";
-import { isObject, type JsonObject } from "../transcript/json";
+import { factsOf, type Facts } from "../transcript/facts";
+import { isObject, objectOf, type JsonObject } from "../transcript/json";
 import type { Message } from "../transcript/message";
-import type { Entry, Marker, Snapshot } from "../transcript/model";
+import type { Entry, Marker, PromptPin, Unknown } from "../transcript/model";
 import { EvidenceLog } from "./evidence";
 import type { Format, Linked, Linker, Place, TextAt } from "./format";
 import { Interner } from "./interner";
-import { shareSnapshot } from "./markers";
+import { LateHashes } from "./late-hashes";
+import { serverSummaryOf, type ServerSummary } from "./later-entries";
+import { MarkerChain } from "./marker-chain";
+import type { StoredMarker } from "./markers";
 import type { Reply } from "./reply";
 import { RequestLedger } from "./request-ledger";
 import { sessionMessageOf, sessionRecordOf, type SessionRecord } from "./session-record";
 import { SessionTree } from "./session-tree";
+import { UnknownLog } from "./unknowns";
 
 /** The format that OpenClaw and pi share, versions 1 to 4. */
 export const sessionFormat: Format<SessionRecord> = {
@@ -27,17 +31,22 @@ class SessionLinker implements Linker<SessionRecord> {
   private readonly tree = new SessionTree();
   private readonly ledger = new RequestLedger(this.tree.ancestry);
   private readonly evidence = new EvidenceLog();
+  private readonly markers = new MarkerChain();
+  private readonly lateHashes = new LateHashes();
+  private readonly unknowns = new UnknownLog();
   private readonly strings = new Interner();
   /** By entry, since each branch has its own. */
   private readonly thinkingLevels: (string | null)[] = [];
   private header: SessionRecord | null = null;
   private title: string | null = null;
   private byOpenClaw = false;
-  private lastSnapshot: Snapshot | null = null;
+  private overheadChars: number | null = null;
+  private readonly offeredTools = new Set<string>();
+  /** Background results by id, each with the entries at which it has entered a branch. */
+  private readonly pending = new Map<string, { place: Place; facts: Facts; placedAt: number[] }>();
   /** The latest assistant entry, until the model is given something new. */
   private lastAnswer: Entry | null = null;
   private foreignTurns = 0;
-  private readonly unknownRoles: number[] = [];
 
   constructor(private readonly textAt: TextAt) {}
 
@@ -54,13 +63,19 @@ class SessionLinker implements Linker<SessionRecord> {
       return;
     }
     const entry = this.tree.add(record, place);
-    const inherited = entry.parent < 0 ? this.header?.thinkingLevel : this.thinkingLevels[entry.parent];
-    this.thinkingLevels.push(record.thinkingLevel || inherited || null);
-    if (record.unknownRole) this.unknownRoles.push(place.line);
+    const { extra } = record;
+    const stored = extra?.marker ?? null;
+    const marker = this.follow(entry, record.thinkingLevel, stored);
+    if (marker) this.addMarker(entry, marker, stored!);
+    if (record.unknownName !== null) this.unknowns.addEntry(entry, record.unknownName);
     if (record.title) this.title = record.title;
-    if (entry.event?.type === "marker") this.shareMarker(entry.event);
+    if (record.pendingFacts) this.pending.set(entry.id, { place, facts: record.pendingFacts, placedAt: [] });
     if (entry.facts) this.addMessage(entry, entry.facts, record.reply);
-    this.evidence.observe(entry);
+    this.evidence.observe(entry, stored);
+    this.lateHashes.add(entry, stored);
+    if (extra?.pin) this.addPin(extra.pin);
+    if (extra?.placedIds) this.placeResults(entry, extra.placedIds);
+    if (extra?.serverSummary && record.reply) this.addServerSummary(entry, extra.serverSummary, record.reply);
   }
 
   finish(): Linked {
@@ -68,14 +83,18 @@ class SessionLinker implements Linker<SessionRecord> {
     // pi can write one-hour usage too.
     const writtenByOpenClaw = this.byOpenClaw || evidence.some(({ sign }) => sign !== "one-hour-writes");
     const { header, title } = this;
+    const newerFormat: Unknown[] = this.isNewerFormat ? [{ kind: "format", from: 0 }] : [];
+    const version = header?.version ?? null;
     return {
-      info: { id: header?.id ?? "", format: "session", version: header?.version ?? null, writtenByOpenClaw, title },
+      info: { id: header?.id ?? "", format: "session", version, writtenByOpenClaw, title },
       entries: this.tree.entries.slice(),
       requests: this.ledger.requests.slice(),
       copies: new Map(this.ledger.copies),
       tip: this.tree.tip,
       evidence,
-      unknowns: [],
+      lateHashes: this.lateHashes.found.slice(),
+      pinnedPrompt: { overheadChars: this.overheadChars, tools: [...this.offeredTools] },
+      unknowns: [...newerFormat, ...this.unknowns.list()],
       notices: this.notices(),
       others: [],
       messageOf: (entry) => this.messageOf(entry),
@@ -83,15 +102,55 @@ class SessionLinker implements Linker<SessionRecord> {
     };
   }
 
-  private messageOf(entry: Entry): Message {
-    return sessionMessageOf(JSON.parse(this.textAt(entry)) as JsonObject)!;
+  private get isNewerFormat(): boolean {
+    return this.header !== null && this.header.version > NEWEST_VERSION;
   }
 
-  private shareMarker(marker: Marker): void {
-    if (marker.snapshot) marker.snapshot = this.lastSnapshot = shareSnapshot(marker.snapshot, this.lastSnapshot);
+  /** Carries along the entry's own branch what each entry inherits from its parent. */
+  private follow(entry: Entry, thinkingLevel = "", stored: StoredMarker | null = null): Marker | null {
+    const inherited = entry.parent < 0 ? this.header?.thinkingLevel : this.thinkingLevels[entry.parent];
+    this.thinkingLevels.push(thinkingLevel || inherited || null);
+    return this.markers.add(entry, stored);
+  }
+
+  private messageOf(entry: Entry): Message {
+    const line = JSON.parse(this.textAt(entry)) as JsonObject;
+    const isInReply = entry.event?.type === "compaction" && entry.event.onServer;
+    return isInReply ? serverSummaryOf(objectOf(line.message))!.message : sessionMessageOf(line)!;
+  }
+
+  private addMarker(entry: Entry, marker: Marker, { hasUnknownField }: StoredMarker): void {
+    entry.event = marker;
+    if (marker.isUnreadable || hasUnknownField) this.unknowns.addMarker(entry);
     if (!marker.clock) return;
     marker.clock.provider = this.strings.text(marker.clock.provider);
     marker.clock.model = this.strings.text(marker.clock.model);
+  }
+
+  private addPin({ overheadChars, tools }: PromptPin): void {
+    this.overheadChars = overheadChars ?? this.overheadChars;
+    for (const tool of tools) this.offeredTools.add(tool);
+  }
+
+  /** A background result enters a branch once, at the first entry that names it. */
+  private placeResults(entry: Entry, ids: readonly string[]): void {
+    for (const id of new Set(ids)) {
+      const result = this.pending.get(id);
+      if (!result || result.placedAt.some((index) => this.tree.ancestry.leadsTo(index, entry.index))) continue;
+      result.placedAt.push(entry.index);
+      this.follow(this.tree.extend({ ...result.place, facts: result.facts }));
+    }
+  }
+
+  private addServerSummary(entry: Entry, { message, replacedBlocks }: ServerSummary, reply: Reply): void {
+    const onServer = { model: this.ledger.modelOf(reply), replacedBlocks };
+    const summary = this.tree.extend({
+      // The server writes the summary before it answers.
+      storedAt: entry.facts?.timestamp || entry.storedAt,
+      facts: factsOf(message),
+      event: { type: "compaction", firstKept: entry.index, tokensBefore: null, tokensAfter: null, onServer },
+    });
+    this.follow(summary);
   }
 
   private addMessage(entry: Entry, facts: Facts, reply: Reply | null): void {
@@ -112,19 +171,13 @@ class SessionLinker implements Linker<SessionRecord> {
   }
 
   private notices(): string[] {
-    const { header, foreignTurns, unknownRoles } = this;
+    const { header, foreignTurns } = this;
     const notices: string[] = [];
     if (!header) notices.push(t("The session's header line is missing, so the start of the file may be lost."));
-    if (header && header.version > NEWEST_VERSION) {
+    if (this.isNewerFormat) {
       notices.push(t("The file's format is newer than version {0}, and was read as that version.", NEWEST_VERSION));
     }
-    if (unknownRoles.length === 1) {
-      notices.push(t("Left out 1 message with an unknown role (line {0}).", unknownRoles[0]));
-    } else if (unknownRoles.length > 1) {
-      notices.push(
-        t("Left out {0} messages with an unknown role, the first at line {1}.", unknownRoles.length, unknownRoles[0]),
-      );
-    }
+    notices.push(...this.unknowns.notices());
     if (foreignTurns === 1) {
       notices.push(t("1 turn was run by another program, such as Claude Code, and is not counted as a request."));
     } else if (foreignTurns > 1) {

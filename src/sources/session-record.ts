@@ -1,9 +1,10 @@
 import { factsOf, type Facts } from "../transcript/facts";
 import { amountOf, objectOf, stringOf, timeOf, type JsonObject } from "../transcript/json";
-import { blocksOf, textsOf, type Message } from "../transcript/message";
-import type { Boundary, Marker, ReleaseEvidence } from "../transcript/model";
+import { blocksOf, sentTextOf, textsOf, type Message } from "../transcript/message";
+import type { Boundary, PromptPin, PromptRestart, ReleaseEvidence } from "../transcript/model";
 import { normaliseMessage } from "../transcript/normalise";
-import { markerOf } from "./markers";
+import { placedResultsOf, promptPinOf, serverSummaryOf, type ServerSummary } from "./later-entries";
+import { storedMarkerOf, type StoredMarker } from "./markers";
 import { replyOf, type Reply } from "./reply";
 
 /** What is kept of one line in the format that OpenClaw and pi share. */
@@ -16,7 +17,11 @@ export interface SessionRecord {
   /** Written beside the active branch, without moving its tip. */
   side: boolean;
   facts: Facts | null;
-  event: Boundary | Marker | null;
+  event: Boundary | PromptRestart | null;
+  /** Of a message that stays out of the context until a later entry places it. */
+  pendingFacts: Facts | null;
+  /** What only a few entries hold. */
+  extra: Extra | null;
   /** Of an assistant message that a model call may have produced. */
   reply: Reply | null;
   /** A boundary's first kept entry (by position in version 1), or where a `leaf` entry points. */
@@ -27,10 +32,35 @@ export interface SessionRecord {
   /** Of the header. */
   version: number;
   evidence: ReleaseEvidence | null;
-  /** A message entry whose message has no role that is known. */
-  unknownRole: boolean;
+  /** The type or role that makes it an entry of no known release. */
+  unknownName: string | null;
   byOpenClaw: boolean;
 }
+
+type Extra = { marker?: StoredMarker; pin?: PromptPin; placedIds?: string[]; serverSummary?: ServerSummary };
+
+/** The types of entry that can be the tip of a branch. */
+export const ORDINARY_TYPES = new Set([
+  "message",
+  "custom_message",
+  "compaction",
+  "branch_summary",
+  "reset",
+  "custom",
+  "model_change",
+  "thinking_level_change",
+  "label",
+  "session_info",
+]);
+
+/** OpenClaw's own `custom` entries that change no request. Those of plugins have other prefixes, and cannot. */
+const INERT_CUSTOM_TYPES = new Set([
+  "openclaw:prompt-error",
+  "openclaw:bootstrap-context:full",
+  "openclaw.google-prompt-cache",
+  "openclaw.runtime-context",
+  "openclaw.code-mode-store",
+]);
 
 const idOf = (value: unknown): string => (typeof value === "number" ? String(value) : stringOf(value));
 const referenceOf = (value: unknown): string | null | undefined => (value === null ? null : idOf(value) || undefined);
@@ -57,6 +87,8 @@ export function sessionRecordOf(line: JsonObject): SessionRecord | null {
     side: line.appendMode === "side",
     facts: null,
     event: null,
+    pendingFacts: null,
+    extra: null,
     reply: null,
     target: undefined,
     appendParentId: "",
@@ -64,39 +96,74 @@ export function sessionRecordOf(line: JsonObject): SessionRecord | null {
     title: "",
     version: 0,
     evidence: null,
-    unknownRole: false,
+    unknownName: null,
     byOpenClaw: false,
   };
   const message = sessionMessageOf(line);
   if (message) readMessage(record, message, type === "message" ? objectOf(line.message) : line);
   if (type !== "message") readControl(record, line);
-  else record.unknownRole = !message;
+  else if (!message) record.unknownName = stringOf(objectOf(line.message).role);
   return record;
 }
 
 function readMessage(record: SessionRecord, message: Message, stored: JsonObject): void {
-  if (stored.excludeFromContext !== true) record.facts = factsOf(message);
+  const isExcluded = stored.excludeFromContext === true || message.customType === "run-failed-before-reply";
+  if (!isExcluded) record.facts = factsOf(message);
+  else if (stored.openclawModelPlacement === "pending") record.pendingFacts = factsOf(message);
   record.storedAt ||= message.timestamp ?? 0;
   record.byOpenClaw = message.__openclaw !== undefined || message.provider === "openclaw";
   if (message.role === "assistant") {
     const injected = message.stopReason === "injected";
     const byGateway = injected || message.provider === "openclaw" || Boolean(stored.openclawDeliveryMirror);
     if (!byGateway) record.reply = replyOf(message, stored, stored.responseId);
+    if (stored.providerReplay !== undefined) readProviderReplay(record, stored);
+    const usage = objectOf(stored.usage);
     if (injected) record.evidence = { sign: "injected-reply" };
+    else if (usage.cacheWrite5m !== undefined || usage.usageReport) record.evidence = { sign: "later-entry" };
     else if (message.api === "openclaw-transcript") record.evidence = { sign: "transcript-api" };
-    else if (objectOf(stored.usage).cacheWrite1h !== undefined) record.evidence = { sign: "one-hour-writes" };
+    else if (usage.cacheWrite1h !== undefined) record.evidence = { sign: "one-hour-writes" };
   } else if (message.toolName === "session_status") {
     const named = /OpenClaw v?(\d{4})\.(\d{1,2})\.(\d{1,3})/.exec(textsOf(blocksOf(message)).join("\n"));
     if (named) record.evidence = { sign: "named", release: named.slice(1).join("."), where: "status-result" };
   } else if (message.customType) {
     readCustomType(record, message.customType);
+  } else if (message.__openclaw?.modelPromptProjection !== undefined) {
+    record.evidence = { sign: "later-entry" };
+    if (sentTextOf(message) === null) record.unknownName = "modelPromptProjection";
   }
+}
+
+function readProviderReplay(record: SessionRecord, stored: JsonObject): void {
+  const serverSummary = serverSummaryOf(stored);
+  const type = stringOf(objectOf(stored.providerReplay).type);
+  if (serverSummary) record.extra = { serverSummary };
+  else if (/compaction/.test(type)) record.unknownName = type;
 }
 
 function readCustomType(record: SessionRecord, customType: string): void {
   record.byOpenClaw ||= customType.startsWith("openclaw") || customType === "model-snapshot";
   if (customType === "openclaw.runtime-context") record.evidence = { sign: "runtime-context" };
   if (customType === "openclaw:bootstrap-context:full") record.evidence = { sign: "bootstrap-context" };
+  if (customType === "openclaw.system-update") record.evidence = { sign: "later-entry" };
+}
+
+function readCustomEntry(record: SessionRecord, customType: string, data: unknown): void {
+  readCustomType(record, customType);
+  if (customType === "openclaw.cache-ttl") {
+    const marker = storedMarkerOf(data);
+    record.extra = { marker };
+    if (marker.state?.kind === "delta") record.evidence = { sign: "delta-marker" };
+    else if (objectOf(data).frozenToolResults) record.evidence = { sign: "frozen-list" };
+  } else if (customType === "openclaw.system-prompt") {
+    record.extra = { pin: promptPinOf(data) };
+    record.evidence = { sign: "system-prompt-pin" };
+    if (objectOf(data).restart === true) record.event = { type: "prompt-restart" };
+  } else if (customType === "openclaw.background-result-placement") {
+    record.extra = { placedIds: placedResultsOf(data) };
+    record.evidence = { sign: "later-entry" };
+  } else if (/^openclaw[.:]/.test(customType) && !INERT_CUSTOM_TYPES.has(customType)) {
+    record.unknownName = customType;
+  }
 }
 
 function readControl(record: SessionRecord, line: JsonObject): void {
@@ -123,15 +190,15 @@ function readControl(record: SessionRecord, line: JsonObject): void {
       record.evidence = { sign: "leaf-entry" };
       break;
     case "custom":
-      readCustomType(record, stringOf(line.customType));
-      if (line.customType !== "openclaw.cache-ttl") break;
-      record.event = markerOf(line.data);
-      if (objectOf(line.data).frozenToolResults) record.evidence = { sign: "frozen-list" };
+      readCustomEntry(record, stringOf(line.customType), line.data);
       break;
     case "thinking_level_change":
       record.thinkingLevel = stringOf(line.thinkingLevel);
       break;
     case "session_info":
       record.title = stringOf(line.name);
+      break;
+    default:
+      if (!ORDINARY_TYPES.has(record.type)) record.unknownName = record.type;
   }
 }

@@ -1,21 +1,7 @@
 import { Ancestry } from "../transcript/ancestry";
-import type { Entry } from "../transcript/model";
+import { isBoundary, type Entry } from "../transcript/model";
 import type { Place } from "./format";
-import type { SessionRecord } from "./session-record";
-
-/** Entries of other types are kept as links, but never become the tip. */
-const KNOWN_TYPES = new Set([
-  "message",
-  "custom_message",
-  "compaction",
-  "branch_summary",
-  "reset",
-  "custom",
-  "model_change",
-  "thinking_level_change",
-  "label",
-  "session_info",
-]);
+import { ORDINARY_TYPES, type SessionRecord } from "./session-record";
 
 /** For each entry, how many steps may go into looking backwards for ids before an index is the cheaper way. */
 const STEPS_BACK = 4;
@@ -51,16 +37,30 @@ export class SessionTree {
       facts: record.facts,
       event: record.event,
     };
-    const ordinary = !record.side && KNOWN_TYPES.has(record.type);
+    // Entries of other types are kept as links, but never become the tip.
+    const ordinary = !record.side && ORDINARY_TYPES.has(record.type);
     this.attach(entry, record.parentId, ordinary);
     this.entries.push(entry);
-    if (record.event && record.event.type !== "marker") record.event.firstKept = this.firstKept(entry, record.target);
+    if (isBoundary(record.event)) record.event.firstKept = this.firstKept(entry, record.target);
     if (ordinary) {
       this.tip = index;
       this.appendParentId = "";
       if (record.type === "reset") this.lastReset = index;
     }
     if (record.type === "leaf" && this.moveTip(record)) this.allIndexes().set(entry.id, this.tip);
+    return entry;
+  }
+
+  /**
+   * Adds an entry that no line of its own stands for, such as a summary inside a reply. It takes the id of the entry
+   * that it follows, so that whatever names that one as its parent comes after both.
+   */
+  extend(fields: Partial<Entry>): Entry {
+    const { entries } = this;
+    const last = entries[entries.length - 1];
+    const entry = { ...last, event: null, ...fields, index: entries.length, parent: last.index, detached: false };
+    if (this.tip === last.index) this.tip = entry.index;
+    entries.push(entry);
     return entry;
   }
 
@@ -121,7 +121,9 @@ export class SessionTree {
 
   private firstKept(boundary: Entry, target: SessionRecord["target"]): number {
     // A position counts the header as 0.
-    const index = typeof target === "number" ? Math.floor(target) - 1 : (this.indexOf(target) ?? -1);
+    let index = typeof target === "number" ? Math.floor(target) - 1 : (this.indexOf(target) ?? -1);
+    // An id names the stored entry, not those that extend it.
+    while (index > 0 && this.entries[index - 1].id === target) index--;
     return this.ancestry.leadsTo(index, boundary.parent) ? index : -1;
   }
 }

@@ -1,4 +1,5 @@
-import { attachedImages, blocksOf, type Message, type Role, type ThinkingBlock } from "./message";
+import { objectOf } from "./json";
+import { attachedImages, blocksOf, sentTextOf, type Message, type Role, type ThinkingBlock } from "./message";
 import { addExtraWeight, type ExtraWeight } from "./weights";
 
 /** The few numbers and flags that are kept in memory for a message. Its text is read again on demand. */
@@ -60,9 +61,16 @@ export const Trait = {
   /** A reply that has nothing to report. */
   idleReply: 1 << 8,
   details: 1 << 9,
+  /** Changed sections of the system prompt, which are sent until the prompt is pinned anew. */
+  promptUpdate: 1 << 10,
+  /** A user message that was sent with another text than the one stored. */
+  reworded: 1 << 11,
 } as const;
 
 export const has = (facts: Facts, traits: number): boolean => (facts.traits & traits) !== 0;
+
+/** The name under which OpenClaw remembers a tool result. */
+export const resultKey = ({ toolCallId, timestamp }: Facts): string => `tool:${toolCallId}:${timestamp}`;
 
 export const STUB_TEXT = "[assistant turn failed before producing content]";
 
@@ -116,6 +124,8 @@ export function factsOf(message: Message): Facts {
   if (role === "assistant") facts.traits |= replyTraits(message, firstText, facts.textLength, empty);
   else if (role === "user") facts.traits |= promptTraits(message, firstText);
   else if (role === "toolResult") facts.traits |= resultTraits(message);
+  else if (isPromptUpdate(message)) facts.traits |= Trait.promptUpdate;
+  if (role === "user" && sentTextOf(message) !== null) facts.traits |= Trait.reworded;
   return facts;
 }
 
@@ -183,3 +193,6 @@ function promptTraits(message: Message, text: string): number {
 function resultTraits(message: Message): number {
   return (message.isError ? Trait.error : 0) | (message.details === undefined ? 0 : Trait.details);
 }
+
+const isPromptUpdate = ({ customType, details }: Message): boolean =>
+  customType === "openclaw.system-update" && objectOf(details).kind === "prompt-update";

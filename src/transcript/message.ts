@@ -1,5 +1,7 @@
 /** Messages in OpenClaw's session format. Fields that pruning never reads pass through untyped. */
 
+import { objectOf } from "./json";
+
 export interface TextBlock {
   type: "text";
   text: string;
@@ -61,7 +63,7 @@ export interface Message {
   output?: string;
   /** Injected message. */
   customType?: string;
-  __openclaw?: { media?: Attachment[]; mediaImagePruned?: boolean; lateMedia?: boolean };
+  __openclaw?: { media?: Attachment[]; mediaImagePruned?: boolean; lateMedia?: boolean; modelPromptProjection?: unknown };
 }
 
 /** A message's content as blocks, whatever its role keeps it in. */
@@ -89,4 +91,10 @@ export function attachedImages(message: Message): Attachment[] {
   const media = message.__openclaw?.media;
   if (!Array.isArray(media) || message.__openclaw?.mediaImagePruned) return [];
   return media.filter((file) => file?.kind === "image" || String(file?.contentType).startsWith("image/"));
+}
+
+/** The text that a user message was sent with in place of its own, or null. */
+export function sentTextOf(message: Message): string | null {
+  const { version, text } = objectOf(message.__openclaw?.modelPromptProjection);
+  return version === 1 && typeof text === "string" ? text : null;
 }

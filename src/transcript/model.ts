@@ -14,6 +14,10 @@ export interface Transcript {
   readonly tip: number;
   /** What the file proves about the release that wrote it. */
   readonly evidence: readonly ReleaseEvidence[];
+  /** Hashes of results with media that can show whether cleanup had changed them. */
+  readonly lateHashes: readonly LateHash[];
+  /** From the system prompts that later releases store: the latest one's size, and every tool on offer. */
+  readonly pinnedPrompt: PromptPin;
   /** What no known release writes. Whoever finds one also adds a notice. */
   readonly unknowns: readonly Unknown[];
   /** Sentences about what was skipped or repaired while reading. */
@@ -62,7 +66,7 @@ export interface Entry {
   bytes: number;
   /** Set when the entry puts a message into the context, a compaction's summary included. */
   facts: Facts | null;
-  event: Boundary | Marker | null;
+  event: Boundary | Marker | PromptRestart | null;
 }
 
 /** History before this entry is replaced by its summary, if it has one, and the kept tail. */
@@ -72,14 +76,39 @@ export interface Boundary {
   firstKept: number;
   tokensBefore: number | null;
   tokensAfter: number | null;
+  /** Anthropic's server made this summary inside the reply before it. It holds for that model alone. */
+  onServer?: { model: Model; replacedBlocks: number };
+}
+
+export const isBoundary = (event: Entry["event"]): event is Boundary =>
+  event?.type === "compaction" || event?.type === "reset";
+
+/** The system prompt was pinned anew, so the updates to it that precede this entry are no longer sent. */
+export interface PromptRestart {
+  type: "prompt-restart";
 }
 
 /** An `openclaw.cache-ttl` entry. */
 export interface Marker {
   type: "marker";
   clock: Clock | null;
-  /** Consecutive markers that record the same projections and cuts share one object. */
+  /** The whole state, with deltas folded in. Consecutive markers that record the same one share an object. */
   snapshot: Snapshot | null;
+  /** It may record a change that cannot be read, so the snapshots before it no longer hold. */
+  isUnreadable: boolean;
+}
+
+/** What is kept of a stored system prompt. Its text holds workspace files and its route an address, so neither is. */
+export interface PromptPin {
+  /** The system prompt and the tool definitions together; null unless both are stored. */
+  overheadChars: number | null;
+  tools: readonly string[];
+}
+
+/** The hash of a result's text as a marker gave it, three turns or more after the result. */
+export interface LateHash {
+  entry: Entry;
+  hash: string;
 }
 
 export interface Clock {
@@ -170,6 +199,7 @@ export type ReleaseEvidence =
         | "pruned-list"
         | "frozen-list"
         | "header-v4"
+        | "checkpoint-for-small-change"
         | "delta-marker"
         | "system-prompt-pin"
         | "later-entry";

@@ -1,6 +1,6 @@
 import { Ancestry } from "../../transcript/ancestry";
 import type { Facts } from "../../transcript/facts";
-import type { Boundary, Entry, Transcript } from "../../transcript/model";
+import { isBoundary, type Boundary, type Entry, type Transcript } from "../../transcript/model";
 import { remembered } from "../../transcript/remembered";
 
 export type BoundaryEntry = Entry & { event: Boundary };
@@ -29,7 +29,7 @@ export interface Layout {
   activeBytes: Float64Array;
 }
 
-const isBoundary = (entry: Entry): entry is BoundaryEntry => entry.event !== null && entry.event.type !== "marker";
+const isBoundaryEntry = (entry: Entry): entry is BoundaryEntry => isBoundary(entry.event);
 
 /** Depends on no setting, so that every preview shares it. */
 export const layoutOf = remembered(lay);
@@ -58,7 +58,7 @@ function lay({ entries, requests }: Transcript): Layout {
     pathBytes[index] = entry.bytes + 1 + (parent < 0 ? 0 : pathBytes[parent]);
     lastBoundary[index] = parent < 0 ? -1 : lastBoundary[parent];
     lastRequest[index] = parent < 0 ? -1 : lastRequest[parent];
-    if (isBoundary(entry)) {
+    if (isBoundaryEntry(entry)) {
       const start = entries[entry.event.firstKept] ?? entry;
       const known = layout.compactions.length;
       replacedBytes.set(index, pathBytes[start.index] - start.bytes - 1);
@@ -108,7 +108,7 @@ export function* historyBackFrom(entries: readonly Entry[], last: number): Gener
   let oldest = 0;
   for (let index = last; index >= oldest; index = entries[index].parent) {
     const entry = entries[index];
-    if (!isBoundary(entry)) {
+    if (!isBoundaryEntry(entry)) {
       if (entry.facts) yield entry as MessageEntry;
     } else if (!boundary) {
       boundary = entry;

@@ -2,7 +2,8 @@ import { textsOf, type Block } from "../../transcript/message";
 import { asText, type Edit } from "../form";
 import type { Rules } from "../rules";
 import { textSize } from "../size";
-import { NOTICES, type Notice } from "./notices";
+import { NOTICES, type Notice, type NoticeKind } from "./notices";
+import { withTexts } from "./replace";
 import { lengthRuler, weightRuler, type Ruler } from "./ruler";
 
 /** What a cut leaves of the newest results at least, and the size up to which one of their blocks stays whole. */
@@ -13,13 +14,27 @@ const MAX_TAIL = 4000;
 const ENDING_LENGTH = 2000;
 const TELLING_WORDS =
   /\b(error|exception|failed|fatal|traceback|panic|stack trace|errno|exit code|total|summary|result|complete|finished|done)\b/;
+const FAILURE_WORDS =
+  /\b(exited with (code|signal)|timed out|aborted|stopped by request|not found|not executable)\b/;
 
 export interface CutStyle {
   ruler: Ruler;
   notice: Notice;
   /** Releases that cut by length look for a line break within the allowance, not within the piece that fits it. */
   byLength: boolean;
+  keepsFailureEndings?: boolean;
+  sharesOneNotice?: boolean;
 }
+
+/** How a release cuts with a ruler and a notice. */
+export function cutStyle(rules: Rules, ruler: Ruler, noticeKind: NoticeKind): CutStyle {
+  const { truncation, keepsFailureEndings, sharesOneNotice } = rules;
+  return { ruler, notice: NOTICES[noticeKind], byLength: truncation === "length", keepsFailureEndings, sharesOneNotice };
+}
+
+/** Tells apart the keys of cuts that later releases make differently. Those of earlier ones are in saved states. */
+export const laterCutKey = ({ keepsFailureEndings, sharesOneNotice }: Rules): string =>
+  keepsFailureEndings ? `:endings:${sharesOneNotice}` : "";
 
 /** Prompt-time truncation of a result's text to a limit. */
 export function cutEdit(
@@ -27,12 +42,12 @@ export function cutEdit(
   rules: Rules,
   limit: number,
   minKept: number,
-  noticeKind: keyof typeof NOTICES = rules.notice,
+  noticeKind: NoticeKind = rules.notice,
 ): Edit {
   const byLength = rules.truncation === "length";
   const notice = NOTICES[noticeKind];
   return {
-    key: `cut:${limit}:${minKept}:${noticeKind}:${byLength ? rules.truncationKeepsPairs : rules.weights}`,
+    key: `cut:${limit}:${minKept}:${noticeKind}:${byLength ? rules.truncationKeepsPairs : rules.weights}${laterCutKey(rules)}`,
     rule,
     predict(facts) {
       if (textSize(facts, byLength ? "none" : rules.weights) <= limit) return facts;
@@ -41,7 +56,7 @@ export function cutEdit(
     },
     apply(blocks) {
       const ruler = byLength ? lengthRuler(rules.truncationKeepsPairs) : weightRuler(rules.weights);
-      return cutBlocks(blocks, limit, minKept, { ruler, notice, byLength });
+      return cutBlocks(blocks, limit, minKept, cutStyle(rules, ruler, noticeKind));
     },
   };
 }
@@ -60,10 +75,20 @@ export function cutBlocks(
   const shares = style.byLength
     ? sharesByLength(sizes, limit, minKept, style.notice)
     : sharesBySize(texts, sizes, limit, minKept, style, plain);
-  let next = 0;
-  return blocks.map((block) =>
-    block.type === "text" ? { ...block, text: cutText(block.text, shares[next++], style) } : block,
+  if (!shares) return withTexts(blocks, wholeBlocksAndOneNotice(texts, sizes, limit, style));
+  return withTexts(
+    blocks,
+    texts.map((text, i) => cutText(text, shares[i], style)),
   );
+}
+
+/** Texts stay whole while they fit. One notice takes the place of the first that does not, and of all after it. */
+function wholeBlocksAndOneNotice(texts: string[], sizes: number[], limit: number, style: CutStyle): string[] {
+  const lengthFrom = (first: number): number => sum(texts.slice(first).map((text) => text.length));
+  let room = limit - style.ruler.size(style.notice(lengthFrom(0)));
+  let whole = 0;
+  while (sizes[whole] <= room) room -= sizes[whole++];
+  return [...texts.slice(0, whole), style.ruler.prefix(style.notice(lengthFrom(whole)), limit)];
 }
 
 interface Share {
@@ -85,7 +110,10 @@ function sharesByLength(lengths: number[], limit: number, minKept: number, notic
   });
 }
 
-/** Small blocks stay whole if there is room; the others each get their notice, and divide the rest by size. */
+/**
+ * Small blocks stay whole if there is room; the others each get their notice, and divide the rest by size. Null where
+ * those notices do not fit and the release writes one for all.
+ */
 function sharesBySize(
   texts: string[],
   sizes: number[],
@@ -93,7 +121,7 @@ function sharesBySize(
   minKept: number,
   style: CutStyle,
   plain: Ruler,
-): Share[] {
+): Share[] | null {
   const kept = Math.max(0, Math.min(minKept, limit - style.ruler.size(style.notice(1))));
   const notices = texts.map((text) => (text ? style.ruler.size(style.notice(text.length)) : 0));
   const small = texts.map((text) => text.length <= kept && plain.size(text) <= kept);
@@ -102,6 +130,7 @@ function sharesBySize(
   const room = limit - sum(sizes.filter((_, i) => isWhole(i)));
   const cutSize = sum(sizes.filter((_, i) => !isWhole(i)));
   const noticeSize = sum(notices.filter((_, i) => !isWhole(i)));
+  if (style.sharesOneNotice && texts.length > 1 && noticeSize > room) return null;
   return sizes.map((size, i) => {
     if (isWhole(i)) return { limit: size, minKept: 0 };
     const fraction = size / cutSize;
@@ -136,7 +165,11 @@ export const keptOf = (text: string, allowance: number, minKept: number, style: 
 /** Head and tail, if the text ends like a result or an error that is worth keeping. */
 function bothEnds(text: string, allowance: number, minKept: number, style: CutStyle): string | null {
   const ending = text.slice(-ENDING_LENGTH).toLowerCase();
-  if (allowance <= 2 * minKept || !(ending.trimEnd().endsWith("}") || TELLING_WORDS.test(ending))) return null;
+  const isTelling =
+    ending.trimEnd().endsWith("}") ||
+    TELLING_WORDS.test(ending) ||
+    (style.keepsFailureEndings && FAILURE_WORDS.test(ending));
+  if (allowance <= 2 * minKept || !isTelling) return null;
   const tailSize = Math.min(Math.floor(0.3 * allowance), MAX_TAIL);
   const headSize = allowance - tailSize - style.ruler.size(MIDDLE_MARKER);
   if (headSize <= minKept) return null;

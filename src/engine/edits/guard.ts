@@ -3,8 +3,8 @@ import { textBlock, textsOf, type Block } from "../../transcript/message";
 import { asText, type Edit } from "../form";
 import type { Rules } from "../rules";
 import { charsOf, IMAGE_SIZE, imagesOf, textSize } from "../size";
-import { cutBlocks, MIN_KEPT } from "./cut";
-import { NOTICES, type Notice } from "./notices";
+import { cutBlocks, cutStyle, laterCutKey, MIN_KEPT } from "./cut";
+import { NOTICES, type Notice, type NoticeKind } from "./notices";
 import { lengthRuler, weightRuler } from "./ruler";
 
 /** The context guard counts everything in a tool result double. */
@@ -23,9 +23,9 @@ export function guardSizeOf(facts: Facts): number {
 }
 
 /** Shrinks a single result that is too large for the window. */
-export function guardEdit(rules: Rules, window: number): Edit {
+export function guardEdit(rules: Rules, window: number, noticeKind: NoticeKind): Edit {
   const limit = guardLimit(window);
-  return rules.guard === "collapse" ? collapseEdit(rules, limit) : keepImagesEdit(rules, limit);
+  return rules.guard === "collapse" ? collapseEdit(rules, limit) : keepImagesEdit(rules, limit, noticeKind);
 }
 
 function collapseEdit(rules: Rules, limit: number): Edit {
@@ -59,9 +59,9 @@ export function shorten(text: string, maxLength: number, notice: Notice, keepsPa
   return kept + notice(text.length - kept.length);
 }
 
-function keepImagesEdit(rules: Rules, limit: number): Edit {
+function keepImagesEdit(rules: Rules, limit: number, noticeKind: NoticeKind): Edit {
   const ruler = weightRuler(rules.weights, RESULT_WEIGHT);
-  const style = { ruler, notice: NOTICES[rules.notice], byLength: false };
+  const style = cutStyle(rules, ruler, noticeKind);
 
   function withImages(blocks: Block[], images: number, kept: number): Block[] {
     let seen = 0;
@@ -75,7 +75,7 @@ function keepImagesEdit(rules: Rules, limit: number): Edit {
     textsOf(blocks).reduce((total, text) => total + ruler.size(text), images * RESULT_IMAGE_SIZE);
 
   return {
-    key: `guard:${limit}:${rules.weights}`,
+    key: `guard:${limit}:${rules.weights}${laterCutKey(rules)}`,
     rule: "context-guard",
     // Counting each unit once more on top of its weight can only overestimate.
     predict: (facts) =>

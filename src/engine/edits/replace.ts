@@ -1,4 +1,4 @@
-import { textBlock, textsOf, type Block } from "../../transcript/message";
+import { sentTextOf, textBlock, textsOf, type Block } from "../../transcript/message";
 import { addExtraWeight } from "../../transcript/weights";
 import { asText, type Edit } from "../form";
 import type { Rule } from "../outcome";
@@ -21,7 +21,7 @@ export function replaceEdit(rule: Rule | null, text: string): Edit {
   };
 }
 
-/** Gives each text block a new text and leaves other blocks alone. */
+/** Gives each text block a new text, drops those for which there is none, and leaves other blocks alone. */
 export function retextEdit(rule: Rule, texts: readonly string[]): Edit {
   const length = texts.reduce((total, text) => total + text.length, 0);
   const extraWeight = texts.reduce(addExtraWeight, null);
@@ -29,16 +29,34 @@ export function retextEdit(rule: Rule, texts: readonly string[]): Edit {
     key: `texts:${length}:${texts.length}:${texts[0]?.slice(-80)}`,
     rule,
     predict(facts) {
-      if (facts.textBlocks !== texts.length) return facts;
-      return facts.textLength === length ? null : { ...facts, textLength: length, extraWeight };
+      if (texts.length === 0 || facts.textBlocks < texts.length) return facts;
+      return facts.textLength === length ? null : { ...facts, textLength: length, textBlocks: texts.length, extraWeight };
     },
     apply(blocks) {
       // A result that was capped before it was stored is recorded as cut, to the very text that is stored.
-      if (textsOf(blocks).every((text, i) => text === texts[i])) return blocks;
-      let next = 0;
-      return blocks.map((block): Block => (block.type === "text" ? { ...block, text: texts[next++] } : block));
+      return textsOf(blocks).every((text, i) => text === texts[i]) ? blocks : withTexts(blocks, texts);
     },
   };
+}
+
+export function withTexts(blocks: Block[], texts: readonly string[]): Block[] {
+  let next = 0;
+  return blocks.flatMap((block) =>
+    block.type !== "text" ? block : next < texts.length ? { ...block, text: texts[next++] } : [],
+  );
+}
+
+/** Puts the text that a user message was sent with in place of the stored one. */
+export const REWORD: Edit = {
+  key: "reword",
+  rule: null,
+  predict: () => null,
+  apply: (blocks, message) => [textBlock(sentTextOf(message)!), ...blocks.filter((block) => block.type !== "text")],
+};
+
+/** Leaves out the blocks of a reply that the server's summary replaced. */
+export function dropFirstBlocksEdit(count: number): Edit {
+  return { key: `from-block:${count}`, rule: null, predict: () => null, apply: (blocks) => blocks.slice(count) };
 }
 
 /** Leaves a message out of the request. */

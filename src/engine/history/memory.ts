@@ -1,4 +1,4 @@
-import type { Facts } from "../../transcript/facts";
+import { resultKey, type Facts } from "../../transcript/facts";
 import type { Form } from "../form";
 
 /** What a round did to a result. Soft text is worked out again whenever it is needed. */
@@ -21,8 +21,6 @@ export interface Memory {
   cut: Form | null;
 }
 
-export const memoryKey = ({ toolCallId, timestamp }: Facts): string => `tool:${toolCallId}:${timestamp}`;
-
 /** Memories of results that were taken off the history, kept until the next request in case they come back. */
 export class ParkedMemories {
   private readonly byKey = new Map<string, Memory>();
@@ -40,7 +38,7 @@ export class ParkedMemories {
   take(facts: Facts): Memory | null {
     if (this.isEmpty) return null;
     if (facts.timestamp < this.keyedFrom) this.keyFrom(this.keyedFrom === Infinity ? facts.timestamp : -Infinity);
-    const key = memoryKey(facts);
+    const key = resultKey(facts);
     const memory = this.byKey.get(key);
     if (memory?.original.facts.textLength !== facts.textLength) return null;
     this.byKey.delete(key);
@@ -59,7 +57,7 @@ export class ParkedMemories {
     for (const memory of this.unkeyed) {
       const { facts } = memory.original;
       if (facts.timestamp < time) older.push(memory);
-      else this.byKey.set(memoryKey(facts), memory);
+      else this.byKey.set(resultKey(facts), memory);
     }
     this.unkeyed = older;
     this.keyedFrom = time;

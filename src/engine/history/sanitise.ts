@@ -21,8 +21,11 @@ export interface RestPoint {
   pieces: number;
 }
 
-const MISSING_RESULT =
-  "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.";
+const MISSING_RESULT: Record<Rules["missingResult"], string> = {
+  synthetic: "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
+  interrupted:
+    "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.",
+};
 const LABEL_STUB = replaceEdit(null, STUB_TEXT);
 
 /** The repairs that OpenClaw makes to the stored history at the start of every run. */
@@ -92,7 +95,7 @@ export class Sanitiser {
   }
 
   private standInFor(call: ToolCall): Form {
-    const text = this.responsesApi ? "aborted" : MISSING_RESULT;
+    const text = this.responsesApi ? "aborted" : MISSING_RESULT[this.rules.missingResult];
     let form = this.standIns.get(call);
     if (form?.facts.textLength !== text.length) {
       const content = [textBlock(text)];

@@ -1,4 +1,6 @@
-import type { Boundary, Entry, Request, Snapshot, Transcript } from "../../transcript/model";
+import { has, Trait } from "../../transcript/facts";
+import { isBoundary, type Boundary, type Entry, type Request, type Snapshot, type Transcript } from "../../transcript/model";
+import { dropFirstBlocksEdit } from "../edits/replace";
 import type { Upheaval } from "../engine";
 import type { Form, Forms } from "../form";
 import { hasFailed } from "./runs";
@@ -30,7 +32,10 @@ export function findContexts({ entries, requests }: Transcript, forms: Forms, ad
     startedAt: new Float64Array(requests.length),
     failed: new Uint8Array(requests.length),
   };
-  const walker = new AncestorWalker(entries, adoptsOrphans, (entry) => contexts.messages.push(forms.of(entry)));
+  const walker = new AncestorWalker(entries, adoptsOrphans, (entry, replacedBlocks) => {
+    const form = forms.of(entry);
+    contexts.messages.push(replacedBlocks > 0 ? forms.derive(form, dropFirstBlocksEdit(replacedBlocks)) : form);
+  });
   for (const request of requests) {
     const { index } = request;
     contexts.rewinds[index] = walker.moveTo(request);
@@ -48,15 +53,18 @@ class AncestorWalker {
   private readonly path: Entry[] = [];
   private readonly depth: Int32Array;
   private readonly boundaries: Entry[] = [];
-  /** Markers with a snapshot, and resets, which end the search for one. */
+  private readonly promptRestarts: Entry[] = [];
+  /** Markers with a snapshot; and resets and unreadable markers, which end the search for one. */
   private readonly snapshots: Entry[] = [];
   private readonly fed: Entry[] = [];
   private fedBoundary: Entry | undefined;
+  private fedRestart: Entry | undefined;
+  private hasPromptUpdates = false;
 
   constructor(
     private readonly entries: readonly Entry[],
     private readonly adoptsOrphans: boolean,
-    private readonly onMessage: (entry: Entry) => void,
+    private readonly onMessage: (entry: Entry, replacedBlocks: number) => void,
   ) {
     this.depth = new Int32Array(entries.length);
   }
@@ -79,38 +87,55 @@ class AncestorWalker {
     while (kept > 0 && depth[fed[kept - 1].index] === 0) kept--;
     while (added.length > 0) this.enter(added.pop()!);
 
-    const boundary = this.boundaries[this.boundaries.length - 1];
-    if (boundary !== this.fedBoundary) return this.restartAt(boundary, shared);
+    const boundary = this.boundaryFor(request);
+    const restart = this.hasPromptUpdates ? this.promptRestarts.at(-1) : undefined;
+    if (boundary !== this.fedBoundary || restart !== this.fedRestart) {
+      const isNew = boundary && boundary !== this.fedBoundary && depth[boundary.index] > shared;
+      const cause = isNew ? (boundary.event as Boundary).type : kept === fed.length ? "repair" : "branch";
+      this.feedAnew(boundary, restart);
+      return { length: 0, cause };
+    }
     const rewind: Rewind | null = kept === fed.length ? null : { length: kept, cause: "branch" };
     if (rewind) fed.length = kept;
     this.feed(shared, path.length);
     return rewind;
   }
 
-  private restartAt(boundary: Entry | undefined, shared: number): Rewind {
+  /** A summary that Anthropic's server made is sent to the same model only. Another gets the history that it replaced. */
+  private boundaryFor({ model }: Request): Entry | undefined {
+    const { boundaries } = this;
+    let last = boundaries.length - 1;
+    while (last >= 0 && ((boundaries[last].event as Boundary).onServer?.model ?? model) !== model) last--;
+    return last < 0 ? undefined : boundaries[last];
+  }
+
+  private feedAnew(boundary: Entry | undefined, restart: Entry | undefined): void {
     const event = boundary?.event as Boundary | undefined;
     const after = boundary ? this.depth[boundary.index] : 0;
     this.fedBoundary = boundary;
+    this.fedRestart = restart;
     this.fed.length = 0;
     if (boundary?.facts) this.append(boundary);
     const keptDepth = event && event.firstKept >= 0 ? this.depth[event.firstKept] : 0;
-    if (keptDepth > 0 && keptDepth < after) this.feed(keptDepth - 1, after - 1, event!.type === "reset");
+    if (event?.onServer) this.append(this.entries[event.firstKept], event.onServer.replacedBlocks);
+    else if (keptDepth > 0 && keptDepth < after) this.feed(keptDepth - 1, after - 1, event!.type === "reset");
     this.feed(after, this.path.length);
-    return { length: 0, cause: event && after > shared ? event.type : "branch" };
   }
 
   private feed(from: number, to: number, conversationOnly = false): void {
+    const updatesFrom = Math.max(this.fedBoundary?.index ?? 0, this.fedRestart?.index ?? 0);
     for (let i = from; i < to; i++) {
       const entry = this.path[i];
-      const role = entry.facts?.role;
-      if (!role || entry.event) continue;
+      const { facts } = entry;
+      if (!facts || entry.event || (entry.index < updatesFrom && has(facts, Trait.promptUpdate))) continue;
+      const { role } = facts;
       if (!conversationOnly || role === "user" || role === "assistant" || role === "toolResult") this.append(entry);
     }
   }
 
-  private append(entry: Entry): void {
+  private append(entry: Entry, replacedBlocks = 0): void {
     this.fed.push(entry);
-    this.onMessage(entry);
+    this.onMessage(entry, replacedBlocks);
   }
 
   private parentOf(entry: Entry): number {
@@ -119,15 +144,18 @@ class AncestorWalker {
 
   private enter(entry: Entry): void {
     this.depth[entry.index] = this.path.push(entry);
-    const { event } = entry;
+    const { event, facts } = entry;
+    if (facts?.role === "custom") this.hasPromptUpdates ||= has(facts, Trait.promptUpdate);
     if (!event) return;
-    if (event.type !== "marker") this.boundaries.push(entry);
-    if (event.type === "marker" ? event.snapshot : event.type === "reset") this.snapshots.push(entry);
+    if (isBoundary(event)) this.boundaries.push(entry);
+    if (event.type === "prompt-restart") this.promptRestarts.push(entry);
+    if (event.type === "marker" ? event.snapshot || event.isUnreadable : event.type === "reset") this.snapshots.push(entry);
   }
 
   private leave(entry: Entry): void {
     this.depth[entry.index] = 0;
     if (this.boundaries.at(-1) === entry) this.boundaries.pop();
+    if (this.promptRestarts.at(-1) === entry) this.promptRestarts.pop();
     if (this.snapshots.at(-1) === entry) this.snapshots.pop();
   }
 }

@@ -1,4 +1,4 @@
-import type { Clock, Marker, Model, Request, Snapshot, Transcript } from "../../transcript/model";
+import { isBoundary, type Clock, type Marker, type Model, type Request, type Snapshot, type Transcript } from "../../transcript/model";
 import type { Rules } from "../rules";
 
 /** One agent invocation: a user turn, heartbeat or retry with its whole tool loop. */
@@ -44,7 +44,7 @@ export function findRuns(transcript: Transcript, markerAt: Rules["markerAt"], by
     let answered = false;
     for (; next < end; next++) {
       const { event, facts } = entries[next];
-      if (event?.type === "compaction") compacted = true;
+      if (event?.type === "compaction") compacted ||= !event.onServer;
       else if (event?.type === "marker" && event.clock) clocks.push(event);
       else if (facts?.role === "user") prompted = true;
       else if (facts?.role === "toolResult") answered = true;
@@ -107,7 +107,7 @@ function continues({ entries }: Transcript, previous: Request, request: Request)
   let index = request.entry.parent;
   for (; index > previous.entry.index; index = entries[index].parent) {
     const { event, facts } = entries[index];
-    if (event && event.type !== "marker") return false;
+    if (isBoundary(event) && !event.onServer) return false;
     answered ||= facts?.role === "toolResult";
   }
   return answered && index === previous.entry.index;

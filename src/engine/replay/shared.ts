@@ -47,11 +47,11 @@ export function runsOf(transcript: Transcript, { view, rules }: Scenario): Runs 
   return known.get(key)!;
 }
 
-/** Every tool that the transcript calls. The tools that were merely on offer are not stored. */
+/** Every tool that the transcript calls or lists. Most releases do not store those that were merely on offer. */
 export function toolNamesOf(transcript: Transcript): ReadonlySet<string> {
   const shared = sharedOf(transcript);
   if (!shared.toolNames) {
-    shared.toolNames = new Set();
+    shared.toolNames = new Set(transcript.pinnedPrompt.tools);
     for (const { facts } of transcript.entries)
       if (facts) for (const { name } of facts.calls) shared.toolNames.add(name);
   }

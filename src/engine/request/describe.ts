@@ -1,16 +1,20 @@
 import type { History } from "../history/history";
 import type { RequestOutcome, ServerSide } from "../outcome";
 import { serverRequest, type ServerRequest } from "../server-side";
+import type { ModelTraits } from "../traits";
 import { DivergenceFinder } from "./divergence";
 import type { Draft } from "./draft";
 
 /** What the engine decided about a request, as opposed to what its draft holds. */
-type Decision = Pick<RequestOutcome, "startsRun" | "verdict" | "idleMs" | "round" | "gateSize"> & { onServer: boolean };
+type Decision = Pick<RequestOutcome, "startsRun" | "verdict" | "idleMs" | "round" | "gateSize"> & {
+  /** Set where Anthropic's server does the clearing. */
+  server: ModelTraits | null;
+};
 
 /** Puts together each request's outcome. */
 export class Describer {
   readonly divergence = new DivergenceFinder();
-  private server: { window: number; tools: number; request: ServerRequest } | null = null;
+  private server: { traits: ModelTraits; tools: number; request: ServerRequest } | null = null;
 
   constructor(
     private readonly history: History,
@@ -18,7 +22,7 @@ export class Describer {
   ) {}
 
   /** Call once for each request, before taking its draft as sent. */
-  describe(draft: Draft, { startsRun, verdict, idleMs, round, gateSize, onServer }: Decision): RequestOutcome {
+  describe(draft: Draft, { startsRun, verdict, idleMs, round, gateSize, server }: Decision): RequestOutcome {
     const { tally, layout, cells } = draft;
     const { results, slots } = this.history;
     const resultsBefore = (position: number): number => slots[position]?.resultsBefore ?? results.length;
@@ -48,18 +52,19 @@ export class Describer {
       dropped: tally.dropped,
       protectedResults: results.length - resultsBefore(layout.droppedTo) - unprotected,
       divergence: this.divergence.find(draft),
-      serverSide: onServer ? this.serverSide(draft) : null,
+      serverSide: server && this.serverSide(draft, server),
       strategy: layout.strategy,
     };
   }
 
-  private serverSide({ tally, pipeline: { window, settings } }: Draft): ServerSide {
+  private serverSide({ tally, pipeline: { settings } }: Draft, traits: ModelTraits): ServerSide {
     const tools = this.toolNames();
-    if (this.server?.window !== window || this.server.tools !== tools.size) {
-      this.server = { window, tools: tools.size, request: serverRequest(window, settings, tools) };
+    if (this.server?.traits !== traits || this.server.tools !== tools.size) {
+      const request = serverRequest(traits.window, settings, tools, traits.compactsOnServer);
+      this.server = { traits, tools: tools.size, request };
     }
-    const { contextManagement, betas, triggerTokens, clearAtLeastTokens } = this.server.request;
+    const { contextManagement, betas, triggerTokens, clearAtLeastTokens, compactTokens } = this.server.request;
     const { clearableResults, clearableChars } = tally;
-    return { contextManagement, betas, triggerTokens, clearAtLeastTokens, clearableResults, clearableChars };
+    return { contextManagement, betas, triggerTokens, clearAtLeastTokens, compactTokens, clearableResults, clearableChars };
   }
 }

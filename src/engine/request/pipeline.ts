@@ -1,9 +1,10 @@
-import type { Facts } from "../../transcript/facts";
+import { has, Trait, type Facts } from "../../transcript/facts";
 import { textsOf } from "../../transcript/message";
 import { cleanupEdit, holdsMedia } from "../edits/cleanup";
 import { cutEdit, MIN_KEPT } from "../edits/cut";
 import { guardEdit, guardLimit, guardSizeOf, RESULT_WEIGHT } from "../edits/guard";
-import { dropEdit, replaceEdit, retextEdit } from "../edits/replace";
+import { noticeKindFor, type NoticeKind } from "../edits/notices";
+import { dropEdit, replaceEdit, retextEdit, REWORD } from "../edits/replace";
 import { shortened } from "../edits/shorten";
 import { softTrimmer } from "../edits/soft-trim";
 import { dropThinkingEdit } from "../edits/thinking";
@@ -39,6 +40,13 @@ function hasTextOf({ path, rule, source, facts }: Form, other: string | null): b
   );
 }
 
+/** The edits that hold one result within the size limits. Null where a release has no such limit. */
+interface LimitEdits {
+  guard: Edit | null;
+  cap: Edit | null;
+  capOfNewest: Edit | null;
+}
+
 /** The steps that take one message from the history to the wire, in a release's order. */
 export class Pipeline {
   window = 0;
@@ -50,9 +58,8 @@ export class Pipeline {
   private readonly dropThinking: Edit;
   private readonly trimResult: ((form: Form) => Form) | null;
   private readonly clearEdits = new Map<string, Edit>();
-  private guard: Edit | null = null;
-  private cap: Edit | null = null;
-  private capOfNewest: Edit | null = null;
+  private usualLimits!: LimitEdits;
+  private otherSessionLimits!: LimitEdits;
 
   constructor(
     readonly rules: Rules,
@@ -70,10 +77,21 @@ export class Pipeline {
     const { rules } = this;
     this.window = window;
     this.resultCap = resultCap(window, rules, this.settings);
-    this.guard = rules.guard === "none" ? null : guardEdit(rules, window);
-    if (rules.truncation === "none") return;
-    this.cap = cutEdit("result-cap", rules, this.resultCap, 0);
-    this.capOfNewest = sparesNewest(rules) ? cutEdit("result-cap", rules, this.resultCap, MIN_KEPT) : this.cap;
+    this.usualLimits = this.limitEdits(rules.notice);
+    this.otherSessionLimits = rules.sessionsSendNotice ? this.limitEdits("other-session") : this.usualLimits;
+  }
+
+  private limitEdits(noticeKind: NoticeKind): LimitEdits {
+    const { rules, window } = this;
+    const capTo = (minKept: number): Edit | null =>
+      rules.truncation === "none" ? null : cutEdit("result-cap", rules, this.resultCap, minKept, noticeKind);
+    const cap = capTo(0);
+    const guard = rules.guard === "none" ? null : guardEdit(rules, window, noticeKind);
+    return { guard, cap, capOfNewest: sparesNewest(rules) ? capTo(MIN_KEPT) : cap };
+  }
+
+  private limitsFor({ toolName }: Facts): LimitEdits {
+    return noticeKindFor(toolName, this.rules) === "other-session" ? this.otherSessionLimits : this.usualLimits;
   }
 
   /** Why a round leaves a result alone wherever it lies, or null. */
@@ -90,15 +108,16 @@ export class Pipeline {
 
   /** A result after the cap for one result alone. */
   capped(form: Form): Form {
-    return this.cap ? this.forms.derive(form, this.cap) : form;
+    const { cap } = this.limitsFor(form.facts);
+    return cap ? this.forms.derive(form, cap) : form;
   }
 
   /** Works out all of a cell's forms. `inRound` says whether it lies where the draft's rounds have reached. */
   run(cell: Cell, layout: Layout, inRound: boolean): void {
     const { forms, rules } = this;
     const { position, form, memory } = cell.slot;
-    const stored =
-      form.facts.thinking && position < layout.thoughtlessTo ? forms.derive(form, this.dropThinking) : form;
+    let stored = form.facts.thinking && position < layout.thoughtlessTo ? forms.derive(form, this.dropThinking) : form;
+    if (has(form.facts, Trait.reworded)) stored = forms.derive(stored, REWORD);
     const cleaned = position < layout.cleanedTo && holdsMedia(form.facts);
     cell.stored = stored;
     if (position < layout.droppedTo && !this.survivesDropping(form, position, layout)) {
@@ -134,15 +153,15 @@ export class Pipeline {
     else if (lasting && holds && cut) form = cut;
     cell.gated = form;
 
-    if (this.guard) form = forms.derive(form, this.guard);
+    const { guard, cap, capOfNewest } = this.limitsFor(form.facts);
+    if (guard) form = forms.derive(form, guard);
     if (cleaned && rules.cleanupAt !== "run-start") form = forms.derive(form, this.cleanup);
     cell.arrivesAs = lasting ? cell.incoming.path : form.path;
     const cutFits =
       !lasting && cut !== null && hasTextOf(form, firstSent) && form.facts.textBlocks === cut.facts.textBlocks;
     cell.cutUnusable = !lasting && cut !== null && !cutFits;
     if (cutFits) form = this.withTextOf(form, cut);
-    if (this.cap)
-      form = forms.derive(form, firstSent === null && position >= layout.trailingFrom ? this.capOfNewest! : this.cap);
+    if (cap) form = forms.derive(form, firstSent === null && position >= layout.trailingFrom ? capOfNewest! : cap);
     cell.sent = cell.squeezed ?? form;
     if (rules.guardBlanks !== "never") this.measureForGuard(cell, form);
     cell.projectionLost =

@@ -15,7 +15,7 @@ const KEY = /^(?:fallback:)?tool:(.*?)(?::(\d+))?(?::(?:id|text):.*)?$/;
 /** Makes a draft's projections and cuts those that a transcript recorded. */
 export class SnapshotAdopter {
   private readonly keysOfRecords = new Map<string, string>();
-  private readonly keysOfResults = new Map<Facts, string>();
+  private readonly keysOfResults = new Map<Facts, [whole: string, short: string]>();
 
   /** Returns whether any projection had to change. */
   adopt(snapshot: Snapshot, draft: Draft, results: readonly number[], changes: ProjectionChanges): boolean {
@@ -27,8 +27,8 @@ export class SnapshotAdopter {
     let firstCorrected = Infinity;
     for (const position of results) {
       const cell = draft.cells[position];
-      const key = this.keyOfResult(cell.slot.form.facts);
-      const texts = cuts.get(key);
+      const [key, shortKey] = this.keysOfResult(cell.slot.form.facts);
+      const texts = cuts.get(key) ?? cuts.get(shortKey);
       const memory = cell.slot.memory!;
       if (texts && memory.cut?.facts.textLength !== texts.join("").length) {
         const isCapped = cell.incoming.facts.textLength > draft.pipeline.resultCap;
@@ -38,7 +38,7 @@ export class SnapshotAdopter {
         );
         draft.reproject(cell);
       }
-      const projection = projections.get(key) ?? null;
+      const projection = projections.get(key) ?? projections.get(shortKey) ?? null;
       if (sameProjection(cell.projection, projection)) continue;
       changes.set(draft, cell, projection);
       firstCorrected = Math.min(firstCorrected, position);
@@ -57,9 +57,15 @@ export class SnapshotAdopter {
     return known;
   }
 
-  private keyOfResult(facts: Facts): string {
+  /** OpenAI's Responses API has ids of two parts with a bar between them, and a key may hold the first alone. */
+  private keysOfResult(facts: Facts): [whole: string, short: string] {
     let known = this.keysOfResults.get(facts);
-    if (known === undefined) this.keysOfResults.set(facts, (known = reduced(facts.toolCallId, facts.timestamp)));
+    if (known === undefined) {
+      const { toolCallId, timestamp } = facts;
+      const whole = reduced(toolCallId, timestamp);
+      const bar = toolCallId.indexOf("|");
+      this.keysOfResults.set(facts, (known = [whole, bar < 0 ? whole : reduced(toolCallId.slice(0, bar), timestamp)]));
+    }
     return known;
   }
 }
