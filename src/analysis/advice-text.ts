@@ -8,6 +8,8 @@ export interface SweepFacts {
   added: number;
   priced: number;
   cost: number;
+  /** What the same work would cost on the installed release with today's config. */
+  costToday: number;
   longestPauseMs: number;
   shortestLifetimeMs: number;
   /** How far each session got towards a round with the shortest ttl. */
@@ -15,8 +17,14 @@ export interface SweepFacts {
 }
 
 export function describeAdvice(recommendation: Recommendation | null, facts: SweepFacts): string {
-  if (!recommendation) return whyNoChange(facts);
-  const { set, saving } = recommendation;
+  const [cost, costToday] = [formatMoney(facts.cost), formatMoney(facts.costToday)];
+  const advice = recommendation ? describeSaving(recommendation, facts) : [whyNoChange(facts)];
+  if (cost === costToday) return advice.join(" ");
+  const since = t("With the installed release and today's config, this work would cost about {0} instead of {1}.", costToday, cost);
+  return [since, ...advice].join(" ");
+}
+
+function describeSaving({ set, saving }: Recommendation, { costToday, gates }: SweepFacts): string[] {
   const settings = Object.entries(set).map(
     ([key, value]) => `${key}=${Array.isArray(value) ? JSON.stringify(value) : value}`,
   );
@@ -24,12 +32,13 @@ export function describeAdvice(recommendation: Recommendation | null, facts: Swe
     "Setting {0} would have saved about {1} of {2} ({3}).",
     settings.join(", "),
     formatMoney(saving),
-    formatMoney(facts.cost),
-    formatPercent(saving / facts.cost),
+    formatMoney(costToday),
+    formatPercent(saving / costToday),
   );
-  return set.ttl && facts.gates.has("server-side")
-    ? `${sentence} ${t("On this route Anthropic's server does the clearing, so the ttl has no effect and the saving is a rough estimate.")}`
-    : sentence;
+  const restsOnServer = gates.has("server-side") && Object.keys(set).some((key) => key !== "cacheRetention");
+  return restsOnServer
+    ? [sentence, t("On this route Anthropic's server does the clearing, so the saving is a rough estimate.")]
+    : [sentence];
 }
 
 function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs }: SweepFacts): string {

@@ -1,4 +1,4 @@
-import type { Scenario } from "../engine/outcome";
+import type { Scenario, Verdict } from "../engine/outcome";
 import { describeAdvice, type SweepFacts } from "./advice-text";
 import { SHORT_LIFETIME_MS } from "./cache-rules";
 import { longestPauseMs } from "./figures";
@@ -8,8 +8,14 @@ import { RETENTIONS, Sweep, type Outcome } from "./sweep";
 /** Keys and values as a preview takes them. */
 export type AdviceSet = Record<string, string | boolean | string[]>;
 
-/** The scenario of a preview with these settings, for the session being added. */
-export type ScenarioFor = (set: AdviceSet) => Scenario;
+/** The installed release and today's config, for the session being added. */
+export interface Today {
+  /** The scenario of a preview with these settings on top. */
+  scenarioFor(set: AdviceSet): Scenario;
+  has(key: string, value: AdviceSet[string]): boolean;
+  /** Whether the value can be written so that it takes effect and does no harm. */
+  canSet(key: string, value: AdviceSet[string]): boolean;
+}
 
 export interface Recommendation {
   set: AdviceSet;
@@ -42,7 +48,7 @@ export interface Advisor {
    * Weighs one session, yielding the share done after each replay. A session counts only once this has finished.
    * Its first `inherited` requests were weighed with another session, and are left out.
    */
-  add(asRan: Analysis, scenarioFor: ScenarioFor, inherited?: number): Generator<number, void>;
+  add(asRan: Analysis, today: Today, inherited?: number): Generator<number, void>;
   advice(): Advice;
 }
 
@@ -57,6 +63,8 @@ const CLOSE_TO_BEST = 0.9;
 
 interface Candidate extends Outcome {
   set: AdviceSet;
+  /** The keys of `set` that some session does not have already. */
+  newKeys: Set<string>;
 }
 
 const ttlName = (minutes: number): string => (minutes % 60 ? `${minutes}m` : `${minutes / 60}h`);
@@ -80,32 +88,38 @@ export function createAdvisor(): Advisor {
       set: cacheRetention ? { ...set, cacheRetention } : set,
       saving: { value: 0, low: 0, high: 0 },
       belowLifetime: false,
+      newKeys: new Set<string>(),
     })),
   );
   const facts: SweepFacts = {
     added: 0,
     priced: 0,
     cost: 0,
+    costToday: 0,
     longestPauseMs: 0,
     shortestLifetimeMs: Infinity,
     gates: new Set(),
   };
   return {
-    *add(asRan, scenarioFor, inherited = 0) {
+    *add(asRan, today, inherited = 0) {
       const outcomes: Outcome[] = [];
-      const sweep = new Sweep(asRan, inherited);
-      for (const set of asRan.totals.cost === null ? [] : sets) {
-        outcomes.push(...sweep.weigh(scenarioFor(set)));
+      const sweep = asRan.totals.cost === null ? null : new Sweep(asRan, today.scenarioFor({}), inherited);
+      const canRetain = RETENTIONS.map((retention) => retention !== null && today.canSet("cacheRetention", retention));
+      for (const set of sweep ? sets : []) {
+        const weighed = sweep!.weigh(today.scenarioFor(set));
+        outcomes.push(...weighed.map((outcome, index) => (canRetain[index] ? outcome : weighed[0])));
         yield outcomes.length / candidates.length;
       }
       facts.added++;
       facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
-      if (sweep.gate === null || !sweep.isPriced) return;
+      if (!sweep?.gate || !sweep.isPriced) return;
       facts.priced++;
-      facts.cost += asRan.columns.cost.subarray(inherited).reduce((sum, cost) => sum + (cost || 0), 0);
+      const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);
+      facts.cost += cost;
+      facts.costToday += cost - sweep.baseline.effect.saving!.value;
       facts.shortestLifetimeMs = Math.min(
         facts.shortestLifetimeMs,
-        asRan.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
+        sweep.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
       );
       facts.gates.add(sweep.gate);
       outcomes.forEach(({ saving, belowLifetime }, index) => {
@@ -116,10 +130,11 @@ export function createAdvisor(): Advisor {
           high: sum.saving.high + saving.high,
         };
         sum.belowLifetime ||= belowLifetime;
+        for (const key of newKeysOf(sum.set, today, sweep.gate!)) sum.newKeys.add(key);
       });
     },
     advice() {
-      const recommendation = choose(candidates, facts.cost);
+      const recommendation = choose(candidates, facts.costToday);
       const curve = TTL_MINUTES.map((minutes, index) => {
         const { saving, belowLifetime } = candidates[index * RETENTIONS.length];
         return { ttl: ttlName(minutes), ttlMs: minutes * 60_000, saving, belowLifetime };
@@ -136,17 +151,28 @@ export function createAdvisor(): Advisor {
   };
 }
 
+/** The keys that would change something for one session. Anthropic's server takes neither a ttl nor hard clear. */
+function newKeysOf(set: AdviceSet, today: Today, gate: Verdict): string[] {
+  const switchesMode = "mode" in set && !today.has("mode", set.mode);
+  return Object.keys(set).filter((key) => {
+    if (gate === "ineligible-route" && key !== "cacheRetention") return false;
+    if (gate === "server-side" && (key === "ttl" || key === "hardClear.enabled")) return false;
+    // Writing the mode can change the default ttl, so the two go together.
+    return !today.has(key, set[key]) || (key === "ttl" && switchesMode);
+  });
+}
+
 function choose(candidates: readonly Candidate[], cost: number): Recommendation | null {
-  const keyCount = ({ set }: Candidate): number => Object.keys(set).length;
   const minimum = Math.max(WORTHWHILE.dollars, WORTHWHILE.share * cost);
   const worthwhile = candidates.filter(
-    (each) => keyCount(each) > 0 && !each.belowLifetime && each.saving.value >= minimum,
+    ({ newKeys, belowLifetime, saving }) => newKeys.size > 0 && !belowLifetime && saving.value >= minimum,
   );
   const best = Math.max(...worthwhile.map(({ saving }) => saving.value));
   const [simplest] = worthwhile
     .filter(({ saving }) => saving.value >= CLOSE_TO_BEST * best)
-    .sort((a, b) => keyCount(a) - keyCount(b) || b.saving.value - a.saving.value);
-  return simplest
-    ? { set: simplest.set, saving: simplest.saving.value, low: simplest.saving.low, high: simplest.saving.high }
-    : null;
+    .sort((a, b) => a.newKeys.size - b.newKeys.size || b.saving.value - a.saving.value);
+  if (!simplest) return null;
+  const { set, newKeys, saving } = simplest;
+  const changes = Object.fromEntries(Object.entries(set).filter(([key]) => newKeys.has(key)));
+  return { set: changes, saving: saving.value, low: saving.low, high: saving.high };
 }

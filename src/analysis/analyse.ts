@@ -6,6 +6,7 @@ import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from 
 import { calibrate } from "./calibration";
 import { causeAt, lostTokensAt } from "./misses";
 import { ESTIMATED, RECORDED, UNBILLED, type Analysis, type Calibration, type Columns, type Prices } from "./model";
+import { keptWarmTimes } from "./pings";
 import { isBilled } from "./prices";
 import { sizeRecordedPrompts } from "./prompts";
 import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./simulate";
@@ -28,8 +29,8 @@ interface CacheHabits {
 export function analyse(replay: Replay, prices: Prices): Analysis {
   const { requests } = replay.transcript;
   const calibration = calibrate(replay);
-  const habits = cacheHabits(requests);
-  const columns = emptyColumns(requests.length);
+  const habits = cacheHabits(replay);
+  const columns = { ...emptyColumns(requests.length), keptWarmMs: keptWarmTimes(replay) };
   fillCircumstances(replay, columns, calibration, habits);
   sizeRecordedPrompts(replay, columns);
 
@@ -67,7 +68,7 @@ export function analyse(replay: Replay, prices: Prices): Analysis {
   };
 }
 
-function cacheHabits(requests: readonly Request[]): Map<Model, CacheHabits> {
+function cacheHabits({ transcript: { requests }, pings }: Replay): Map<Model, CacheHabits> {
   const habits = new Map<Model, CacheHabits>();
   const habitsOf = perModel(
     (model) =>
@@ -82,7 +83,7 @@ function cacheHabits(requests: readonly Request[]): Map<Model, CacheHabits> {
     own.reads ||= usage.cacheRead > 0;
     own.writes ||= usage.cacheWrite > 0;
     const pause = before?.index === request.index - 1 ? request.startedAt - before.endedAt : 0;
-    if (pause > LATE_HIT_MS && pause < LONG_LIFETIME_MS) {
+    if (pause > LATE_HIT_MS && pause < LONG_LIFETIME_MS && !pings.has(request.index)) {
       own.lateHits += usage.cacheRead >= 0.9 * before!.usage!.promptTokens ? 1 : -1;
     }
     before = request;
@@ -125,7 +126,7 @@ function fillCircumstances(
   }
 }
 
-function emptyColumns(length: number): Columns {
+function emptyColumns(length: number): Omit<Columns, "keptWarmMs"> {
   const numbers = (): Float64Array => new Float64Array(length);
   return {
     basis: new Uint8Array(length),

@@ -1,35 +1,16 @@
+import { hasBreakpoints } from "../engine/cache-lifetime";
 import type { Divergence, Replay } from "../engine/outcome";
 import { isRoundRule } from "../engine/request/divergence";
-import type { Settings } from "../engine/settings";
-import type { Model } from "../transcript/model";
 import type { Columns } from "./model";
 
-export type Retention = Settings["cacheRetention"];
+export * from "../engine/cache-lifetime";
 
-export const SHORT_LIFETIME_MS = 5 * 60_000;
-export const LONG_LIFETIME_MS = 60 * 60_000;
-const NEWER_GPT_LIFETIME_MS = 30 * 60_000;
-const EXTENDED_GPT_LIFETIME_MS = 24 * 60 * 60_000;
 /** Anthropic looks about 20 blocks back for an earlier cache entry; a message is about two. */
 const LOOKBACK_MESSAGES = 10;
 const MIN_CACHED_TOKENS = 1024;
 
-export const isClaude = (model: Model): boolean => /claude/i.test(model.id);
-
-/** The client marks what to cache, and writes are billed apart. Other providers cache any repeated prefix. */
-export const hasBreakpoints = (model: Model): boolean => model.api === "anthropic-messages" || isClaude(model);
-
-export function lifetimeOf(model: Model, retention: Retention): number {
-  if (hasBreakpoints(model)) {
-    return retention === "none" ? 0 : retention === "long" ? LONG_LIFETIME_MS : SHORT_LIFETIME_MS;
-  }
-  const gptVersion = Number(/gpt-(\d+(\.\d+)?)/i.exec(model.id)?.[1]);
-  if (gptVersion >= 5.6) return NEWER_GPT_LIFETIME_MS;
-  return gptVersion && retention === "long" ? EXTENDED_GPT_LIFETIME_MS : SHORT_LIFETIME_MS;
-}
-
-export function hasExpired({ pauseMs, lifetimeMs, previous }: Columns, request: number): boolean {
-  return previous[request] >= 0 && pauseMs[request] > lifetimeMs[previous[request]];
+export function hasExpired({ pauseMs, keptWarmMs, lifetimeMs, previous }: Columns, request: number): boolean {
+  return previous[request] >= 0 && pauseMs[request] - keptWarmMs[request] > lifetimeMs[previous[request]];
 }
 
 export const startsAfresh = (edit: Divergence | null): boolean =>

@@ -34,10 +34,11 @@ export function mostChangedRequest({ columns, asRan }: Preview): number | null {
 /** A preview's net effect in plain sentences. */
 export function describeEffect(preview: Preview): string[] {
   const { effect, replay } = preview;
-  const sentences =
-    effect.changedRequests === 0
-      ? [t("Nothing would change: every request would be sent and billed as it was.")]
-      : [describeSaving(preview), ...describeLosses(preview)];
+  const unsimulated = describeUnsimulated(preview);
+  const sentences = effect.changedRequests > 0 ? [describeSaving(preview), ...describeLosses(preview)] : [];
+  sentences.push(...unsimulated);
+  if (sentences.length === 0) sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
+  if (switchesPruningOn(preview)) sentences.push(t("The preview has pruning on throughout, also where it was off."));
   if (replay.outcomes.serverSide.some(Boolean)) {
     sentences.push(t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing."));
   }
@@ -45,6 +46,24 @@ export function describeEffect(preview: Preview): string[] {
     sentences.push(t("What the server clears is an estimate from Anthropic's documented rule."));
   }
   return sentences;
+}
+
+const switchesPruningOn = ({ replay, asRan }: Preview): boolean =>
+  asRan.replay.outcomes.verdict.some(
+    (verdict, request) => verdict === "mode-off" && replay.outcomes.verdict[request] !== "mode-off",
+  );
+
+/** A preview holds the stored conversation fixed, so it cannot price settings that would have added or removed turns. */
+function describeUnsimulated({ replay, asRan }: Preview): string[] {
+  const [before, after] = [asRan.replay.scenario.settings, replay.scenario.settings];
+  const differs = (...names: (keyof typeof before)[]): boolean =>
+    names.some((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
+  return [
+    ...(differs("heartbeatMs") ? [t("Other heartbeats are not simulated, so their effect on the cost is not known.")] : []),
+    ...(differs("compaction", "serverCompaction")
+      ? [t("Other compaction settings move the forecast only. Their effect on the cost is not simulated.")]
+      : []),
+  ];
 }
 
 function describeSaving({ effect: { saving, tokensSaved } }: Preview): string {

@@ -33,10 +33,23 @@ export function furthestGate({ outcomes }: Replay): Verdict {
 
 function describePruning({ replay, totals, columns, asRan }: Analysis): string {
   const isPreview = Boolean(asRan);
+  if (!isPreview && isPastUnknown(replay)) return describeUnknownPast(replay);
   if (replay.totals.rounds > 0) return describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
   const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
   if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
   return `${isPreview ? t("Pruning would never run.") : t("Pruning never ran.")} ${whyNoRound(replay, isPreview)}`;
+}
+
+/** Whether something that was not understood may hide pruning. pi has none to hide. */
+export const isPastUnknown = ({ transcript }: Replay): boolean =>
+  transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0;
+
+function describeUnknownPast({ outcomes, totals }: Replay): string {
+  const recorded = outcomes.round.filter((round) => round?.recorded).length;
+  if (totals.rounds === 0) return t("Prunescope cannot tell whether pruning ran, since part of the session was not understood.");
+  return recorded > 0
+    ? t("Pruning ran, but part of the session was not understood, so how often is uncertain. Recorded rounds: {0} of the {1} shown.", formatCount(recorded), formatCount(totals.rounds))
+    : t("Prunescope cannot tell whether pruning ran, since part of the session was not understood. Rounds that the assumed settings call for: {0}.", formatCount(totals.rounds));
 }
 
 function describeRounds(rounds: number, removedTokens: number, isPreview: boolean): string {

@@ -100,6 +100,8 @@ export interface Columns {
   /** The previous billed request, or -1. */
   previous: Int32Array;
   pauseMs: Float64Array;
+  /** How far into that pause the last keep-warm ping came, by estimate. */
+  keptWarmMs: Float64Array;
   lifetimeMs: Float64Array;
   charsPerToken: Float64Array;
   imageTokens: Float64Array;

@@ -11,12 +11,18 @@ import {
 } from "./cache-rules";
 import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./misses";
 import { ESTIMATED, MISS_CAUSES, UNBILLED, type Analysis, type Columns, type Effect, type Range } from "./model";
+import { keptWarmTimes, pingCost } from "./pings";
 import { sizePreviewedPrompts } from "./prompts";
 import { clearsAnew } from "./server-side";
 import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./simulate";
 import { summarise } from "./totals";
 
-export type Preview = Analysis & { readonly asRan: Analysis; readonly effect: Effect };
+export type Preview = Analysis & {
+  readonly asRan: Analysis;
+  readonly effect: Effect;
+  /** The part of the saving that is in proportion to the tokens removed. */
+  readonly sizeSaving: number;
+};
 
 /** How far the characters per token of the removed text may lie from the session's. */
 const RATIO_ERROR = 0.25;
@@ -33,12 +39,11 @@ export function analysePreview(
   inherited = 0,
 ): Preview {
   const { prices, calibration, columns: ran } = asRan;
-  const columns = copyColumns(ran, previewLifetimes(asRan, retention));
+  const columns = copyColumns(ran, previewLifetimes(asRan, retention), keptWarmTimes(replay));
   sizePreviewedPrompts(replay, columns, asRan.replay, ran);
 
   const effect = { changedRequests: 0, lostCacheHits: 0, gainedCacheHits: 0 };
   let tokensSaved = 0;
-  /** The part of the saving that is in proportion to the tokens removed. */
   let sizeSaving = 0;
   let inheritedSaving = 0;
   for (let i = 0; i < ran.basis.length; i++) {
@@ -46,8 +51,11 @@ export function analysePreview(
     const keepsMiss = ran.miss[i] >= 0 && !isCauseRemoved(replay, columns, asRan, i);
     const read = previewRead(replay, columns, asRan, i, ran.miss[i] >= 0 && !keepsMiss);
     const removed = ran.prompt[i] - columns.prompt[i];
-    if (removed !== 0 || read !== ran.cacheRead[i] || columns.lifetimeMs[i] !== ran.lifetimeMs[i]) {
+    // The record leaves pings out, so only the difference in their cost belongs in a total that is compared with it.
+    const dearerPings = pingCost(replay, columns, prices, i) - pingCost(asRan.replay, ran, prices, i);
+    if (removed !== 0 || read !== ran.cacheRead[i] || columns.lifetimeMs[i] !== ran.lifetimeMs[i] || dearerPings !== 0) {
       const price = rebill(columns, asRan, i, read);
+      columns.cost[i] += dearerPings;
       effect.changedRequests++;
       tokensSaved += removed;
       if (i < inherited) inheritedSaving += ran.cost[i] - columns.cost[i] || 0;
@@ -71,6 +79,7 @@ export function analysePreview(
     columns,
     ...summary,
     asRan,
+    sizeSaving,
     effect: {
       ...effect,
       tokensSaved: rangeOf(tokensSaved, tokensSaved),
@@ -79,6 +88,12 @@ export function analysePreview(
       estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.serverSide.some(Boolean)),
     },
   };
+}
+
+/** What one preview saves beyond another of the same session. Null without prices. */
+export function savingBeyond(preview: Preview, baseline: Preview): Range | null {
+  const [saving, anyway] = [preview.effect.saving, baseline.effect.saving];
+  return saving && anyway && rangeOf(saving.value - anyway.value, preview.sizeSaving - baseline.sizeSaving);
 }
 
 function rangeOf(value: number, proportionalPart: number): Range {
@@ -94,11 +109,12 @@ export function previewLifetimes({ replay, columns }: Analysis, retention: Reten
   return lifetimes;
 }
 
-function copyColumns(ran: Columns, lifetimeMs: Float64Array): Columns {
+function copyColumns(ran: Columns, lifetimeMs: Float64Array, keptWarmMs: Float64Array): Columns {
   const { length } = ran.basis;
   return {
     ...ran,
     lifetimeMs,
+    keptWarmMs,
     prompt: new Float64Array(length),
     unpruned: new Float64Array(length),
     serverCleared: new Float64Array(length),

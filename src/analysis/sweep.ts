@@ -3,7 +3,7 @@ import { replay } from "../engine/replay";
 import type { Retention } from "./cache-rules";
 import { furthestGate } from "./headline";
 import type { Analysis, Range } from "./model";
-import { analysePreview, previewLifetimes } from "./preview";
+import { analysePreview, previewLifetimes, savingBeyond, type Preview } from "./preview";
 
 /** Each trial is weighed with the cache retention left alone, then with these two. */
 export const RETENTIONS = [null, "long", "short"] as const;
@@ -31,24 +31,40 @@ interface Lifetimes {
 
 const NO_SAVING: Range = { value: 0, low: 0, high: 0 };
 
-/** One session's previews. Only their savings are kept, so memory holds one replay at a time. */
+/** One session's previews, each against the same baseline. Only their savings are kept. */
 export class Sweep {
   /** How far the first trial, which has the shortest ttl, got towards a round. */
   gate: Verdict | null = null;
   isPriced = true;
+  readonly baseline: Preview;
   private readonly trials: Trial[] = [];
   private readonly lifetimes = new Map<Retention, Lifetimes>();
 
   constructor(
     private readonly asRan: Analysis,
+    baseline: Scenario,
     private readonly inherited = 0,
-  ) {}
+  ) {
+    this.baseline = analysePreview(this.replay(baseline), asRan, baseline.settings.cacheRetention, inherited);
+  }
 
   /** One outcome for each of `RETENTIONS`. */
   weigh(scenario: Scenario): Outcome[] {
+    const outcomes = this.outcomesOf(scenario);
+    if (!scenario.rules.keepWarm) return outcomes;
+    // Pings follow the cache's lifetime and move the pruning clock, so there each retention needs a replay of its own.
+    return RETENTIONS.map((cacheRetention) =>
+      cacheRetention ? this.outcomesOf({ ...scenario, settings: { ...scenario.settings, cacheRetention } })[0] : outcomes[0],
+    );
+  }
+
+  private outcomesOf(scenario: Scenario): Outcome[] {
     const { ttlMs: setTtlMs, ...others } = scenario.settings;
     const ttlMs = others.mode === "off" ? Infinity : setTtlMs;
-    const otherSettings = JSON.stringify(others);
+    const past = this.asRan.replay;
+    // The assumed ttl keeps the recorded rounds that no ttl explains, so it shares its replay with no other.
+    const keepsRounds = past.overruled.size > 0 && setTtlMs === past.scenario.settings.ttlMs;
+    const otherSettings = JSON.stringify([others, scenario.keeps, keepsRounds]);
     const trial =
       this.trials.find(
         (known) => known.otherSettings === otherSettings && known.ttlMs <= ttlMs && ttlMs <= known.sameUpToMs,
@@ -59,20 +75,25 @@ export class Sweep {
     }));
   }
 
+  private replay(scenario: Scenario): Replay {
+    return replay(this.asRan.replay.transcript, scenario, this.asRan.replay);
+  }
+
   private isTooShort(ttlMs: number, lifetimeMs: number): boolean {
     return this.gate !== "ineligible-route" && ttlMs < lifetimeMs;
   }
 
   private run(scenario: Scenario, otherSettings: string, ttlMs: number): Trial {
-    const replayed = replay(this.asRan.replay.transcript, scenario);
+    const replayed = this.replay(scenario);
     this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
-    const sameUpToMs = shortestPrunedPause(replayed);
+    const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
     const savings = new Map<Lifetimes, Range>();
     const outcomes = RETENTIONS.map((choice) => {
       const lifetimes = this.lifetimesFor(choice ?? scenario.settings.cacheRetention);
       // The curve shows every ttl with the retention left alone; other savings matter only if they can be recommended.
       if (!savings.has(lifetimes) && (choice === null || !this.isTooShort(sameUpToMs, lifetimes.longestMs))) {
-        const { saving } = analysePreview(replayed, this.asRan, lifetimes.retention, this.inherited).effect;
+        const preview = analysePreview(replayed, this.asRan, lifetimes.retention, this.inherited);
+        const saving = savingBeyond(preview, this.baseline);
         this.isPriced &&= saving !== null;
         savings.set(lifetimes, saving ?? NO_SAVING);
       }

@@ -1,5 +1,4 @@
 import {
-  DEFAULT_RELEASE,
   findRelease,
   NEWEST_RELEASE,
   newestReleaseAt,
@@ -37,19 +36,25 @@ function candidatesOf(transcript: Transcript): Candidates {
   return known.get(record) as Candidates;
 }
 
-function findCandidates({ evidence, info }: Transcript, record: SessionRecord): Candidates {
+function findCandidates({ evidence, info, unknowns }: Transcript, record: SessionRecord): Candidates {
   // Signs of newer releases come first, so that they win where the signs disagree.
   const signs = [...new Set(evidence.map(({ sign }) => sign))];
   signs.sort((a, b) => Number(NEWEST_RELEASE.leaves(b)) - Number(NEWEST_RELEASE.leaves(a)));
   let possible = signs.reduce((left, sign) => narrow(left, (release) => release.leaves(sign)), RELEASES);
   if (!info.writtenByOpenClaw) return { possible, timely: possible, likely: possible };
 
-  if (record.sentResults && !signs.includes("frozen-list"))
+  if (record.provesCleanup) possible = narrow(possible, ({ rules }) => rules.cleanupAt !== "never");
+  for (const found of evidence) {
+    if (found.sign === "schema") possible = narrow(possible, ({ leastSchema }) => leastSchema <= found.version);
+  }
+  // What is not understood may be the snapshots of a newer release, so their absence then proves nothing.
+  const isWhole = unknowns.length === 0;
+  if (isWhole && record.sentResults && !signs.includes("frozen-list") && !signs.includes("delta-marker"))
     possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "request");
-  if (record.clocked && !record.snapshots) possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "run-end");
+  if (isWhole && record.clocked && !record.snapshots) possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "run-end");
   const newest = RELEASES.indexOf(record.endedAt > 0 ? newestReleaseAt(record.endedAt) : NEWEST_RELEASE);
   const timely = narrow(possible, (release) => RELEASES.indexOf(release) <= newest);
-  const likely = info.container === "jsonl" ? narrow(timely, (release) => !release.leaves("sqlite")) : timely;
+  const likely = info.container === "jsonl" && isWhole ? narrow(timely, (release) => !release.leaves("sqlite")) : timely;
   return { possible, timely, likely };
 }
 
@@ -59,6 +64,14 @@ const includes = (releases: Releases, release: Release): boolean =>
 
 export const couldHaveWritten = (release: Release, transcript: Transcript): boolean =>
   includes(candidatesOf(transcript).possible, release);
+
+/** Whether it is not known if this session's old images were replaced or sent. */
+export function isCleanupInDoubt(release: Release, source: Source, transcript: Transcript): boolean {
+  const { provesCleanup, hasOldMedia } = recordOf(transcript);
+  if (provesCleanup || !hasOldMedia) return false;
+  const isLaterGuess = source === "default" && release.shownBy.length > 0;
+  return (isLaterGuess ? candidatesOf(transcript).likely : [release]).some(({ rules }) => rules.cleanupInDoubt);
+}
 
 export function guessRelease(transcript: Transcript, config: Config | null): Assumption<Release> {
   const { possible, timely, likely } = candidatesOf(transcript);
@@ -75,9 +88,11 @@ export function guessRelease(transcript: Transcript, config: Config | null): Ass
     const release = name ? findRelease(name) : null;
     if (release && includes(allowed, release)) return { value: release, source, reason: reason() };
   }
-  const value = likely.includes(DEFAULT_RELEASE) ? DEFAULT_RELEASE : likely[likely.length - 1];
+  const isShown = ({ shownBy }: Release): boolean =>
+    shownBy.length === 0 || transcript.evidence.some(({ sign }) => shownBy.includes(sign));
+  const value = likely.findLast(isShown) ?? likely[likely.length - 1];
   if (likely.length === RELEASES.length)
-    return { value, source: "default", reason: t("Nothing names a release, so the newest is assumed.") };
+    return { value, source: "default", reason: t("Nothing names a release, so the newest that recordings check is assumed.") };
   return {
     value,
     source: possible.length === 1 ? "transcript" : "default",

@@ -1,5 +1,10 @@
+import { createHash } from "node:crypto";
+import { cleanupEdit, holdsMedia } from "../engine/edits/cleanup";
+import { TURNS_WITH_IMAGES } from "../engine/history/layout";
+import { DEFAULT_RELEASE } from "../engine/releases";
 import { CHARS_PER_TOKEN } from "../engine/size";
-import type { Model, Transcript } from "../transcript/model";
+import { blocksOf, textsOf } from "../transcript/message";
+import type { LateHash, Model, Transcript } from "../transcript/model";
 import { remembered } from "../transcript/remembered";
 
 /** What a transcript's entries say about the settings that it ran under. */
@@ -18,6 +23,10 @@ export interface SessionRecord {
   sentResults: boolean;
   /** Every request that wrote to the cache wrote for an hour. */
   writesForAnHour: boolean;
+  /** A marker gives a result the hash of its cleaned text. */
+  provesCleanup: boolean;
+  /** An image or file reference is old enough for cleanup, so it matters whether the release has that. */
+  hasOldMedia: boolean;
   tools: string[];
   /** The first recorded prompt less its messages, in tokens. */
   overheadTokens: number;
@@ -26,7 +35,9 @@ export interface SessionRecord {
 
 export const recordOf = remembered(survey);
 
-function survey({ entries, requests }: Transcript): SessionRecord {
+function survey(transcript: Transcript): SessionRecord {
+  const { entries, requests } = transcript;
+  const lastTurn = requests.at(-1)?.turn ?? 0;
   const record: SessionRecord = {
     largestPrompts: new Map(),
     lastModel: requests.at(-1)?.model ?? null,
@@ -39,6 +50,8 @@ function survey({ entries, requests }: Transcript): SessionRecord {
     writesForAnHour:
       requests.some(({ usage }) => usage?.cacheWrite1h) &&
       requests.every(({ usage }) => !usage?.cacheWrite || usage.cacheWrite1h),
+    provesCleanup: transcript.lateHashes.some((late) => isHashOfCleanedText(late, transcript)),
+    hasOldMedia: false,
     tools: [],
     overheadTokens: 0,
     endedAt: 0,
@@ -52,6 +65,8 @@ function survey({ entries, requests }: Transcript): SessionRecord {
     while (made < requests.length && requests[made].entry.index <= index) made++;
     if (storedAt > record.endedAt) record.endedAt = storedAt;
     if (facts && firstBilled && index < firstBilled.entry.index) firstChars += facts.textLength + facts.callLength;
+    if (facts && made < requests.length && holdsMedia(facts))
+      record.hasOldMedia ||= lastTurn - requests[made].turn > TURNS_WITH_IMAGES;
     if (facts?.role === "toolResult") {
       tools.add(facts.toolName);
       record.sentResults ||= made < requests.length;
@@ -74,6 +89,13 @@ function survey({ entries, requests }: Transcript): SessionRecord {
     placeholder: record.pruned ? latestPlaceholder(entries) : null,
     overheadTokens: Math.max(0, Math.round((firstBilled?.usage?.promptTokens ?? 0) - firstChars / CHARS_PER_TOKEN)),
   };
+}
+
+function isHashOfCleanedText({ entry, hash }: LateHash, { messageOf }: Transcript): boolean {
+  const message = messageOf(entry);
+  const stored = blocksOf(message);
+  const cleaned = cleanupEdit(DEFAULT_RELEASE.rules).apply(stored, message);
+  return cleaned !== stored && createHash("sha256").update(JSON.stringify(textsOf(cleaned))).digest("base64url") === hash;
 }
 
 function latestPlaceholder(entries: Transcript["entries"]): string | null {

@@ -5,7 +5,7 @@ import type { Rules } from "../engine/rules";
 import { DEFAULT_SETTINGS } from "../engine/settings";
 import { CHARS_PER_TOKEN } from "../engine/size";
 import { t } from "../text/translate";
-import type { Model } from "../transcript/model";
+import type { Model, Transcript } from "../transcript/model";
 import { configLayer } from "./config-layer";
 import { guessRelease } from "./guess-release";
 import { installationOf } from "./installation";
@@ -33,7 +33,8 @@ export function resolve(inputs: Inputs): { asRan: Resolution; preview: Resolutio
   const installation = installationOf(transcript, config, ranOn.value, route.value);
   const asRan = resolveView({ ...inputs, set: null }, ranOn, installation);
   if (!set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null };
-  const release = chosenRelease(set ?? {}) ?? ranOn;
+  const installed = { ...ranOn, value: installation.release };
+  const release = chosenRelease(set ?? {}) ?? (inputs.fromToday ? installed : ranOn);
   checkAccepted(set ?? {}, release.value);
   return { asRan, preview: resolveView({ ...inputs, set: set ?? {} }, release, installation, ranOn.value.rules) };
 }
@@ -43,11 +44,11 @@ function chosenRelease({ release }: Overrides): Assumption<Release> | null {
   return value && { value, source: "user", reason: t("You chose this release.") };
 }
 
-function routeFrom(chosen: Route | undefined, record: SessionRecord, config: Config | null): Assumption<Route> {
+function routeFrom(chosen: Route | undefined, record: SessionRecord, config: Config | null, isToday = false): Assumption<Route> {
   if (chosen) return { value: chosen, source: "user", reason: t("You chose this route.") };
   const configured = config?.route ?? null;
   const onlyAnthropic = [...record.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");
-  if (record.pruned && onlyAnthropic && (configured === null || configured === "api-key")) {
+  if (record.pruned && onlyAnthropic && (configured === null || (configured === "api-key" && !isToday))) {
     const reason = t("The session records results that OpenClaw pruned itself, which rules out a direct API key.");
     return { value: "oauth", source: "transcript", reason };
   }
@@ -73,8 +74,11 @@ function smartDefaults(credential: Config["credential"], modeIsWritten: boolean,
   };
 }
 
-function provenMode(record: SessionRecord, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
+function provenMode(transcript: Transcript, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
+  const record = recordOf(transcript);
   if (record.clocked || record.pruned) return "cache-ttl";
+  // What is not understood may be a newer release's markers.
+  if (transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0) return null;
   const settings = { ...DEFAULT_SETTINGS, supportsPromptCacheKey };
   return record.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
 }
@@ -90,20 +94,28 @@ function asSettings(assume: Overrides): ConfigSetting[] {
   return Object.entries(assume).map(([key, value]) => ({ key, value, path: [], file: "" }));
 }
 
+const withoutSettings = (assume: Overrides): Overrides =>
+  Object.fromEntries(Object.entries(assume).filter(([name]) => findKey(name)?.group === "assumptions"));
+
 function resolveView(
   inputs: Inputs,
   assumed: Assumption<Release>,
   installation: Installation,
   ranUnder = assumed.value.rules,
 ): Resolution {
-  const { transcript, config, assume, set } = inputs;
+  const { transcript, config, set } = inputs;
   const release = assumed.value;
   const { rules } = release;
   const record = recordOf(transcript);
-  const route = routeFrom((set?.route ?? assume.route) as Route | undefined, record, config);
-  const implied = route.value === "proxy" ? null : route.value;
+  /** Today's config says what holds now, and neither corrections of the past nor its record outrank it. */
+  const today = set && inputs.fromToday ? installation.config : null;
+  const assume = today ? withoutSettings(inputs.assume) : inputs.assume;
+  const ownRoute = routeFrom(assume.route as Route | undefined, record, config, today !== null);
+  const route = set?.route ? routeFrom(set.route as Route, record, config) : ownRoute;
+  // A previewed route changes no other key, so smart defaults still follow the session's own.
+  const implied = ownRoute.value === "proxy" ? null : ownRoute.value;
   const credential =
-    route.source === "user" ? (implied ?? config?.credential ?? null) : (config?.credential ?? implied);
+    ownRoute.source === "user" ? (implied ?? config?.credential ?? null) : (config?.credential ?? implied);
 
   // A key that only the installed release has is no mistake in the config: it came after the session.
   const cameLater = (name: string): boolean =>
@@ -112,7 +124,7 @@ function resolveView(
     ({ key }) => (set || !isComparison(key)) && !cameLater(key),
   );
   // A key that only the provider's section holds brings no smart defaults.
-  const seeds = credential === "api-key" && (config?.credential === "api-key" || route.source === "user");
+  const seeds = credential === "api-key" && (config?.credential === "api-key" || ownRoute.source === "user");
   const fromConfig = configLayer(configured, config?.format, release, seeds && isSeeded(config, record.lastModel));
   const corrections = configLayer(asSettings(assume), undefined, release);
   const before = { ...fromConfig.values, ...corrections.values };
@@ -120,29 +132,26 @@ function resolveView(
 
   const lastConfigured = record.lastModel && config?.models[modelName(record.lastModel).toLowerCase()];
   const supportsPromptCacheKey = lastConfigured?.supportsPromptCacheKey ?? null;
-  const mode = provenMode(record, ranUnder, supportsPromptCacheKey);
+  const mode = provenMode(transcript, ranUnder, supportsPromptCacheKey);
   // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
   const inheritsMode = mode !== "off" || !Object.keys(set ?? {}).some(isContextPruning);
   // Where smart defaults already supply the mode, setting it keeps their ttl, as a write to the config does.
   const modeIsWritten = "mode" in (config?.credential || mode === "cache-ttl" ? before : written);
-  const { overheadChars } = transcript.info;
+  const overheadChars = transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars;
   const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : record.overheadTokens;
 
+  const defaults = smartDefaults(credential, modeIsWritten, rules);
+  const proven: Overrides = {
+    ...(mode && inheritsMode && { mode }),
+    ...(record.writesForAnHour && { cacheRetention: "long" }),
+    ...(record.placeholder && { "hardClear.placeholder": record.placeholder }),
+  };
+  const settledToday = today ? { ...(today.credential && defaults), ...fromConfig.values } : {};
   const values = stackLayers(
     [
-      [
-        "default",
-        { ...smartDefaults(credential, modeIsWritten, rules), "pruning.systemPromptTokens": systemPromptTokens },
-      ],
+      ["default", { ...defaults, "pruning.systemPromptTokens": systemPromptTokens }],
       ["config", fromConfig.values],
-      [
-        "transcript",
-        {
-          ...(mode && inheritsMode && { mode }),
-          ...(record.writesForAnHour && { cacheRetention: "long" }),
-          ...(record.placeholder && { "hardClear.placeholder": record.placeholder }),
-        },
-      ],
+      ["transcript", Object.fromEntries(Object.entries(proven).filter(([name]) => !(name in settledToday)))],
       ["user", corrections.values],
       ["user", set ?? {}],
     ],
@@ -153,6 +162,7 @@ function resolveView(
   const windows = new Map<Model, number>();
   const scenario: Scenario = {
     view: set ? "preview" : "as-ran",
+    ...(set && { keeps: { modes: !today && inheritsMode && !("mode" in set), rounds: !today } }),
     rules,
     route: route.value,
     settings: settingsFrom(values, supportsPromptCacheKey),

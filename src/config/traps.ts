@@ -4,18 +4,24 @@ import { matchesTool } from "../engine/tool-filter";
 import { formatCount, formatDuration } from "../text/format";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
-import { couldHaveWritten, guessRelease } from "./guess-release";
+import { couldHaveWritten, guessRelease, isCleanupInDoubt } from "./guess-release";
 import { modelName, recordOf } from "./record";
 import type { Config, Resolution, Trap } from "./types";
 import { windowThatFits } from "./window";
 
 /** Settings that are valid, and yet do not do what they seem to. */
 export function* settingTraps(
-  { scenario, release, values, installation }: Resolution,
+  { scenario, release, values, installation, assumptions }: Resolution,
   transcript: Transcript,
   ttlShortened: boolean,
 ): Generator<Trap> {
   const { rules, route, settings } = scenario;
+  if (isCleanupInDoubt(release, assumptions.release.source, transcript)) {
+    const sentence = t(
+      "Whether this session's old images were sent is uncertain: OpenClaw stopped replacing them somewhere from 2026.10.5 to 2026.11.3, and the transcript does not show which side it is on.",
+    );
+    yield { id: "cleanup-uncertain", key: "release", sentence };
+  }
   if (settings.mode === "off") return;
   const { largestPrompts, tools } = recordOf(transcript);
   const models = [...largestPrompts.keys()];

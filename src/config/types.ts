@@ -30,6 +30,7 @@ export interface Trap {
     | "rejected-key"
     | "invalid-value"
     | "ignored-key"
+    | "cleanup-uncertain"
     | "smart-default-wins"
     | "unknown-value"
     | "unmatched-pattern"
@@ -140,6 +141,8 @@ export interface Inputs {
   assume: Overrides;
   /** What to preview, or null for none. */
   set: Overrides | null;
+  /** Preview on the installed release and today's config, in place of the conditions that the session ran under. */
+  fromToday?: boolean;
 }
 
 export interface Resolution {

@@ -1,3 +1,4 @@
+import { isMillionTokenClaude } from "../engine/routes";
 import type { Rules } from "../engine/rules";
 import { formatCount } from "../text/format";
 import { t } from "../text/translate";
@@ -8,7 +9,6 @@ import type { Assumption, Config, ConfigModel, Values } from "./types";
 const FALLBACK_WINDOW = 200_000;
 const MILLION = 1_000_000;
 const COMMON_WINDOWS = [32_000, 64_000, 128_000, 200_000, 272_000, 400_000, MILLION, 1_048_576, 2 * MILLION];
-const MILLION_TOKEN_CLAUDE = /claude-(opus-(4[-.][678]|5)|sonnet-(4[-.]6|5)|fable-5|mythos)(?![a-z\d])/;
 
 /** Windows of common model families, by "provider/model". The first match counts. */
 const CATALOGUE: [RegExp, number][] = [
@@ -24,7 +24,7 @@ const CATALOGUE: [RegExp, number][] = [
 export const windowThatFits = (tokens: number): number => COMMON_WINDOWS.find((window) => window >= tokens) ?? tokens;
 
 function catalogueWindow(name: string, rules: Rules): number | undefined {
-  if (rules.millionTokenModels && MILLION_TOKEN_CLAUDE.test(name)) return MILLION;
+  if (rules.millionTokenModels && isMillionTokenClaude(name)) return MILLION;
   return CATALOGUE.find(([pattern]) => pattern.test(name))?.[1];
 }
 

@@ -14,7 +14,7 @@ import type { Observer } from "./request/last-sent";
 import { OpeningCuts } from "./request/opening-cuts";
 import { Pipeline } from "./request/pipeline";
 import { fullness, ProjectionChanges, runRound } from "./request/round";
-import { SnapshotAdopter } from "./request/snapshot";
+import { SnapshotAdopter, type Guidance } from "./request/snapshot";
 import { tokensOf } from "./size";
 import { traitsOf, type ModelTraits } from "./traits";
 
@@ -36,6 +36,8 @@ export interface Prepared {
   outcome: RequestOutcome;
   draft: Draft;
   recorded: boolean;
+  /** The snapshot changed what the rules gave. */
+  overruled: boolean;
   contradiction: Contradiction["kind"] | null;
 }
 
@@ -112,8 +114,8 @@ export class Engine {
     this.startsRun = !resumed;
   }
 
-  /** `snapshot`, where the transcript has one, overrules what the settings would prune. */
-  prepare(now: number, snapshot: Snapshot | null = null): Prepared {
+  /** `guidance`, where the transcript has a snapshot, overrules what the settings would prune. */
+  prepare(now: number, guidance: Guidance | null = null): Prepared {
     const { history, plain, pruned, changes } = this;
     const idleMs = this.clock === null ? null : now - this.clock;
     const onServer = this.traits!.onServer && this.provenOn !== false;
@@ -123,21 +125,24 @@ export class Engine {
     plain.follow(history.slots, layout);
     const { gateSize } = plain.tally;
 
-    let verdict = this.obstacle(idleMs, onServer, layout);
+    let verdict = this.obstacle(guidance?.waivesTtl ? Infinity : idleMs, onServer, layout);
     if (!verdict) {
       if (pruned !== plain) pruned.follow(history.slots, layout);
       runRound(pruned, changes);
     }
     let round: Round | null = null;
     let contradiction: Prepared["contradiction"] = null;
-    if (snapshot && (!verdict || snapshot !== this.adopted)) {
+    let overruled = false;
+    if (guidance && (!verdict || guidance.snapshot !== this.adopted || guidance.waivesTtl)) {
       const expected = changes.count(pruned);
-      const corrected = this.adopter.adopt(snapshot, pruned, history.results, changes);
-      this.adopted = snapshot;
-      round = changes.finish(pruned, gateSize, true);
+      const isBarred = !guidance.isBinding && verdict !== null && verdict !== "below-threshold";
+      const followed = isBarred ? { ...guidance, projectionOf: null } : guidance;
+      overruled = this.adopter.adopt(followed, pruned, history.results, changes);
+      this.adopted = guidance.snapshot;
+      round = changes.finish(pruned, gateSize, guidance.isBinding);
       const wasExpected = expected.trimmed + expected.cleared > 0;
-      if (corrected && round) contradiction = wasExpected ? "different-round" : "unexpected-round";
-      else if (corrected && wasExpected) [contradiction, verdict] = ["missing-round", "not-recorded"];
+      if (overruled && round) contradiction = wasExpected ? "different-round" : "unexpected-round";
+      else if (overruled && wasExpected) [contradiction, verdict] = ["missing-round", "not-recorded"];
     } else if (!verdict) {
       round = changes.finish(pruned, gateSize, false);
     }
@@ -153,7 +158,7 @@ export class Engine {
     history.requestMade();
     this.startsRun = false;
     this.lastStart = now;
-    return { outcome, draft, recorded: snapshot !== null, contradiction };
+    return { outcome, draft, recorded: guidance?.isBinding === true, overruled, contradiction };
   }
 
   requestSucceeded(startedAt = this.lastStart): void {

@@ -9,8 +9,13 @@ export type Route = "api-key" | "oauth" | "proxy";
 
 /** Everything that a replay needs and a transcript does not record. */
 export interface Scenario {
-  /** "as-ran" obeys the recorded markers and snapshots; "preview" derives its own. */
+  /** "as-ran" obeys the recorded markers and snapshots; "preview" works out what its settings change. */
   view: "as-ran" | "preview";
+  /**
+   * What a preview takes from the session as it ran. "modes": each run keeps pruning on or off. "rounds": where the
+   * assumptions fail to reproduce the record, the record stands for all that the preview leaves unchanged.
+   */
+  keeps?: { modes: boolean; rounds: boolean };
   rules: Rules;
   route: Route;
   settings: Settings;
@@ -190,6 +195,13 @@ export interface Contradiction {
   kind: "unexpected-round" | "missing-round" | "different-round";
 }
 
+/** The keep-warm pings of one pause, by estimate. */
+export interface Pings {
+  count: number;
+  lastAt: number;
+  lifetimeMs: number;
+}
+
 export interface Replay {
   readonly transcript: Transcript;
   readonly scenario: Scenario;
@@ -200,6 +212,10 @@ export interface Replay {
   /** Runs in all, and runs that left a clock marker in the transcript. */
   readonly runs: { total: number; marked: number };
   readonly contradictions: readonly Contradiction[];
+  /** The requests at which a snapshot overruled what the assumptions gave. */
+  readonly overruled: ReadonlySet<number>;
+  /** By the request that ended the pause. Null where the record rules out the pings that the rules call for. */
+  readonly pings: ReadonlyMap<number, Pings | null>;
   /** Takes time in proportion to the changes since the last compaction or reset. */
   historyAt(request: Request): SentHistory;
   /** Every change of one entry's state, from the first request that holds it. Linear in the requests. */

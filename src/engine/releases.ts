@@ -78,9 +78,16 @@ interface Row extends Partial<Omit<Rules, "eligibleRoutes">> {
   /** Signs in a transcript that first appear with this release, and those that it no longer leaves. */
   starts?: ReleaseEvidence["sign"][];
   ends?: ReleaseEvidence["sign"][];
+  /** From here on, a release that nothing names is assumed only for a transcript with one of these signs. */
+  shownBy?: ReleaseEvidence["sign"][];
+  /** The version of its database's schema, where that is known. */
+  schema?: number;
   /** Checked against recordings of a live Gateway, not only read from its source. */
   recorded?: true;
+  partlyRead?: true;
 }
+
+const LATER_SIGNS: Row["starts"] = ["delta-marker", "system-prompt-pin", "later-entry", "cost-status"];
 
 /** The stable releases, oldest first, each with what it changed. A new release is one more row. */
 const TABLE: Record<string, Row> = {
@@ -250,44 +257,58 @@ const TABLE: Record<string, Row> = {
     addRoutes: ["openrouter-z-ai", "openai"],
   },
   // Only some of the later releases could be read. Each change stands at the first one that is known to have it.
-  "2026.9.7": { starts: ["delta-marker", "system-prompt-pin", "later-entry"] },
+  "2026.9.7": { schema: 24, starts: LATER_SIGNS, shownBy: LATER_SIGNS },
   "2026.10.4": { serverCompaction: "default-on" },
   "2026.10.5": { cleanupInDoubt: true },
   "2026.10.9": { ends: ["checkpoint-for-small-change"] },
   "2026.11.3": {
     cleanupAt: "never",
+    schema: 27,
     cleanupInDoubt: false,
     keepsFailureEndings: true,
     sessionsSendNotice: true,
     addRoutes: ["prompt-cache-key"],
   },
   "2026.11.5": { heartbeatSettings: false },
-  "2026.11.10": { weights: "C", sharesOneNotice: true, missingResult: "interrupted" },
-  "2026.12.10": { serverCompaction: "none", keepWarm: true },
-  "2026.12.11": {},
+  "2026.11.10": { schema: 42, weights: "C", sharesOneNotice: true, missingResult: "interrupted" },
+  "2026.12.10": { serverCompaction: "none", keepWarm: true, shownBy: ["cost-status"], partlyRead: true },
+  "2026.12.11": { partlyRead: true },
 };
 
 export interface Release {
   /** Such as "2026.9.6". */
   version: string;
-  /** "later" is a release newer than the table, which borrows the newest rules. */
-  basis: "recordings" | "source" | "later";
+  /**
+   * "provider-layer": only the part of its source that talks to providers was read. "maintenance": it continues an
+   * earlier release, and which one is not known. "later": it is newer than the table, and borrows the newest rules.
+   */
+  basis: "recordings" | "source" | "provider-layer" | "maintenance" | "later";
   rules: Rules;
   /** The signs that a transcript written by this release can show. */
   leaves(sign: ReleaseEvidence["sign"]): boolean;
+  /** Unless it is empty, the release is not assumed for a transcript that has none of these signs. */
+  shownBy: readonly ReleaseEvidence["sign"][];
+  /** A database with an older schema cannot hold its sessions. */
+  leastSchema: number;
 }
 
 function unfoldTable(): Release[] {
   const rows = Object.entries(TABLE);
   const impossible = new Set(rows.flatMap(([, row]) => row.starts ?? []));
   let rules = FIRST_RULES;
-  return rows.map(([version, { addRoutes = [], removeRoutes = [], starts, ends, recorded, ...changes }]) => {
+  let shownBy: Release["shownBy"] = [];
+  let leastSchema = 0;
+  return rows.map(([version, row]) => {
+    const { addRoutes = [], removeRoutes = [], starts, ends, recorded, partlyRead, shownBy: _, schema, ...changes } = row;
+    shownBy = row.shownBy ?? shownBy;
+    leastSchema = schema ?? leastSchema;
     const eligibleRoutes = [...rules.eligibleRoutes, ...addRoutes].filter((route) => !removeRoutes.includes(route));
     rules = { ...rules, ...changes, eligibleRoutes };
     starts?.forEach((sign) => impossible.delete(sign));
     ends?.forEach((sign) => impossible.add(sign));
     const absent = [...impossible];
-    return { version, basis: recorded ? "recordings" : "source", rules, leaves: (sign) => !absent.includes(sign) };
+    const basis = recorded ? "recordings" : partlyRead ? "provider-layer" : "source";
+    return { version, basis, rules, shownBy, leastSchema, leaves: (sign) => !absent.includes(sign) };
   });
 }
 
@@ -296,6 +317,9 @@ export const RELEASES: readonly Release[] = unfoldTable();
 export const NEWEST_RELEASE: Release = RELEASES[RELEASES.length - 1];
 /** The newest release that recordings check. It serves where OpenClaw did not run: the library, pi and Claude Code. */
 export const DEFAULT_RELEASE: Release = RELEASES.findLast(({ basis }) => basis === "recordings")!;
+
+/** Releases numbered from here up carry fixes to an earlier release, and can be newer than those of the next month. */
+const FIRST_MAINTENANCE = 33;
 
 function rankOf(version: string): number {
   const [year, month, patch] = version.split(".").map((part) => parseInt(part, 10));
@@ -312,7 +336,9 @@ export function findRelease(name: string): Release | null {
   const version = `${match[1] ?? 2026}.${Number(match[2])}.${Number(match[3])}`;
   const known = RELEASES.findLast((release) => rankOf(release.version) <= rankOf(version));
   if (!known || known.version === version) return known ?? null;
-  return { ...known, version, basis: known === NEWEST_RELEASE ? "later" : "source" };
+  if (known === NEWEST_RELEASE) return { ...known, version, basis: "later" };
+  const isUnplaced = Number(match[3]) >= FIRST_MAINTENANCE && rankOf(version) > rankOf(DEFAULT_RELEASE.version);
+  return { ...known, version, basis: isUnplaced ? "maintenance" : "source" };
 }
 
 /** The newest release that can have existed at a time. Versions carry their year and month. */

@@ -1,20 +1,23 @@
 import type { Snapshot, Transcript } from "../transcript/model";
 import { Engine } from "./engine";
-import type { Contradiction, Replay, Scenario } from "./outcome";
+import { missedDespite, pingsBefore } from "./keep-warm";
+import type { Contradiction, Pings, Replay, Scenario } from "./outcome";
 import { Outcomes } from "./outcomes";
+import { perModel } from "./per-model";
+import { asRecorded, previewGuide } from "./replay/guidance";
 import { SendingRecord } from "./replay/record";
 import type { Run } from "./replay/runs";
 import { RecordedHistory } from "./replay/sent-history";
 import { contextsOf, formsOf, runsOf, toolNamesOf } from "./replay/shared";
 import type { Pipeline } from "./request/pipeline";
-import { perModel } from "./per-model";
+import type { Guidance } from "./request/snapshot";
 import { clockKey } from "./routes";
 
 const REQUESTS_PER_STEP = 4000;
 
-/** Works out what every request of a transcript carried. */
-export function replay(transcript: Transcript, scenario: Scenario): Replay {
-  const steps = replayInSteps(transcript, scenario);
+/** Works out what every request of a transcript carried. A preview needs `past` for what it keeps of it. */
+export function replay(transcript: Transcript, scenario: Scenario, past: Replay | null = null): Replay {
+  const steps = replayInSteps(transcript, scenario, past);
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
@@ -22,18 +25,29 @@ export function replay(transcript: Transcript, scenario: Scenario): Replay {
 }
 
 /** The same, stopping every few milliseconds' worth of requests so that the caller can do other work or give up. */
-export function* replayInSteps(transcript: Transcript, scenario: Scenario): Generator<void, Replay> {
+export function* replayInSteps(
+  transcript: Transcript,
+  scenario: Scenario,
+  past: Replay | null = null,
+): Generator<void, Replay> {
   const { entries, requests } = transcript;
-  const { rules } = scenario;
+  const { rules, keeps } = scenario;
   const asRan = scenario.view === "as-ran";
-  const { runs, openingClocks } = runsOf(transcript, scenario);
+  const ranOn = past?.scenario.rules;
+  /** The transcript's markers are those that this view's release would have left. */
+  const followsMarkers = asRan || (ranOn?.markerAt === rules.markerAt && keeps !== undefined);
+  const { runs, openingClocks } = runsOf(transcript, rules.markerAt, followsMarkers);
   const { messages, ends, rewinds, snapshots, startedAt, failed } = contextsOf(transcript, scenario);
   const record = new SendingRecord(entries.length, requests.length);
   const engine = new Engine(scenario, formsOf(transcript), () => toolNamesOf(transcript), record);
+  const guide = past && keeps?.rounds ? previewGuide(scenario, past) : null;
   const clocks = new Map<string, number>();
   const outcomes = new Outcomes(requests.length);
   const contradictions: Contradiction[] = [];
+  const overruled = new Set<number>();
+  const pings = new Map<number, Pings | null>();
   const markedRuns = runs.reduce((count, run) => count + Number(run.marked), 0);
+  const unknownFrom = Math.min(...transcript.unknowns.map(({ from }) => from));
   let rounds = 0;
   let fed = 0;
 
@@ -41,32 +55,72 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
   const noteMarkers = (markers: Run["clocks"]): void => {
     for (const { provider, model, timestamp } of markers) clocks.set(clockKey(provider, model, rules), timestamp);
   };
-  if (asRan) noteMarkers(openingClocks);
+  if (followsMarkers) noteMarkers(openingClocks);
+
+  /** An entry that is not understood may be the marker of the run before `next`. */
+  const mayHideMarker = (next: Run | undefined): boolean =>
+    unknownFrom < (next ? requests[next.first].entry.index : entries.length);
+
+  /** Whether the transcript shows if the run left a marker under this view's settings, so that none is made up. */
+  function showsOwnMarker(run: Run, next: Run | undefined): boolean {
+    if (!followsMarkers || run.marked) return followsMarkers;
+    const verdict = past?.outcomes.verdict[run.first];
+    return !mayHideMarker(next) && verdict !== "mode-off" && verdict !== "ineligible-route";
+  }
+
+  /** Whether a run had pruning on, where the record says so. A preview's mode holds for every run only if it was set. */
+  function provenMode(run: Run, next: Run | undefined): boolean | null {
+    if (asRan) return run.marked || (mayHideMarker(next) ? null : wasOff(run, scenario));
+    if (!past) return null;
+    // A marker also proves that the route was eligible, though only for the release that left it.
+    const isProvenOn = followsMarkers && run.marked && ranOn === rules;
+    if (!keeps?.modes) return isProvenOn && scenario.settings.mode === "cache-ttl" ? true : null;
+    return isProvenOn || (past.outcomes.verdict[run.first] === "mode-off" ? false : null);
+  }
+
+  function guidanceFor(request: number, run: Run): Guidance | null {
+    if (!asRan && !(guide && followsMarkers)) return null;
+    const snapshot = snapshotFor(request, run, snapshots[request], past?.scenario ?? scenario);
+    return snapshot && (guide ? guide(request, snapshot) : asRecorded(snapshot));
+  }
+
+  /** A ping restarts the pruning clock, as any request does. */
+  function notePings(request: number): void {
+    const due = pingsBefore(requests[request], transcript, scenario);
+    if (!due) return;
+    const isRuledOut = asRan ? missedDespite(due, requests[request], transcript) : past?.pings.get(request) === null;
+    pings.set(request, isRuledOut ? null : due);
+    const isSameModel = requests[request].model === requests[request - 1].model;
+    if (!isRuledOut && isSameModel && engine.clock !== null) engine.clock = Math.max(engine.clock, due.lastAt);
+  }
 
   function replayRun(run: Run, next: Run | undefined): void {
     const { model } = run;
     const key = keyOf(model);
-    const provenOn = asRan ? wasOn(run, scenario) : null;
+    const provenOn = provenMode(run, next);
     for (let index = run.first; index <= run.last; index++) {
       const rewind = rewinds[index];
       if (rewind) engine.rewind(rewind.length, rewind.cause);
       while (fed < ends[index]) engine.append(messages[fed++]);
       if (index === run.first) engine.startRun({ model, clock: clocks.get(key) ?? null, provenOn });
       else if (rewind) engine.startRun({ model, clock: engine.clock, provenOn, resumed: true });
-      const snapshot = asRan ? snapshotFor(index, run, snapshots[index], scenario) : null;
-      const prepared = engine.prepare(startedAt[index], snapshot);
+      if (index === run.first) notePings(index);
+      const prepared = engine.prepare(startedAt[index], guidanceFor(index, run));
       record.endRequest(prepared);
       outcomes.set(index, prepared.outcome);
       if (prepared.outcome.round) rounds++;
-      if (prepared.contradiction) contradictions.push({ request: index, kind: prepared.contradiction });
+      if (asRan && prepared.overruled) overruled.add(index);
+      // Nothing records when pings stopped, so a round's timing after them cannot contradict the settings.
+      const kind = asRan && (!pings.has(index) || prepared.contradiction === "different-round") && prepared.contradiction;
+      if (kind) contradictions.push({ request: index, kind });
       if (!failed[index]) engine.requestSucceeded();
     }
     const retriedAfterCompaction = run.compacted && next?.prompted === false;
     // Most runs that stop at a tool call were aborted and leave a marker. Only a missing one shows that a run died.
     const died = run.unfinished && !run.marked && markedRuns > 0 && rules.markerAt === "run-end";
     const markerSkipped = died || (retriedAfterCompaction && !rules.markerAfterCompaction);
-    if (asRan) noteMarkers(run.clocks);
-    else if (engine.marksClock(model) && !markerSkipped) {
+    if (followsMarkers) noteMarkers(run.clocks);
+    if (!showsOwnMarker(run, next) && provenOn !== false && engine.marksClock(model) && !markerSkipped) {
       clocks.set(key, rules.markerAt === "run-start" ? startedAt[run.first] : run.endedAt);
     }
   }
@@ -85,6 +139,8 @@ export function* replayInSteps(transcript: Transcript, scenario: Scenario): Gene
     totals: { rounds, softTrimmed: record.results.softTrimmed, hardCleared: record.results.hardCleared },
     runs: { total: runs.length, marked: markedRuns },
     contradictions,
+    overruled,
+    pings,
     ...lookupsIn(record, engine.pipeline),
   };
 }
@@ -101,9 +157,8 @@ function lookupsIn(
   };
 }
 
-/** A run had pruning on if it left a marker. Where it could not have left one, the settings decide. */
-function wasOn(run: Run, { rules }: Scenario): boolean | null {
-  if (run.marked) return true;
+/** A run without a marker had pruning off, unless it could not have left one. Then the settings decide. */
+function wasOff(run: Run, { rules }: Scenario): false | null {
   const markerSkipped = run.compacted && !rules.markerAfterCompaction;
   return rules.markerAt === "run-end" && (run.unfinished || markerSkipped) ? null : false;
 }

@@ -5,7 +5,7 @@ import { formatCount, formatDuration, formatPercent } from "../text/format";
 import { t } from "../text/translate";
 
 /** Why a round did or did not run before a request. */
-export function describeVerdict({ outcomes, scenario, transcript }: Replay, request: number): string {
+export function describeVerdict({ outcomes, scenario, transcript, pings }: Replay, request: number): string {
   const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
   const { settings } = scenario;
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
@@ -37,7 +37,9 @@ export function describeVerdict({ outcomes, scenario, transcript }: Replay, requ
         "No new pruning: idle time counts from the end of an earlier turn with pruning on, and there is none yet.",
       );
     case "within-ttl":
-      return t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, ttl);
+      return pings.get(request)
+        ? t("No new pruning: by estimate the last keep-warm ping came {0} earlier, and pruning waits for {1}.", idle, ttl)
+        : t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, ttl);
     case "too-few-assistants":
       return t(
         "Idle past the ttl, but the last {0} assistant messages are protected and there are no others.",

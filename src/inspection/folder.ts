@@ -2,9 +2,9 @@ import { createAdvisor } from "../analysis/advice";
 import { sessionTotals } from "../analysis/totals";
 import { planChange } from "../config/change";
 import { modelName } from "../config/record";
-import { resolve } from "../config/resolve";
 import { configSnippet } from "../config/snippet";
-import type { Installation, Overrides, Resolution } from "../config/types";
+import { todayOf } from "../config/today";
+import type { Installation, Overrides } from "../config/types";
 import type { ListedSession } from "../sources/list-sessions";
 import { isUsersError } from "../text/errors";
 import { formatCount } from "../text/format";
@@ -93,13 +93,12 @@ class Scales {
   async add(inspection: Inspection): Promise<void> {
     const { assume = {}, signal } = this.options;
     const { transcript, config } = inspection;
-    const previewOf = (set: Overrides): Resolution => resolve({ transcript, config, assume, set }).preview!;
     const { analysis, resolution } = (await inspection.view({ assume })).asRan;
     const identities = transcript.requests.map(identityOf);
     let inherited = 0;
     while (this.weighed.has(identities[inherited])) inherited++;
     if (inherited < identities.length) {
-      const sweep = this.advisor.add(analysis, (set) => previewOf(set).scenario, inherited);
+      const sweep = this.advisor.add(analysis, todayOf({ transcript, config, assume }), inherited);
       while (!sweep.next().done) {
         await pause();
         signal?.throwIfAborted();

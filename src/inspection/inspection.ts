@@ -7,7 +7,7 @@ import { readConfig } from "../config/read";
 import { modelName } from "../config/record";
 import { resolve } from "../config/resolve";
 import type { Config, Overrides, Resolution } from "../config/types";
-import type { Replay, Scenario } from "../engine/outcome";
+import type { Replay } from "../engine/outcome";
 import { replay } from "../engine/replay";
 import { inheritForms } from "../engine/replay/shared";
 import {
@@ -125,12 +125,8 @@ export class Inspection {
   /** The replay alone, for callers that need no tokens or money. */
   replay(inputs: ViewInputs = {}, which: "shown" | "as-ran" = "shown"): Replay {
     const { asRan, preview } = this.resolve(inputs);
-    return replay(this.transcript, (which === "shown" && preview ? preview : asRan).scenario);
-  }
-
-  /** The scenario of a preview, even of one that changes no setting. */
-  previewScenario(assume: Overrides, set: Overrides): Scenario {
-    return resolve({ transcript: this.transcript, config: this.config, assume, set }).preview!.scenario;
+    const past = replay(this.transcript, asRan.scenario);
+    return which === "shown" && preview ? replay(this.transcript, preview.scenario, past) : past;
   }
 
   /** A preview is given up, with `Superseded`, as soon as `isWanted` says no. */

@@ -1,4 +1,5 @@
 import { createAdvisor } from "../analysis/advice";
+import { todayOf } from "../config/today";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import type { Entry } from "../transcript/model";
@@ -100,10 +101,9 @@ export class Inspector {
   }
 
   private async sweep({ asRan, assume }: View): Promise<Recommendation> {
-    const { transcript } = this.inspection;
-
+    const { transcript, config } = this.inspection;
     const advisor = createAdvisor();
-    const trials = advisor.add(asRan.analysis, (set) => this.inspection.previewScenario(assume, set));
+    const trials = advisor.add(asRan.analysis, todayOf({ transcript, config, assume }));
     do {
       await pause();
       const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;

@@ -22,7 +22,8 @@ export class PreviewJob {
     private readonly set: Overrides,
     private readonly resolution: Resolution,
   ) {
-    this.steps = replayInSteps(base.asRan.analysis.replay.transcript, resolution.scenario);
+    const past = base.asRan.analysis.replay;
+    this.steps = replayInSteps(past.transcript, resolution.scenario, past);
   }
 
   /** Returns the view once it is ready. */

@@ -12,7 +12,8 @@ export interface Report {
   assumptions: Resolution["assumptions"];
   settings: Values;
   headline: string[];
-  totals: Totals & { requests: number; turns: number; rounds: number; softTrimmed: number; hardCleared: number };
+  /** The counts of pruning are null where the session cannot tell whether it ran. */
+  totals: Totals & { requests: number; turns: number } & Record<"rounds" | "softTrimmed" | "hardCleared", number | null>;
   /** `fix` holds settings to preview. */
   findings: (Finding & { fix?: Overrides })[];
   misses: MissGroup[];

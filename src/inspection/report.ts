@@ -4,7 +4,7 @@ import { describeCompaction } from "../analysis/compaction/describe-recorded";
 import { forecastAt } from "../analysis/compaction/forecast";
 import { recordedCompactions } from "../analysis/compaction/recorded";
 import { describeEffect, lostContent } from "../analysis/effect";
-import { headline } from "../analysis/headline";
+import { headline, isPastUnknown } from "../analysis/headline";
 import type { Analysis } from "../analysis/model";
 import type { Preview } from "../analysis/preview";
 import { changeFor } from "../config/change";
@@ -23,6 +23,8 @@ export type Figures = Omit<Report, "contradictions" | "notices" | "requests">;
 
 /** A report without its rows, which are many and are made one at a time. */
 export type Summary = Omit<Report, "requests">;
+
+const UNKNOWN_COUNTS = { rounds: null, softTrimmed: null, hardCleared: null };
 
 const numbered = (request: number | null | undefined): number | null =>
   typeof request === "number" ? request + 1 : null;
@@ -66,7 +68,7 @@ export function figuresOf(view: View): Figures {
     totals: {
       requests: requests.length,
       turns: requests.at(-1)?.turn ?? 0,
-      ...replay.totals,
+      ...(replay.totals.rounds === 0 && !analysis.asRan && isPastUnknown(replay) ? UNKNOWN_COUNTS : replay.totals),
       ...totals,
       dearestRequest: numbered(totals.dearestRequest),
     },

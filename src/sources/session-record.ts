@@ -119,6 +119,7 @@ function readMessage(record: SessionRecord, message: Message, stored: JsonObject
     if (stored.providerReplay !== undefined) readProviderReplay(record, stored);
     const usage = objectOf(stored.usage);
     if (injected) record.evidence = { sign: "injected-reply" };
+    else if (objectOf(usage.cost).status !== undefined) record.evidence = { sign: "cost-status" };
     else if (usage.cacheWrite5m !== undefined || usage.usageReport) record.evidence = { sign: "later-entry" };
     else if (message.api === "openclaw-transcript") record.evidence = { sign: "transcript-api" };
     else if (usage.cacheWrite1h !== undefined) record.evidence = { sign: "one-hour-writes" };

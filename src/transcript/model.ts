@@ -202,5 +202,6 @@ export type ReleaseEvidence =
         | "checkpoint-for-small-change"
         | "delta-marker"
         | "system-prompt-pin"
-        | "later-entry";
+        | "later-entry"
+        | "cost-status";
     };

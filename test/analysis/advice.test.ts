@@ -6,7 +6,7 @@ import { MINUTE, Session } from "./support";
 
 function advise(...sessions) {
   const advisor = createAdvisor();
-  for (const { asRan, scenarioFor } of sessions) assert.equal([...advisor.add(asRan, scenarioFor)].at(-1), 1);
+  for (const { asRan, today } of sessions) assert.equal([...advisor.add(asRan, today)].at(-1), 1);
   return advisor.advice();
 }
 
@@ -56,7 +56,7 @@ describe("advice", () => {
     const session = await overnight().open();
     assert.equal(advise(session, session).recommendation.saving, 2 * advise(session).recommendation.saving);
     const advisor = createAdvisor();
-    advisor.add(session.asRan, session.scenarioFor).next();
+    advisor.add(session.asRan, session.today).next();
     assert.equal(advisor.advice().sessions, 0);
   });
 

@@ -3,6 +3,7 @@ import { missAt } from "../../src/analysis/figures";
 import { analysePreview } from "../../src/analysis/preview";
 import { loadPrices } from "../../src/analysis/prices";
 import { resolve } from "../../src/config/resolve";
+import { todayOf } from "../../src/config/today";
 import { replay } from "../../src/engine/replay";
 import { digits, linesOf, MODEL, reply, result, transcriptOf, user } from "../engine/support";
 
@@ -84,8 +85,8 @@ export async function inspect(transcript, assume, config = null) {
   return {
     transcript,
     asRan,
-    scenarioFor,
-    preview: (set) => analysePreview(replay(transcript, scenarioFor(set)), asRan),
+    today: todayOf({ transcript, config, assume }),
+    preview: (set) => analysePreview(replay(transcript, scenarioFor(set), asRan.replay), asRan),
   };
 }
 

@@ -89,7 +89,8 @@ describe("resolving recordings", () => {
 
   it("takes a named release only where the record allows it", async () => {
     const config = await configOf({ meta: { lastTouchedVersion: "2031.1.2" } });
-    const later = asRan(await recording("2026.9.6/soft-trim"), config).release;
+    const later = asRan(await session(), config).release;
+    assert.equal(asRan(await recording("2026.9.6/soft-trim"), config).release.version, "2026.9.6");
     assert.deepEqual([later.version, later.basis], ["2031.1.2", "later"]);
     assert.equal(asRan(await recording("2026.7.35/soft-trim"), config).release.version, "2026.7.35");
   });

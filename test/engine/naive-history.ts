@@ -3,8 +3,11 @@ import { STUB_TEXT } from "../../src/transcript/facts";
 import { blocksOf, isThinking, textsOf } from "../../src/transcript/message";
 import { text } from "./support";
 
-const MISSING =
-  "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.";
+const MISSING = {
+  synthetic: "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
+  interrupted:
+    "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.",
+};
 
 const callsOf = (message) => message.content.filter(({ type }) => type === "toolCall");
 const wordsOf = (message) => textsOf(message.content).join("").trim();
@@ -82,7 +85,7 @@ function repaired(stored, rules) {
           role: "toolResult",
           toolCallId: id,
           toolName: name,
-          content: [text(MISSING)],
+          content: [text(MISSING[rules.missingResult])],
         },
     );
     return [message, ...results];

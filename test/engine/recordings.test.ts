@@ -5,6 +5,7 @@ import { readConfig } from "../../src/config/read";
 import { resolve } from "../../src/config/resolve";
 import { replay } from "../../src/engine/replay";
 import { textsOf } from "../../src/transcript/message";
+import { withDeltas } from "../support/deltas";
 import { allRecordings, readLines, SAMPLE } from "../support/recordings";
 import { transcriptOf } from "./support";
 
@@ -69,6 +70,12 @@ describe("what real releases sent", () => {
 
       const asStored = replay(transcript, asRan.scenario);
       assertSent(asStored, recording);
+      if (asRan.release.rules.snapshotsAt === "request") {
+        const folded = await transcriptOf(withDeltas(lines));
+        // Nothing but the markers tells this replay what was pruned.
+        const blind = { ...asRan.scenario, settings: { ...asRan.scenario.settings, ttlMs: 0 } };
+        assertSent(replay(folded, blind), recording);
+      }
       // One set of settings cannot explain rounds that ran under two, so only the snapshots can.
       const prunedUnderOtherSettings = recording.configChanges.some(({ to }) => to.mode !== "off");
       assert.equal(asStored.contradictions.length > 0, prunedUnderOtherSettings);

@@ -53,7 +53,9 @@ describe("files as people have them", () => {
     const [{ usage, startedAt }] = (await read(clean.replace(/":(\d+)/g, '":"$1"'))).requests;
     assert.deepEqual([usage.promptTokens, startedAt], [130, lines[2].message.timestamp]);
     const { notices } = await read(clean.replace('"user"', '"narrator"'));
-    assert.deepEqual(notices, ["Left out 1 message with an unknown role (line 2)."]);
+    assert.deepEqual(notices, [
+      "Entries of a kind that is not known (narrator) were left out: 1, the first at line 2. From there on, the model may have been sent something else than is shown.",
+    ]);
   });
 
   it("reads lines longer than a chunk, in any order", async () => {

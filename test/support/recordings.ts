@@ -19,7 +19,8 @@ export function recording(name, folder = path.join(RECORDINGS, name), sessionFol
   return {
     ...about,
     name,
-    route: ROUTES[about.route],
+    // A route is Anthropic's, so a recording of another provider has the default one.
+    route: about.api && about.api !== "anthropic-messages" ? "oauth" : ROUTES[about.route],
     transcript,
     config: path.join(sessionFolder, "openclaw.json"),
     sent: () => readLines(path.join(folder, "sent.jsonl")),

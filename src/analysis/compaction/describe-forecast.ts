@@ -6,7 +6,8 @@ import type { CompactionLimits } from "./limits";
 
 const numbered = (request: number): string => formatCount(request + 1);
 
-export function describeLimits({ window, reserve, threshold }: CompactionLimits): string {
+export function describeLimits({ window, reserve, threshold, serverTokens }: CompactionLimits): string {
+  if (serverTokens !== null) return t("Anthropic's server is asked to compact at {0} tokens.", formatCount(serverTokens));
   return t(
     "OpenClaw compacts at {0} tokens: the window of {1}, less a reserve of {2}.",
     formatCount(threshold),
@@ -48,7 +49,8 @@ function describeFiring({ request, cause, tokens }: NonNullable<StretchForecast[
   }
 }
 
-function describeCut({ cut }: StretchForecast): string {
+function describeCut({ cut, limits }: StretchForecast): string {
+  if (limits.serverTokens !== null) return t("The server's summary would replace the whole history.");
   if (!cut) return t("It would find nothing to summarise, since keepRecentTokens covers the whole history.");
   const tokens = formatCompact(cut.keptTokens);
   return cut.keptMessages === 1

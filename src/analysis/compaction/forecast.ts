@@ -43,14 +43,16 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
   // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
   const bytes = scenario.rules.transcriptByteLimit === "alone" ? layout.activeBytes : layout.fileBytes;
   const { first, last } = stretch;
-  let limits = compactionLimits(scenario, outcomes.window[first]);
+  const serverTokensAt = (request: number): number | null => outcomes.serverSide[request]?.compactTokens ?? null;
+  let limits = compactionLimits(scenario, outcomes.window[first], serverTokensAt(first));
   let thresholdAt: number | null = null;
   let bytesAt: number | null = null;
   let flush: StretchForecast["flush"] = null;
   let compaction: StretchForecast["compaction"] = null;
   for (let request = first; request <= last; request++) {
     const window = outcomes.window[request];
-    if (window !== limits.window) limits = compactionLimits(scenario, window);
+    if (window !== limits.window || serverTokensAt(request) !== limits.serverTokens)
+      limits = compactionLimits(scenario, window, serverTokensAt(request));
     if (prompt[request] > window) compaction ??= { request, cause: "overflow", tokens: prompt[request] };
     if (request < last && !outcomes.startsRun[request + 1]) continue;
     const tokens = prompt[request] + output[request];
@@ -66,7 +68,7 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
     }
   }
   let cut: Cut<Entry> | null = null;
-  if (compaction) {
+  if (compaction && limits.serverTokens === null) {
     const { index, parent } = transcript.requests[compaction.request].entry;
     const history = messagesBackFrom(transcript.entries, compaction.cause === "overflow" ? parent : index);
     cut = findCut(history, scenario.settings.compaction.keepRecentTokens, scenario.rules.weights);

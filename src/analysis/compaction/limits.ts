@@ -7,6 +7,8 @@ export interface CompactionLimits {
   reserve: number;
   /** The window less the reserve, in tokens of the last prompt and its reply. */
   threshold: number;
+  /** Set where Anthropic's server compacts, which OpenClaw then waits for. The threshold is this. */
+  serverTokens: number | null;
   /** False under `compaction.enabled: false`, which leaves only the check before a turn. */
   checksAfterTurn: boolean;
   flushTokens: number;
@@ -19,6 +21,7 @@ const MIN_PROMPT_TOKENS = 8000;
 export function compactionLimits(
   { rules, settings: { compaction } }: Pick<Scenario, "rules" | "settings">,
   window: number,
+  serverTokens: number | null = null,
 ): CompactionLimits {
   const { reserveTokens, reserveTokensFloor } = rules.reserveConfigurable ? compaction : DEFAULT_SETTINGS.compaction;
   const wanted = Math.max(reserveTokens, reserveTokensFloor);
@@ -29,7 +32,7 @@ export function compactionLimits(
     "leave-8000": Math.min(wanted, leavingPrompt),
     quarter: Math.min(wanted, Math.floor(window / 4)),
   }[rules.reserveLimit];
-  const threshold = Math.max(0, window - reserve);
+  const threshold = serverTokens ?? Math.max(0, window - reserve);
   const { memoryFlush: flush } = compaction;
   const limitsBytes =
     rules.transcriptByteLimit === "alone" ||
@@ -38,6 +41,7 @@ export function compactionLimits(
     window,
     reserve,
     threshold,
+    serverTokens,
     checksAfterTurn: compaction.enabled,
     flushTokens: flush.enabled ? threshold - Math.min(flush.softThresholdTokens, Math.floor(threshold / 2)) : Infinity,
     transcriptBytes: (limitsBytes && compaction.maxActiveTranscriptBytes) || Infinity,

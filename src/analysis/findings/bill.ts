@@ -4,6 +4,7 @@ import { hasExpired, isClaude, SHORT_LIFETIME_MS, startsAfresh } from "../cache-
 import { howToFindOut } from "../describe-miss";
 import { lostTokensAt, MISS_TOKENS, premiumAt } from "../misses";
 import { MISS_CAUSES, UNBILLED, type Analysis, type Finding, type MissCause } from "../model";
+import { pingCost } from "../pings";
 
 /** Shares of the bill from which a loss is worth a finding, and from which it is a grave one. */
 const NOTABLE_SHARE = 0.02;
@@ -40,6 +41,7 @@ export function billFindings(analysis: Analysis): Finding[] {
     ...flatReads(analysis),
     ...costlyRounds(analysis),
     ...noCaching(analysis),
+    ...keepWarm(analysis),
   ];
 }
 
@@ -231,4 +233,17 @@ function noCaching(analysis: Analysis): Finding[] {
     "Nothing was ever read from the prompt cache; check cacheRetention, and that any proxy passes caching on.",
   );
   return loss.tokens / loss.count > MISS_TOKENS ? lossFinding(analysis, "no-caching", loss, remark) : [];
+}
+
+/** Pings are paid for, and no transcript holds them. */
+function keepWarm({ replay, columns, prices }: Analysis): Finding[] {
+  const pauses = [...replay.pings].filter(([, pings]) => pings).map(([request]) => request);
+  if (pauses.length === 0) return [];
+  const count = pauses.reduce((sum, request) => sum + replay.pings.get(request)!.count, 0);
+  const dollars = pauses.reduce((sum, request) => sum + pingCost(replay, columns, prices, request), 0);
+  const sentences = [
+    t("This release probably keeps the cache warm with pings, which no transcript records: by estimate {0} in this session.", formatCount(count)),
+    ...(dollars > 0 ? [t("They come to about {0}, which the recorded cost leaves out.", formatMoney(dollars))] : []),
+  ];
+  return [{ id: "keep-warm-pings", severity: "low", sentence: sentences.join(" "), request: pauses[0], dollars: dollars || null }];
 }

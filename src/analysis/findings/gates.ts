@@ -16,6 +16,7 @@ export function gateFindings(analysis: Analysis): Finding[] {
 /** For a session whose settings have pruning on, which its own record may overrule. */
 export function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: Analysis): Finding[] {
   const isExpected = scenario.view === "as-ran" && outcomes.verdict.some((verdict) => verdict !== "ineligible-route");
+  if (transcript.unknowns.length > 0) return [];
   if (!isExpected || !transcript.info.writtenByOpenClaw || runs.total < MIN_RUNS || runs.marked > 0) return [];
   const { harness } = transcript.info;
   const sentence = harness

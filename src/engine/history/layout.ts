@@ -41,7 +41,7 @@ export interface RunShape {
   onServer: boolean;
 }
 
-const TURNS_WITH_IMAGES = 3;
+export const TURNS_WITH_IMAGES = 3;
 
 /** Finds each request's boundaries from the history's indexes, without walking it. */
 export class Layouter {

@@ -1,6 +1,7 @@
 import type { Transcript } from "../../transcript/model";
 import { Forms } from "../form";
 import type { Scenario } from "../outcome";
+import type { Rules } from "../rules";
 import { findContexts, type Contexts } from "./context";
 import { findRuns, type Runs } from "./runs";
 
@@ -40,10 +41,10 @@ export function contextsOf(transcript: Transcript, { rules: { adoptsOrphans } }:
   return contexts.get(adoptsOrphans)!;
 }
 
-export function runsOf(transcript: Transcript, { view, rules }: Scenario): Runs {
+export function runsOf(transcript: Transcript, markerAt: Rules["markerAt"], byMarkers: boolean): Runs {
   const known = sharedOf(transcript).runs;
-  const key = `${view} ${rules.markerAt}`;
-  if (!known.has(key)) known.set(key, findRuns(transcript, rules.markerAt, view === "as-ran"));
+  const key = `${markerAt} ${byMarkers}`;
+  if (!known.has(key)) known.set(key, findRuns(transcript, markerAt, byMarkers));
   return known.get(key)!;
 }
 

@@ -12,13 +12,25 @@ const reduced = (id: string, timestamp: number | string): string =>
 
 const KEY = /^(?:fallback:)?tool:(.*?)(?::(\d+))?(?::(?:id|text):.*)?$/;
 
+/** A request's snapshot, and how far it overrules the settings. */
+export interface Guidance {
+  snapshot: Snapshot;
+  /** It holds even where the settings allow no round at all. */
+  isBinding: boolean;
+  /** A round ran here, so the pause was long enough whatever ttl is assumed. */
+  waivesTtl: boolean;
+  takesCuts: boolean;
+  /** What a result is sent as, given the record and what the rules gave. Null leaves rounds to the rules. */
+  projectionOf: ((recorded: Projection | null, replayed: Projection | null, facts: Facts) => Projection | null) | null;
+}
+
 /** Makes a draft's projections and cuts those that a transcript recorded. */
 export class SnapshotAdopter {
   private readonly keysOfRecords = new Map<string, string>();
   private readonly keysOfResults = new Map<Facts, [whole: string, short: string]>();
 
   /** Returns whether any projection had to change. */
-  adopt(snapshot: Snapshot, draft: Draft, results: readonly number[], changes: ProjectionChanges): boolean {
+  adopt({ snapshot, takesCuts, projectionOf }: Guidance, draft: Draft, results: readonly number[], changes: ProjectionChanges): boolean {
     const projections = new Map<string, Projection>();
     for (const { key, mode, placeholder = DEFAULT_PLACEHOLDER } of snapshot.pruned) {
       projections.set(this.keyOfRecord(key), mode === "soft" ? SOFT : { mode, placeholder });
@@ -30,7 +42,7 @@ export class SnapshotAdopter {
       const [key, shortKey] = this.keysOfResult(cell.slot.form.facts);
       const texts = cuts.get(key) ?? cuts.get(shortKey);
       const memory = cell.slot.memory!;
-      if (texts && memory.cut?.facts.textLength !== texts.join("").length) {
+      if (takesCuts && texts && memory.cut?.facts.textLength !== texts.join("").length) {
         const isCapped = cell.incoming.facts.textLength > draft.pipeline.resultCap;
         memory.cut = draft.pipeline.forms.derive(
           cell.incoming,
@@ -38,7 +50,12 @@ export class SnapshotAdopter {
         );
         draft.reproject(cell);
       }
-      const projection = projections.get(key) ?? projections.get(shortKey) ?? null;
+      if (!projectionOf) continue;
+      const recorded = projections.get(key) ?? projections.get(shortKey) ?? null;
+      const wanted = projectionOf(recorded, cell.projection, cell.slot.form.facts);
+      // A short result can be cleared, but never trimmed.
+      const isTooShort = wanted === SOFT && wanted !== recorded && !draft.pipeline.trimEditFor(cell.incoming.facts);
+      const projection = isTooShort ? null : wanted;
       if (sameProjection(cell.projection, projection)) continue;
       changes.set(draft, cell, projection);
       firstCorrected = Math.min(firstCorrected, position);

@@ -1,0 +1,87 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { describe, it } from "mocha";
+import { openSession } from "../../src/index";
+import { call, image, linesOf, reply, result, text, user } from "../engine/support";
+import { delta, withDeltas } from "../support/deltas";
+import { readLines, recording } from "../support/recordings";
+import { jsonl, scratchFolders } from "../support/sessions";
+
+const isMarker = (line) => line.customType === "openclaw.cache-ttl";
+
+describe("a session from a newer OpenClaw", () => {
+  const folderWith = scratchFolders();
+  const { transcript, config } = recording("2026.9.6/second-round");
+
+  async function reportOn(lines, options = {}, assume = {}) {
+    const session = await openSession(path.join(folderWith({ "s.jsonl": jsonl(lines) }), "s.jsonl"), { ...options, assume });
+    try {
+      return await session.report();
+    } finally {
+      session.close();
+    }
+  }
+
+  it("shows the rounds that its deltas record, whatever release is assumed", async () => {
+    const lines = withDeltas(readLines(transcript));
+    const { totals, assumptions, notices } = await reportOn(lines, { config });
+    assert.deepEqual([totals.rounds, assumptions.release.value, notices], [2, "2026.11.10", []]);
+    assert.equal((await reportOn(lines, {}, { release: "2026.9.6" })).totals.rounds, 2);
+  });
+
+  const NEXT_RELEASES = {
+    "deltas of another shape": (line) => (line.data?.cacheTtlDelta ? { ...line, data: { stateV2: {} } } : line),
+    "state beside the clock": (line) =>
+      isMarker(line) ? { ...line, data: { timestamp: line.data.timestamp, provider: "anthropic", modelId: "claude-sonnet-4-5", next: [] } } : line,
+    "markers of another name": (line) => (isMarker(line) ? { ...line, customType: "openclaw.context-state" } : line),
+    "markers of another type": (line) => (isMarker(line) ? { ...line, type: "context_state" } : line),
+  };
+
+  for (const [name, change] of Object.entries(NEXT_RELEASES)) {
+    it(`with ${name} is replayed, and nothing is claimed for certain`, async () => {
+      const lines = withDeltas(readLines(transcript)).map(change);
+      const replayed = await reportOn(lines, { config });
+      assert.equal(replayed.totals.rounds, 2);
+      const alone = await reportOn(lines);
+      assert.equal(alone.totals.rounds, null);
+      for (const { headline, notices, contradictions } of [replayed, alone]) {
+        assert.match(headline[0], /cannot tell whether pruning ran/);
+        assert.match(notices[0], /not (understood|known).* line \d+/);
+        assert.deepEqual(contradictions, []);
+      }
+    });
+  }
+
+  it("is not held up by a plugin's entries, or by a new number in a marker", async () => {
+    const lines = readLines(transcript).map((line) => (isMarker(line) ? { ...line, data: { ...line.data, n: 1 } } : line));
+    const { notices, headline } = await reportOn([...lines, { type: "custom", id: "p", customType: "plugin" }], { config });
+    assert.deepEqual(notices, []);
+    assert.match(headline[0], /^Pruning ran twice/);
+  });
+
+  it("says that old images are uncertain, unless a hash proves that they were replaced", async () => {
+    const marker = (data) => ({ type: "custom", customType: "openclaw.cache-ttl", data });
+    const cleaned = JSON.stringify(["shot", "[image data removed - already processed by model]"]);
+    const sourceHash = createHash("sha256").update(cleaned).digest("base64url");
+    const withHash = (hash) =>
+      linesOf([
+        user(),
+        call(1),
+        { ...result(1, [text("shot"), image]), timestamp: 7 },
+        marker({ prunedToolResults: [], frozenToolResults: [] }),
+        reply(),
+        ...Array(4).fill([user(), reply()]).flat(),
+        marker(delta({ frozenToolResults: { set: [{ key: "tool:c1:7", sourceHash: hash }] } })),
+        40 * 24 * 3_600_000,
+        user(),
+        reply(),
+      ]);
+    const doubts = ({ findings }) => findings.some(({ id }) => id === "cleanup-uncertain");
+    assert.equal(doubts(await reportOn(withHash("other"))), true);
+    assert.equal(doubts(await reportOn(withHash("other"), {}, { release: "2026.10.9" })), true);
+    assert.equal(doubts(await reportOn(withHash("other"), {}, { release: "2026.11.3" })), false);
+    const proven = await reportOn(withHash(sourceHash));
+    assert.deepEqual([doubts(proven), proven.assumptions.release.value], [false, "2026.10.9"]);
+  });
+});
