@@ -20,7 +20,11 @@ export function describeAdvice(recommendation: Recommendation | null, facts: Swe
   const [cost, costToday] = [formatMoney(facts.cost), formatMoney(facts.costToday)];
   const advice = recommendation ? describeSaving(recommendation, facts) : [whyNoChange(facts)];
   if (cost === costToday) return advice.join(" ");
-  const since = t("With the installed release and today's config, this work would cost about {0} instead of {1}.", costToday, cost);
+  const since = t(
+    "With the installed release and today's config, this work would cost about {0} instead of {1}.",
+    costToday,
+    cost,
+  );
   return [since, ...advice].join(" ");
 }
 

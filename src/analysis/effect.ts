@@ -37,7 +37,8 @@ export function describeEffect(preview: Preview): string[] {
   const unsimulated = describeUnsimulated(preview);
   const sentences = effect.changedRequests > 0 ? [describeSaving(preview), ...describeLosses(preview)] : [];
   sentences.push(...unsimulated);
-  if (sentences.length === 0) sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
+  if (sentences.length === 0)
+    sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
   if (switchesPruningOn(preview)) sentences.push(t("The preview has pruning on throughout, also where it was off."));
   if (replay.outcomes.serverSide.some(Boolean)) {
     sentences.push(t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing."));
@@ -59,7 +60,9 @@ function describeUnsimulated({ replay, asRan }: Preview): string[] {
   const differs = (...names: (keyof typeof before)[]): boolean =>
     names.some((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
   return [
-    ...(differs("heartbeatMs") ? [t("Other heartbeats are not simulated, so their effect on the cost is not known.")] : []),
+    ...(differs("heartbeatMs")
+      ? [t("Other heartbeats are not simulated, so their effect on the cost is not known.")]
+      : []),
     ...(differs("compaction", "serverCompaction")
       ? [t("Other compaction settings move the forecast only. Their effect on the cost is not simulated.")]
       : []),

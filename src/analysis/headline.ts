@@ -46,10 +46,18 @@ export const isPastUnknown = ({ transcript }: Replay): boolean =>
 
 function describeUnknownPast({ outcomes, totals }: Replay): string {
   const recorded = outcomes.round.filter((round) => round?.recorded).length;
-  if (totals.rounds === 0) return t("Prunescope cannot tell whether pruning ran, since part of the session was not understood.");
+  if (totals.rounds === 0)
+    return t("Prunescope cannot tell whether pruning ran, since part of the session was not understood.");
   return recorded > 0
-    ? t("Pruning ran, but part of the session was not understood, so how often is uncertain. Recorded rounds: {0} of the {1} shown.", formatCount(recorded), formatCount(totals.rounds))
-    : t("Prunescope cannot tell whether pruning ran, since part of the session was not understood. Rounds that the assumed settings call for: {0}.", formatCount(totals.rounds));
+    ? t(
+        "Pruning ran, but part of the session was not understood, so how often is uncertain. Recorded rounds: {0} of the {1} shown.",
+        formatCount(recorded),
+        formatCount(totals.rounds),
+      )
+    : t(
+        "Prunescope cannot tell whether pruning ran, since part of the session was not understood. Rounds that the assumed settings call for: {0}.",
+        formatCount(totals.rounds),
+      );
 }
 
 function describeRounds(rounds: number, removedTokens: number, isPreview: boolean): string {

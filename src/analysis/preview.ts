@@ -53,7 +53,12 @@ export function analysePreview(
     const removed = ran.prompt[i] - columns.prompt[i];
     // The record leaves pings out, so only the difference in their cost belongs in a total that is compared with it.
     const dearerPings = pingCost(replay, columns, prices, i) - pingCost(asRan.replay, ran, prices, i);
-    if (removed !== 0 || read !== ran.cacheRead[i] || columns.lifetimeMs[i] !== ran.lifetimeMs[i] || dearerPings !== 0) {
+    if (
+      removed !== 0 ||
+      read !== ran.cacheRead[i] ||
+      columns.lifetimeMs[i] !== ran.lifetimeMs[i] ||
+      dearerPings !== 0
+    ) {
       const price = rebill(columns, asRan, i, read);
       columns.cost[i] += dearerPings;
       effect.changedRequests++;

@@ -84,6 +84,7 @@ function removedTokens(columns: Columns, request: number, outcomes: Outcomes): n
 /** The first recorded prompt less its messages; without one, what the transcript or the session index says. */
 function fixedOverhead({ transcript, outcomes }: Replay, columns: Columns): number {
   const first = transcript.requests.find(({ usage }) => usage?.promptTokens);
-  if (!first) return (transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
+  if (!first)
+    return (transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
   return Math.max(0, first.usage!.promptTokens - sentTokens(columns, first.index, outcomes));
 }

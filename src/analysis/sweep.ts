@@ -54,7 +54,9 @@ export class Sweep {
     if (!scenario.rules.keepWarm) return outcomes;
     // Pings follow the cache's lifetime and move the pruning clock, so there each retention needs a replay of its own.
     return RETENTIONS.map((cacheRetention) =>
-      cacheRetention ? this.outcomesOf({ ...scenario, settings: { ...scenario.settings, cacheRetention } })[0] : outcomes[0],
+      cacheRetention
+        ? this.outcomesOf({ ...scenario, settings: { ...scenario.settings, cacheRetention } })[0]
+        : outcomes[0],
     );
   }
 

@@ -1,10 +1,4 @@
-import {
-  findRelease,
-  NEWEST_RELEASE,
-  newestReleaseAt,
-  RELEASES,
-  type Release,
-} from "../engine/releases";
+import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../engine/releases";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
 import { recordOf, type SessionRecord } from "./record";
@@ -51,10 +45,12 @@ function findCandidates({ evidence, info, unknowns }: Transcript, record: Sessio
   const isWhole = unknowns.length === 0;
   if (isWhole && record.sentResults && !signs.includes("frozen-list") && !signs.includes("delta-marker"))
     possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "request");
-  if (isWhole && record.clocked && !record.snapshots) possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "run-end");
+  if (isWhole && record.clocked && !record.snapshots)
+    possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "run-end");
   const newest = RELEASES.indexOf(record.endedAt > 0 ? newestReleaseAt(record.endedAt) : NEWEST_RELEASE);
   const timely = narrow(possible, (release) => RELEASES.indexOf(release) <= newest);
-  const likely = info.container === "jsonl" && isWhole ? narrow(timely, (release) => !release.leaves("sqlite")) : timely;
+  const likely =
+    info.container === "jsonl" && isWhole ? narrow(timely, (release) => !release.leaves("sqlite")) : timely;
   return { possible, timely, likely };
 }
 
@@ -92,7 +88,11 @@ export function guessRelease(transcript: Transcript, config: Config | null): Ass
     shownBy.length === 0 || transcript.evidence.some(({ sign }) => shownBy.includes(sign));
   const value = likely.findLast(isShown) ?? likely[likely.length - 1];
   if (likely.length === RELEASES.length)
-    return { value, source: "default", reason: t("Nothing names a release, so the newest that recordings check is assumed.") };
+    return {
+      value,
+      source: "default",
+      reason: t("Nothing names a release, so the newest that recordings check is assumed."),
+    };
   return {
     value,
     source: possible.length === 1 ? "transcript" : "default",

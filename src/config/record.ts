@@ -95,7 +95,12 @@ function isHashOfCleanedText({ entry, hash }: LateHash, { messageOf }: Transcrip
   const message = messageOf(entry);
   const stored = blocksOf(message);
   const cleaned = cleanupEdit(DEFAULT_RELEASE.rules).apply(stored, message);
-  return cleaned !== stored && createHash("sha256").update(JSON.stringify(textsOf(cleaned))).digest("base64url") === hash;
+  return (
+    cleaned !== stored &&
+    createHash("sha256")
+      .update(JSON.stringify(textsOf(cleaned)))
+      .digest("base64url") === hash
+  );
 }
 
 function latestPlaceholder(entries: Transcript["entries"]): string | null {

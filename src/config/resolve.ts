@@ -44,7 +44,12 @@ function chosenRelease({ release }: Overrides): Assumption<Release> | null {
   return value && { value, source: "user", reason: t("You chose this release.") };
 }
 
-function routeFrom(chosen: Route | undefined, record: SessionRecord, config: Config | null, isToday = false): Assumption<Route> {
+function routeFrom(
+  chosen: Route | undefined,
+  record: SessionRecord,
+  config: Config | null,
+  isToday = false,
+): Assumption<Route> {
   if (chosen) return { value: chosen, source: "user", reason: t("You chose this route.") };
   const configured = config?.route ?? null;
   const onlyAnthropic = [...record.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");

@@ -34,7 +34,8 @@ export function missedDespite({ lastAt, lifetimeMs }: Pings, request: Request, {
 
 /** OpenClaw pings only after a large prompt that a person has just had answered. */
 function isWorthKeeping(reply: Request, { requests, info }: Transcript, lifetimeMs: number): boolean {
-  if (reply.stopReason !== "stop" || reply.heartbeat || (reply.usage?.promptTokens ?? 0) < MIN_PROMPT_TOKENS) return false;
+  if (reply.stopReason !== "stop" || reply.heartbeat || (reply.usage?.promptTokens ?? 0) < MIN_PROMPT_TOKENS)
+    return false;
   if (!PINGED_API.test(reply.model.api) || UNATTENDED_SESSION.test(info.sessionKey ?? "")) return false;
   let first = reply.index;
   while (first > 0 && requests[first - 1].turn === reply.turn) first--;

@@ -299,7 +299,17 @@ function unfoldTable(): Release[] {
   let shownBy: Release["shownBy"] = [];
   let leastSchema = 0;
   return rows.map(([version, row]) => {
-    const { addRoutes = [], removeRoutes = [], starts, ends, recorded, partlyRead, shownBy: _, schema, ...changes } = row;
+    const {
+      addRoutes = [],
+      removeRoutes = [],
+      starts,
+      ends,
+      recorded,
+      partlyRead,
+      shownBy: _,
+      schema,
+      ...changes
+    } = row;
     shownBy = row.shownBy ?? shownBy;
     leastSchema = schema ?? leastSchema;
     const eligibleRoutes = [...rules.eligibleRoutes, ...addRoutes].filter((route) => !removeRoutes.includes(route));

@@ -111,7 +111,8 @@ export function* replayInSteps(
       if (prepared.outcome.round) rounds++;
       if (asRan && prepared.overruled) overruled.add(index);
       // Nothing records when pings stopped, so a round's timing after them cannot contradict the settings.
-      const kind = asRan && (!pings.has(index) || prepared.contradiction === "different-round") && prepared.contradiction;
+      const kind =
+        asRan && (!pings.has(index) || prepared.contradiction === "different-round") && prepared.contradiction;
       if (kind) contradictions.push({ request: index, kind });
       if (!failed[index]) engine.requestSucceeded();
     }

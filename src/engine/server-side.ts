@@ -13,7 +13,12 @@ export type ServerRequest = Omit<ServerSide, "clearableResults" | "clearableChar
 const inputTokens = (value: number): { type: string; value: number } => ({ type: "input_tokens", value });
 
 /** The parameter and beta headers that ask Anthropic's server to clear old results. */
-export function serverRequest(window: number, settings: Settings, toolNames: Iterable<string>, compacts: boolean): ServerRequest {
+export function serverRequest(
+  window: number,
+  settings: Settings,
+  toolNames: Iterable<string>,
+  compacts: boolean,
+): ServerRequest {
   const refuses = toolFilter(settings.tools);
   const denied = settings.tools.deny.map((name) => name.trim()).filter((name) => name && !name.includes("*"));
   const triggerTokens = Math.max(MIN_TRIGGER_TOKENS, Math.floor(0.3 * window));

@@ -11,7 +11,10 @@ export function describeBasis({ basis, version }: Pick<Release, "basis" | "versi
   if (basis === "provider-layer")
     return t("Only part of the source of {0} could be read. Its pruning is taken to be that of 2026.11.10.", version);
   if (basis === "maintenance")
-    return t("{0} is a maintenance release, and which release it continues is not known. The rules are those of the last one of its month.", version);
+    return t(
+      "{0} is a maintenance release, and which release it continues is not known. The rules are those of the last one of its month.",
+      version,
+    );
   return t("{0} is newer than any release known here, so the newest known rules are used.", version);
 }
 

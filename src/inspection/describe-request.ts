@@ -38,7 +38,11 @@ export function describeVerdict({ outcomes, scenario, transcript, pings }: Repla
       );
     case "within-ttl":
       return pings.get(request)
-        ? t("No new pruning: by estimate the last keep-warm ping came {0} earlier, and pruning waits for {1}.", idle, ttl)
+        ? t(
+            "No new pruning: by estimate the last keep-warm ping came {0} earlier, and pruning waits for {1}.",
+            idle,
+            ttl,
+          )
         : t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, ttl);
     case "too-few-assistants":
       return t(

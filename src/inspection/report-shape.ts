@@ -13,7 +13,10 @@ export interface Report {
   settings: Values;
   headline: string[];
   /** The counts of pruning are null where the session cannot tell whether it ran. */
-  totals: Totals & { requests: number; turns: number } & Record<"rounds" | "softTrimmed" | "hardCleared", number | null>;
+  totals: Totals & { requests: number; turns: number } & Record<
+      "rounds" | "softTrimmed" | "hardCleared",
+      number | null
+    >;
   /** `fix` holds settings to preview. */
   findings: (Finding & { fix?: Overrides })[];
   misses: MissGroup[];

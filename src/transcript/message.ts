@@ -63,7 +63,12 @@ export interface Message {
   output?: string;
   /** Injected message. */
   customType?: string;
-  __openclaw?: { media?: Attachment[]; mediaImagePruned?: boolean; lateMedia?: boolean; modelPromptProjection?: unknown };
+  __openclaw?: {
+    media?: Attachment[];
+    mediaImagePruned?: boolean;
+    lateMedia?: boolean;
+    modelPromptProjection?: unknown;
+  };
 }
 
 /** A message's content as blocks, whatever its role keeps it in. */

@@ -42,7 +42,10 @@ describe("keep-warm pings", () => {
   it("explain late hits, which then do not suggest the one-hour cache", async () => {
     const session = paused(13, true);
     const { cached } = session;
-    const twice = session.pause(13 * MINUTE).loseCache(cached).turns(1);
+    const twice = session
+      .pause(13 * MINUTE)
+      .loseCache(cached)
+      .turns(1);
     const lifetimeIn = async (release) => (await twice.open({ release })).asRan.columns.lifetimeMs.at(-1) / MINUTE;
     assert.deepEqual([await lifetimeIn("2026.11.10"), await lifetimeIn("2026.12.11")], [60, 5]);
   });

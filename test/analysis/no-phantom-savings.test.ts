@@ -95,7 +95,11 @@ describe("advice", () => {
     return advisor.advice();
   }
   const overnight = async (content, assume = { release: "2026.9.6" }) => {
-    const { transcript } = await new Session().turns(10).pause(600 * MINUTE).turns(3).open();
+    const { transcript } = await new Session()
+      .turns(10)
+      .pause(600 * MINUTE)
+      .turns(3)
+      .open();
     return adviceOn(await inspect(transcript, { window: 200_000, ...assume }, await configOf(content)));
   };
 
@@ -115,7 +119,8 @@ describe("advice", () => {
 
   it("weighs the past work on the installed release", async () => {
     const on = async (lastTouchedVersion) =>
-      (await overnight(withPruning({ mode: "off" }, { meta: { lastTouchedVersion } }), { release: "2026.8.2" })).recommendation;
+      (await overnight(withPruning({ mode: "off" }, { meta: { lastTouchedVersion } }), { release: "2026.8.2" }))
+        .recommendation;
     assert.equal(await on("2026.8.2"), null);
     assert.equal((await on("2026.9.6")).set.mode, "cache-ttl");
   });

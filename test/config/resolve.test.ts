@@ -16,6 +16,7 @@ import {
   withProfile,
   withPruning,
 } from "./helpers";
+import { recording as aboutRecording } from "../support/recordings";
 
 const cases = readdirSync(RECORDINGS, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
@@ -43,15 +44,11 @@ describe("resolving recordings", () => {
 
   it("finds each one's window and route in its config, and no fault in it", async () => {
     for (const name of cases) {
-      const { release, route, contextWindow } = JSON.parse(readText(path.join(RECORDINGS, name, "case.json")));
+      const { release, route, contextWindow } = aboutRecording(name);
       const config = await readConfig(path.join(RECORDINGS, name, "openclaw.json"), {});
       const transcript = await recording(name);
       const ran = asRan(transcript, config, { release });
-      assert.deepEqual(
-        [ran.assumptions.window.value, ran.scenario.route],
-        [contextWindow, route.replace("direct-", "")],
-        name,
-      );
+      assert.deepEqual([ran.assumptions.window.value, ran.scenario.route], [contextWindow, route], name);
       assert.deepEqual(
         trapIds(ran).filter((id) => /rejected|invalid|(release|mode|route)-contradicted/.test(id)),
         [],

@@ -10,7 +10,8 @@ import { call, digits, HOUR, image, lastRequest, reply, result, scenarioOf, text
 const sha = (value) => createHash("sha256").update(value).digest("hex").slice(0, 12);
 const custom = (customType, data) => ({ type: "custom", customType, data });
 const injected = (customType, content, details) => ({ type: "custom_message", customType, content, details });
-const sentTexts = ({ messages }) => messages.map(({ content }) => content.map((block) => block.text ?? block.type).join());
+const sentTexts = ({ messages }) =>
+  messages.map(({ content }) => content.map((block) => block.text ?? block.type).join());
 const later = (steps, release = "2026.11.10", settings = {}, more = {}) =>
   lastRequest(steps, scenarioOf(release, 200_000, settings, more));
 
@@ -86,7 +87,10 @@ describe("histories after 2026.9.6", () => {
   });
 
   it("send a user message with the text that it was projected to", async () => {
-    const projected = { ...user([text("stored"), image]), __openclaw: { modelPromptProjection: { version: 1, text: "sent" } } };
+    const projected = {
+      ...user([text("stored"), image]),
+      __openclaw: { modelPromptProjection: { version: 1, text: "sent" } },
+    };
     assert.deepEqual(sentTexts(await later([projected, reply()])), ["sent,image"]);
   });
 
@@ -109,7 +113,8 @@ describe("histories after 2026.9.6", () => {
   it("prune for any model that declares a prompt cache key", () => {
     const model = { provider: "local", id: "m", api: "openai-completions" };
     const steps = [user(), { ...reply(), ...model, model: model.id }];
-    const verdictIn = async (release) => (await later(steps, release, { supportsPromptCacheKey: true })).outcome.verdict;
+    const verdictIn = async (release) =>
+      (await later(steps, release, { supportsPromptCacheKey: true })).outcome.verdict;
     return Promise.all(["2026.9.6", "2026.11.3"].map(verdictIn)).then((verdicts) =>
       assert.deepEqual(verdicts, ["ineligible-route", "no-clock"]),
     );

@@ -4,7 +4,8 @@ import { blocksOf, isThinking, textsOf } from "../../src/transcript/message";
 import { text } from "./support";
 
 const MISSING = {
-  synthetic: "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
+  synthetic:
+    "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
   interrupted:
     "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.",
 };

@@ -99,7 +99,9 @@ function round(messages, sources, { rules, settings }, window, memoryOf) {
 
 function guarded(messages, rules, window) {
   if (rules.guard === "none") return messages;
-  const result = messages.map((message) => (isResult(message) ? edited(message, guardEdit(rules, window, rules.notice)) : message));
+  const result = messages.map((message) =>
+    isResult(message) ? edited(message, guardEdit(rules, window, rules.notice)) : message,
+  );
   if (rules.guardBlanks === "never") return result;
   const size = (message) => guardSizeOf(factsOf(message));
   let excess = sum(result.map(size)) - 3 * window;

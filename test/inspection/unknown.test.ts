@@ -15,7 +15,10 @@ describe("a session from a newer OpenClaw", () => {
   const { transcript, config } = recording("2026.9.6/second-round");
 
   async function reportOn(lines, options = {}, assume = {}) {
-    const session = await openSession(path.join(folderWith({ "s.jsonl": jsonl(lines) }), "s.jsonl"), { ...options, assume });
+    const session = await openSession(path.join(folderWith({ "s.jsonl": jsonl(lines) }), "s.jsonl"), {
+      ...options,
+      assume,
+    });
     try {
       return await session.report();
     } finally {
@@ -33,7 +36,12 @@ describe("a session from a newer OpenClaw", () => {
   const NEXT_RELEASES = {
     "deltas of another shape": (line) => (line.data?.cacheTtlDelta ? { ...line, data: { stateV2: {} } } : line),
     "state beside the clock": (line) =>
-      isMarker(line) ? { ...line, data: { timestamp: line.data.timestamp, provider: "anthropic", modelId: "claude-sonnet-4-5", next: [] } } : line,
+      isMarker(line)
+        ? {
+            ...line,
+            data: { timestamp: line.data.timestamp, provider: "anthropic", modelId: "claude-sonnet-4-5", next: [] },
+          }
+        : line,
     "markers of another name": (line) => (isMarker(line) ? { ...line, customType: "openclaw.context-state" } : line),
     "markers of another type": (line) => (isMarker(line) ? { ...line, type: "context_state" } : line),
   };
@@ -54,8 +62,12 @@ describe("a session from a newer OpenClaw", () => {
   }
 
   it("is not held up by a plugin's entries, or by a new number in a marker", async () => {
-    const lines = readLines(transcript).map((line) => (isMarker(line) ? { ...line, data: { ...line.data, n: 1 } } : line));
-    const { notices, headline } = await reportOn([...lines, { type: "custom", id: "p", customType: "plugin" }], { config });
+    const lines = readLines(transcript).map((line) =>
+      isMarker(line) ? { ...line, data: { ...line.data, n: 1 } } : line,
+    );
+    const { notices, headline } = await reportOn([...lines, { type: "custom", id: "p", customType: "plugin" }], {
+      config,
+    });
     assert.deepEqual(notices, []);
     assert.match(headline[0], /^Pruning ran twice/);
   });

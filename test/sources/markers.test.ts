@@ -19,7 +19,8 @@ const linesOf = (steps) =>
       : entry("custom", `e${i}`, i ? `e${i - 1}` : null, { customType: "openclaw.cache-ttl", data: step }),
   );
 
-const namesIn = ({ event }) => event?.snapshot?.pruned.map(({ key, mode }) => key + (mode === "hard" ? "*" : "")) ?? null;
+const namesIn = ({ event }) =>
+  event?.snapshot?.pruned.map(({ key, mode }) => key + (mode === "hard" ? "*" : "")) ?? null;
 const statesOf = async (...steps) => (await sessionOf(...linesOf(steps))).entries.map(namesIn);
 
 describe("markers that hold deltas", () => {

@@ -7,7 +7,8 @@ import type { CompactionLimits } from "./limits";
 const numbered = (request: number): string => formatCount(request + 1);
 
 export function describeLimits({ window, reserve, threshold, serverTokens }: CompactionLimits): string {
-  if (serverTokens !== null) return t("Anthropic's server is asked to compact at {0} tokens.", formatCount(serverTokens));
+  if (serverTokens !== null)
+    return t("Anthropic's server is asked to compact at {0} tokens.", formatCount(serverTokens));
   return t(
     "OpenClaw compacts at {0} tokens: the window of {1}, less a reserve of {2}.",
     formatCount(threshold),

@@ -242,8 +242,19 @@ function keepWarm({ replay, columns, prices }: Analysis): Finding[] {
   const count = pauses.reduce((sum, request) => sum + replay.pings.get(request)!.count, 0);
   const dollars = pauses.reduce((sum, request) => sum + pingCost(replay, columns, prices, request), 0);
   const sentences = [
-    t("This release probably keeps the cache warm with pings, which no transcript records: by estimate {0} in this session.", formatCount(count)),
+    t(
+      "This release probably keeps the cache warm with pings, which no transcript records: by estimate {0} in this session.",
+      formatCount(count),
+    ),
     ...(dollars > 0 ? [t("They come to about {0}, which the recorded cost leaves out.", formatMoney(dollars))] : []),
   ];
-  return [{ id: "keep-warm-pings", severity: "low", sentence: sentences.join(" "), request: pauses[0], dollars: dollars || null }];
+  return [
+    {
+      id: "keep-warm-pings",
+      severity: "low",
+      sentence: sentences.join(" "),
+      request: pauses[0],
+      dollars: dollars || null,
+    },
+  ];
 }

@@ -14,8 +14,7 @@ const MAX_TAIL = 4000;
 const ENDING_LENGTH = 2000;
 const TELLING_WORDS =
   /\b(error|exception|failed|fatal|traceback|panic|stack trace|errno|exit code|total|summary|result|complete|finished|done)\b/;
-const FAILURE_WORDS =
-  /\b(exited with (code|signal)|timed out|aborted|stopped by request|not found|not executable)\b/;
+const FAILURE_WORDS = /\b(exited with (code|signal)|timed out|aborted|stopped by request|not found|not executable)\b/;
 
 export interface CutStyle {
   ruler: Ruler;
@@ -29,7 +28,13 @@ export interface CutStyle {
 /** How a release cuts with a ruler and a notice. */
 export function cutStyle(rules: Rules, ruler: Ruler, noticeKind: NoticeKind): CutStyle {
   const { truncation, keepsFailureEndings, sharesOneNotice } = rules;
-  return { ruler, notice: NOTICES[noticeKind], byLength: truncation === "length", keepsFailureEndings, sharesOneNotice };
+  return {
+    ruler,
+    notice: NOTICES[noticeKind],
+    byLength: truncation === "length",
+    keepsFailureEndings,
+    sharesOneNotice,
+  };
 }
 
 /** Tells apart the keys of cuts that later releases make differently. Those of earlier ones are in saved states. */

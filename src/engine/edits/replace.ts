@@ -30,7 +30,9 @@ export function retextEdit(rule: Rule, texts: readonly string[]): Edit {
     rule,
     predict(facts) {
       if (texts.length === 0 || facts.textBlocks < texts.length) return facts;
-      return facts.textLength === length ? null : { ...facts, textLength: length, textBlocks: texts.length, extraWeight };
+      return facts.textLength === length
+        ? null
+        : { ...facts, textLength: length, textBlocks: texts.length, extraWeight };
     },
     apply(blocks) {
       // A result that was capped before it was stored is recorded as cut, to the very text that is stored.

@@ -22,7 +22,8 @@ export interface RestPoint {
 }
 
 const MISSING_RESULT: Record<Rules["missingResult"], string> = {
-  synthetic: "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
+  synthetic:
+    "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
   interrupted:
     "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.",
 };

@@ -1,5 +1,12 @@
 import { has, Trait } from "../../transcript/facts";
-import { isBoundary, type Boundary, type Entry, type Request, type Snapshot, type Transcript } from "../../transcript/model";
+import {
+  isBoundary,
+  type Boundary,
+  type Entry,
+  type Request,
+  type Snapshot,
+  type Transcript,
+} from "../../transcript/model";
 import { dropFirstBlocksEdit } from "../edits/replace";
 import type { Upheaval } from "../engine";
 import type { Form, Forms } from "../form";
@@ -149,7 +156,8 @@ class AncestorWalker {
     if (!event) return;
     if (isBoundary(event)) this.boundaries.push(entry);
     if (event.type === "prompt-restart") this.promptRestarts.push(entry);
-    if (event.type === "marker" ? event.snapshot || event.isUnreadable : event.type === "reset") this.snapshots.push(entry);
+    if (event.type === "marker" ? event.snapshot || event.isUnreadable : event.type === "reset")
+      this.snapshots.push(entry);
   }
 
   private leave(entry: Entry): void {

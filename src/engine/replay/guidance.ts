@@ -18,7 +18,10 @@ export const asRecorded = (snapshot: Snapshot): Guidance => ({
  * How far the record guides a preview. Where the assumptions reproduce the record, the rules serve both views alike.
  * Where they do not, replaying the rules alone would lose recorded rounds and credit that to the previewed setting.
  */
-export function previewGuide(preview: Scenario, asRan: Replay): (request: number, snapshot: Snapshot) => Guidance | null {
+export function previewGuide(
+  preview: Scenario,
+  asRan: Replay,
+): (request: number, snapshot: Snapshot) => Guidance | null {
   const { settings, rules } = preview;
   const { scenario: ran, outcomes, overruled, transcript } = asRan;
   const keepsTtl = settings.ttlMs === ran.settings.ttlMs;

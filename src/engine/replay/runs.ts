@@ -1,4 +1,12 @@
-import { isBoundary, type Clock, type Marker, type Model, type Request, type Snapshot, type Transcript } from "../../transcript/model";
+import {
+  isBoundary,
+  type Clock,
+  type Marker,
+  type Model,
+  type Request,
+  type Snapshot,
+  type Transcript,
+} from "../../transcript/model";
 import type { Rules } from "../rules";
 
 /** One agent invocation: a user turn, heartbeat or retry with its whole tool loop. */

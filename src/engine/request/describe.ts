@@ -65,6 +65,14 @@ export class Describer {
     }
     const { contextManagement, betas, triggerTokens, clearAtLeastTokens, compactTokens } = this.server.request;
     const { clearableResults, clearableChars } = tally;
-    return { contextManagement, betas, triggerTokens, clearAtLeastTokens, compactTokens, clearableResults, clearableChars };
+    return {
+      contextManagement,
+      betas,
+      triggerTokens,
+      clearAtLeastTokens,
+      compactTokens,
+      clearableResults,
+      clearableChars,
+    };
   }
 }

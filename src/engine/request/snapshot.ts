@@ -30,7 +30,12 @@ export class SnapshotAdopter {
   private readonly keysOfResults = new Map<Facts, [whole: string, short: string]>();
 
   /** Returns whether any projection had to change. */
-  adopt({ snapshot, takesCuts, projectionOf }: Guidance, draft: Draft, results: readonly number[], changes: ProjectionChanges): boolean {
+  adopt(
+    { snapshot, takesCuts, projectionOf }: Guidance,
+    draft: Draft,
+    results: readonly number[],
+    changes: ProjectionChanges,
+  ): boolean {
     const projections = new Map<string, Projection>();
     for (const { key, mode, placeholder = DEFAULT_PLACEHOLDER } of snapshot.pruned) {
       projections.set(this.keyOfRecord(key), mode === "soft" ? SOFT : { mode, placeholder });
