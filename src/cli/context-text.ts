@@ -1,20 +1,27 @@
 import { modelName } from "../config/record";
+import type { Config } from "../config/types";
+import { hidingVariables } from "../config/variables";
 import type { Replay, SentMessage } from "../engine/outcome";
 import { pruneLog } from "../engine/prune-log";
 import { describeVerdict } from "../inspection/describe-request";
+import { readableText } from "../inspection/entry-text";
 import { requestContext } from "../inspection/request-report";
+import { markDifferences } from "../inspection/segments";
 import { formatCount } from "../text/format";
+import { mapStrings } from "../text/strings";
 import { t } from "../text/translate";
-import type { Block } from "../transcript/message";
+import { blocksOf, type Block } from "../transcript/message";
 import type { Request } from "../transcript/model";
 import { heading, paragraph, verbatim } from "./terminal";
 
 /** Marks transcript text, so that it cannot pass for the program's own. */
 const QUOTE = "│ ";
 
-export function* contextText(replay: Replay, request: Request): Generator<string> {
+export function* contextText(replay: Replay, request: Request, config: Config | null): Generator<string> {
   const { transcript, scenario, outcomes } = replay;
   const { messages, contextManagement } = requestContext(replay, request);
+  const hideVariables = hidingVariables(config);
+  const storedTexts = storedTextsOf(replay, request);
   const place = [request.index + 1, transcript.requests.length, request.turn, modelName(request.model)];
   const title =
     scenario.view === "preview"
@@ -27,14 +34,37 @@ export function* contextText(replay: Replay, request: Request): Generator<string
   if (log) yield verbatim(log, "");
   if (contextManagement) {
     yield heading(t("The request asks Anthropic's server to clear old results, which is not shown below:"));
-    yield verbatim(JSON.stringify(contextManagement));
+    yield verbatim(JSON.stringify(mapStrings(contextManagement, hideVariables)));
   }
   for (const [index, message] of messages.entries()) {
     yield heading(`${index + 1}. ${titleOf(message)}`, message.state === "intact" ? "bold" : "yellow");
-    for (const block of message.content) yield verbatim(textOf(block), QUOTE);
+    const stored = message.state === "intact" ? undefined : storedTexts.get(message.entryId);
+    for (const block of message.content) {
+      yield verbatim(hideVariables(stored ? maskedAsStored(textOf(block), stored) : textOf(block)), QUOTE);
+    }
   }
   yield "\n";
 }
+
+/** The whole text of each result that a rule has cut, by its entry's id. */
+function storedTextsOf(replay: Replay, request: Request): Map<string | null, string> {
+  const history = replay.historyAt(request);
+  const texts = new Map<string | null, string>();
+  for (let position = 0; position < history.length; position++) {
+    const { entry, state } = history.at(position);
+    if (!entry || state === "intact" || state === "hard-cleared" || state === "dropped") continue;
+    const text = readableText(blocksOf(replay.transcript.messageOf(entry)));
+    // A damaged transcript can repeat an id.
+    texts.set(entry.id, texts.has(entry.id) ? `${texts.get(entry.id)}\n${text}` : text);
+  }
+  return texts;
+}
+
+/** A cut can fall within a credential, which only the stored text then shows to be one. */
+const maskedAsStored = (sent: string, stored: string): string =>
+  markDifferences(stored, sent, false)
+    .sent.map(({ text }) => text)
+    .join("");
 
 function titleOf({ role, toolName, entryId, state, isError }: SentMessage): string {
   const origin = entryId === null ? t("made up by OpenClaw") : t("entry {0}", entryId);

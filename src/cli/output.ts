@@ -1,5 +1,7 @@
 import { once } from "node:events";
+import { maskCredentials } from "../text/credentials";
 import { printable } from "../text/printable";
+import { maskData } from "../text/strings";
 
 const BATCH_CHARS = 1 << 16;
 
@@ -20,18 +22,21 @@ async function send(text: string): Promise<void> {
 }
 
 export function warn(message: string): void {
-  process.stderr.write(`prunescope: ${printable(message)}\n`);
+  process.stderr.write(`prunescope: ${printable(maskCredentials(message))}\n`);
 }
 
 /** One line of JSON in which no control character stands unescaped. */
-export const json = (value: unknown): string => printable(JSON.stringify(value));
+export const exactJson = (value: unknown): string => printable(JSON.stringify(value));
+
+/** The same with credentials masked, as everything is but the messages of `context --json`. */
+export const json = (value: unknown): string => exactJson(maskData(value));
 
 /** An object, in parts, whose last member is a list that may be too long for one string. */
-export function* jsonWithList(head: object, name: string, items: Iterable<unknown>): Generator<string> {
-  yield json({ ...head, [name]: [] }).slice(0, -"]}".length);
+export function* jsonWithList(head: object, name: string, items: Iterable<unknown>, encode = json): Generator<string> {
+  yield encode({ ...head, [name]: [] }).slice(0, -"]}".length);
   let separator = "";
   for (const item of items) {
-    yield separator + json(item);
+    yield separator + encode(item);
     separator = ",";
   }
   yield "]}\n";

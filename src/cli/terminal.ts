@@ -3,6 +3,7 @@ import { styleText } from "node:util";
 import stringWidth from "string-width";
 import { maskCredentials } from "../text/credentials";
 import { printable } from "../text/printable";
+import { maskData } from "../text/strings";
 
 export type Style = "bold" | "dim" | "yellow";
 
@@ -12,7 +13,7 @@ const NARROWEST_COLUMN = 12;
 const NUMBER = /^[~−]?[$\d–]/;
 
 const terminalWidth = (): number => Number(process.env.COLUMNS) || process.stdout.columns || Infinity;
-const safe = (text: string): string => printable(maskCredentials(text));
+const safe = (text: string): string => printable(maskData(text));
 /** Measuring is slow, and a table can have a million cells of plain digits. */
 const widthOf = (text: string): number => (/^[ -~–−]*$/.test(text) ? text.length : stringWidth(text));
 
@@ -81,7 +82,7 @@ const figureColumns = (rows: readonly string[][]): boolean[] =>
   rows[0].map((_, column) => rows.every((row, index) => index === 0 || NUMBER.test(row[column])));
 
 function layOut(given: readonly string[][], figures: readonly boolean[], width: number): string[] {
-  const rows = given.map((row) => row.map((cell, column) => (figures[column] ? printable(cell) : safe(cell))));
+  const rows = given.map((row) => row.map(safe));
   const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column])), 0));
   let excess = widths.reduce((sum, columnWidth) => sum + GAP.length + columnWidth, 0) - width;
   for (const column of [...widths.keys()].sort((a, b) => widths[b] - widths[a])) {

@@ -4,6 +4,7 @@ import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import type { JsonObject } from "../transcript/json";
 import { setAt } from "./nesting";
+import { ownVariables } from "./read";
 import { escapeVariables, toJson5 } from "./snippet";
 import { homeOf, loadTree, nodeAt, plainOf, substitute, type Env, type Node, type Origin, type ReadText } from "./tree";
 import type { FileEdit, Step, Value, Write } from "./types";
@@ -90,16 +91,22 @@ export async function planEdit(
     (await loadTree(configFile, env, async (file) => (await editOf(file)).after)).root;
 
   let root = await load();
+  const variables = { ...ownVariables(root), ...env };
   const expected = plainOf(root) as JsonObject;
   const unsafe = new InputError(
     t("{0} cannot be edited without risk to other settings. Copy the settings into it by hand.", configFile),
   );
   for (const { path, value } of writes) {
     const present = nodeAt(root, path);
-    if (present && isDeepStrictEqual(substitute(plainOf(present), env), value)) continue;
-    setAt(expected, path, escapeVariables(value));
+    if (present && isDeepStrictEqual(substitute(plainOf(present), variables), value)) continue;
+    // An item that a variable supplies goes on naming that variable.
+    const items = present ? [plainOf(present)].flat() : [];
+    const asWritten = (item: string): Value =>
+      (items.find((each) => substitute(each, variables) === item) as string | undefined) ?? escapeVariables(item);
+    const written = Array.isArray(value) ? (value.map(asWritten) as string[]) : escapeVariables(value);
+    setAt(expected, path, written);
     try {
-      for (const change of changesFor(root, path, escapeVariables(value))) {
+      for (const change of changesFor(root, path, written)) {
         const edit = await editOf(change.within.file);
         edit.after = await applyChange(edit.after, change);
       }

@@ -21,7 +21,9 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
       path.at(-1) === "cacheControlTtl"
         ? Object.keys(CACHE_CONTROL_TTL).find((retention) => CACHE_CONTROL_TTL[retention] === written)
         : written;
-    if (isValid(key, value)) settings.push({ ...setting, value });
+    const isFreeText = key.type === "text" || key.type === "list";
+    if (isValid(key, value))
+      settings.push({ ...setting, value, ...(isFreeText && { written: [plainOf(node)].flat() as string[] }) });
     else if (written === undefined) settings.push({ ...setting, value: null, problem: "unset-variable" });
     else if (key.type === "duration" && typeof value === "string")
       settings.push({ ...setting, value: null, problem: "unreadable-duration" });

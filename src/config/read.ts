@@ -10,7 +10,6 @@ import {
   membersOf,
   nodeAt,
   readFromDisk,
-  substitute,
   type Env,
   type Node,
   type ReadText,
@@ -47,7 +46,7 @@ export async function readConfig(file: string, processEnv: Env, readText: ReadTe
 }
 
 /** The config's `env` section supplies variables that the process lacks. */
-function ownVariables(root: Node): Env {
+export function ownVariables(root: Node): Env {
   const members = [...membersOf(nodeAt(root, ["env", "vars"])), ...membersOf(nodeAt(root, ["env"]))];
   return Object.fromEntries(members.flatMap(([name, { value }]) => (typeof value === "string" ? [[name, value]] : [])));
 }

@@ -110,6 +110,8 @@ export interface ConfigSetting {
   key: string;
   /** Null when there is a problem, since the text could be a secret. */
   value: Value | null;
+  /** Of a text or a list: its items as they stand in the file, before variables were put in. */
+  written?: string[];
   problem?: "invalid" | "unreadable-duration" | "unknown-key" | "unset-variable";
   /** Its place in the configuration with all includes merged, and the file that holds it. */
   path: Step[];

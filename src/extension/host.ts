@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { maskCredentials } from "../text/credentials";
 import { t } from "../text/translate";
 import { failureOf } from "./failure";
 import { withoutLinks } from "./plain-text";
@@ -66,7 +67,7 @@ export class Host {
   }
 
   async copy(text: string, confirmation: string): Promise<void> {
-    await vscode.env.clipboard.writeText(text);
+    await vscode.env.clipboard.writeText(maskCredentials(text));
     this.inform(confirmation);
   }
 }

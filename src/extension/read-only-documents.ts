@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { maskCredentials } from "../text/credentials";
 import { t } from "../text/translate";
 
 const SCHEME = "prunescope";
@@ -22,7 +23,7 @@ export class ReadOnlyDocuments implements vscode.Disposable {
   /** Returns a function that closes the diff. */
   async showDiff(name: string, title: string, left: string, right: string): Promise<() => Thenable<unknown>> {
     const [original, modified] = [left, right].map((text) => this.add(name, text));
-    await vscode.commands.executeCommand("vscode.diff", original, modified, title, { preview: false });
+    await vscode.commands.executeCommand("vscode.diff", original, modified, maskCredentials(title), { preview: false });
     const isThisDiff = ({ input }: vscode.Tab): boolean =>
       input instanceof vscode.TabInputTextDiff && input.modified.query === modified.query;
     const { tabGroups } = vscode.window;
@@ -35,7 +36,7 @@ export class ReadOnlyDocuments implements vscode.Disposable {
 
   private add(name: string, text: string): vscode.Uri {
     const query = crypto.randomUUID();
-    this.texts.set(query, text);
+    this.texts.set(query, maskCredentials(text));
     return vscode.Uri.from({ scheme: SCHEME, path: `/${name}`, query });
   }
 }

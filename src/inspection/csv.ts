@@ -1,22 +1,23 @@
-import { maskCredentials } from "../text/credentials";
 import { printable } from "../text/printable";
+import { maskData } from "../text/strings";
 import type { View } from "./inspection";
 import type { RequestReport } from "./report-shape";
 import { requestReport } from "./request-report";
+import { hidingPaths } from "./shareable";
 
 type Cell = string | number | boolean | null | undefined;
 
 const dollars = (amount: number | null | undefined): Cell => amount && Number(amount.toFixed(6));
 
 /** There is a line but no entry id, since a spreadsheet would read an id such as 12e45678 as a number. */
-const COLUMNS: Record<string, (row: RequestReport) => Cell> = {
+const COLUMNS: Record<string, (row: RequestReport, asText: (text: string) => string) => Cell> = {
   request: (row) => row.request,
   turn: (row) => row.turn,
   line: (row) => row.line,
   startedAtUtc: (row) => row.startedAt?.slice(0, 19).replace("T", " "),
   pauseSeconds: (row) => row.pauseMs && row.pauseMs / 1000,
-  model: (row) => printable(maskCredentials(row.model)),
-  stopReason: (row) => printable(maskCredentials(row.stopReason)),
+  model: (row, asText) => asText(row.model),
+  stopReason: (row, asText) => asText(row.stopReason),
   heartbeat: (row) => String(row.heartbeat),
   basis: (row) => row.basis,
   recordedPromptTokens: (row) => row.recordedPromptTokens,
@@ -41,12 +42,15 @@ const COLUMNS: Record<string, (row: RequestReport) => Cell> = {
 };
 
 /** One row per request. An unknown value is an empty cell. */
-export async function requestsCsv({ shown: { analysis } }: View): Promise<string> {
+export async function requestsCsv(view: View): Promise<string> {
+  const { analysis } = view.shown;
+  const hidePaths = hidingPaths(view);
+  const asText = (text: string): string => printable(maskData(hidePaths(text)));
   const { stringify } = await import("csv-stringify/sync");
   const columns = Object.values(COLUMNS);
   const rows = analysis.replay.transcript.requests.map((request) => {
     const row = requestReport(analysis, request);
-    return columns.map((cellOf) => cellOf(row));
+    return columns.map((cellOf) => cellOf(row, asText));
   });
   return stringify([Object.keys(COLUMNS), ...rows], {
     bom: true,

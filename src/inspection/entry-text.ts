@@ -39,8 +39,11 @@ export function callOf(transcript: Transcript, result: Entry): ToolCallBlock | n
 
 /** A call's first textual argument is nearly always what it is about: the path, the command, the address. */
 function subjectOf({ arguments: args }: ToolCallBlock): string {
-  const values = args && typeof args === "object" ? Object.values(args) : [args];
-  return values.find((value): value is string => typeof value === "string") ?? "";
+  const members = args && typeof args === "object" ? Object.entries(args) : [["", args]];
+  const [name, value] = members.find(([, value]) => typeof value === "string") ?? ["", ""];
+  // Only its name may show that the value is a credential.
+  const lead = `${name}: "`;
+  return maskCredentials(lead + value.trimStart().slice(0, SCANNED_LENGTH)).slice(lead.length);
 }
 
 const captionsOf = remembered((_: Transcript) => new Map<Entry, string>());
@@ -53,7 +56,11 @@ export function captionOf(transcript: Transcript, entry: Entry): string {
     const call = entry.facts!.role === "toolResult" ? callOf(transcript, entry) : null;
     const text = (call && subjectOf(call)) || wordsOf(blocksOf(transcript.messageOf(entry)));
     // Joining copies the characters, so that the caption does not keep the whole text alive.
-    caption = maskCredentials(text.slice(0, SCANNED_LENGTH)).trim().slice(0, CAPTION_LENGTH).split(/\s+/).join(" ");
+    caption = maskCredentials(text.trimStart().slice(0, SCANNED_LENGTH))
+      .trim()
+      .slice(0, CAPTION_LENGTH)
+      .split(/\s+/)
+      .join(" ");
     if (captions.size >= MOST_CAPTIONS) captions.clear();
     captions.set(entry, caption);
   }
@@ -62,8 +69,8 @@ export function captionOf(transcript: Transcript, entry: Entry): string {
 
 function wordsOf(blocks: readonly Block[]): string {
   const said = blocks.flatMap((block) => {
-    if (block.type === "toolCall") return [`→ ${block.name} ${subjectOf(block).slice(0, SCANNED_LENGTH)}`];
-    return block.type === "text" && block.text.trim() ? [block.text.slice(0, SCANNED_LENGTH)] : [];
+    if (block.type === "toolCall") return [`→ ${block.name} ${subjectOf(block)}`];
+    return block.type === "text" && block.text.trim() ? [block.text.trimStart().slice(0, SCANNED_LENGTH)] : [];
   });
   return said.length > 0 ? said.join(" ") : readableText(blocks);
 }

@@ -7,6 +7,7 @@ import { readConfig } from "../config/read";
 import { modelName } from "../config/record";
 import { resolve } from "../config/resolve";
 import type { Config, Overrides, Resolution } from "../config/types";
+import { withVariables } from "../config/variables";
 import type { Replay } from "../engine/outcome";
 import { replay } from "../engine/replay";
 import { inheritForms } from "../engine/replay/shared";
@@ -117,8 +118,8 @@ export class Inspection {
     return resolve({
       transcript: this.transcript,
       config: this.config,
-      assume,
-      set: set && Object.keys(set).length > 0 ? set : null,
+      assume: withVariables(assume, this.config),
+      set: set && Object.keys(set).length > 0 ? withVariables(set, this.config) : null,
     });
   }
 
@@ -136,7 +137,11 @@ export class Inspection {
     if (!set || Object.keys(set).length === 0) return base;
     const key = JSON.stringify(set);
     if (this.preview?.key !== key || this.preview.base !== base) {
-      this.preview = { key, base, job: new PreviewJob(base, set, this.resolve(inputs).preview!) };
+      this.preview = {
+        key,
+        base,
+        job: new PreviewJob(base, withVariables(set, this.config), this.resolve(inputs).preview!),
+      };
     }
     const { job } = this.preview;
     const { version } = this;

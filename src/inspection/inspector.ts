@@ -60,7 +60,7 @@ export class Inspector {
       const fit = await findFit(inspection, view);
       return fit && { sentence: fit.sentence, assume: fit.assume && toTyped(fit.assume) };
     },
-    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices),
+    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices, inspection.config),
     csv: ({ view }) => requestsCsv(view),
   };
 

@@ -1,9 +1,13 @@
+import type { Config } from "../config/types";
+import { hidingVariables } from "../config/variables";
 import { maskCredentials } from "../text/credentials";
 import { printable } from "../text/printable";
+import { mapStrings } from "../text/strings";
 import { t } from "../text/translate";
 import type { View } from "./inspection";
 import { figuresOf } from "./report";
 import { assumptionRows, figureRows, missRows, settingRows } from "./report-tables";
+import { hidingPaths } from "./shareable";
 
 /** Markup, and what GitHub would turn into a link, an emoji or a formula. */
 const MARKUP = /[\\`*_[\]<>|~&#]|\$(?!\d)|:(?=\S)|(?<=www)\./gi;
@@ -25,8 +29,9 @@ const section = (title: string, ...parts: string[]): string[] =>
   parts.some(Boolean) ? [`## ${title}`, ...parts.filter(Boolean)] : [];
 
 /** For a bug report: figures, assumptions and findings, without message text, paths, titles or ids. */
-export function markdownReport(view: View, notices: readonly string[]): string {
-  const figures = figuresOf(view);
+export function markdownReport(view: View, notices: readonly string[], config: Config | null): string {
+  const [hideVariables, hidePaths] = [hidingVariables(config), hidingPaths(view)];
+  const figures = mapStrings(figuresOf(view), (text) => hidePaths(hideVariables(text)));
   const { headline, effect, findings, compactions, forecast, method } = figures;
   const findingLines = findings.map(({ sentence, request }) =>
     request === null ? sentence : `${sentence} ${t("See request {0}.", request)}`,
@@ -46,7 +51,7 @@ export function markdownReport(view: View, notices: readonly string[]): string {
       table(settingRows(figures)),
     ),
     ...section(t("Method"), list(method)),
-    ...section(t("Notices"), list(notices.map(withoutPath))),
+    ...section(t("Notices"), list(notices.map(hideVariables).map(hidePaths).map(withoutPath))),
   ];
   return `${blocks.join("\n\n")}\n`;
 }

@@ -10,7 +10,9 @@ import type { Preview } from "../analysis/preview";
 import { changeFor } from "../config/change";
 import { modelName } from "../config/record";
 import { configSnippet } from "../config/snippet";
+import { hidingVariables } from "../config/variables";
 import type { Replay } from "../engine/outcome";
+import { mapStrings } from "../text/strings";
 import { t } from "../text/translate";
 import { describeMethod } from "./describe-method";
 import { findingsOf, isContradiction } from "./findings";
@@ -32,7 +34,7 @@ const numbered = (request: number | null | undefined): number | null =>
 export async function summaryOf(inspection: Inspection, view: View): Promise<Summary> {
   const contradictions = await contradictionsOf(inspection, view, view.asRan.analysis.replay);
   const notices = [...noticesOf(inspection), ...contradictions.map(({ sentence }) => sentence)];
-  return { ...figuresOf(view), contradictions, notices };
+  return mapStrings({ ...figuresOf(view), contradictions, notices }, hidingVariables(inspection.config));
 }
 
 export async function contradictionsOf(

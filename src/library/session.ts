@@ -6,6 +6,7 @@ import { summaryOf } from "../inspection/report";
 import type { Report, RequestContext, SessionAdvice } from "../inspection/report-shape";
 import { numberedRequest, requestContext, requestReport } from "../inspection/request-report";
 import { UsageError } from "../text/errors";
+import { maskData } from "../text/strings";
 import { t } from "../text/translate";
 
 /** Each is the command line's option of the same name. */
@@ -27,7 +28,7 @@ export interface Session {
   /** How many requests it holds. */
   readonly requests: number;
   report(options?: PreviewOptions): Promise<Report>;
-  /** What was sent with a request, counted from 1. */
+  /** What was sent with a request, counted from 1. Unlike the other answers it is exact, credentials included. */
   context(request: number, options?: PreviewOptions): RequestContext;
   advise(): Promise<SessionAdvice>;
   /** Releases the file. */
@@ -63,16 +64,16 @@ export async function openSession(file: string, options: SessionOptions = {}): P
     async report({ set } = {}) {
       const view = await inspection().view({ assume, set: { ...set } });
       const { analysis } = view.shown;
-      const requests = analysis.replay.transcript.requests.map((request) => requestReport(analysis, request));
+      const requests = analysis.replay.transcript.requests.map((request) => maskData(requestReport(analysis, request)));
       // Results are the caller's to change, so they share nothing with what is kept for the next call.
-      return { ...structuredClone(await summaryOf(inspection(), view)), requests };
+      return { ...structuredClone(maskData(await summaryOf(inspection(), view))), requests };
     },
     context(request, { set } = {}) {
       const key = JSON.stringify(set ?? {});
       if (latest?.key !== key) latest = { key, replay: inspection().replay({ assume, set }) };
       return structuredClone(requestContext(latest.replay, numberedRequest(inspection().transcript, request)));
     },
-    advise: async () => adviseSession(inspection(), assume),
+    advise: async () => maskData(await adviseSession(inspection(), assume)),
     close,
   };
 }

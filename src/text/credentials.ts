@@ -2,7 +2,7 @@ import { CREDENTIAL_FORMS } from "./credential-forms";
 import { privateKeySpans, type Span } from "./private-keys";
 
 /** No credential and its name are shorter. */
-const SHORTEST = 10;
+export const SHORTEST = 10;
 /** How much of what follows a match decides whether it is a credential. */
 const JUDGED = 256;
 /** What is left of a credential with a prefix, so that one can tell what kind it was. */

@@ -1,4 +1,4 @@
-import { maskCredentials } from "./credentials";
+import { maskCredentials, SHORTEST } from "./credentials";
 import { escapePattern } from "./pattern";
 
 export type Rewrite = (text: string) => string;
@@ -10,7 +10,7 @@ export function mapStrings<Data>(data: Data, rewrite: Rewrite, kept: readonly st
   let result: Data = data;
   for (const key in data) {
     const value = data[key];
-    if (typeof value === "number" || kept.includes(key)) continue;
+    if ((typeof value !== "string" && typeof value !== "object") || kept.includes(key)) continue;
     const changed = mapStrings(value, rewrite, kept);
     if (changed === value) continue;
     if (result === data) result = (Array.isArray(data) ? [...data] : { ...data }) as Data;
@@ -26,7 +26,7 @@ const harmless = new Set<string>();
 
 function maskRepeated(text: string): string {
   if (text.length > LONGEST_REMEMBERED) return maskCredentials(text);
-  if (harmless.has(text)) return text;
+  if (text.length < SHORTEST || harmless.has(text)) return text;
   const masked = maskCredentials(text);
   if (harmless.size >= MOST_REMEMBERED) harmless.clear();
   if (masked === text) harmless.add(text);

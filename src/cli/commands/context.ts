@@ -6,7 +6,7 @@ import { t } from "../../text/translate";
 import type { Request, Transcript } from "../../transcript/model";
 import type { Call } from "../arguments";
 import { inputsOf, withSession } from "../inputs";
-import { jsonWithList, warn, write } from "../output";
+import { exactJson, jsonWithList, warn, write } from "../output";
 
 export async function run(call: Call): Promise<void> {
   const { request: asked = "", json } = call.flags;
@@ -20,7 +20,7 @@ export async function run(call: Call): Promise<void> {
     const contradictions = await contradictionsOf(inspection, inputs, replay);
     for (const notice of [...noticesOf(inspection), ...contradictions.map(({ sentence }) => sentence)]) warn(notice);
     const partsOf = json ? contextJson : (await import("../context-text")).contextText;
-    for (const request of requests) await write(partsOf(replay, request));
+    for (const request of requests) await write(partsOf(replay, request, inspection.config));
   });
 }
 
@@ -31,5 +31,5 @@ function chosenRequests(transcript: Transcript, asked: string): readonly Request
 
 function contextJson(replay: Replay, request: Request): Iterable<string> {
   const { messages, ...head } = requestContext(replay, request);
-  return jsonWithList(head, "messages", messages);
+  return jsonWithList(head, "messages", messages, exactJson);
 }

@@ -22,7 +22,7 @@ export async function run(call: Call): Promise<void> {
     if (markdown) {
       const { markdownReport } = await import("../../inspection/markdown");
       const unnamed = [...inspection.notices, ...summary.contradictions.map(({ sentence }) => sentence)];
-      return write([markdownReport(view, unnamed)]);
+      return write([markdownReport(view, unnamed, inspection.config)]);
     }
     if (csv) {
       const { requestsCsv } = await import("../../inspection/csv");

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Action, Question, Reply, ToHost, ToWebview } from "../../inspection/protocol";
+import { maskCredentials } from "../../text/credentials";
 import { t } from "../../text/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
@@ -91,7 +92,7 @@ export class InspectorEditor {
       type: "start",
       language: vscode.env.language,
       bundle: vscode.l10n.bundle ?? null,
-      fileName: posix.basename(this.document.file.path),
+      fileName: maskCredentials(posix.basename(this.document.file.path)),
       followNewest: followsNewest(),
     });
     this.post({ type: "status", status: this.document.status });

@@ -1,6 +1,7 @@
 // How each row of the Sessions view looks. Labels and tooltips are plain strings, which VS Code never reads as Markdown.
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { maskCredentials } from "../../text/credentials";
 import { formatCount, formatMoney, formatPercent } from "../../text/format";
 import { t } from "../../text/translate";
 import type { Costs } from "../worker/messages";
@@ -21,14 +22,14 @@ const formatDate = (time: number, style: keyof typeof DATE_STYLES): string =>
 const countOf = ({ sessions }: AgentNode | DayNode): string =>
   sessions.length === 1 ? t("1 session") : t("{0} sessions", formatCount(sessions.length));
 
-export const nameOf = ({ agent, folder }: AgentNode): string => agent ?? basename(folder);
+export const nameOf = ({ agent, folder }: AgentNode): string => agent ?? maskCredentials(basename(folder));
 
 export function agentItem(node: AgentNode): vscode.TreeItem {
   return {
     id: node.id,
     label: nameOf(node),
-    description: node.agent ? `${countOf(node)} · ${basename(node.folder)}` : countOf(node),
-    tooltip: node.folder,
+    description: node.agent ? `${countOf(node)} · ${maskCredentials(basename(node.folder))}` : countOf(node),
+    tooltip: maskCredentials(node.folder),
     iconPath: new vscode.ThemeIcon(node.agent ? "hubot" : "folder"),
     collapsibleState: Expanded,
     contextValue: "agent",
@@ -75,10 +76,10 @@ export function sessionItem(node: SessionNode, costs: Costs | undefined, order: 
     label: short.join(" · "),
     description: `${formatDate(updatedAt, order === "date" ? "time" : "day")} · ${label}`,
     tooltip: [
-      title ?? id,
+      title ?? maskCredentials(id),
       archived ? t("Archived, last active {0}", when) : t("Last active {0}", when),
       ...long,
-      file,
+      maskCredentials(file),
     ].join("\n"),
     accessibilityInformation: { label: [label, when, ...long].join(", ") },
     iconPath: new vscode.ThemeIcon(archived ? "archive" : "comment-discussion"),

@@ -1,9 +1,11 @@
+import { hidingVariables } from "../../config/variables";
 import { Inspection } from "../../inspection/inspection";
 import { Inspector } from "../../inspection/inspector";
 import { readTranscript, type ReadOptions } from "../../sources/open";
+import { mapStrings } from "../../text/strings";
 import { failureOf } from "../failure";
 import { follow } from "./follow";
-import type { InspectionCalls, News } from "./messages";
+import { EXACT_KEYS, type InspectionCalls, type News } from "./messages";
 
 const PROGRESS_MS = 100;
 
@@ -63,6 +65,7 @@ export function inspectionCalls(tell: (news: News) => void): InspectionCalls {
     },
     useConfig,
     files: async () => inspection.watchPaths,
-    answer: ({ name, lens, params }) => inspector.answer(name, lens, params),
+    answer: async ({ name, lens, params }) =>
+      mapStrings(await inspector.answer(name, lens, params), hidingVariables(inspection.config), EXACT_KEYS.answer),
   };
 }

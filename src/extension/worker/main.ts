@@ -1,12 +1,13 @@
 import { parentPort, workerData, type MessagePort } from "node:worker_threads";
+import { maskData } from "../../text/strings";
 import { loadTranslations } from "../../text/translate";
 import { failureOf } from "../failure";
 import { folderCalls } from "./folder-calls";
 import { inspectionCalls } from "./inspection-calls";
-import type { Call, Calls, FromWorker, WorkerData } from "./messages";
+import { EXACT_KEYS, type Call, type Calls, type FromWorker, type WorkerData } from "./messages";
 
 const port = parentPort as MessagePort;
-const post = (message: FromWorker): void => port.postMessage(message);
+const post = (message: FromWorker, exactKeys?: string[]): void => port.postMessage(maskData(message, exactKeys));
 
 const { bundle } = workerData as WorkerData;
 if (bundle) loadTranslations({ contents: bundle });
@@ -15,7 +16,7 @@ const calls: Calls = { ...inspectionCalls(post), ...folderCalls(post) };
 
 port.on("message", async ({ id, name, params }: Call) => {
   try {
-    post({ type: "result", id, value: await calls[name](params as never) });
+    post({ type: "result", id, value: await calls[name](params as never) }, EXACT_KEYS[name]);
   } catch (error) {
     post({ type: "failure", id, failure: failureOf(error) });
   }

@@ -60,6 +60,14 @@ export interface FolderCalls {
 export type Calls = InspectionCalls & FolderCalls;
 export type CallName = keyof Calls;
 
+/** All that a worker says is masked, except under these keys, which the host works with and does not show as they are. */
+export const EXACT_KEYS: Partial<Record<CallName, string[]>> = {
+  open: ["identity"],
+  files: ["transcript", "config"],
+  answer: ["edits", "images"],
+  list: ["id", "file", "path"],
+};
+
 export interface Call {
   id: number;
   name: CallName;

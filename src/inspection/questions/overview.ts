@@ -9,11 +9,12 @@ import { keysFor } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
 import { strategyYaml } from "../../config/snippet";
 import type { Resolution, Value } from "../../config/types";
+import { hidingVariables } from "../../config/variables";
 import type { Settings } from "../../engine/settings";
 import { RELEASES } from "../../engine/releases";
 import { toolFilter } from "../../engine/tool-filter";
-import { maskCredentials } from "../../text/credentials";
 import { formatCount } from "../../text/format";
+import { mapStrings, type Rewrite } from "../../text/strings";
 import { t } from "../../text/translate";
 import { firstIndex } from "../../transcript/first-index";
 import type { Transcript } from "../../transcript/model";
@@ -55,9 +56,11 @@ export function overview({ inspection, view, track, errors }: Scene): Overview {
   const { info, requests } = transcript;
   const [pruning, ...cost] = headline(analysis);
   const facts = sessionFacts(asRan.analysis);
+  // A list is joined here, after which a short item could no longer be told from a word.
+  const hide = hidingVariables(inspection.config);
   const couldPrune = shown === asRan && requests.length > 0 && totals.rounds === 0;
   return {
-    title: maskCredentials(info.title ?? info.agent ?? ""),
+    title: info.title ?? info.agent ?? "",
     startedAt: requests[0]?.startedAt || null,
     models: [...new Set(analysis.prices.models.map(({ model }) => model.id))],
     requests: requests.length,
@@ -73,12 +76,12 @@ export function overview({ inspection, view, track, errors }: Scene): Overview {
       .filter(isContradiction)
       .map(({ sentence, fix }) => ({ sentence, assume: fix ? toTyped(fix) : null })),
     roundsDisagree: asRan.analysis.replay.contradictions.length > 0,
-    assumed: fieldsOf(asRan.resolution, errors.assume),
-    settings: fieldsOf(shown.resolution, errors.set),
+    assumed: fieldsOf(asRan.resolution, errors.assume, hide),
+    settings: fieldsOf(shown.resolution, errors.set, hide),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
     configFile: inspection.config?.file ?? null,
     method: describeMethod(view),
-    tools: facts.tools.map((total) => toolChoice(total, scenario.settings.tools)),
+    tools: facts.tools.map((total) => toolChoice(total, scenario.settings.tools, hide)),
     pauses: facts.distinctPauses,
     longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < scenario.settings.ttlMs),
     ttlMs: scenario.settings.ttlMs,
@@ -92,7 +95,7 @@ export function overview({ inspection, view, track, errors }: Scene): Overview {
     branch: track.leaf,
     sessions: inspection.sessions
       .slice(0, MOST_SESSIONS)
-      .map(({ id, title, updatedAt }) => ({ id, label: maskCredentials(title ?? id), updatedAt })),
+      .map(({ id, title, updatedAt }) => ({ id, label: title ?? id, updatedAt })),
   };
 }
 
@@ -108,16 +111,20 @@ function pruningToTry({ asRan }: View, longestPauseMs: number): Overview["tryPru
 const asTyped = (value: Value | null): string =>
   Array.isArray(value) && !value.some((name) => /[\s,"'[\]]/.test(name)) ? value.join(", ") : formatValue(value);
 
-function toolChoice({ tool, share, storedTokens }: ToolTotal, rules: Settings["tools"]): Overview["tools"][number] {
+function toolChoice(
+  { tool, share, storedTokens }: ToolTotal,
+  rules: Settings["tools"],
+  hide: Rewrite,
+): Overview["tools"][number] {
   const prunable = !toolFilter(rules)(tool);
   const deny = prunable
     ? [...rules.deny, tool]
     : rules.deny.filter((name) => name.trim().toLowerCase() !== tool.toLowerCase());
   const flips = !toolFilter({ ...rules, deny })(tool) !== prunable;
-  return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asTyped(deny) : null };
+  return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asTyped(deny.map(hide)) : null };
 }
 
-function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors): Field[] {
+function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors, hide: Rewrite): Field[] {
   const reasons: Record<string, string> = {
     release: `${assumptions.release.reason} ${describeBasis(release)}`,
     route: assumptions.route.reason,
@@ -132,7 +139,7 @@ function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors):
       type,
       choices,
       ...key.describe(),
-      value: asTyped(value),
+      value: asTyped(mapStrings(value, hide)),
       source,
       reason: reasons[name] ?? null,
       error: errors[name] ?? null,

@@ -115,6 +115,6 @@ export function compaction({ view }: Scene, params: ParamsOf<"compaction">): Com
   return {
     summary: maskCredentials(details.summary).slice(0, LONGEST_SUMMARY),
     sentences: [...(details.refill ? describeRefill(details.refill) : []), ...describeLostIdentifiers(details)],
-    lost: details.lost.map(({ text, entry }) => ({ text: maskCredentials(text), entry: entry.index })),
+    lost: details.lost.map(({ text, entry }) => ({ text, entry: entry.index })),
   };
 }
