@@ -6,7 +6,7 @@ import { configLayer, type ConfigLayer } from "./config-layer";
 import { findKey, isComparison, isContextPruning, type Key } from "./keys";
 import { canRead, whyUnreadable } from "./overrides";
 import { placeParam } from "./place-params";
-import { DEFAULTS, MODEL_PARAMS, pathOf, settingsFor } from "./places";
+import { DEFAULTS, MODEL_PARAMS, pathOf, settingsFor, TOLERATED } from "./places";
 import { SMART_TTL } from "./settings-from-values";
 import type { Installation, Overrides, Placement, Resolution, Step, Value, Values } from "./types";
 
@@ -31,8 +31,8 @@ function whyRejected(key: Key, value: Value, { release: { rules, version } }: In
   if (key.accepts(rules)) return canRead(key, value, rules) ? null : whyUnreadable(key, version);
   if (name === "heartbeat.every")
     return t("{0} is not written: the installed OpenClaw {1} keeps heartbeats as automation jobs.", name, version);
-  return MODEL_PARAMS.includes(name)
-    ? t("{0} is not written: the installed OpenClaw {1} ignores it.", name, version)
+  return TOLERATED.includes(name)
+    ? t("{0} is not written: the installed OpenClaw {1} does not read it.", name, version)
     : t("{0} is not written: the installed OpenClaw {1} would refuse a config that holds it.", name, version);
 }
 

@@ -3,7 +3,7 @@ import type { Rules } from "../engine/rules";
 import { t } from "../text/translate";
 import { findKey, isComparison } from "./keys";
 import { canRead, validForms, whyUnreadable } from "./overrides";
-import { MODEL_PARAMS } from "./places";
+import { MODEL_PARAMS, TOLERATED } from "./places";
 import type { Config, ConfigSetting, Overrides, Trap } from "./types";
 
 export interface ConfigLayer {
@@ -39,8 +39,8 @@ export function configLayer(
           name,
         ),
       );
-    } else if (MODEL_PARAMS.includes(name) && !findKey(name)?.accepts(rules)) {
-      trap("ignored-key", name, () => t("OpenClaw {0} ignores the model parameter {1}.", version, name));
+    } else if (TOLERATED.includes(name) && !findKey(name)?.accepts(rules)) {
+      trap("ignored-key", name, () => t("OpenClaw {0} does not read {1}, so it is left out.", version, name));
     } else if (setting.problem === "unknown-key" || !findKey(name)?.accepts(rules)) {
       trap("rejected-key", name, () =>
         t(

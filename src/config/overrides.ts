@@ -126,11 +126,17 @@ export function formatValue(value: Value | null): string {
   return Array.isArray(value) ? JSON.stringify(value) : String(value ?? "");
 }
 
+/** Whether "" can say that a key is not set, as it can for a setting that has no default. */
+export function canBeUnset(name: string): boolean {
+  const key = findKey(name);
+  return key !== undefined && key.group !== "assumptions" && !(name in DEFAULT_VALUES);
+}
+
 /** Refuses unknown keys and values of the wrong form. */
 export function checkForms(overrides: Record<string, unknown>): asserts overrides is Overrides {
   for (const [name, value] of Object.entries(overrides)) {
     const key = requireKey(name);
-    const unsets = value === "" && key.group !== "assumptions" && !(name in DEFAULT_VALUES);
+    const unsets = value === "" && canBeUnset(name);
     if (!unsets && !isValid(key, value)) throw new UsageError(validForms(key), name);
   }
 }

@@ -110,7 +110,8 @@ export function placeParam(name: string, value: Value, installation: Installatio
         ),
       );
     }
-    if (!config && rules.paramsChooseRuntime) result.cautions.push(movesRuntime(["openai/*"]));
+    // A chat or a job can choose a GPT model that the config does not name.
+    if (rules.paramsChooseRuntime) result.cautions.push(movesRuntime(["openai/*"]));
   } else {
     result.refusals.push(
       t(

@@ -9,6 +9,9 @@ export const DEFAULTS = ["agents", "defaults"];
 /** The keys that are parameters of a model. */
 export const MODEL_PARAMS = ["cacheRetention", "anthropicServerCompaction", "anthropicCompactThreshold"];
 
+/** The keys that a release which lacks them passes over. Any other key that it lacks makes the config invalid. */
+export const TOLERATED = [...MODEL_PARAMS, "contextTokens"];
+
 /** `cacheRetention` as the first releases spelled it. */
 export const CACHE_CONTROL_TTL: Record<string, string> = { short: "5m", long: "1h" };
 

@@ -1,3 +1,4 @@
+import { DEFAULT_RELEASE, findRelease } from "../engine/releases";
 import type { Model } from "../transcript/model";
 import { DEFAULTS } from "./places";
 import { modelName } from "./record";
@@ -6,6 +7,8 @@ import type { Config, Roster } from "./types";
 
 /** Smart defaults add these to a config that names any Claude model. */
 const ALWAYS_SEEDED = /^anthropic\/claude-sonnet-(4-6|5|5-5)$/;
+
+const RETIRED = /^anthropic\/claude-(3|(opus|sonnet)-4([-.][015](?!\d)|-20\d{6}|$))/;
 
 const takesSeed = (name: string): boolean => /^(anthropic\/|amazon-bedrock\/.*anthropic\.claude)/.test(name);
 
@@ -56,5 +59,7 @@ export const seededIn = ({ primary, listed }: Roster): string[] => [...listed, p
 export function isSeeded(config: Config | null, model: Model | null): boolean {
   if (config?.format !== "json5" || !model) return false;
   const [name, seeded] = [modelName(model).toLowerCase(), seededIn(config.roster)];
+  const { rules } = findRelease(config.lastRelease ?? "") ?? DEFAULT_RELEASE;
+  if (rules.seedsSuccessor && RETIRED.test(name)) return config.roster.listed.includes(name);
   return seeded.includes(name) || (seeded.length > 0 && ALWAYS_SEEDED.test(name));
 }

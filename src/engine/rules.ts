@@ -100,6 +100,8 @@ export interface Rules {
   /** `compaction.identifierPolicy` can be "custom". */
   customIdentifierPolicy: boolean;
   apiKeyCacheRetention: "long" | "short";
+  /** Smart defaults give that retention to the successor of a retired primary model, and not to the model itself. */
+  seedsSuccessor: boolean;
   cacheRetentionKey: "cacheControlTtl" | "cacheRetention";
   /** The `heartbeat` keys exist. Later releases keep heartbeats as automation jobs, outside the config. */
   heartbeatSettings: boolean;
