@@ -85,6 +85,8 @@ export interface HostQuestions {
   ): Remarks & {
     /** The keys that can be written, whether or not the config has their values already. */
     keys: string[];
+    /** Each value with the last part of its path, on one line. */
+    summary: string;
     /** The strings among the values written, which are no secret. */
     texts: string[];
     edits: { file: string; before: string; after: string }[];

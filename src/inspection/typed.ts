@@ -1,5 +1,5 @@
 import { findKey } from "../config/keys";
-import { formatValue, parseOverride } from "../config/overrides";
+import { canBeUnset, formatValue, parseOverride } from "../config/overrides";
 import type { Overrides } from "../config/types";
 import { UsageError } from "../text/errors";
 import type { Inspection } from "./inspection";
@@ -20,13 +20,24 @@ export const toTyped = (overrides: Overrides): Typed =>
 /** Reads what the user typed. A value that is invalid, as most are halfway through typing, is set aside. */
 export function understand(inspection: Inspection, lens: Lens): Understood {
   const errors = { assume: {}, set: {} };
-  const assume = usable(lens.assume, errors.assume, (values) => inspection.resolve({ assume: values }));
+  // A blank correction keeps a key unset in the session's past after the config has gained it.
+  const unset = Object.entries(lens.assume).filter(([key, text]) => text === "" && canBeUnset(key));
+  const assume = usable(
+    lens.assume,
+    errors.assume,
+    (values) => inspection.resolve({ assume: values }),
+    Object.fromEntries(unset),
+  );
   const set = usable(lens.set, errors.set, (values) => inspection.resolve({ assume, set: values }));
   return { assume, set, errors };
 }
 
-function usable(typed: Typed, errors: Errors, check: (values: Overrides) => unknown): Overrides {
-  const values: Overrides = {};
+function usable(
+  typed: Typed,
+  errors: Errors,
+  check: (values: Overrides) => unknown,
+  values: Overrides = {},
+): Overrides {
   const setAside = (error: unknown, key: string | null): void => {
     if (!(error instanceof UsageError) || key === null) throw error;
     errors[key] = error.message;

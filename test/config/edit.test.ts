@@ -6,7 +6,9 @@ import { changeFor, pinnedAssumptions } from "../../src/config/change";
 import { planEdit } from "../../src/config/edit";
 import { readConfig } from "../../src/config/read";
 import { configSnippet, strategyYaml } from "../../src/config/snippet";
-import { asRan, configOf, preview, readText, recording, session, withPruning, write } from "./helpers";
+import { Inspection } from "../../src/inspection/inspection";
+import { Inspector } from "../../src/inspection/inspector";
+import { asRan, configOf, preview, readText, recording, RECORDINGS, session, withPruning, write } from "./helpers";
 
 /** Applies a preview, checks that the edited config behaves like it, and returns the new texts by file name. */
 async function apply(files, set, assume = {}) {
@@ -109,6 +111,24 @@ describe("an edit", () => {
     const plan = (set) =>
       planEdit(file, changeFor(set, asRan(transcript)).writes, () => around("{ mode: 'cache-ttl' }"));
     assert.equal((await plan({ mode: "off" }))[0].after, around('{ mode: "off" }'));
+  });
+
+  it("pins a key that was not set as not set", async () => {
+    const config = write({
+      "openclaw.json": { agents: { defaults: { models: { "anthropic/claude-sonnet-4-5": {} } } } },
+    });
+    const inspection = await Inspection.open(path.join(RECORDINGS, "2026.7.35/soft-trim/transcript.jsonl"), { config });
+    const inspector = new Inspector(inspection);
+    const lens = { assume: {}, set: { cacheRetention: "long" }, branch: null };
+    const { edits, pinned } = await inspector.answer("edit", lens, { unsaved: {} });
+    writeFileSync(config, edits[0].after);
+    await inspection.reloadConfig();
+    const retention = async (assume) =>
+      (await inspector.answer("overview", { ...lens, assume }, {})).assumed.find(
+        ({ name }) => name === "cacheRetention",
+      ).value;
+    assert.deepEqual([await retention({}), await retention(pinned)], ["long", ""]);
+    inspector.close();
   });
 
   it("leaves the session's past alone once the old settings are pinned", async () => {

@@ -27,8 +27,15 @@ describe("the extension host", () => {
 
   it("shows of a config only the values that change", () => {
     const config = (deny) => `{ /* it's */ pin: 'abc', "mode": "off", deny: [${deny}] } // was: "xyz"`;
-    const shown = (deny) => `{ /* it's */ pin: "•••", "mode": "off", deny: [${deny}] } // was: "•••"`;
+    const shown = (deny) => `{ /* ••• */ pin: "•••", "mode": "off", deny: [${deny}] } // •••`;
     assert.deepEqual(hideValues(config('"read"'), config('"exec"'), []), [shown('"read"'), shown('"exec"')]);
+  });
+
+  it("hides every word of a comment, and a value that is only part of a written one", () => {
+    const config = (ttl) =>
+      `{\n  // login hunter2\n  /* pin\n 4711 */ user: "ad", ttl: /* hunter3 */ "${ttl}", deny: ["read"] }`;
+    const [, shown] = hideValues(config("1m"), config("2m"), ["read", "2m"]);
+    assert.equal(shown, '{\n  // •••\n  /* •••\n */ user: "•••", ttl: /* ••• */ "2m", deny: ["read"] }');
   });
 
   it("knows a transcript under another name", () => {

@@ -4,7 +4,7 @@ import type { AnswerTo, Lens } from "../../inspection/protocol";
 import { InputError, UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
 import type { Host } from "../host";
-import { copyConfig, pickConfig } from "./config-actions";
+import { copyConfig, pickConfig, warn } from "./config-actions";
 import type { SessionDocument } from "./document";
 import { hideValues } from "./hide-values";
 import { holdsTranscript } from "./overwrite-guard";
@@ -15,6 +15,8 @@ type FileEdit = AnswerTo<"edit">["edits"][number];
 export async function applyConfig(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
   const copy = (): Promise<void> => copyConfig(host, document, lens);
   const { config, transcript } = await document.files();
+  if (Object.keys(lens.set).length === 0)
+    return host.inform(t("There is nothing to apply yet. Change a setting first."));
   if (config.length === 0) {
     return host.inform(t("No openclaw.json was found for this session."), {
       [t("Choose File…")]: async () => (await pickConfig(document)) && applyConfig(host, document, lens),
@@ -24,48 +26,65 @@ export async function applyConfig(host: Host, document: SessionDocument, lens: L
 
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
   const unsaved = Object.fromEntries(dirty.map((open) => [open.uri.fsPath, open.getText()]));
-  const { edits, pinned } = await document.ask("edit", lens, { unsaved });
-  if (edits.length === 0) return host.inform(t("The configuration already has these settings."));
+  const { keys, summary, texts, edits, pinned, refusals, cautions } = await document.ask("edit", lens, { unsaved });
+  const remarks = [...refusals, ...cautions];
+  if (keys.length === 0) return warn([t("There is nothing that can be applied."), ...remarks]);
+  if (edits.length === 0) {
+    const already = t("The configuration already has this value for {0}.", keys.join(", "));
+    return remarks.length > 0 ? warn([already, ...remarks]) : host.inform(already);
+  }
   const names = edits.map(({ file }) => basename(file)).join(", ");
   if (edits.some(({ file }) => holdsTranscript(file, transcript))) {
     throw new UsageError(t("{0} is a transcript, and Prunescope never writes to one. Choose another name.", names));
   }
 
-  const closeDiffs = await showDiffs(host, edits, lens);
+  const closeDiffs = await showDiffs(host, edits, texts);
+  if (remarks.length > 0) warn(remarks);
   if (edits.some(({ file }) => host.isSample(file))) {
     return host.inform(t("This is what Apply would change. The sample's own configuration is never edited."), {
       [t("Copy Config")]: copy,
     });
   }
-  const agreed = await confirm(edits, names);
+  const agreed = await confirm(edits, names, summary);
   await closeDiffs();
   if (!agreed) return;
 
   // First, so that this session's history is never replayed under the new settings.
-  await document.pinAssumptions({ ...pinned, ...lens.assume });
-  const saved = await makeEdits(edits);
+  const unpin = await document.pinAssumptions(pinned);
+  const saved = await makeEdits(edits).catch(async (error) => {
+    await unpin();
+    throw error;
+  });
   const message = saved
-    ? t("Applied the settings to {0}.", names)
+    ? t("Applied {0} to {1}.", keys.join(", "), names)
     : t("Changed {0} in the editor. Save it to apply the settings.", names);
   host.inform(message, {
-    [t("Undo")]: () => makeEdits(edits.map(({ file, before, after }) => ({ file, before: after, after: before }))),
+    [t("Undo")]: async () => {
+      await makeEdits(edits.map(({ file, before, after }) => ({ file, before: after, after: before })));
+      await unpin();
+    },
     [t("Open File")]: () => vscode.window.showTextDocument(vscode.Uri.file(edits[0].file)),
   });
 }
 
-async function showDiffs(host: Host, edits: FileEdit[], lens: Lens): Promise<() => Promise<unknown>> {
+async function showDiffs(host: Host, edits: FileEdit[], texts: string[]): Promise<() => Promise<unknown>> {
   const closers: (() => unknown)[] = [];
   for (const { file, before, after } of edits) {
-    const title = t("{0}: now ↔ proposed (other values hidden)", basename(file));
-    const sides = hideValues(before, after, Object.values(lens.set));
-    closers.push(await host.documents.showDiff("config.jsonc", title, ...sides));
+    const title = t("{0}: now ↔ proposed (other values and comments hidden)", basename(file));
+    const sides = hideValues(before, after, texts);
+    // VS Code has no JSON5, and would check the text as a stricter kind of JSON.
+    closers.push(await host.documents.showDiff("config.txt", title, ...sides));
   }
   return () => Promise.all(closers.map((close) => close()));
 }
 
 /** A quick pick, since a dialog would keep the user from scrolling the diff, and a notification fades. */
-async function confirm(edits: FileEdit[], names: string): Promise<boolean> {
-  const apply = { label: t("Apply the change"), description: edits.map(({ file }) => file).join(", ") };
+async function confirm(edits: FileEdit[], names: string, summary: string): Promise<boolean> {
+  const apply = {
+    label: t("Apply the change"),
+    description: summary,
+    detail: edits.map(({ file }) => file).join(", "),
+  };
   const choice = await vscode.window.showQuickPick([apply, { label: t("Cancel") }], {
     placeHolder: t("Change {0} as shown? This can be undone.", names),
     ignoreFocusOut: true,

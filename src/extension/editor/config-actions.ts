@@ -3,12 +3,18 @@ import type { Lens } from "../../inspection/protocol";
 import { UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
 import type { Host } from "../host";
+import { withoutLinks } from "../plain-text";
 import { baseFolder } from "../settings";
 import type { SessionDocument } from "./document";
 
+/** A notification shows more than its first line only if it has a button. */
+export function warn(sentences: string[]): void {
+  void vscode.window.showWarningMessage(withoutLinks(sentences.join(" ")), t("OK"));
+}
+
 export async function copyConfig(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
-  const { config, yaml } = await document.ask("snippet", lens, {});
-  const asConfig = (): Promise<void> => host.copy(config, t("Copied. Merge it into your openclaw.json."));
+  const { config, yaml, refusals, cautions } = await document.ask("snippet", lens, {});
+  const remarks = [...refusals, ...cautions];
   const asYaml = (): Promise<void> =>
     host.copy(yaml, t("Copied as YAML. OpenClaw has no such settings, so keep them out of openclaw.json."));
   if (config && yaml) {
@@ -16,9 +22,11 @@ export async function copyConfig(host: Host, document: SessionDocument, lens: Le
     host.inform(t("Copied the settings for openclaw.json, without the comparison settings that OpenClaw lacks."), {
       [t("Copy Those as YAML")]: asYaml,
     });
-  } else if (config) await asConfig();
+  } else if (config) await host.copy(config, t("Copied. Merge it into your openclaw.json."));
   else if (yaml) await asYaml();
+  else if (remarks.length > 0) remarks.unshift(t("There is nothing that can be copied."));
   else host.inform(t("There is nothing to copy yet. Change a setting first."));
+  if (remarks.length > 0) warn(remarks);
 }
 
 /** False if the user chose none. */

@@ -73,9 +73,19 @@ export class SessionDocument implements vscode.CustomDocument {
     if (this.status.phase === "open") this.status = { ...this.status, assume };
   }
 
-  async pinAssumptions(assume: Typed): Promise<void> {
-    await this.remember({ assume });
-    this.announce();
+  /** Adds corrections for the keys that have none. The result takes back those that the user has not changed since. */
+  async pinAssumptions(pins: Typed): Promise<() => Promise<void>> {
+    const before = this.remembered?.assume ?? {};
+    const added = Object.fromEntries(Object.entries(pins).filter(([key]) => !(key in before)));
+    const show = async (assume: Typed): Promise<void> => {
+      await this.remember({ assume });
+      this.announce();
+    };
+    await show({ ...before, ...added });
+    return () => {
+      const others = Object.entries(this.remembered?.assume ?? {}).filter(([key, text]) => added[key] !== text);
+      return show(Object.fromEntries(others));
+    };
   }
 
   async useConfig(config: string): Promise<void> {
@@ -89,12 +99,16 @@ export class SessionDocument implements vscode.CustomDocument {
   }
 
   get chosenConfig(): string | undefined {
-    return this.opened ? this.host.memory.recall(this.opened.identity).config : undefined;
+    return this.remembered?.config;
   }
 
   dispose(): void {
     this.worker?.end();
     for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private get remembered(): Remembered | null {
+    return this.opened && this.host.memory.recall(this.opened.identity);
   }
 
   private get reader(): WorkerClient {

@@ -1,5 +1,3 @@
-import { maskCredentials } from "../../text/credentials";
-
 const STRING = String.raw`"(?:[^"\\\n]|\\[^])*"|'(?:[^'\\\n]|\\[^])*'`;
 /** A comment, or a string with what shows it to be the value of a harmless key, or a key itself. */
 const TOKEN = new RegExp(
@@ -8,11 +6,15 @@ const TOKEN = new RegExp(
 );
 const HIDDEN = '"•••"';
 
+/** Line ends stay, so that the lines keep the numbers that they have in the file. */
+const hideComment = (comment: string): string =>
+  comment.startsWith("//") ? "// •••" : `/* •••${comment.replace(/[^\r\n]/g, "")} */`;
+
 /**
- * Both sides of a change to a config, fit for a shared screen. Any string may be a credential,
- * so only those are left that the change adds or removes, or that are among the `typed` settings.
+ * Both sides of a change to a config, fit for a shared screen. Any string or comment may hold a credential,
+ * so only the strings are left that the change adds or removes, or that are among the `written` values.
  */
-export function hideValues(before: string, after: string, typed: string[]): [string, string] {
+export function hideValues(before: string, after: string, written: string[]): [string, string] {
   const balance = new Map<string, number>();
   const count = (text: string, step: number): void => {
     for (const [, , , string] of text.matchAll(TOKEN)) balance.set(string, (balance.get(string) ?? 0) + step);
@@ -20,12 +22,10 @@ export function hideValues(before: string, after: string, typed: string[]): [str
   count(before, -1);
   count(after, 1);
 
-  const isShown = (string: string): boolean =>
-    balance.get(string) !== 0 || typed.some((value) => value.includes(string.slice(1, -1)));
+  const isShown = (string: string): boolean => balance.get(string) !== 0 || written.includes(string.slice(1, -1));
   const hide = (text: string): string =>
     text.replace(TOKEN, (token, comment?: string, harmless?: string, string?: string, colon?: string) => {
-      // A comment may be a setting that was switched off.
-      if (comment) return maskCredentials(comment.replace(new RegExp(STRING, "g"), HIDDEN));
+      if (comment) return hideComment(comment);
       return harmless || colon || isShown(string as string) ? token : HIDDEN;
     });
   return [hide(before), hide(after)];

@@ -1,9 +1,9 @@
 import { changeFor, pinnedAssumptions, planChange } from "../../config/change";
 import { planEdit } from "../../config/edit";
 import { installationOf } from "../../config/installation";
-import { isComparison } from "../../config/keys";
+import { findKey, isComparison } from "../../config/keys";
 import { readConfig } from "../../config/read";
-import { configSnippet, strategyYaml } from "../../config/snippet";
+import { configSnippet, strategyYaml, toJson5 } from "../../config/snippet";
 import { formatOf, readFromDisk } from "../../config/tree";
 import { UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
@@ -13,7 +13,9 @@ import { toTyped } from "../typed";
 
 /** Sentences on what was typed and is not a setting that any config could take. */
 function leftOut({ view: { set }, errors }: Scene): string[] {
-  const assumptions = ["release", "route", "window"].filter((name) => name in set).join(", ");
+  const assumptions = Object.keys(set)
+    .filter((name) => findKey(name)?.group === "assumptions")
+    .join(", ");
   return [
     ...Object.entries(errors.set).map(([name, why]) => `${t("{0} is left out.", name)} ${why}`),
     ...(assumptions ? [t("A previewed {0} is not a setting, so it is not written.", assumptions)] : []),
@@ -47,6 +49,7 @@ export async function edit(scene: Scene, { unsaved }: ParamsOf<"edit">): Promise
   const comparisons = Object.keys(set).filter(isComparison).join(", ");
   return {
     keys: change.keys,
+    summary: change.writes.map(({ path, value }) => `${path.at(-1) as string}: ${toJson5(value)}`).join(", "),
     texts: change.writes.flatMap(({ value }) => value).filter((value) => typeof value === "string"),
     edits: await planEdit(file, change.writes, readText, process.env),
     pinned: toTyped(pinnedAssumptions(change, asRan.resolution)),

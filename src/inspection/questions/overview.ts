@@ -152,14 +152,16 @@ function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
   const known = new Set(asRan.resolution.traps().map(({ sentence }) => sentence));
   const traps = shown.resolution.traps().filter(({ id, sentence }) => id !== "server-side" && !known.has(sentence));
   const rejected = Object.keys(errors).filter((key) => !(key in shown.resolution.values));
-  const { writes, refusals } = changeFor(set, asRan.resolution);
+  const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
+  // Without a config the cautions are only maybes, which can wait until the settings are copied.
+  const remarks = asRan.resolution.installation.config ? [...refusals, ...cautions] : refusals;
   return {
     tokensSaved: preview.effect.tokensSaved.value,
     saving: preview.effect.saving?.value ?? null,
     changesNothing: preview.effect.changedRequests === 0,
     request: mostChangedRequest(preview),
     sentences: describeEffect(preview),
-    warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key]), ...refusals],
+    warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key]), ...remarks],
     isConfig: writes.length > 0,
     isComparison: strategyYaml(set) !== "",
   };
