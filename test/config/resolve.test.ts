@@ -4,18 +4,7 @@ import path from "node:path";
 import { describe, it } from "mocha";
 import { readConfig } from "../../src/config/read";
 import { findRelease } from "../../src/engine/releases";
-import {
-  asRan,
-  configOf,
-  preview,
-  readText,
-  recording,
-  RECORDINGS,
-  session,
-  trapIds,
-  withProfile,
-  withPruning,
-} from "./helpers";
+import { asRan, configOf, preview, recording, RECORDINGS, session, trapIds, withProfile, withPruning } from "./helpers";
 import { recording as aboutRecording } from "../support/recordings";
 
 const cases = readdirSync(RECORDINGS, { withFileTypes: true })
