@@ -23,10 +23,12 @@ const MOST_REMEMBERED = 1000;
 const LONGEST_REMEMBERED = 300;
 /** The rows of a report repeat a few names a hundred thousand times. */
 const harmless = new Set<string>();
+/** Each row also has a time, which never repeats. */
+const TIME = /^[\d-]{10}T[\d:.]{12}Z$/;
 
 function maskRepeated(text: string): string {
   if (text.length > LONGEST_REMEMBERED) return maskCredentials(text);
-  if (text.length < SHORTEST || harmless.has(text)) return text;
+  if (text.length < SHORTEST || harmless.has(text) || TIME.test(text)) return text;
   const masked = maskCredentials(text);
   if (harmless.size >= MOST_REMEMBERED) harmless.clear();
   if (masked === text) harmless.add(text);
