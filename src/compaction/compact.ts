@@ -1,4 +1,4 @@
-import { NEWEST_RELEASE } from "../engine/releases";
+import { DEFAULT_RELEASE } from "../engine/releases";
 import { DEFAULT_SETTINGS, type CompactionSettings } from "../engine/settings";
 import { readHistory } from "../live/history";
 import { UsageError } from "../text/errors";
@@ -77,7 +77,7 @@ export async function compact<M extends { role: string }>(
   const read = readHistory(history);
   // A copy, since the host may add to its array while the summary is being written.
   const whole = [...history];
-  const { weights } = NEWEST_RELEASE.rules;
+  const { weights } = DEFAULT_RELEASE.rules;
   const items = read.map((message, index) => ({ index, facts: factsOf(message) }));
   const conversation = items.filter(({ index }) => isConversation(whole[index]));
   const cut = findCut(conversation.reverse(), keepRecentTokens, weights);
@@ -131,7 +131,7 @@ export async function compact<M extends { role: string }>(
 }
 
 const tokensOf = (items: readonly { facts: Facts }[]): number =>
-  items.reduce((sum, { facts }) => sum + messageTokens(facts, NEWEST_RELEASE.rules.weights), 0);
+  items.reduce((sum, { facts }) => sum + messageTokens(facts, DEFAULT_RELEASE.rules.weights), 0);
 const isSummary = ({ role }: { role: string }): boolean => role === "compactionSummary";
 const isConversation = (message: { role: string }): boolean => !isSummary(message) && !isSystem(message);
 

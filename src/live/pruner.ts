@@ -17,7 +17,7 @@ export interface PrunerOptions {
   /** The model's context window in tokens. */
   window: number;
   settings?: LiveSettings;
-  /** The OpenClaw release whose rules apply. The newest by default. */
+  /** The OpenClaw release whose rules apply. By default 2026.9.6, the newest that recordings check. */
   release?: string;
   /** "api-key" leaves clearing to Anthropic's server. "oauth" by default. */
   route?: Route;
