@@ -3,7 +3,7 @@ import { describeAdvice, type SweepFacts } from "./advice-text";
 import { SHORT_LIFETIME_MS } from "./cache-rules";
 import { longestPauseMs } from "./figures";
 import type { Analysis, Range } from "./model";
-import { RETENTIONS, Sweep, type Outcome } from "./sweep";
+import { RETENTIONS, SettingTrials, type TrialSaving } from "./sweep";
 
 /** Keys and values as a preview takes them. */
 export type AdviceSet = Record<string, string | boolean | string[]>;
@@ -61,7 +61,7 @@ const WORTHWHILE = { dollars: 0.01, share: 0.01 };
 /** A simpler setting wins if it saves this share of what the best one does. */
 const CLOSE_TO_BEST = 0.9;
 
-interface Candidate extends Outcome {
+interface Candidate extends TrialSaving {
   set: AdviceSet;
   /** The keys of `set` that some session does not have already. */
   newKeys: Set<string>;
@@ -102,8 +102,8 @@ export function createAdvisor(): Advisor {
   };
   return {
     *add(asRan, today, inherited = 0) {
-      const outcomes: Outcome[] = [];
-      const sweep = asRan.totals.cost === null ? null : new Sweep(asRan, today.scenarioFor({}), inherited);
+      const outcomes: TrialSaving[] = [];
+      const sweep = asRan.totals.cost === null ? null : new SettingTrials(asRan, today.scenarioFor({}), inherited);
       const canRetain = RETENTIONS.map((retention) => retention !== null && today.canSet("cacheRetention", retention));
       for (const set of sweep ? sets : []) {
         const weighed = sweep!.weigh(today.scenarioFor(set));

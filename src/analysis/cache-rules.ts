@@ -1,6 +1,6 @@
 import { hasBreakpoints } from "../engine/cache-lifetime";
 import type { Divergence, Replay } from "../engine/outcome";
-import { isRoundRule } from "../engine/request/divergence";
+import { isByRound } from "../engine/request/divergence";
 import type { Columns } from "./model";
 
 export * from "../engine/cache-lifetime";
@@ -24,7 +24,7 @@ export function editAt({ outcomes }: Replay, { previous }: Columns, request: num
   for (let i = before + 2; i <= request; i++) {
     const next = outcomes.divergence[i];
     if (!next) continue;
-    if (earliest && isRoundRule(earliest.cause) && next.cause === "reverted") earliest = null;
+    if (earliest && isByRound(earliest.cause) && next.cause === "reverted") earliest = null;
     else if (next.sharedMessages < (earliest?.sharedMessages ?? outcomes.messages[before])) earliest = next;
   }
   return earliest;

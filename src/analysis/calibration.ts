@@ -1,5 +1,5 @@
 import type { Replay } from "../engine/outcome";
-import type { Outcomes } from "../engine/outcomes";
+import type { OutcomeTable } from "../engine/outcomes";
 import { perModel } from "../engine/per-model";
 import type { Model } from "../transcript/model";
 import type { Calibration, Columns } from "./model";
@@ -20,7 +20,7 @@ export function toTokens(columns: Columns, request: number, chars: number, image
 }
 
 /** Tokens of what a request sent, or of what another one did, at the request's calibration. */
-export function sentTokens(columns: Columns, request: number, outcomes: Outcomes, sender = request): number {
+export function sentTokens(columns: Columns, request: number, outcomes: OutcomeTable, sender = request): number {
   return toTokens(columns, request, outcomes.sentChars[sender], outcomes.sentImages[sender]);
 }
 

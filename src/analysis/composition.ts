@@ -43,7 +43,7 @@ export interface ToolTotal {
 }
 
 /** Estimated tokens of some of a request's content, scaled so that all of it adds up to the request's prompt. */
-export function tokensOf({ replay, columns }: Analysis, request: number, chars: number, images: number): number {
+export function estimatedTokens({ replay, columns }: Analysis, request: number, chars: number, images: number): number {
   const history = columns.prompt[request] + columns.serverCleared[request] - columns.overhead[request];
   const estimate = sentTokens(columns, request, replay.outcomes);
   return Math.round(toTokens(columns, request, chars, images) * (estimate > 0 ? history / estimate : 1));
@@ -53,11 +53,11 @@ export function tokensOf({ replay, columns }: Analysis, request: number, chars: 
 export function kindsAt(analysis: Analysis, request: number): Kinds {
   const { replay, columns } = analysis;
   const { userChars, assistantChars, resultChars, otherChars, sentImages } = replay.outcomes.at(request);
-  const user = tokensOf(analysis, request, userChars, 0);
-  const assistant = tokensOf(analysis, request, assistantChars, 0);
-  const results = Math.max(0, tokensOf(analysis, request, resultChars, 0) - columns.serverCleared[request]);
-  const images = tokensOf(analysis, request, 0, sentImages);
-  const other = tokensOf(analysis, request, otherChars, 0);
+  const user = estimatedTokens(analysis, request, userChars, 0);
+  const assistant = estimatedTokens(analysis, request, assistantChars, 0);
+  const results = Math.max(0, estimatedTokens(analysis, request, resultChars, 0) - columns.serverCleared[request]);
+  const images = estimatedTokens(analysis, request, 0, sentImages);
+  const other = estimatedTokens(analysis, request, otherChars, 0);
   const overhead = Math.max(0, columns.prompt[request] - user - assistant - results - images - other);
   return { overhead, user, assistant, results, images, other };
 }
@@ -68,8 +68,8 @@ export function toolsAt(analysis: Analysis, request: number): ToolShare[] {
     .map(([tool, { results, stored, sent }]) => ({
       tool,
       results,
-      storedTokens: tokensOf(analysis, request, stored, 0),
-      sentTokens: tokensOf(analysis, request, sent, 0),
+      storedTokens: estimatedTokens(analysis, request, stored, 0),
+      sentTokens: estimatedTokens(analysis, request, sent, 0),
     }))
     .sort((a, b) => b.sentTokens - a.sentTokens);
 }

@@ -1,5 +1,5 @@
 import type { Divergence, Replay } from "../engine/outcome";
-import { isRoundRule } from "../engine/request/divergence";
+import { isByRound } from "../engine/request/divergence";
 import { editAt, hasExpired, readableAfter, startsAfresh, thinkingChanged } from "./cache-rules";
 import { MISS_CAUSES, type Columns, type MissCause, type Prices } from "./model";
 import { writeCost } from "./prices";
@@ -82,8 +82,7 @@ function findCause(replay: Replay, columns: Columns, request: number): MissCause
 
 /** A small edit near the end of the history cannot account for losing most of it. */
 function explains(edit: Divergence, replay: Replay, columns: Columns, request: number): boolean {
-  if (isRoundRule(edit.cause) || startsAfresh(edit) || edit.cause === "reverted" || edit.cause === "cleanup")
-    return true;
+  if (isByRound(edit.cause) || startsAfresh(edit) || edit.cause === "reverted" || edit.cause === "cleanup") return true;
   const before = columns.previous[request];
   // Other programs sanitise a history in their own ways, so there OpenClaw's edits are no evidence.
   if (!replay.transcript.info.writtenByOpenClaw && (edit.cause === "repair" || edit.cause === "thinking-dropped")) {

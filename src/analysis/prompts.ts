@@ -1,5 +1,5 @@
 import type { Replay } from "../engine/outcome";
-import type { Outcomes } from "../engine/outcomes";
+import type { OutcomeTable } from "../engine/outcomes";
 import { startsAfresh } from "./cache-rules";
 import { sentTokens, toTokens } from "./calibration";
 import type { Columns } from "./model";
@@ -71,11 +71,11 @@ export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay
   }
 }
 
-function heldClearing(outcomes: Outcomes, serverCleared: Float64Array, request: number): number {
+function heldClearing(outcomes: OutcomeTable, serverCleared: Float64Array, request: number): number {
   return request === 0 || startsAfresh(outcomes.divergence[request]) ? 0 : serverCleared[request - 1];
 }
 
-function removedTokens(columns: Columns, request: number, outcomes: Outcomes): number {
+function removedTokens(columns: Columns, request: number, outcomes: OutcomeTable): number {
   const { storedChars, sentChars, storedImages, sentImages } = outcomes;
   const chars = storedChars[request] - sentChars[request];
   return Math.max(0, Math.round(toTokens(columns, request, chars, storedImages[request] - sentImages[request])));

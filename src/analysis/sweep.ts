@@ -8,7 +8,7 @@ import { analysePreview, previewLifetimes, savingBeyond, type Preview } from "./
 /** Each trial is weighed with the cache retention left alone, then with these two. */
 export const RETENTIONS = [null, "long", "short"] as const;
 
-export interface Outcome {
+export interface TrialSaving {
   saving: Range;
   /** It would prune while the cache is still warm. */
   belowLifetime: boolean;
@@ -32,7 +32,7 @@ interface Lifetimes {
 const NO_SAVING: Range = { value: 0, low: 0, high: 0 };
 
 /** One session's previews, each against the same baseline. Only their savings are kept. */
-export class Sweep {
+export class SettingTrials {
   /** How far the first trial, which has the shortest ttl, got towards a round. */
   gate: Verdict | null = null;
   isPriced = true;
@@ -49,7 +49,7 @@ export class Sweep {
   }
 
   /** One outcome for each of `RETENTIONS`. */
-  weigh(scenario: Scenario): Outcome[] {
+  weigh(scenario: Scenario): TrialSaving[] {
     const outcomes = this.outcomesOf(scenario);
     if (!scenario.rules.keepWarm) return outcomes;
     // Pings follow the cache's lifetime and move the pruning clock, so there each retention needs a replay of its own.
@@ -60,7 +60,7 @@ export class Sweep {
     );
   }
 
-  private outcomesOf(scenario: Scenario): Outcome[] {
+  private outcomesOf(scenario: Scenario): TrialSaving[] {
     const { ttlMs: setTtlMs, ...others } = scenario.settings;
     const ttlMs = others.mode === "off" ? Infinity : setTtlMs;
     const past = this.asRan.replay;

@@ -15,7 +15,7 @@ import {
 } from "./model";
 import { promptCost, writeCost } from "./prices";
 
-class Tally {
+class CostTotals {
   readonly tokens: TokenCounts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   private billed = 0;
   private priced = 0;
@@ -52,7 +52,7 @@ class Tally {
 
 /** Adds up the recorded usage without a replay, for lists of sessions. Requests without usage are left out. */
 export function sessionTotals(transcript: Transcript, prices: Prices): SessionTotals {
-  const tally = new Tally();
+  const tally = new CostTotals();
   for (const { index, usage } of transcript.requests) {
     if (!usage) continue;
     const { input, output, cacheRead, cacheWrite, cost } = usage;
@@ -82,7 +82,7 @@ export function summarise(
 ): Pick<Analysis, "totals" | "misses" | "missGroups"> {
   const { basis, prompt, unpruned, cost, cacheWrite } = columns;
   const recordBasis = (asRan?.columns ?? columns).basis;
-  const tally = new Tally();
+  const tally = new CostTotals();
   const misses: number[] = [];
   let estimatedRequests = 0;
   let peakPromptTokens = 0;

@@ -30,7 +30,7 @@ export function* contextText(replay: Replay, request: Request, config: Config | 
   yield paragraph(title, "", "bold");
   yield paragraph(describeVerdict(replay, request.index));
   yield paragraph(t("The system prompt and the tool definitions are not in the transcript."), "", "dim");
-  const log = pruneLog(outcomes.at(request.index), scenario.settings.pruning, transcript.info.id);
+  const log = pruneLog(outcomes.at(request.index), scenario.settings.historyStrategy, transcript.info.id);
   if (log) yield verbatim(log, "");
   if (contextManagement) {
     yield heading(t("The request asks Anthropic's server to clear old results, which is not shown below:"));

@@ -8,9 +8,9 @@ import { canRead, whyUnreadable } from "./overrides";
 import { placeParam } from "./place-params";
 import { DEFAULTS, MODEL_PARAMS, pathOf, settingsFor, TOLERATED } from "./places";
 import { SMART_TTL } from "./settings-from-values";
-import type { Installation, Overrides, Placement, Resolution, Step, Value, Values } from "./types";
+import type { Installation, Overrides, Placement, Resolution, PathSegment, Value, Values } from "./types";
 
-export interface Change extends Placement {
+export interface ConfigChange extends Placement {
   /** The keys that are written. */
   keys: string[];
 }
@@ -41,7 +41,7 @@ function place(key: Key, value: Value, installation: Installation, today: Config
   const { chat, config, models } = installation;
   const rejection = whyRejected(key, value, installation);
   if (rejection) return refuse(rejection);
-  const at = (path: Step[]): Placement => ({ writes: [{ path, value }], refusals: [], cautions: [] });
+  const at = (path: PathSegment[]): Placement => ({ writes: [{ path, value }], refusals: [], cautions: [] });
   const homeless = (): Placement =>
     refuse(t("{0} is set for a chat channel or a model, and this session does not say which. Set it by hand.", name));
   if (MODEL_PARAMS.includes(name)) return models.length > 0 ? placeParam(name, value, installation) : homeless();
@@ -99,10 +99,10 @@ function whyIdle(keys: string[], after: Overrides, installation: Installation): 
  * What to write so that the installed release obeys `set`, and nothing more.
  * A list is taken as an edit of the one in `shown`, the values that the user started from; without them, as it is.
  */
-export function planChange(set: Overrides, installation: Installation, shown?: Values): Change {
+export function planChange(set: Overrides, installation: Installation, shown?: Values): ConfigChange {
   const { config, credential, release } = installation;
   const today = configToday(installation);
-  const change: Change = { keys: [], writes: [], refusals: [], cautions: [] };
+  const change: ConfigChange = { keys: [], writes: [], refusals: [], cautions: [] };
   const after = { ...today.values };
   const add = (name: string, value: Value): void => {
     const { writes, refusals, cautions } = place(findKey(name) as Key, value, installation, today);
@@ -153,7 +153,7 @@ export function planChange(set: Overrides, installation: Installation, shown?: V
 }
 
 /** The change that a preview asks for. */
-export const changeFor = (set: Overrides, asRan: Resolution): Change =>
+export const changeFor = (set: Overrides, asRan: Resolution): ConfigChange =>
   planChange(set, asRan.installation, asRan.values);
 
 /** A sentence on why a value cannot be written for all the models that it would help, or null if it can. */
@@ -162,7 +162,7 @@ export function whyNotWritable(name: string, value: Value, installation: Install
 }
 
 /** The corrections that keep a session's past as it is once a change is in the config. */
-export function pinnedAssumptions({ keys }: Change, { values }: Resolution): Overrides {
+export function pinnedAssumptions({ keys }: ConfigChange, { values }: Resolution): Overrides {
   const changed = keys.includes("mode") ? [...keys, "ttl"] : keys;
   // The record outranks any config, so what it proves needs no pin.
   const unproven = changed.filter((name) => name in values && values[name].source !== "transcript");

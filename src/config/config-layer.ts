@@ -4,13 +4,13 @@ import { t } from "../text/translate";
 import { findKey, isComparison } from "./keys";
 import { canRead, validForms, whyUnreadable } from "./overrides";
 import { MODEL_PARAMS, TOLERATED } from "./places";
-import type { Config, ConfigSetting, Overrides, Trap } from "./types";
+import type { Config, ConfigSetting, Overrides, SettingWarning } from "./types";
 
 export interface ConfigLayer {
   values: Overrides;
   /** The setting that decides each key, even if its value is of no use. */
   winners: Map<string, ConfigSetting>;
-  traps: (() => Trap)[];
+  warnings: (() => SettingWarning)[];
 }
 
 /** What a release makes of a config's settings. `isSeeded`: smart defaults give the model a cache retention of its own. */
@@ -21,9 +21,9 @@ export function configLayer(
   isSeeded = false,
 ): ConfigLayer {
   const { rules, version } = release;
-  const layer: ConfigLayer = { values: {}, winners: new Map(), traps: [] };
-  const trap = (id: Trap["id"], key: string, sentence: () => string, fix?: Overrides): void => {
-    layer.traps.push(() => ({ id, key, sentence: sentence(), ...(fix && { fix }) }));
+  const layer: ConfigLayer = { values: {}, winners: new Map(), warnings: [] };
+  const trap = (id: SettingWarning["id"], key: string, sentence: () => string, fix?: Overrides): void => {
+    layer.warnings.push(() => ({ id, key, sentence: sentence(), ...(fix && { fix }) }));
   };
   for (const setting of settings) {
     const { key: name, path } = setting;

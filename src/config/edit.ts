@@ -7,16 +7,16 @@ import { setAt } from "./nesting";
 import { ownVariables } from "./read";
 import { escapeVariables, toJson5 } from "./snippet";
 import { homeOf, loadTree, nodeAt, plainOf, substitute, type Env, type Node, type Origin, type ReadText } from "./tree";
-import type { FileEdit, Step, Value, Write } from "./types";
+import type { FileEdit, PathSegment, Value, Write } from "./types";
 
 /** Sets `names`, one inside the other, in the object that `within` leads to. */
-interface Change {
+interface Insertion {
   within: Origin;
   names: string[];
   value: Value;
 }
 
-function changesFor(root: Node, path: Step[], value: Value): Change[] {
+function changesFor(root: Node, path: PathSegment[], value: Value): Insertion[] {
   const present = nodeAt(root, path);
   if (present && present.origins.every((origin) => typeof origin.path.at(-1) === "string")) {
     // Included lists are joined end to end, so all but the last are emptied.
@@ -36,7 +36,7 @@ function oneLine(content: unknown, quoteNames: boolean): string {
   return text.replace(/,?\n\s*(?=[}\]])/g, " ").replace(/\n\s*/g, " ");
 }
 
-async function applyChange(text: string, { within, names, value }: Change): Promise<string> {
+async function applyChange(text: string, { within, names, value }: Insertion): Promise<string> {
   const { JsonArrayNode, JsonIdentifierNode, JsonObjectNode, JsonParser } = await import("@croct/json5-parser");
   const [, mark, body] = /^(\uFEFF?)(.*)$/s.exec(text) as string[];
   const nested = (steps: string[]): unknown => (steps.length > 0 ? setAt({}, steps, value) : value);

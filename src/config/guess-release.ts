@@ -1,7 +1,7 @@
 import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../engine/releases";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
-import { recordOf, type SessionRecord } from "./record";
+import { evidenceOf, type SessionEvidence } from "./record";
 import type { Assumption, Config, Source } from "./types";
 
 type Releases = readonly Release[];
@@ -22,15 +22,15 @@ function narrow(releases: Releases, test: (release: Release) => boolean): Releas
   return left.length > 0 ? left : releases;
 }
 
-const known = new WeakMap<SessionRecord, Candidates>();
+const known = new WeakMap<SessionEvidence, Candidates>();
 
 function candidatesOf(transcript: Transcript): Candidates {
-  const record = recordOf(transcript);
+  const record = evidenceOf(transcript);
   if (!known.has(record)) known.set(record, findCandidates(transcript, record));
   return known.get(record) as Candidates;
 }
 
-function findCandidates({ evidence, info, unknowns }: Transcript, record: SessionRecord): Candidates {
+function findCandidates({ evidence, info, unknowns }: Transcript, record: SessionEvidence): Candidates {
   // Signs of newer releases come first, so that they win where the signs disagree.
   const signs = [...new Set(evidence.map(({ sign }) => sign))];
   signs.sort((a, b) => Number(NEWEST_RELEASE.leaves(b)) - Number(NEWEST_RELEASE.leaves(a)));
@@ -63,7 +63,7 @@ export const couldHaveWritten = (release: Release, transcript: Transcript): bool
 
 /** Whether it is not known if this session's old images were replaced or sent. */
 export function isCleanupInDoubt(release: Release, source: Source, transcript: Transcript): boolean {
-  const { provesCleanup, hasOldMedia } = recordOf(transcript);
+  const { provesCleanup, hasOldMedia } = evidenceOf(transcript);
   if (provesCleanup || !hasOldMedia) return false;
   const isLaterGuess = source === "default" && release.shownBy.length > 0;
   return (isLaterGuess ? candidatesOf(transcript).likely : [release]).some(({ rules }) => rules.cleanupInDoubt);

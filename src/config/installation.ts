@@ -2,7 +2,7 @@ import type { Route } from "../engine/outcome";
 import { findRelease, type Release } from "../engine/releases";
 import type { Transcript } from "../transcript/model";
 import { chatOf } from "./places";
-import { recordOf } from "./record";
+import { evidenceOf } from "./record";
 import type { Config, Installation } from "./types";
 
 /**
@@ -25,7 +25,7 @@ export function installationOf(
   lastRoute: Route,
 ): Installation {
   const config = given?.format === "json5" ? given : null;
-  const { largestPrompts, lastModel } = recordOf(transcript);
+  const { largestPrompts, lastModel } = evidenceOf(transcript);
   const earlier = [...largestPrompts].filter(([model, tokens]) => tokens > 0 && model !== lastModel);
   return {
     release: installedRelease(transcript, config, lastRun),

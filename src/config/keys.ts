@@ -16,20 +16,20 @@ export interface Key {
   describe(): { label: string; help: string };
 }
 
-type Form = Pick<Key, "type" | "choices" | "min" | "max"> & Partial<Pick<Key, "accepts">>;
-type Row = [name: string, form: Form, texts: () => [label: string, help: string]];
+type ValueShape = Pick<Key, "type" | "choices" | "min" | "max"> & Partial<Pick<Key, "accepts">>;
+type Row = [name: string, form: ValueShape, texts: () => [label: string, help: string]];
 
 const row = (...parts: Row): Row => parts;
-const oneOf = (...choices: string[]): Form => ({ type: "choice", choices });
-const where = (accepts: Key["accepts"], form: Form): Form => ({ ...form, accepts });
-const flag: Form = { type: "boolean" };
-const count: Form = { type: "count", min: 0 };
-const positive: Form = { type: "count", min: 1 };
-const bytes: Form = { type: "bytes" };
-const threshold = (form: Form): Form => where((rules) => rules.thresholdsConfigurable, form);
-const onServer = (form: Form): Form => where((rules) => rules.serverCompaction !== "none", form);
+const oneOf = (...choices: string[]): ValueShape => ({ type: "choice", choices });
+const where = (accepts: Key["accepts"], form: ValueShape): ValueShape => ({ ...form, accepts });
+const flag: ValueShape = { type: "boolean" };
+const count: ValueShape = { type: "count", min: 0 };
+const positive: ValueShape = { type: "count", min: 1 };
+const bytes: ValueShape = { type: "bytes" };
+const threshold = (form: ValueShape): ValueShape => where((rules) => rules.thresholdsConfigurable, form);
+const onServer = (form: ValueShape): ValueShape => where((rules) => rules.serverCompaction !== "none", form);
 const reserve = where((rules) => rules.reserveConfigurable, count);
-const tuning = (form: Form): Form => where((rules) => rules.flushesOnTranscriptBytes, form);
+const tuning = (form: ValueShape): ValueShape => where((rules) => rules.flushesOnTranscriptBytes, form);
 const takesTokenCounts = (rules: Rules): boolean => rules.compactionTunable;
 const tunableReserve = where((rules) => rules.reserveConfigurable && takesTokenCounts(rules), count);
 const compactionSwitch = where((rules) => !rules.reserveConfigurable, flag);

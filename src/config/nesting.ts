@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../transcript/json";
-import type { Step } from "./types";
+import type { PathSegment } from "./types";
 
 /** { a: { b: 1 } } → { "a.b": 1 }, leaving out what is undefined. */
 export function flatten(nested: object, prefix = ""): JsonObject {
@@ -12,7 +12,7 @@ export function flatten(nested: object, prefix = ""): JsonObject {
 }
 
 /** Sets a value, making the objects and lists on the way to it. */
-export function setAt(root: JsonObject, path: readonly Step[], value: unknown): JsonObject {
+export function setAt(root: JsonObject, path: readonly PathSegment[], value: unknown): JsonObject {
   let holder: JsonObject | JsonObject[] = root;
   path.forEach((step, i) => {
     if (typeof step !== "string") {

@@ -2,7 +2,7 @@ import { findKey, KEYS } from "./keys";
 import { isValid } from "./overrides";
 import { CACHE_CONTROL_TTL, DEFAULTS, MODEL_PARAMS, pathOf } from "./places";
 import { homeOf, itemsOf, membersOf, nodeAt, plainOf, substitute, type Env, type Node } from "./tree";
-import type { Chat, Config, ConfigSetting, Step } from "./types";
+import type { Chat, Config, ConfigSetting, PathSegment } from "./types";
 
 type Scope = Pick<ConfigSetting, "agent" | "model" | "chat">;
 
@@ -12,7 +12,7 @@ const PER_AGENT = ["heartbeat.every", "contextTokens", "contextLimits.toolResult
 export function pickSettings(root: Node, format: Config["format"], env: Env): ConfigSetting[] {
   const settings: ConfigSetting[] = [];
 
-  function pick(name: string, path: Step[], scope: Scope = {}): void {
+  function pick(name: string, path: PathSegment[], scope: Scope = {}): void {
     const [key, node] = [findKey(name), nodeAt(root, path)];
     if (!key || !node) return;
     const setting = { key: name, path, file: homeOf(node).file, ...scope };
@@ -31,7 +31,7 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
   }
 
   /** Picks from a section of which every key is known, so that any other is a mistake. */
-  function pickSection(path: Step[], prefix: string, known: string[]): void {
+  function pickSection(path: PathSegment[], prefix: string, known: string[]): void {
     const section = nodeAt(root, path);
     const mistake = (key: string, node: Node): number =>
       settings.push({ key, value: null, problem: "unknown-key", path, file: homeOf(node).file });
@@ -44,12 +44,12 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
     }
   }
 
-  function pickParams(path: Step[], scope: Scope): void {
+  function pickParams(path: PathSegment[], scope: Scope): void {
     pick("cacheRetention", [...path, "params", "cacheControlTtl"], scope);
     for (const name of MODEL_PARAMS) pick(name, [...path, "params", name], scope);
   }
 
-  function pickModels(path: Step[], scope: Scope): void {
+  function pickModels(path: PathSegment[], scope: Scope): void {
     for (const [model] of membersOf(nodeAt(root, [...path, "models"]))) {
       pickParams([...path, "models", model], { ...scope, model: model.toLowerCase() });
     }
@@ -85,7 +85,7 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
 
   for (const [channel, node] of membersOf(nodeAt(root, ["channels"]))) {
     const accounts = membersOf(nodeAt(node, ["accounts"])).map(([account]) => account);
-    const homes: [Step[], Omit<Chat, "direct">][] = [[["channels", channel], { channel }]];
+    const homes: [PathSegment[], Omit<Chat, "direct">][] = [[["channels", channel], { channel }]];
     for (const account of accounts)
       homes.push([["channels", channel, "accounts", account], { channel, account: account.toLowerCase() }]);
     for (const [path, home] of homes) {

@@ -6,7 +6,7 @@ import { configLayer } from "./config-layer";
 import { CACHE_CONTROL_TTL, DEFAULTS, settingsFor } from "./places";
 import { modelName } from "./record";
 import { seededIn } from "./roster";
-import type { Installation, Placement, Step, Value } from "./types";
+import type { Installation, Placement, PathSegment, Value } from "./types";
 
 /** Bedrock takes the one-hour cache for Claude 4.5. It rejects it for older models, and reports differ on newer ones. */
 const mayRejectLong = (name: string): boolean =>
@@ -66,7 +66,7 @@ export function placeParam(name: string, value: Value, installation: Installatio
   const { rules } = release;
   const result: Placement = { writes: [], refusals: [], cautions: [] };
   const leaf = name === "cacheRetention" ? rules.cacheRetentionKey : name;
-  const write = (params: Step[]): void => {
+  const write = (params: PathSegment[]): void => {
     const path = [...params, leaf];
     if (result.writes.some((earlier) => JSON.stringify(earlier.path) === JSON.stringify(path))) return;
     result.writes.push({ path, value: leaf === "cacheControlTtl" ? CACHE_CONTROL_TTL[value as string] : value });

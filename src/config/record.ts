@@ -8,7 +8,7 @@ import type { LateHash, Model, Transcript } from "../transcript/model";
 import { remembered } from "../transcript/remembered";
 
 /** What a transcript's entries say about the settings that it ran under. */
-export interface SessionRecord {
+export interface SessionEvidence {
   /** Each model that was called, with its largest recorded prompt in tokens. */
   largestPrompts: Map<Model, number>;
   lastModel: Model | null;
@@ -33,12 +33,12 @@ export interface SessionRecord {
   endedAt: number;
 }
 
-export const recordOf = remembered(survey);
+export const evidenceOf = remembered(survey);
 
-function survey(transcript: Transcript): SessionRecord {
+function survey(transcript: Transcript): SessionEvidence {
   const { entries, requests } = transcript;
   const lastTurn = requests.at(-1)?.turn ?? 0;
-  const record: SessionRecord = {
+  const record: SessionEvidence = {
     largestPrompts: new Map(),
     lastModel: requests.at(-1)?.model ?? null,
     finishers: [],

@@ -12,10 +12,10 @@ import { installationOf } from "./installation";
 import { findKey, isComparison, isContextPruning } from "./keys";
 import { checkAccepted, checkForms } from "./overrides";
 import { settingsFor } from "./places";
-import { modelName, recordOf, type SessionRecord } from "./record";
+import { modelName, evidenceOf, type SessionEvidence } from "./record";
 import { isSeeded } from "./roster";
 import { settingsFrom, SMART_TTL, stackLayers } from "./settings-from-values";
-import { contradictions, settingTraps } from "./traps";
+import { contradictions, settingWarnings } from "./traps";
 import type { Assumption, Config, ConfigSetting, Inputs, Installation, Overrides, Price, Resolution } from "./types";
 import { windowFor } from "./window";
 
@@ -29,7 +29,7 @@ export function resolve(inputs: Inputs): { asRan: Resolution; preview: Resolutio
   checkForms(set ?? {});
   const ranOn = chosenRelease(assume) ?? guessRelease(transcript, config);
   checkAccepted(assume, ranOn.value);
-  const route = routeFrom(assume.route as Route | undefined, recordOf(transcript), config);
+  const route = routeFrom(assume.route as Route | undefined, evidenceOf(transcript), config);
   const installation = installationOf(transcript, config, ranOn.value, route.value);
   const asRan = resolveView({ ...inputs, set: null }, ranOn, installation);
   if (!set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null };
@@ -46,7 +46,7 @@ function chosenRelease({ release }: Overrides): Assumption<Release> | null {
 
 function routeFrom(
   chosen: Route | undefined,
-  record: SessionRecord,
+  record: SessionEvidence,
   config: Config | null,
   isToday = false,
 ): Assumption<Route> {
@@ -80,7 +80,7 @@ function smartDefaults(credential: Config["credential"], modeIsWritten: boolean,
 }
 
 function provenMode(transcript: Transcript, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
-  const record = recordOf(transcript);
+  const record = evidenceOf(transcript);
   if (record.clocked || record.pruned) return "cache-ttl";
   // What is not understood may be a newer release's markers.
   if (transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0) return null;
@@ -111,7 +111,7 @@ function resolveView(
   const { transcript, config, set } = inputs;
   const release = assumed.value;
   const { rules } = release;
-  const record = recordOf(transcript);
+  const record = evidenceOf(transcript);
   /** Today's config says what holds now, and neither corrections of the past nor its record outrank it. */
   const today = set && inputs.fromToday ? installation.config : null;
   const assume = today ? withoutSettings(inputs.assume) : inputs.assume;
@@ -191,8 +191,8 @@ function resolveView(
     prices: pricesOf(config),
     isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
     installation,
-    traps() {
-      const misread = [...fromConfig.traps, ...corrections.traps].map((trap) => trap());
+    warnings() {
+      const misread = [...fromConfig.warnings, ...corrections.warnings].map((trap) => trap());
       const hasTtl = "ttl" in written || fromConfig.winners.has("ttl");
       const ttlShortened = credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl;
       const replaced = ({ id, key }: { id: string; key: string }): boolean =>
@@ -200,7 +200,7 @@ function resolveView(
       return [
         ...(set ? [] : contradictions(resolution, transcript, config, mode)),
         ...new Map(misread.filter((trap) => !replaced(trap)).map((trap) => [trap.sentence, trap])).values(),
-        ...settingTraps(resolution, transcript, ttlShortened),
+        ...settingWarnings(resolution, transcript, ttlShortened),
       ];
     },
   };

@@ -134,7 +134,7 @@ export function settingsFrom(values: Values, supportsPromptCacheKey: boolean | n
         forceFlushTranscriptBytes: bytes("compaction.memoryFlush.forceFlushTranscriptBytes"),
       },
     },
-    pruning:
+    historyStrategy:
       strategy === "off"
         ? null
         : {

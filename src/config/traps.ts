@@ -5,16 +5,16 @@ import { formatCount, formatDuration } from "../text/format";
 import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
 import { couldHaveWritten, guessRelease, isCleanupInDoubt } from "./guess-release";
-import { modelName, recordOf } from "./record";
-import type { Config, Resolution, Trap } from "./types";
+import { modelName, evidenceOf } from "./record";
+import type { Config, Resolution, SettingWarning } from "./types";
 import { windowThatFits } from "./window";
 
 /** Settings that are valid, and yet do not do what they seem to. */
-export function* settingTraps(
+export function* settingWarnings(
   { scenario, release, values, installation, assumptions }: Resolution,
   transcript: Transcript,
   ttlShortened: boolean,
-): Generator<Trap> {
+): Generator<SettingWarning> {
   const { rules, route, settings } = scenario;
   if (isCleanupInDoubt(release, assumptions.release.source, transcript)) {
     const sentence = t(
@@ -23,7 +23,7 @@ export function* settingTraps(
     yield { id: "cleanup-uncertain", key: "release", sentence };
   }
   if (settings.mode === "off") return;
-  const { largestPrompts, tools } = recordOf(transcript);
+  const { largestPrompts, tools } = evidenceOf(transcript);
   const models = [...largestPrompts.keys()];
   if (!rules.prunes) {
     const sentence = t("OpenClaw {0} accepts the pruning settings but never prunes.", release.version);
@@ -88,9 +88,9 @@ export function* contradictions(
   transcript: Transcript,
   config: Config | null,
   provenMode: string | null,
-): Generator<Trap> {
+): Generator<SettingWarning> {
   const { rules, route, settings } = scenario;
-  const { largestPrompts, pruned } = recordOf(transcript);
+  const { largestPrompts, pruned } = evidenceOf(transcript);
   if (!couldHaveWritten(release, transcript)) {
     const { version } = guessRelease(transcript, config).value;
     const sentence = t(

@@ -3,7 +3,7 @@ import path from "node:path";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import { isObject } from "../transcript/json";
-import type { Config, Step } from "./types";
+import type { Config, PathSegment } from "./types";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 export type ReadText = (file: string) => string | PromiseLike<string>;
@@ -138,7 +138,7 @@ export async function loadTree(
   return { root, files: [...new Set(files)] };
 }
 
-export function nodeAt(start: Node | undefined, steps: readonly Step[]): Node | undefined {
+export function nodeAt(start: Node | undefined, steps: readonly PathSegment[]): Node | undefined {
   return steps.reduce((node, step) => {
     if (typeof step === "string") return node?.value instanceof Map ? node.value.get(step) : undefined;
     return itemsOf(node).find((agent) => nodeAt(agent, ["id"])?.value === step.id);

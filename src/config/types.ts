@@ -22,7 +22,7 @@ export interface Assumption<T> {
 }
 
 /** A setting that does not do what it seems to, or an assumption that the record contradicts. */
-export interface Trap {
+export interface SettingWarning {
   id:
     | "invalid-ttl"
     | "mode-shortens-ttl"
@@ -104,7 +104,7 @@ export interface Installation {
 }
 
 /** A property's name, or the agent with that id in `agents.list`. */
-export type Step = string | { id: string };
+export type PathSegment = string | { id: string };
 
 export interface ConfigSetting {
   key: string;
@@ -114,7 +114,7 @@ export interface ConfigSetting {
   written?: string[];
   problem?: "invalid" | "unreadable-duration" | "unknown-key" | "unset-variable";
   /** Its place in the configuration with all includes merged, and the file that holds it. */
-  path: Step[];
+  path: PathSegment[];
   file: string;
   /** Set when it holds for one agent, one lower-case "provider/model" or one kind of chat only. */
   agent?: string;
@@ -159,14 +159,14 @@ export interface Resolution {
   /** The config or the user has pruning on, even if the record shows that it was off. */
   isConfiguredOn: boolean;
   /** Worked out when asked for, since a sweep over settings has no use for them. */
-  traps(): Trap[];
+  warnings(): SettingWarning[];
   /** The same in a preview as in the view as it ran. */
   installation: Installation;
 }
 
 export interface Write {
   /** It can name a chat: never log it. */
-  path: Step[];
+  path: PathSegment[];
   value: Value;
 }
 

@@ -3,7 +3,7 @@ import type { Rules } from "../engine/rules";
 import { formatCount } from "../text/format";
 import { t } from "../text/translate";
 import type { Model, Transcript } from "../transcript/model";
-import { modelName, recordOf } from "./record";
+import { modelName, evidenceOf } from "./record";
 import type { Assumption, Config, ConfigModel, Values } from "./types";
 
 const FALLBACK_WINDOW = 200_000;
@@ -56,7 +56,7 @@ export function windowFor(model: Model | null, context: Context): Assumption<num
 }
 
 function uncappedWindow(model: Model | null, { transcript, config, rules, values }: Context): Assumption<number> {
-  const { lastModel, largestPrompts } = recordOf(transcript);
+  const { lastModel, largestPrompts } = evidenceOf(transcript);
   const stored = transcript.info.window;
   if (stored && model?.id === lastModel?.id) {
     return { value: stored, source: "store", reason: t("The session index records this window for the latest run.") };

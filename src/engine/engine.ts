@@ -1,25 +1,25 @@
 import type { Model, Snapshot } from "../transcript/model";
-import type { Form, Forms } from "./form";
+import type { Variant, VariantCache } from "./form";
 import { History } from "./history/history";
-import { Layouter, type Layout } from "./history/layout";
+import { BoundaryFinder, type Boundaries } from "./history/layout";
 import { StrategyCutter } from "./history/strategy";
-import type { Contradiction, RequestOutcome, Round, Scenario, Verdict } from "./outcome";
+import type { RoundMismatch, RequestOutcome, Round, Scenario, Verdict } from "./outcome";
 import { perModel } from "./per-model";
 import { blankResults } from "./request/blanking";
 import { applyBudget } from "./request/budget";
-import type { Cell } from "./request/cell";
+import type { PromptItem } from "./request/cell";
 import { Describer } from "./request/describe";
-import { Draft } from "./request/draft";
+import { PromptBuilder } from "./request/draft";
 import type { Observer } from "./request/last-sent";
 import { OpeningCuts } from "./request/opening-cuts";
 import { Pipeline } from "./request/pipeline";
 import { fullness, ProjectionChanges, runRound } from "./request/round";
 import { SnapshotAdopter, type Guidance } from "./request/snapshot";
-import { tokensOf } from "./size";
+import { openClawTokens } from "./size";
 import { traitsOf, type ModelTraits } from "./traits";
 
 /** Why messages leave the stored history. */
-export type Upheaval = "compaction" | "reset" | "branch" | "repair";
+export type RewindCause = "compaction" | "reset" | "branch" | "repair";
 
 export interface RunStart {
   model: Model;
@@ -34,11 +34,11 @@ export interface RunStart {
 /** One request as the engine prepared it. */
 export interface Prepared {
   outcome: RequestOutcome;
-  draft: Draft;
+  builder: PromptBuilder;
   recorded: boolean;
   /** The snapshot changed what the rules gave. */
   overruled: boolean;
-  contradiction: Contradiction["kind"] | null;
+  contradiction: RoundMismatch["kind"] | null;
 }
 
 /** OpenClaw's handling of one session. It is told of each message and asked before each request. */
@@ -48,10 +48,10 @@ export class Engine {
   /** When the prompt cache was last known to be touched. */
   clock: number | null = null;
 
-  private readonly layouter: Layouter;
-  private readonly plain: Draft;
-  /** The same draft as `plain` where a pruned view lasts. */
-  private readonly pruned: Draft;
+  private readonly boundaryFinder: BoundaryFinder;
+  private readonly plain: PromptBuilder;
+  /** The same builder as `plain` where a pruned view lasts. */
+  private readonly pruned: PromptBuilder;
   private readonly openingCuts: OpeningCuts | null;
   private readonly changes = new ProjectionChanges();
   private readonly describer: Describer;
@@ -65,34 +65,34 @@ export class Engine {
 
   constructor(
     private readonly scenario: Omit<Scenario, "view">,
-    forms: Forms,
+    variants: VariantCache,
     toolNames: () => ReadonlySet<string>,
     private readonly observer: Observer | null = null,
   ) {
     const { rules, settings } = scenario;
-    const pipeline = (this.pipeline = new Pipeline(rules, settings, forms));
-    this.history = new History(rules, forms);
+    const pipeline = (this.pipeline = new Pipeline(rules, settings, variants));
+    this.history = new History(rules, variants);
     this.describer = new Describer(this.history, toolNames);
     const cutter =
-      settings.pruning &&
-      new StrategyCutter(settings.pruning, this.history, (slot) =>
-        tokensOf(pipeline.trimmed(slot.form).facts, rules.weights),
+      settings.historyStrategy &&
+      new StrategyCutter(settings.historyStrategy, this.history, (source) =>
+        openClawTokens(pipeline.withResultTrimming(source.variant).facts, rules.weights),
       );
-    this.layouter = new Layouter(this.history, rules, settings, cutter);
-    this.plain = new Draft(pipeline);
-    this.pruned = rules.lastingProjections ? this.plain : new Draft(pipeline);
-    this.openingCuts = rules.cutsLastOneRun ? new OpeningCuts(this.history, pipeline, this.memoryChanged) : null;
+    this.boundaryFinder = new BoundaryFinder(this.history, rules, settings, cutter);
+    this.plain = new PromptBuilder(pipeline);
+    this.pruned = rules.lastingProjections ? this.plain : new PromptBuilder(pipeline);
+    this.openingCuts = rules.cutsLastOneRun ? new OpeningCuts(this.history, pipeline, this.resultStateChanged) : null;
   }
 
-  append(message: Form): void {
+  append(message: Variant): void {
     this.history.append(message);
   }
 
   /** Takes the history back to `length` messages. A new run must follow. */
-  rewind(length: number, cause: Upheaval): void {
+  rewind(length: number, cause: RewindCause): void {
     this.history.rewind(length);
     if (cause === "reset") this.history.forgetResults();
-    this.describer.divergence.upheaval = cause;
+    this.describer.divergence.rewindCause = cause;
     this.adopted = null;
   }
 
@@ -107,7 +107,7 @@ export class Engine {
     const anew = traits.window !== this.traits?.window || traits.responsesApi !== this.traits.responsesApi;
     if (anew) this.pipeline.setWindow(traits.window);
     this.history.settle(incomingIndex, traits.responsesApi, anew);
-    this.layouter.startRun();
+    this.boundaryFinder.startRun();
     this.traits = traits;
     this.clock = clock;
     this.provenOn = provenOn;
@@ -120,14 +120,14 @@ export class Engine {
     const idleMs = this.clock === null ? null : now - this.clock;
     const onServer = this.traits!.onServer && this.provenOn !== false;
     history.catchUp();
-    const layout = this.layouter.layOut(this.traits!, now);
-    if (this.startsRun) this.openingCuts?.startRun(layout.droppedTo);
-    plain.follow(history.slots, layout);
-    const { gateSize } = plain.tally;
+    const boundaries = this.boundaryFinder.find(this.traits!, now);
+    if (this.startsRun) this.openingCuts?.startRun(boundaries.droppedTo);
+    plain.follow(history.items, boundaries);
+    const { gateSize } = plain.totals;
 
-    let verdict = this.obstacle(guidance?.waivesTtl ? Infinity : idleMs, onServer, layout);
+    let verdict = this.obstacle(guidance?.waivesTtl ? Infinity : idleMs, onServer, boundaries);
     if (!verdict) {
-      if (pruned !== plain) pruned.follow(history.slots, layout);
+      if (pruned !== plain) pruned.follow(history.items, boundaries);
       runRound(pruned, changes);
     }
     let round: Round | null = null;
@@ -136,7 +136,7 @@ export class Engine {
     if (guidance && (!verdict || guidance.snapshot !== this.adopted || guidance.waivesTtl)) {
       const expected = changes.count(pruned);
       const isBarred = !guidance.isBinding && verdict !== null && verdict !== "below-threshold";
-      const followed = isBarred ? { ...guidance, projectionOf: null } : guidance;
+      const followed = isBarred ? { ...guidance, markOf: null } : guidance;
       overruled = this.adopter.adopt(followed, pruned, history.results, changes);
       this.adopted = guidance.snapshot;
       round = changes.finish(pruned, gateSize, guidance.isBinding);
@@ -148,17 +148,17 @@ export class Engine {
     }
     if (round) this.clock = now;
 
-    const draft = round ? pruned : plain;
-    this.applyLimits(draft);
+    const builder = round ? pruned : plain;
+    this.applyLimits(builder);
     verdict = round ? "pruned" : (verdict ?? "nothing-to-prune");
     const { startsRun } = this;
     const server = onServer ? this.traits : null;
-    const outcome = this.describer.describe(draft, { startsRun, verdict, idleMs, round, gateSize, server });
-    draft.lastSent.catchUp(this.observer);
+    const outcome = this.describer.describe(builder, { startsRun, verdict, idleMs, round, gateSize, server });
+    builder.lastSent.catchUp(this.observer);
     history.requestMade();
     this.startsRun = false;
     this.lastStart = now;
-    return { outcome, draft, recorded: guidance?.isBinding === true, overruled, contradiction };
+    return { outcome, builder, recorded: guidance?.isBinding === true, overruled, contradiction };
   }
 
   requestSucceeded(startedAt = this.lastStart): void {
@@ -166,7 +166,7 @@ export class Engine {
   }
 
   /** The first reason that no round is attempted, or null. */
-  private obstacle(idleMs: number | null, onServer: boolean, layout: Layout): Verdict | null {
+  private obstacle(idleMs: number | null, onServer: boolean, boundaries: Boundaries): Verdict | null {
     const { rules, settings } = this.scenario;
     const { eligible, window } = this.traits!;
     if (!eligible && !this.provenOn) return "ineligible-route";
@@ -176,37 +176,37 @@ export class Engine {
     if (settings.ttlMs <= 0) return "ttl-zero";
     if (idleMs === null) return "no-clock";
     if (idleMs < settings.ttlMs) return "within-ttl";
-    if (layout.tail < 0) return "too-few-assistants";
-    return fullness(this.plain.tally.gateSize, window) < settings.softTrimRatio ? "below-threshold" : null;
+    if (boundaries.tail < 0) return "too-few-assistants";
+    return fullness(this.plain.totals.gateSize, window) < settings.softTrimRatio ? "below-threshold" : null;
   }
 
   /** The size limits that hold whatever the pruning settings. */
-  private applyLimits(draft: Draft): void {
+  private applyLimits(builder: PromptBuilder): void {
     const { rules } = this.scenario;
     const { freshFrom } = this.history;
-    if (rules.guardBlanks !== "never") blankResults(draft, this.history.results);
+    if (rules.guardBlanks !== "never") blankResults(builder, this.history.results);
     if (rules.truncation !== "none")
-      applyBudget(draft, freshFrom, !this.openingCuts?.isBeyondAnyWindow, this.rememberCut);
-    for (let position = freshFrom; position < draft.cells.length; position++) {
-      const cell = draft.cells[position];
-      const { memory } = cell.slot;
-      if (!memory || memory.firstSent !== null || cell.sent.state === "dropped") continue;
-      memory.firstSent = cell.arrivesAs;
-      if (cell.sent.rule === "result-cap" && rules.budgetCuts !== "all") this.rememberCut(cell);
+      applyBudget(builder, freshFrom, !this.openingCuts?.isBeyondAnyWindow, this.rememberCut);
+    for (let position = freshFrom; position < builder.items.length; position++) {
+      const item = builder.items[position];
+      const { resultState } = item.source;
+      if (!resultState || resultState.firstSent !== null || item.sent.state === "dropped") continue;
+      resultState.firstSent = item.arrivesAs;
+      if (item.sent.cause === "result-cap" && rules.budgetCuts !== "all") this.rememberCut(item);
       // A round hid it from the cap, which goes easy on a result only the first time.
-      else if (draft !== this.plain && this.plain.cells[position].sent.rule === "result-cap")
-        this.memoryChanged(position);
+      else if (builder !== this.plain && this.plain.items[position].sent.cause === "result-cap")
+        this.resultStateChanged(position);
     }
   }
 
-  private readonly rememberCut = ({ slot, sent }: Cell): void => {
-    slot.memory!.cut = sent;
-    this.openingCuts?.noteOverwritten(slot.position);
-    this.memoryChanged(slot.position);
+  private readonly rememberCut = ({ source, sent }: PromptItem): void => {
+    source.resultState!.cut = sent;
+    this.openingCuts?.noteOverwritten(source.position);
+    this.resultStateChanged(source.position);
   };
 
-  private readonly memoryChanged = (position: number): void => {
+  private readonly resultStateChanged = (position: number): void => {
     this.plain.outdated.push(position);
-    if (this.pruned !== this.plain && position < this.pruned.cells.length) this.pruned.outdated.push(position);
+    if (this.pruned !== this.plain && position < this.pruned.items.length) this.pruned.outdated.push(position);
   };
 }

@@ -1,14 +1,14 @@
 import { factsOf, type Facts } from "../transcript/facts";
 import { attachedImages, blocksOf, type Block, type Message } from "../transcript/message";
 import type { Entry } from "../transcript/model";
-import type { Rule, State } from "./outcome";
+import type { EditCause, State } from "./outcome";
 
 /** One way to change a message's content. */
 export interface Edit {
   /** Names the edit and its parameters: equal keys make equal changes. */
   key: string;
   /** Null for a repair that leaves the message "intact", such as dropping unsigned thinking. */
-  rule: Rule | null;
+  cause: EditCause | null;
   /** The facts afterwards (the same object for no change), or null if only the text can tell. */
   predict(facts: Facts): Facts | null;
   /** Returns the same array for no change. */
@@ -16,27 +16,27 @@ export interface Edit {
 }
 
 /** A message's content after some edits. It holds sizes only; `Forms.render` produces the text. */
-export interface Form {
+export interface Variant {
   readonly entry: Entry;
   /** The entry's index, kept here so that a replay never has to load the entry. */
   readonly index: number;
   readonly facts: Facts;
   readonly state: State;
-  readonly rule: Rule | null;
+  readonly cause: EditCause | null;
   /** The keys of its edits, in order. Empty for the stored content. */
   readonly path: string;
-  readonly source: Form | null;
+  readonly source: Variant | null;
   readonly edit: Edit | null;
   derived: Derivation | null;
 }
 
 interface Derivation {
   edit: Edit;
-  result: Form;
+  result: Variant;
   next: Derivation | null;
 }
 
-const STATE_AFTER: Record<Rule, State> = {
+const STATE_AFTER: Record<EditCause, State> = {
   "soft-trim": "soft-trimmed",
   "hard-clear": "hard-cleared",
   "round-image": "image-replaced",
@@ -49,7 +49,7 @@ const STATE_AFTER: Record<Rule, State> = {
   "history-strategy": "dropped",
 };
 
-export const sameForm = (a: Form, b: Form): boolean => a === b || (a.entry === b.entry && a.path === b.path);
+export const sameVariant = (a: Variant, b: Variant): boolean => a === b || (a.entry === b.entry && a.path === b.path);
 
 /** Facts of a message whose content has become this much narrow text. */
 export const asText = (facts: Facts, textLength: number, textBlocks = 1): Facts => ({
@@ -61,29 +61,29 @@ export const asText = (facts: Facts, textLength: number, textBlocks = 1): Facts 
   attachedImages: 0,
 });
 
-/** Derives forms and remembers them, so that a transcript's text is read once however many previews are run. */
-export class Forms {
-  private readonly stored: (Form | undefined)[] = [];
+/** Derives variants and remembers them, so that a transcript's text is read once however many previews are run. */
+export class VariantCache {
+  private readonly stored: (Variant | undefined)[] = [];
   private readonly madeUp = new WeakMap<Entry, Message>();
   private readonly detailsLengths = new WeakMap<Entry, number>();
-  /** A result is often cut again and again, each time from its last form. */
-  private lastRendered: { form: Form; message: Message; blocks: Block[] } | null = null;
+  /** A result is often cut again and again, each time from its last variant. */
+  private lastRendered: { variant: Variant; message: Message; blocks: Block[] } | null = null;
 
   constructor(public readMessage: (entry: Entry) => Message) {}
 
   /** The entry's content as stored. */
-  of(entry: Entry): Form {
+  of(entry: Entry): Variant {
     const known = this.stored[entry.index];
     if (known?.entry === entry) return known;
     while (this.stored.length < entry.index) this.stored.push(undefined);
-    return (this.stored[entry.index] = storedForm(entry));
+    return (this.stored[entry.index] = storedVariant(entry));
   }
 
   /** A message that is in no transcript. Its entry has the index -1. */
-  makeUp(message: Message): Form {
+  makeUp(message: Message): Variant {
     const entry = looseEntry(-1, message);
     this.madeUp.set(entry, message);
-    return storedForm(entry);
+    return storedVariant(entry);
   }
 
   messageOf(entry: Entry): Message {
@@ -101,41 +101,42 @@ export class Forms {
     return length;
   }
 
-  derive(source: Form, edit: Edit): Form {
+  derive(source: Variant, edit: Edit): Variant {
     // One derivation per rule, so that trying setting after setting does not pile them up.
     let known = source.derived;
-    while (known && (known.edit.rule !== edit.rule || (!edit.rule && known.edit.key !== edit.key))) known = known.next;
+    while (known && (known.edit.cause !== edit.cause || (!edit.cause && known.edit.key !== edit.key)))
+      known = known.next;
     if (known?.edit.key === edit.key) return known.result;
 
     const predicted = edit.predict(source.facts);
     if (predicted === source.facts) return source;
-    const result = predicted ? editedForm(source, edit, predicted) : this.deriveFromText(source, edit);
+    const result = predicted ? editedVariant(source, edit, predicted) : this.deriveFromText(source, edit);
     if (known) Object.assign(known, { edit, result });
     else source.derived = { edit, result, next: source.derived };
     return result;
   }
 
-  render(form: Form): Block[] {
-    return this.rendered(form).blocks;
+  render(variant: Variant): Block[] {
+    return this.rendered(variant).blocks;
   }
 
-  private deriveFromText(source: Form, edit: Edit): Form {
+  private deriveFromText(source: Variant, edit: Edit): Variant {
     const { message, blocks } = this.rendered(source);
     const content = edit.apply(blocks, message);
     if (content === blocks) return source;
-    const form = editedForm(source, edit, factsOf({ ...message, content, __openclaw: undefined }));
-    this.lastRendered = { form, message, blocks: content };
-    return form;
+    const variant = editedVariant(source, edit, factsOf({ ...message, content, __openclaw: undefined }));
+    this.lastRendered = { variant, message, blocks: content };
+    return variant;
   }
 
-  private rendered(form: Form): { message: Message; blocks: Block[] } {
+  private rendered(variant: Variant): { message: Message; blocks: Block[] } {
     const edits: Edit[] = [];
-    let start: Form | null = form;
-    for (; start && start !== this.lastRendered?.form; start = start.source) if (start.edit) edits.push(start.edit);
-    const message = start ? this.lastRendered!.message : this.messageOf(form.entry);
-    let blocks = start ? this.lastRendered!.blocks : storedBlocks(message, form.entry.facts!);
+    let start: Variant | null = variant;
+    for (; start && start !== this.lastRendered?.variant; start = start.source) if (start.edit) edits.push(start.edit);
+    const message = start ? this.lastRendered!.message : this.messageOf(variant.entry);
+    let blocks = start ? this.lastRendered!.blocks : storedBlocks(message, variant.entry.facts!);
     for (const edit of edits.reverse()) blocks = edit.apply(blocks, message);
-    this.lastRendered = { form, message, blocks };
+    this.lastRendered = { variant, message, blocks };
     return this.lastRendered;
   }
 }
@@ -147,13 +148,13 @@ export function looseEntry(index: number, message: Message): Entry {
   return { index, id: "", parent: -1, detached: false, storedAt, line: 0, offset: 0, bytes: 0, facts, event: null };
 }
 
-function storedForm(entry: Entry): Form {
+function storedVariant(entry: Entry): Variant {
   return {
     entry,
     index: entry.index,
     facts: entry.facts!,
     state: "intact",
-    rule: null,
+    cause: null,
     path: "",
     source: null,
     edit: null,
@@ -161,15 +162,15 @@ function storedForm(entry: Entry): Form {
   };
 }
 
-function editedForm(source: Form, edit: Edit, facts: Facts): Form {
-  const rule = edit.rule === "cleanup" ? (source.rule ?? edit.rule) : (edit.rule ?? source.rule);
+function editedVariant(source: Variant, edit: Edit, facts: Facts): Variant {
+  const cause = edit.cause === "cleanup" ? (source.cause ?? edit.cause) : (edit.cause ?? source.cause);
   const path = source.path ? `${source.path}>${edit.key}` : edit.key;
   return {
     entry: source.entry,
     index: source.index,
     facts,
-    state: rule ? STATE_AFTER[rule] : "intact",
-    rule,
+    state: cause ? STATE_AFTER[cause] : "intact",
+    cause,
     path,
     source,
     edit,

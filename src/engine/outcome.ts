@@ -1,6 +1,6 @@
 import type { Block, Role } from "../transcript/message";
 import type { Entry, Model, Request, Transcript } from "../transcript/model";
-import type { Outcomes } from "./outcomes";
+import type { OutcomeTable } from "./outcomes";
 import type { Rules } from "./rules";
 import type { Settings } from "./settings";
 
@@ -27,7 +27,7 @@ export const STATES = ["intact", "soft-trimmed", "hard-cleared", "image-replaced
 export type State = (typeof STATES)[number];
 
 /** The rule that gave an entry its state. */
-export type Rule =
+export type EditCause =
   | "soft-trim"
   | "hard-clear"
   | "round-image" // a round replaced its images
@@ -82,7 +82,7 @@ export interface Divergence {
   sharedMessages: number;
   sharedChars: number;
   /** "reverted": a pruned view ended. "repair": sanitising dropped, moved or merged messages. */
-  cause: Rule | "reverted" | "compaction" | "reset" | "branch" | "repair" | "thinking-dropped";
+  cause: EditCause | "reverted" | "compaction" | "reset" | "branch" | "repair" | "thinking-dropped";
 }
 
 /** What one request carried. "Chars" are UTF-16 units of text, thinking and call arguments; images are counted apart. */
@@ -148,7 +148,7 @@ export interface SentEntry {
   role: Role;
   toolName: string;
   state: State;
-  rule: Rule | null;
+  cause: EditCause | null;
   protection: Protection | null;
   /** A snapshot in the transcript shows this state. */
   recorded: boolean;
@@ -182,15 +182,15 @@ export interface SentHistory {
 }
 
 /** An entry's state from a request on. "absent": not in the history, as after a compaction. */
-export interface Change {
+export interface StateChange {
   request: number;
   state: State | "absent";
-  rule: Rule | null;
+  cause: EditCause | null;
   sentChars: number;
 }
 
 /** A recorded round that the assumed settings do not reproduce, or one that they call for in vain. */
-export interface Contradiction {
+export interface RoundMismatch {
   request: number;
   kind: "unexpected-round" | "missing-round" | "different-round";
 }
@@ -206,12 +206,12 @@ export interface Replay {
   readonly transcript: Transcript;
   readonly scenario: Scenario;
   /** One for each of `transcript.requests`. */
-  readonly outcomes: Outcomes;
+  readonly outcomes: OutcomeTable;
   /** Requests at which a round changed something, and distinct results ever sent in each state. */
   readonly totals: { rounds: number; softTrimmed: number; hardCleared: number };
   /** Runs in all, and runs that left a clock marker in the transcript. */
   readonly runs: { total: number; marked: number };
-  readonly contradictions: readonly Contradiction[];
+  readonly mismatches: readonly RoundMismatch[];
   /** The requests at which a snapshot overruled what the assumptions gave. */
   readonly overruled: ReadonlySet<number>;
   /** By the request that ended the pause. Null where the record rules out the pings that the rules call for. */
@@ -219,7 +219,14 @@ export interface Replay {
   /** Takes time in proportion to the changes since the last compaction or reset. */
   historyAt(request: Request): SentHistory;
   /** Every change of one entry's state, from the first request that holds it. Linear in the requests. */
-  changesOf(entry: Entry): Change[];
+  changesOf(entry: Entry): StateChange[];
   /** Each tool result that was ever sent changed, at the first request that changed it. */
-  firstChanges(): { entry: Entry; request: number; state: State; rule: Rule; firstSentAt: number; sentChars: number }[];
+  firstChanges(): {
+    entry: Entry;
+    request: number;
+    state: State;
+    cause: EditCause;
+    firstSentAt: number;
+    sentChars: number;
+  }[];
 }

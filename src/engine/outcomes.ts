@@ -4,7 +4,7 @@ import type { RequestOutcome, Verdict } from "./outcome";
  * Every request's outcome, with a column for each field. A pass over all requests reads the columns that it needs,
  * which is several times faster than walking objects; `at` puts one request's fields together.
  */
-export class Outcomes {
+export class OutcomeTable {
   readonly startsRun: Uint8Array;
   readonly verdict: Verdict[];
   /** NaN while the clock is empty. */

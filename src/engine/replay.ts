@@ -1,14 +1,14 @@
 import type { Snapshot, Transcript } from "../transcript/model";
 import { Engine } from "./engine";
 import { missedDespite, pingsBefore } from "./keep-warm";
-import type { Contradiction, Pings, Replay, Scenario } from "./outcome";
-import { Outcomes } from "./outcomes";
+import type { RoundMismatch, Pings, Replay, Scenario } from "./outcome";
+import { OutcomeTable } from "./outcomes";
 import { perModel } from "./per-model";
 import { asRecorded, previewGuide } from "./replay/guidance";
-import { SendingRecord } from "./replay/record";
+import { SentLog } from "./replay/record";
 import type { Run } from "./replay/runs";
-import { RecordedHistory } from "./replay/sent-history";
-import { contextsOf, formsOf, runsOf, toolNamesOf } from "./replay/shared";
+import { LoggedHistory } from "./replay/sent-history";
+import { historyDeltasOf, variantsOf, runsOf, toolNamesOf } from "./replay/shared";
 import type { Pipeline } from "./request/pipeline";
 import type { Guidance } from "./request/snapshot";
 import { clockKey } from "./routes";
@@ -37,13 +37,13 @@ export function* replayInSteps(
   /** The transcript's markers are those that this view's release would have left. */
   const followsMarkers = asRan || (ranOn?.markerAt === rules.markerAt && keeps !== undefined);
   const { runs, openingClocks } = runsOf(transcript, rules.markerAt, followsMarkers);
-  const { messages, ends, rewinds, snapshots, startedAt, failed } = contextsOf(transcript, scenario);
-  const record = new SendingRecord(entries.length, requests.length);
-  const engine = new Engine(scenario, formsOf(transcript), () => toolNamesOf(transcript), record);
+  const { messages, ends, rewinds, snapshots, startedAt, failed } = historyDeltasOf(transcript, scenario);
+  const record = new SentLog(entries.length, requests.length);
+  const engine = new Engine(scenario, variantsOf(transcript), () => toolNamesOf(transcript), record);
   const guide = past && keeps?.rounds ? previewGuide(scenario, past) : null;
   const clocks = new Map<string, number>();
-  const outcomes = new Outcomes(requests.length);
-  const contradictions: Contradiction[] = [];
+  const outcomes = new OutcomeTable(requests.length);
+  const contradictions: RoundMismatch[] = [];
   const overruled = new Set<number>();
   const pings = new Map<number, Pings | null>();
   const markedRuns = runs.reduce((count, run) => count + Number(run.marked), 0);
@@ -139,7 +139,7 @@ export function* replayInSteps(
     outcomes,
     totals: { rounds, softTrimmed: record.results.softTrimmed, hardCleared: record.results.hardCleared },
     runs: { total: runs.length, marked: markedRuns },
-    contradictions,
+    mismatches: contradictions,
     overruled,
     pings,
     ...lookupsIn(record, engine.pipeline),
@@ -147,12 +147,9 @@ export function* replayInSteps(
 }
 
 /** Made apart from `replay`, whose closures would keep the whole engine alive. */
-function lookupsIn(
-  record: SendingRecord,
-  pipeline: Pipeline,
-): Pick<Replay, "historyAt" | "changesOf" | "firstChanges"> {
+function lookupsIn(record: SentLog, pipeline: Pipeline): Pick<Replay, "historyAt" | "changesOf" | "firstChanges"> {
   return {
-    historyAt: ({ index }) => new RecordedHistory(record, pipeline, index),
+    historyAt: ({ index }) => new LoggedHistory(record, pipeline, index),
     changesOf: (entry) => record.changesOf(entry),
     firstChanges: () => record.results.firstChanges,
   };

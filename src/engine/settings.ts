@@ -26,7 +26,7 @@ export interface Settings {
   supportsPromptCacheKey: boolean | null;
   compaction: CompactionSettings;
   /** No OpenClaw release has these two; they are offered as a comparison. */
-  pruning: HistoryStrategy | null;
+  historyStrategy: HistoryStrategy | null;
   toolResultTrimming: ResultTrimming | null;
 }
 
@@ -92,7 +92,7 @@ export const DEFAULT_SETTINGS: Settings = {
     identifierPolicy: "strict",
     memoryFlush: { enabled: true, softThresholdTokens: 4000, forceFlushTranscriptBytes: 2 * 1024 * 1024 },
   },
-  pruning: null,
+  historyStrategy: null,
   toolResultTrimming: null,
 };
 

@@ -30,7 +30,7 @@ export function sizeOf(facts: Facts, rules: Rules): number {
 }
 
 /** A message's tokens as OpenClaw reckons them outside pruning, where a summary counts by its text. */
-export function tokensOf(facts: Facts, weights: WeightSet): number {
+export function openClawTokens(facts: Facts, weights: WeightSet): number {
   const size = charsOf(facts) + (facts.extraWeight?.[weights] ?? 0) + imagesOf(facts) * IMAGE_SIZE;
   return Math.ceil(size / CHARS_PER_TOKEN);
 }

@@ -6,7 +6,7 @@ import { withoutLinks } from "./plain-text";
 import { ReadOnlyDocuments } from "./read-only-documents";
 import { SessionMemory } from "./session-memory";
 import { Ended, WorkerClient } from "./worker-client";
-import type { Failure, News } from "./worker/messages";
+import type { Failure, WorkerEvent } from "./worker/messages";
 
 /** What the editor and the Sessions view share. */
 export class Host {
@@ -29,7 +29,7 @@ export class Host {
     return vscode.Uri.file(file).path.startsWith(`${vscode.Uri.file(this.asset("sample").fsPath).path}/`);
   }
 
-  startWorker(onNews?: (news: News) => void): WorkerClient {
+  startWorker(onNews?: (news: WorkerEvent) => void): WorkerClient {
     const script = this.asset("dist/worker.js").fsPath;
     return new WorkerClient(
       { script, bundle: vscode.l10n.bundle, explain: (failure) => this.explain(failure) },

@@ -1,10 +1,10 @@
 import type { Memento } from "vscode";
-import type { Typed } from "../inspection/protocol";
+import type { SettingInputs } from "../inspection/protocol";
 
 const FORMAT = 1;
 
 export interface Remembered {
-  assume: Typed;
+  assume: SettingInputs;
   /** A config file that the user chose. */
   config?: string;
 }

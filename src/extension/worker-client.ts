@@ -2,7 +2,7 @@ import { Worker } from "node:worker_threads";
 import { InputError } from "../text/errors";
 import { t } from "../text/translate";
 import { failureOf } from "./failure";
-import type { Call, CallName, Calls, Failure, FromWorker, News, WorkerData } from "./worker/messages";
+import type { Call, CallName, Calls, Failure, FromWorker, WorkerEvent, WorkerData } from "./worker/messages";
 
 export interface WorkerSetup extends WorkerData {
   script: string;
@@ -22,7 +22,7 @@ export class WorkerClient {
 
   constructor(
     private readonly setup: WorkerSetup,
-    private readonly onNews: (news: News) => void = () => {},
+    private readonly onNews: (news: WorkerEvent) => void = () => {},
   ) {
     this.worker = new Worker(setup.script, { workerData: { bundle: setup.bundle } satisfies WorkerData });
     this.worker.on("message", (message: FromWorker) => this.receive(message));

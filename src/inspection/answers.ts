@@ -6,7 +6,7 @@ import type { Source } from "../config/types";
 import type { State } from "../engine/outcome";
 import type { Role } from "../transcript/message";
 import type { Cost } from "../transcript/model";
-import type { Axis, RowFilter, Typed } from "./protocol";
+import type { Axis, RowFilter, SettingInputs } from "./protocol";
 
 export interface Overview {
   title: string;
@@ -22,7 +22,7 @@ export interface Overview {
   dearestRequest: number | null;
   notices: string[];
   /** Assumptions that the record contradicts. */
-  contradictions: { sentence: string; assume: Typed | null }[];
+  contradictions: { sentence: string; assume: SettingInputs | null }[];
   roundsDisagree: boolean;
   /** What is assumed to have run, with `release`, `route` and `window`; then the same keys as previewed. */
   assumed: Field[];
@@ -40,7 +40,7 @@ export interface Overview {
   /** On this route ttl and hard clear do nothing. */
   serverSide: boolean;
   /** A preview to offer where pruning never ran. */
-  tryPruning: Typed | null;
+  tryPruning: SettingInputs | null;
   effect: Effect | null;
   branches: { leaf: number; label: string }[];
   /** Where the chosen branch ends now; null if none is chosen, or it is gone. */
@@ -121,7 +121,7 @@ export type Move =
   | "nextRound"
   | "nextMiss";
 
-export interface Step {
+export interface RequestDetail {
   request: number;
   /** Its place among the requests being stepped through. */
   position: number;
@@ -237,7 +237,7 @@ export interface RequestRow {
 
 export interface Recommendation {
   sentence: string;
-  set: Typed | null;
+  set: SettingInputs | null;
   curve: { ttl: string; ttlMs: number; saving: number; belowLifetime: boolean }[];
 }
 

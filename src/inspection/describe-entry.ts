@@ -1,4 +1,4 @@
-import type { Change, Protection, RequestOutcome, Rule, Scenario, SentEntry, State } from "../engine/outcome";
+import type { StateChange, Protection, RequestOutcome, EditCause, Scenario, SentEntry, State } from "../engine/outcome";
 import { formatCount, formatPercent } from "../text/format";
 import { t } from "../text/translate";
 import type { Role } from "../transcript/message";
@@ -21,7 +21,7 @@ export function roleLabel(role: Role): string {
   }
 }
 
-function describeRule(rule: Rule, { settings }: Scenario): string {
+function describeRule(rule: EditCause, { settings }: Scenario): string {
   const { softTrim, hardClearRatio } = settings;
   switch (rule) {
     case "soft-trim":
@@ -82,7 +82,7 @@ function describeProtection(protection: Protection, tool: string, { settings }: 
 
 /** Why an entry was changed or spared at a request. */
 export function describeEntry(sent: SentEntry, outcome: RequestOutcome, scenario: Scenario): string[] {
-  const { entry, role, rule, protection, storedChars } = sent;
+  const { entry, role, cause: rule, protection, storedChars } = sent;
   if (!entry) return [t("The call has no stored result, so OpenClaw sends this stand-in.")];
   const sentences = rule ? [describeRule(rule, scenario)] : [];
   if (rule)
@@ -110,7 +110,7 @@ export function describeEntry(sent: SentEntry, outcome: RequestOutcome, scenario
   ];
 }
 
-export function describeChange({ state, sentChars }: Pick<Change, "state" | "sentChars">): string {
+export function describeChange({ state, sentChars }: Pick<StateChange, "state" | "sentChars">): string {
   const chars = formatCount(sentChars);
   const sentences: Record<State | "absent", string> = {
     intact: t("sent whole"),

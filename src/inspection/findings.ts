@@ -2,7 +2,7 @@ import { compactionFindings } from "../analysis/compaction/findings";
 import { findings, rankFindings } from "../analysis/findings";
 import { missingMarkers } from "../analysis/findings/gates";
 import type { Finding } from "../analysis/model";
-import type { Overrides, Trap } from "../config/types";
+import type { Overrides, SettingWarning } from "../config/types";
 import type { View } from "./inspection";
 
 export interface ViewFinding extends Finding {
@@ -10,11 +10,11 @@ export interface ViewFinding extends Finding {
   fix?: Overrides;
 }
 
-export const isContradiction = (trap: Trap): boolean => trap.id.endsWith("-contradicted");
+export const isContradiction = (trap: SettingWarning): boolean => trap.id.endsWith("-contradicted");
 
 /** What the analysis found and what is amiss in the settings, the worst first. */
 export function findingsOf({ shown: { analysis, resolution } }: View): ViewFinding[] {
-  const traps = resolution.traps().filter((trap) => !isContradiction(trap));
+  const traps = resolution.warnings().filter((trap) => !isContradiction(trap));
   const fromSettings = traps.map(({ id, sentence, fix }): ViewFinding => ({
     id,
     severity: "medium",

@@ -11,12 +11,12 @@ const USUAL_WINDOWS = [1_000_000, 400_000, 200_000, 128_000, 100_000, 64_000, 48
 const MOST_TRIALS = 16;
 
 /** Where the recorded rounds contradict the assumptions: says so, and looks for a ttl and window that fit. */
-export async function findFit(
+export async function suggestAssumptions(
   inspection: Inspection,
   view: View,
 ): Promise<{ sentence: string; assume: Overrides | null } | null> {
   const { replay } = view.asRan.analysis;
-  const [first] = replay.contradictions;
+  const [first] = replay.mismatches;
   if (!first) return null;
   const problem = t(
     "The pruning that the transcript records is shown, but the assumed settings do not reproduce it, first at request {0}.",
@@ -24,7 +24,7 @@ export async function findFit(
   );
   for (const correction of corrections(replay).slice(0, MOST_TRIALS)) {
     await pause();
-    if (inspection.replay({ assume: { ...view.assume, ...correction } }, "as-ran").contradictions.length > 0) continue;
+    if (inspection.replay({ assume: { ...view.assume, ...correction } }, "as-ran").mismatches.length > 0) continue;
     const values = Object.entries(correction).map(
       ([key, value]) => `${key} ${typeof value === "number" ? formatCount(value) : value}`,
     );
@@ -44,7 +44,7 @@ function corrections(replay: Replay): Overrides[] {
 }
 
 /** No round comes before the ttl is up. Null stands for the assumed value. */
-function likelyTtls({ outcomes, scenario, contradictions }: Replay): (string | null)[] {
+function likelyTtls({ outcomes, scenario, mismatches: contradictions }: Replay): (string | null)[] {
   const shortestIdle = outcomes.idleMs.reduce(
     (least, idleMs, request) => (outcomes.round[request] && idleMs < least ? idleMs : least),
     Infinity,

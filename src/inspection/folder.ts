@@ -45,7 +45,7 @@ export async function sessionCosts({ file, id }: ListedSession, config?: string)
 }
 
 export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
-  const scales = new Scales({ assume });
+  const scales = new FolderAdvisor({ assume });
   await scales.add(inspection);
   return { ...scales.read([]), notices: noticesOf(inspection) };
 }
@@ -53,7 +53,7 @@ export async function adviseSession(inspection: Inspection, assume: Overrides = 
 /** Weighs the sessions together, one open at a time. It fails only if none can be read. */
 export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
   const { config, signal, onProgress } = options;
-  const scales = new Scales(options);
+  const scales = new FolderAdvisor(options);
   const failures: { file: string; error: Error }[] = [];
   for (const [done, { file, id }] of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt).entries()) {
     onProgress?.(done, sessions.length);
@@ -78,7 +78,7 @@ const identityOf = ({ entry, startedAt, usage }: Request): string =>
   `${entry.id} ${startedAt} ${usage?.promptTokens} ${usage?.output}`;
 
 /** Weighs settings over the sessions that are added, counting each request once. */
-class Scales {
+class FolderAdvisor {
   private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
   private readonly notices = new Set<string>();

@@ -10,7 +10,7 @@ import type { Config, Overrides, Resolution } from "../config/types";
 import { withVariables } from "../config/variables";
 import type { Replay } from "../engine/outcome";
 import { replay } from "../engine/replay";
-import { inheritForms } from "../engine/replay/shared";
+import { inheritVariants } from "../engine/replay/shared";
 import {
   openTranscript,
   type Change,
@@ -39,7 +39,7 @@ export interface ViewInputs {
 }
 
 /** One set of settings and what follows from it. */
-export interface Reading {
+export interface AnalysedView {
   resolution: Resolution;
   analysis: Analysis;
 }
@@ -47,9 +47,9 @@ export interface Reading {
 export interface View {
   assume: Overrides;
   set: Overrides;
-  asRan: Reading;
+  asRan: AnalysedView;
   /** The preview if there is one, else `asRan`. */
-  shown: Reading;
+  shown: AnalysedView;
 }
 
 /** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
@@ -164,7 +164,7 @@ export class Inspection {
   async refresh(): Promise<Change> {
     const earlier = this.transcript;
     const change = await this.source.refresh();
-    if (change === "appended") inheritForms(earlier, this.transcript);
+    if (change === "appended") inheritVariants(earlier, this.transcript);
     // A file that is gone may have had its last lines read just now.
     if (change !== "unchanged") this.forget();
     return change;

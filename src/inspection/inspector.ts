@@ -7,11 +7,11 @@ import { remembered } from "../transcript/remembered";
 import type { Recommendation } from "./answers";
 import { requestsCsv } from "./csv";
 import { findingsOf } from "./findings";
-import { findFit } from "./fit";
-import type { Inspection, Reading, View } from "./inspection";
+import { suggestAssumptions } from "./fit";
+import type { Inspection, AnalysedView, View } from "./inspection";
 import { markdownReport } from "./markdown";
 import { pause } from "./pause";
-import type { AnswerTo, Lens, ParamsOf, QuestionName } from "./protocol";
+import type { AnswerTo, ViewParams, ParamsOf, QuestionName } from "./protocol";
 import { edit, snippet } from "./questions/config";
 import { entry, record, texts } from "./questions/entry";
 import { overview } from "./questions/overview";
@@ -19,24 +19,24 @@ import { rows } from "./questions/rows";
 import { step } from "./questions/step";
 import { compaction, compactions, composition, requests } from "./questions/tables";
 import { timeline } from "./questions/timeline";
-import type { Scene } from "./scene";
+import type { QuestionContext } from "./scene";
 import { Search } from "./search";
-import { Track } from "./track";
-import { toTyped, understand } from "./typed";
+import { BranchRequests } from "./track";
+import { toInputs, parseInputs } from "./typed";
 
 type Handlers = {
-  [Name in QuestionName]: (scene: Scene, params: ParamsOf<Name>) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
+  [Name in QuestionName]: (scene: QuestionContext, params: ParamsOf<Name>) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
 };
 
 const rankedFindings = remembered((view: View) =>
-  findingsOf(view).map(({ fix, ...finding }) => ({ ...finding, preview: fix && toTyped(fix) })),
+  findingsOf(view).map(({ fix, ...finding }) => ({ ...finding, preview: fix && toInputs(fix) })),
 );
 
 /** Answers the questions of the protocol about one inspection. */
-export class Inspector {
+export class QuestionHandler {
   private search: { running: Search; firstEntry: Entry | undefined } | null = null;
-  private track: { asRan: Reading; branch: number | null; track: Track } | null = null;
-  private advice: { asRan: Reading; result: Promise<Recommendation> } | null = null;
+  private track: { asRan: AnalysedView; branch: number | null; track: BranchRequests } | null = null;
+  private advice: { asRan: AnalysedView; result: Promise<Recommendation> } | null = null;
 
   private newestPreview = "";
 
@@ -57,8 +57,8 @@ export class Inspector {
     findings: ({ view }) => rankedFindings(view),
     advice: ({ view }) => this.adviceOn(view),
     fit: async ({ inspection, view }) => {
-      const fit = await findFit(inspection, view);
-      return fit && { sentence: fit.sentence, assume: fit.assume && toTyped(fit.assume) };
+      const fit = await suggestAssumptions(inspection, view);
+      return fit && { sentence: fit.sentence, assume: fit.assume && toInputs(fit.assume) };
     },
     markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices, inspection.config),
     csv: ({ view }) => requestsCsv(view),
@@ -66,14 +66,22 @@ export class Inspector {
 
   constructor(private readonly inspection: Inspection) {}
 
-  async answer<Name extends QuestionName>(name: Name, lens: Lens, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
+  async answer<Name extends QuestionName>(
+    name: Name,
+    lens: ViewParams,
+    params: ParamsOf<Name>,
+  ): Promise<AnswerTo<Name>> {
     const { inspection } = this;
-    const { assume, set, errors } = understand(inspection, lens);
+    const { assume, set, errors } = parseInputs(inspection, lens);
     const preview = JSON.stringify([assume, set]);
     if (Object.keys(set).length > 0) this.newestPreview = preview;
     const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
     if (this.track?.asRan !== view.asRan || this.track.branch !== lens.branch) {
-      this.track = { asRan: view.asRan, branch: lens.branch, track: new Track(inspection.transcript, lens.branch) };
+      this.track = {
+        asRan: view.asRan,
+        branch: lens.branch,
+        track: new BranchRequests(inspection.transcript, lens.branch),
+      };
     }
     return this.handlers[name]({ inspection, view, errors, track: this.track.track }, params);
   }
@@ -112,7 +120,7 @@ export class Inspector {
     const { sentence, recommendation, curve } = advisor.advice();
     return {
       sentence,
-      set: recommendation && toTyped(recommendation.set),
+      set: recommendation && toInputs(recommendation.set),
       curve: curve.map(({ saving, ...point }) => ({ ...point, saving: saving.value })),
     };
   }

@@ -1,4 +1,4 @@
-import { tokensOf } from "../analysis/composition";
+import { estimatedTokens } from "../analysis/composition";
 import type { Analysis } from "../analysis/model";
 import { STATES, type SentHistory } from "../engine/outcome";
 import type { Request } from "../transcript/model";
@@ -8,7 +8,7 @@ import { remembered } from "../transcript/remembered";
 export const Flag = { state: 7, result: 8, protected: 16 } as const;
 
 /** One request's history as columns, for filtering, sorting and drawing without an object per entry. */
-export interface Listing {
+export interface PromptColumns {
   request: Request;
   history: SentHistory;
   /** The entry's index, or -1 for a stand-in. */
@@ -29,9 +29,9 @@ const KEPT_LISTINGS = 8;
 const LARGE = 1e6;
 const SHARED_COLUMNS = ["entries", "flags", "storedChars", "sentChars", "storedImages", "sentImages"] as const;
 
-const listingsOf = remembered((_: Analysis) => new Map<Request, Listing>());
+const listingsOf = remembered((_: Analysis) => new Map<Request, PromptColumns>());
 
-export function listingOf(analysis: Analysis, request: Request): Listing {
+export function listingOf(analysis: Analysis, request: Request): PromptColumns {
   const listings = listingsOf(analysis);
   const listing = listings.get(request) ?? list(analysis, request, nearestTo(request, listings));
   listings.delete(request);
@@ -40,16 +40,16 @@ export function listingOf(analysis: Analysis, request: Request): Listing {
   return listing;
 }
 
-function nearestTo({ index }: Request, listings: Map<Request, Listing>): Listing | undefined {
-  const distance = ({ request }: Listing): number => Math.abs(request.index - index);
+function nearestTo({ index }: Request, listings: Map<Request, PromptColumns>): PromptColumns | undefined {
+  const distance = ({ request }: PromptColumns): number => Math.abs(request.index - index);
   return [...listings.values()].sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /** Starts from a copy of a nearby listing, since requests differ from their neighbours in few entries. */
-function list(analysis: Analysis, request: Request, nearby: Listing | undefined): Listing {
+function list(analysis: Analysis, request: Request, nearby: PromptColumns | undefined): PromptColumns {
   const history = analysis.replay.historyAt(request);
   const { length } = history;
-  const listing: Listing = {
+  const listing: PromptColumns = {
     request,
     history,
     entries: new Int32Array(length),
@@ -71,7 +71,7 @@ function list(analysis: Analysis, request: Request, nearby: Listing | undefined)
   return listing;
 }
 
-function fill(listing: Listing, position: number): void {
+function fill(listing: PromptColumns, position: number): void {
   const sent = listing.history.at(position);
   const isProtected = sent.protection !== null && sent.protection !== "projection-lost";
   listing.entries[position] = sent.entry?.index ?? -1;
@@ -85,10 +85,10 @@ function fill(listing: Listing, position: number): void {
   listing.sentImages[position] = sent.sentImages;
 }
 
-function estimateTokens(listing: Listing, analysis: Analysis): void {
+function estimateTokens(listing: PromptColumns, analysis: Analysis): void {
   const { request, stored, sent, storedChars, sentChars, storedImages, sentImages } = listing;
-  const perChar = tokensOf(analysis, request.index, LARGE, 0) / LARGE;
-  const perImage = tokensOf(analysis, request.index, 0, 1);
+  const perChar = estimatedTokens(analysis, request.index, LARGE, 0) / LARGE;
+  const perImage = estimatedTokens(analysis, request.index, 0, 1);
   for (let position = 0; position < stored.length; position++) {
     stored[position] = storedChars[position] * perChar + storedImages[position] * perImage;
     sent[position] = sentChars[position] * perChar + sentImages[position] * perImage;
@@ -96,7 +96,7 @@ function estimateTokens(listing: Listing, analysis: Analysis): void {
 }
 
 /** Finds entries in a listing. */
-export const positionsIn = remembered(({ entries }: Listing): ((entry: number) => number) => {
+export const positionsIn = remembered(({ entries }: PromptColumns): ((entry: number) => number) => {
   // A history's entries lie close together in the transcript.
   let lowest = 2 ** 30;
   let highest = -1;
@@ -114,7 +114,7 @@ export const positionsIn = remembered(({ entries }: Listing): ((entry: number) =
 export const Difference = { none: 0, new: 1, changed: 2 } as const;
 
 /** By position, how a listing differs from that of the request before. */
-export function differences(now: Listing, before: Listing | null): Uint8Array {
+export function differences(now: PromptColumns, before: PromptColumns | null): Uint8Array {
   const result = new Uint8Array(now.entries.length).fill(Difference.new);
   if (!before) return result;
   for (let position = 0; position < result.length; position++) {

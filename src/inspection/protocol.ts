@@ -10,17 +10,17 @@ import type {
   Recommendation,
   RequestRow,
   Rows,
-  Step,
+  RequestDetail,
   Timeline,
 } from "./answers";
 
 /** Values by key, as the user typed them. */
-export type Typed = Record<string, string>;
+export type SettingInputs = Record<string, string>;
 
 /** What the user is looking at. Every question carries it, so the worker holds no state of the page. */
-export interface Lens {
-  assume: Typed;
-  set: Typed;
+export interface ViewParams {
+  assume: SettingInputs;
+  set: SettingInputs;
   /** The leaf of the chosen branch, or null for every request. */
   branch: number | null;
 }
@@ -52,20 +52,26 @@ export interface Page {
 
 /** What the webview may ask. A `request` of null, or one that does not exist, means the last. */
 export interface Questions {
-  overview(lens: Lens, params: object): Overview;
+  overview(lens: ViewParams, params: object): Overview;
   /** `range` is in the axis's units, or null for all. */
-  timeline(lens: Lens, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
-  step(lens: Lens, params: { request: number | null }): Step | null;
-  rows(lens: Lens, params: Page & { request: number | null; filter: RowFilter; order: RowOrder; query: string }): Rows;
-  entry(lens: Lens, params: { request: number | null; entry: number; query: string }): EntryDetail | null;
-  requests(lens: Lens, params: Page & { order: RequestOrder }): { total: number; offset: number; rows: RequestRow[] };
-  findings(lens: Lens, params: object): (Finding & { preview?: Typed })[];
+  timeline(lens: ViewParams, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
+  step(lens: ViewParams, params: { request: number | null }): RequestDetail | null;
+  rows(
+    lens: ViewParams,
+    params: Page & { request: number | null; filter: RowFilter; order: RowOrder; query: string },
+  ): Rows;
+  entry(lens: ViewParams, params: { request: number | null; entry: number; query: string }): EntryDetail | null;
+  requests(
+    lens: ViewParams,
+    params: Page & { order: RequestOrder },
+  ): { total: number; offset: number; rows: RequestRow[] };
+  findings(lens: ViewParams, params: object): (Finding & { preview?: SettingInputs })[];
   /** A correction of the assumptions that makes the replay agree with the recorded rounds. */
-  fit(lens: Lens, params: object): { sentence: string; assume: Typed | null } | null;
-  advice(lens: Lens, params: object): Recommendation;
-  composition(lens: Lens, params: { request: number | null }): Composition | null;
-  compactions(lens: Lens, params: Page & { request: number | null }): Compactions;
-  compaction(lens: Lens, params: { entry: number }): CompactionDetail | null;
+  fit(lens: ViewParams, params: object): { sentence: string; assume: SettingInputs | null } | null;
+  advice(lens: ViewParams, params: object): Recommendation;
+  composition(lens: ViewParams, params: { request: number | null }): Composition | null;
+  compactions(lens: ViewParams, params: Page & { request: number | null }): Compactions;
+  compaction(lens: ViewParams, params: { entry: number }): CompactionDetail | null;
 }
 
 /** Sentences on the previewed settings that are not written, and on what to know of those that are. */
@@ -77,10 +83,10 @@ export interface Remarks {
 /** What only the host asks, in order to carry out an `Action`. */
 export interface HostQuestions {
   /** JSON5 for openclaw.json, and YAML for the comparison settings. Either may be empty. */
-  snippet(lens: Lens, params: object): Remarks & { config: string; yaml: string };
+  snippet(lens: ViewParams, params: object): Remarks & { config: string; yaml: string };
   /** `unsaved` holds the text of config files that are open and changed, by path. `pinned` is to join `assume`. */
   edit(
-    lens: Lens,
+    lens: ViewParams,
     params: { unsaved: Record<string, string> },
   ): Remarks & {
     /** The keys that can be written, whether or not the config has their values already. */
@@ -90,13 +96,16 @@ export interface HostQuestions {
     /** The strings among the values written, which are no secret. */
     texts: string[];
     edits: { file: string; before: string; after: string }[];
-    pinned: Typed;
+    pinned: SettingInputs;
   };
-  markdown(lens: Lens, params: object): string;
-  csv(lens: Lens, params: object): string;
-  texts(lens: Lens, params: { request: number | null; entry: number }): { title: string; stored: string; sent: string };
+  markdown(lens: ViewParams, params: object): string;
+  csv(lens: ViewParams, params: object): string;
+  texts(
+    lens: ViewParams,
+    params: { request: number | null; entry: number },
+  ): { title: string; stored: string; sent: string };
   /** The entry's line, and its record laid out for reading, for a source that a text editor cannot show. */
-  record(lens: Lens, params: { entry: number }): { line: number; text: string };
+  record(lens: ViewParams, params: { entry: number }): { line: number; text: string };
 }
 
 type AnyQuestions = Questions & HostQuestions;
@@ -105,16 +114,16 @@ export type ParamsOf<Name extends QuestionName> = Parameters<AnyQuestions[Name]>
 export type AnswerTo<Name extends QuestionName> = ReturnType<AnyQuestions[Name]>;
 
 export type Action =
-  | { name: "copyConfig" | "applyConfig" | "copyReport" | "exportCsv"; lens: Lens }
-  | { name: "showDiff"; lens: Lens; request: number | null; entry: number }
-  | { name: "showLine"; lens: Lens; entry: number }
+  | { name: "copyConfig" | "applyConfig" | "copyReport" | "exportCsv"; lens: ViewParams }
+  | { name: "showDiff"; lens: ViewParams; request: number | null; entry: number }
+  | { name: "showLine"; lens: ViewParams; entry: number }
   /** Corrections are remembered per session, by the host. */
-  | { name: "saveAssumptions"; assume: Typed }
+  | { name: "saveAssumptions"; assume: SettingInputs }
   | { name: "openSession"; session: string }
   | { name: "chooseConfig" | "reopenAsText" | "cancel" | "retry" };
 
 export type Question = {
-  [Name in keyof Questions]: { name: Name; lens: Lens; params: ParamsOf<Name> };
+  [Name in keyof Questions]: { name: Name; lens: ViewParams; params: ParamsOf<Name> };
 }[keyof Questions];
 
 export type Reply = { value: unknown } | { refusal: string };
@@ -153,7 +162,7 @@ export type PageCommand = (typeof PAGE_COMMANDS)[number];
 export type Status =
   | { phase: "loading"; doneBytes: number; totalBytes: number }
   /** `revision` grows whenever answers may have changed. `gone`: the file has been moved or deleted. */
-  | { phase: "open"; revision: number; session: string; assume: Typed; gone: boolean; canOpenAsText: boolean }
+  | { phase: "open"; revision: number; session: string; assume: SettingInputs; gone: boolean; canOpenAsText: boolean }
   | { phase: "cancelled" | "failed"; message: string; canOpenAsText: boolean };
 
 export type ToWebview =

@@ -16,7 +16,7 @@ import { mapStrings } from "../text/strings";
 import { t } from "../text/translate";
 import { describeMethod } from "./describe-method";
 import { findingsOf, isContradiction } from "./findings";
-import { findFit } from "./fit";
+import { suggestAssumptions } from "./fit";
 import type { Inspection, View, ViewInputs } from "./inspection";
 import type { CompactionReport, Report } from "./report-shape";
 
@@ -42,12 +42,12 @@ export async function contradictionsOf(
   inputs: ViewInputs,
   replay: Replay,
 ): Promise<Report["contradictions"]> {
-  const traps = inspection.resolve(inputs).asRan.traps().filter(isContradiction);
+  const traps = inspection.resolve(inputs).asRan.warnings().filter(isContradiction);
   const contradictions: Report["contradictions"] = traps.map(({ sentence, fix }) => ({
     sentence,
     assume: fix ?? null,
   }));
-  const fit = replay.contradictions.length > 0 && (await findFit(inspection, await inspection.view(inputs)));
+  const fit = replay.mismatches.length > 0 && (await suggestAssumptions(inspection, await inspection.view(inputs)));
   return fit ? [...contradictions, fit] : contradictions;
 }
 

@@ -46,7 +46,7 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
       sentence: describeMiss(analysis, index)!,
     },
     serverSideEstimate: serverSideEstimate(analysis, index),
-    log: pruneLog(outcome, scenario.settings.pruning, transcript.info.id),
+    log: pruneLog(outcome, scenario.settings.historyStrategy, transcript.info.id),
   };
 }
 

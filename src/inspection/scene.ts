@@ -1,11 +1,11 @@
 import type { Inspection, View } from "./inspection";
-import type { Track } from "./track";
-import type { Understood } from "./typed";
+import type { BranchRequests } from "./track";
+import type { ParsedInputs } from "./typed";
 
 /** What a question is asked about. */
-export interface Scene {
+export interface QuestionContext {
   inspection: Inspection;
   view: View;
-  track: Track;
-  errors: Understood["errors"];
+  track: BranchRequests;
+  errors: ParsedInputs["errors"];
 }

@@ -19,7 +19,7 @@ function currentLeaf(transcript: Transcript, chosen: number): number | null {
 }
 
 /** The requests being stepped through: all of a transcript's, or those of one branch. */
-export class Track {
+export class BranchRequests {
   readonly leaf: number | null;
   readonly requests: readonly Request[];
   private times: Float64Array | null = null;

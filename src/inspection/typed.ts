@@ -3,22 +3,22 @@ import { canBeUnset, formatValue, parseOverride } from "../config/overrides";
 import type { Overrides } from "../config/types";
 import { UsageError } from "../text/errors";
 import type { Inspection } from "./inspection";
-import type { Lens, Typed } from "./protocol";
+import type { ViewParams, SettingInputs } from "./protocol";
 
 export type Errors = Record<string, string>;
 
-export interface Understood {
+export interface ParsedInputs {
   assume: Overrides;
   set: Overrides;
   /** By key, why a typed value is left out. */
   errors: { assume: Errors; set: Errors };
 }
 
-export const toTyped = (overrides: Overrides): Typed =>
+export const toInputs = (overrides: Overrides): SettingInputs =>
   Object.fromEntries(Object.entries(overrides).map(([key, value]) => [key, formatValue(value)]));
 
 /** Reads what the user typed. A value that is invalid, as most are halfway through typing, is set aside. */
-export function understand(inspection: Inspection, lens: Lens): Understood {
+export function parseInputs(inspection: Inspection, lens: ViewParams): ParsedInputs {
   const errors = { assume: {}, set: {} };
   // A blank correction keeps a key unset in the session's past after the config has gained it.
   const unset = Object.entries(lens.assume).filter(([key, text]) => text === "" && canBeUnset(key));
@@ -33,7 +33,7 @@ export function understand(inspection: Inspection, lens: Lens): Understood {
 }
 
 function usable(
-  typed: Typed,
+  typed: SettingInputs,
   errors: Errors,
   check: (values: Overrides) => unknown,
   values: Overrides = {},

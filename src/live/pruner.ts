@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { resolveLive, type LiveSettings } from "../config/live";
 import { Engine } from "../engine/engine";
-import { Forms, looseEntry, type Form } from "../engine/form";
+import { VariantCache, looseEntry, type Variant } from "../engine/form";
 import type { ContextManagement, Round, Route, Verdict } from "../engine/outcome";
 import { pruneLog } from "../engine/prune-log";
-import type { Cell } from "../engine/request/cell";
+import type { PromptItem } from "../engine/request/cell";
 import { clockKey } from "../engine/routes";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
@@ -69,10 +69,10 @@ export function createPruner(options: PrunerOptions): Pruner {
 
   const fed: Given[] = [];
   const givenOf = new WeakMap<Entry, Given>();
-  const editedMessages = new WeakMap<Form, object>();
+  const editedMessages = new WeakMap<Variant, object>();
   const toolNames = new Set(options.tools);
-  const forms = new Forms((entry) => givenOf.get(entry)!.message);
-  const engine = new Engine({ rules, route, settings, windowOf: () => window }, forms, () => toolNames);
+  const variants = new VariantCache((entry) => givenOf.get(entry)!.message);
+  const engine = new Engine({ rules, route, settings, windowOf: () => window }, variants, () => toolNames);
   const key = clockKey(model.provider, model.id, rules);
   const markers = { ...state?.markers };
   let run = state?.run ? { ...state.run } : null;
@@ -95,35 +95,35 @@ export function createPruner(options: PrunerOptions): Pruner {
       givenOf.set(entry, given);
       fed.push(given);
       for (const { name } of entry.facts!.calls) toolNames.add(name);
-      engine.append(forms.of(entry));
+      engine.append(variants.of(entry));
     }
     return known;
   }
 
-  function messageOf({ sent, slot }: Cell): object {
-    const { entry } = slot.form;
-    const original = entry.index < 0 ? forms.messageOf(entry) : fed[entry.index].original;
+  function messageOf({ sent, source }: PromptItem): object {
+    const { entry } = source.variant;
+    const original = entry.index < 0 ? variants.messageOf(entry) : fed[entry.index].original;
     if (!sent.edit) return original;
-    if (!editedMessages.has(sent)) editedMessages.set(sent, { ...original, content: forms.render(sent) });
+    if (!editedMessages.has(sent)) editedMessages.set(sent, { ...original, content: variants.render(sent) });
     return editedMessages.get(sent)!;
   }
 
-  function messagesOf(cells: readonly Cell[]): object[] {
+  function messagesOf(items: readonly PromptItem[]): object[] {
     const messages: object[] = [];
-    for (let position = 0; position < cells.length; position++) {
-      if (cells[position].sent.state === "dropped") {
-        const original = fed[cells[position].slot.form.entry.index]?.original;
+    for (let position = 0; position < items.length; position++) {
+      if (items[position].sent.state === "dropped") {
+        const original = fed[items[position].source.variant.entry.index]?.original;
         if (original && isSystem(original as Message)) messages.push(original);
         continue;
       }
       const first = position;
-      while (cells[position + 1]?.slot.joinsPrevious) position++;
-      const message = messageOf(cells[position]);
+      while (items[position + 1]?.source.joinsPrevious) position++;
+      const message = messageOf(items[position]);
       if (first === position) messages.push(message);
       else
         messages.push({
           ...message,
-          content: cells.slice(first, position + 1).flatMap(({ sent }) => forms.render(sent)),
+          content: items.slice(first, position + 1).flatMap(({ sent }) => variants.render(sent)),
         });
     }
     return messages;
@@ -144,18 +144,18 @@ export function createPruner(options: PrunerOptions): Pruner {
       }
       if (unrestored) {
         engine.history.catchUp();
-        restoreResults(unrestored, engine.history.slots, forms);
+        restoreResults(unrestored, engine.history.items, variants);
         unrestored = null;
       }
       engine.clock = run.clock;
-      const { outcome, draft } = engine.prepare(now);
+      const { outcome, builder } = engine.prepare(now);
       Object.assign(run, { clock: engine.clock, lastRequestAt: now });
       if (rules.markerAt === "run-start" && startsRun && engine.marksClock(model)) markers[key] = now;
       const { verdict, round, serverSide } = outcome;
       const server =
         serverSide && structuredClone({ contextManagement: serverSide.contextManagement, betas: serverSide.betas });
-      const log = pruneLog(outcome, settings.pruning, session);
-      return { messages: messagesOf(draft.cells) as M[], ...server, verdict, round, log };
+      const log = pruneLog(outcome, settings.historyStrategy, session);
+      return { messages: messagesOf(builder.items) as M[], ...server, verdict, round, log };
     },
     requestSucceeded() {
       if (!run) return;
@@ -172,7 +172,7 @@ export function createPruner(options: PrunerOptions): Pruner {
       version: STATE_VERSION,
       markers: { ...markers },
       run: run && { ...run },
-      results: unrestored ? structuredClone(unrestored) : saveResults(engine.history.slots, forms),
+      results: unrestored ? structuredClone(unrestored) : saveResults(engine.history.items, variants),
     }),
   };
 }

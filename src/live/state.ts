@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Edit, Form, Forms } from "../engine/form";
-import type { Slot } from "../engine/history/history";
-import type { Projection } from "../engine/history/memory";
+import type { Edit, Variant, VariantCache } from "../engine/form";
+import type { HistoryItem } from "../engine/history/history";
+import type { PruneMark } from "../engine/history/memory";
 import { UsageError } from "../text/errors";
 import { t } from "../text/translate";
 import { resultKey } from "../transcript/facts";
@@ -23,7 +23,7 @@ export interface SavedResult {
   key: string;
   length: number;
   firstSent: string;
-  projection?: Projection;
+  projection?: PruneMark;
   cut?: SavedCut;
 }
 
@@ -38,48 +38,52 @@ export function checkState(state: PrunerState): void {
   throw new UsageError(t("state must be a value from save() in format version {0}.", STATE_VERSION), "state");
 }
 
-export function saveResults(slots: readonly Slot[], forms: Forms): SavedResult[] {
-  return slots.flatMap(({ form, memory }): SavedResult[] => {
-    const { facts } = form;
-    if (!memory || memory.firstSent === null) return [];
-    const { firstSent, projection, cut } = memory;
+export function saveResults(items: readonly HistoryItem[], variants: VariantCache): SavedResult[] {
+  return items.flatMap(({ variant, resultState }): SavedResult[] => {
+    const { facts } = variant;
+    if (!resultState || resultState.firstSent === null) return [];
+    const { firstSent, mark: projection, cut } = resultState;
     const saved: SavedResult = { key: resultKey(facts), length: facts.textLength, firstSent };
     if (projection) saved.projection = { ...projection };
-    if (cut) saved.cut = saveCut(cut, form, forms);
+    if (cut) saved.cut = saveCut(cut, variant, variants);
     return [saved];
   });
 }
 
-export function restoreResults(results: readonly SavedResult[], slots: readonly Slot[], forms: Forms): void {
+export function restoreResults(
+  results: readonly SavedResult[],
+  items: readonly HistoryItem[],
+  variants: VariantCache,
+): void {
   // Some models repeat call ids, and a host may keep no timestamps. Such results are matched in order.
   const byKey = new Map<string, SavedResult[]>();
   for (const result of results.toReversed()) {
     if (!byKey.has(result.key)) byKey.set(result.key, []);
     byKey.get(result.key)!.push(result);
   }
-  for (const { form, memory } of slots) {
-    const saved = memory && byKey.get(resultKey(form.facts))?.pop();
-    if (!memory || saved?.length !== form.facts.textLength) continue;
-    memory.firstSent = saved.firstSent;
-    memory.projection = saved.projection ?? null;
-    memory.cut = saved.cut ? forms.derive(form, restoringEdit(saved.cut)) : null;
+  for (const { variant, resultState } of items) {
+    const saved = resultState && byKey.get(resultKey(variant.facts))?.pop();
+    if (!resultState || saved?.length !== variant.facts.textLength) continue;
+    resultState.firstSent = saved.firstSent;
+    resultState.mark = saved.projection ?? null;
+    resultState.cut = saved.cut ? variants.derive(variant, restoringEdit(saved.cut)) : null;
   }
 }
 
 /** A cut may follow other edits, so its blocks need not match the stored ones one for one. */
-function saveCut(cut: Form, stored: Form, forms: Forms): SavedCut {
-  const blocks = forms
+function saveCut(cut: Variant, stored: Variant, variants: VariantCache): SavedCut {
+  const blocks = variants
     .render(cut)
     .map((block) =>
-      block.type === "text" ? block.text : forms.render(stored).findIndex((each) => isDeepStrictEqual(each, block)),
+      block.type === "text" ? block.text : variants.render(stored).findIndex((each) => isDeepStrictEqual(each, block)),
     );
-  return { rule: cut.rule === "result-cap" ? cut.rule : "result-budget", blocks };
+  return { rule: cut.cause === "result-cap" ? cut.cause : "result-budget", blocks };
 }
 
 function restoringEdit({ rule, blocks }: SavedCut): Edit {
   return {
     key: "restored",
-    rule,
+    cause: rule,
     predict: () => null,
     apply: (stored) => blocks.map((block) => (typeof block === "string" ? textBlock(block) : stored[block])),
   };

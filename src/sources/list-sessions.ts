@@ -34,7 +34,7 @@ const FILES_PER_PAUSE = 100;
 
 /** The sessions in a state folder, an agent's folder, any folder of transcripts, or one file. Newest first. */
 export async function listSessions(path: string, { onNotice }: ListOptions = {}): Promise<ListedSession[]> {
-  const listing = new Listing();
+  const listing = new SessionLister();
   const files = filesAt(resolve(path));
   for (const [count, file] of files.entries()) {
     if (count % FILES_PER_PAUSE === 0) await setImmediate();
@@ -75,7 +75,7 @@ function filesIn(folder: string, depth: number): string[] {
   });
 }
 
-class Listing {
+class SessionLister {
   readonly failures: { file: string; error: InputError }[] = [];
   readonly newerSchemas = new Map<string, number>();
   private readonly inFiles = new Map<string, ListedSession>();

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { idFromName } from "./file-names";
 import { statOf, type OpenFile } from "./files";
-import { readLines, viewOf, type Change, type Loaded, type View } from "./loaded";
+import { readLines, viewOf, type RefreshResult, type Loaded, type ReadResult } from "./loaded";
 import type { ReadOptions } from "./reading";
 import { NOT_INDEXED, readIndex } from "./session-index";
 import { agentOf } from "./state-folders";
@@ -12,13 +12,13 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
   const { reader, finish, container } = await readLines(file.source, options);
   const id = idFromName(path);
 
-  function view(): View {
+  function view(): ReadResult {
     const linked = finish(options.session === id ? undefined : options.session);
     const indexed = linked.info.format === "session" ? readIndex(dirname(path)).get(linked.info.id || id) : undefined;
     return viewOf(linked, { id, container, agent: agentOf(path), bytes: seen.size, index: indexed ?? NOT_INDEXED });
   }
 
-  async function readAppended(): Promise<Change | "stale"> {
+  async function readAppended(): Promise<RefreshResult | "stale"> {
     const now = file.stats();
     const untouched = now.size === seen.size && now.mtimeMs === seen.mtimeMs;
     if (container === "zstd") return untouched ? "unchanged" : "stale";
@@ -31,7 +31,7 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
     return reader.assembly.amendments === amendments ? "appended" : "reloaded";
   }
 
-  async function catchUp(): Promise<Change | "stale"> {
+  async function catchUp(): Promise<RefreshResult | "stale"> {
     const atPath = statOf(path);
     if (atPath) return atPath.ino === seen.ino && atPath.dev === seen.dev ? readAppended() : "stale";
     // The last lines may have been written just before the file was archived.

@@ -5,7 +5,7 @@ import type { ReleaseEvidence } from "../transcript/model";
 import { memorySource } from "./byte-source";
 import { isFile, realFileOf } from "./files";
 import type { Linked } from "./format";
-import { readLines, viewOf, type Change, type Loaded, type View } from "./loaded";
+import { readLines, viewOf, type RefreshResult, type Loaded, type ReadResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
 import { RowReader } from "./row-reader";
 import type { IndexEntry } from "./session-index";
@@ -38,7 +38,7 @@ export async function loadStore(path: string, options: ReadOptions): Promise<Loa
   /** False from the moment that the reader takes in rows until their visit has proved sound. */
   let canReadOn = true;
 
-  async function revisit(store: Store): Promise<{ change: Change; visit: Visit }> {
+  async function revisit(store: Store): Promise<{ change: RefreshResult; visit: Visit }> {
     const sessions = store.sessions();
     const session = sessions.find(({ id }) => id === last.session.id);
     if (!session || (session.archive && !last.session.archive)) return { change: "gone", visit: last };
@@ -48,7 +48,7 @@ export async function loadStore(path: string, options: ReadOptions): Promise<Loa
     return { change: isUpgraded ? "reloaded" : change, visit };
   }
 
-  async function readAdded(store: Store): Promise<{ change: Change; content: Visit["content"] }> {
+  async function readAdded(store: Store): Promise<{ change: RefreshResult; content: Visit["content"] }> {
     const { content, session } = last;
     if (!(content instanceof RowReader)) return { change: "unchanged", content };
     const [rows, amendments] = [content.count, content.assembly.amendments];
@@ -62,7 +62,7 @@ export async function loadStore(path: string, options: ReadOptions): Promise<Loa
     return { change: "reloaded", content: await readRows(store, path, session.id, {}) };
   }
 
-  async function catchUp(): Promise<Change> {
+  async function catchUp(): Promise<RefreshResult> {
     if (!isFile(path)) return "gone";
     const { change, visit } = await withStore(path, revisit);
     last = visit;
@@ -82,7 +82,7 @@ function visitOf(store: Store, sessions: StoredSession[], session: StoredSession
   return { sessions, session, index: store.indexOf(session), ...store.owner(), schema: store.schema, content };
 }
 
-function viewOfVisit(visit: Visit, path: string, wasChosen: boolean): View {
+function viewOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResult {
   const { sessions, session, index, agent, release, schema, content } = visit;
   const { id, archive } = session;
   let linked = content instanceof RowReader ? content.finish() : content;

@@ -9,9 +9,9 @@ import type { ReadOptions } from "./reading";
 import { safeTitle, type IndexEntry } from "./session-index";
 import { decompress } from "./zstd";
 
-export type Change = "unchanged" | "appended" | "reloaded" | "gone";
+export type RefreshResult = "unchanged" | "appended" | "reloaded" | "gone";
 
-export interface View {
+export interface ReadResult {
   transcript: Transcript;
   sessions: readonly SessionChoice[];
 }
@@ -19,9 +19,9 @@ export interface View {
 /** One reading of a session, which can take in what is appended but not a rewrite. */
 export interface Loaded {
   readonly watchPaths: string[];
-  view(): View;
+  view(): ReadResult;
   /** "stale" asks for a new reading. */
-  catchUp(): Promise<Change | "stale">;
+  catchUp(): Promise<RefreshResult | "stale">;
   close(): void;
 }
 
@@ -32,7 +32,7 @@ export interface Surroundings extends Pick<SessionInfo, "container" | "agent" | 
   index: IndexEntry;
 }
 
-export function viewOf({ info, others, ...linked }: Linked, { id, index, ...around }: Surroundings): View {
+export function viewOf({ info, others, ...linked }: Linked, { id, index, ...around }: Surroundings): ReadResult {
   const indexed = index.sessionKey !== null || around.agent !== null;
   return {
     transcript: {

@@ -7,11 +7,11 @@ import { idFromName } from "./file-names";
 import { OpenFile } from "./files";
 import type { SessionChoice } from "./format";
 import { loadFile } from "./load-file";
-import { readLines, viewOf, type Change, type Loaded, type View } from "./loaded";
+import { readLines, viewOf, type RefreshResult, type Loaded, type ReadResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
 import { NOT_INDEXED } from "./session-index";
 
-export type { Change, ReadOptions, SessionChoice };
+export type { RefreshResult as Change, ReadOptions, SessionChoice };
 
 export interface OpenTranscript {
   /** As of the last refresh. */
@@ -24,7 +24,7 @@ export interface OpenTranscript {
    * Reads what was added. After "appended" all earlier entries are as they were; after "reloaded" they may not be.
    * "gone" means that the path no longer holds the session. What was read stays, and a later refresh may find it again.
    */
-  refresh(): Promise<Change>;
+  refresh(): Promise<RefreshResult>;
   close(): void;
 }
 
@@ -54,7 +54,7 @@ export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {
   return view.transcript;
 }
 
-function checkSession({ transcript, sessions }: View, asked: string | undefined): void {
+function checkSession({ transcript, sessions }: ReadResult, asked: string | undefined): void {
   const { id } = transcript.info;
   if (asked !== undefined && asked !== id) throw unknownSession([id, ...sessions.map((other) => other.id)]);
 }
@@ -78,7 +78,7 @@ class FollowedTranscript implements OpenTranscript {
   constructor(
     private readonly path: string,
     private loaded: Loaded,
-    private view: View,
+    private view: ReadResult,
   ) {}
 
   get transcript(): Transcript {
@@ -93,7 +93,7 @@ class FollowedTranscript implements OpenTranscript {
     return this.loaded.watchPaths;
   }
 
-  refresh(): Promise<Change> {
+  refresh(): Promise<RefreshResult> {
     const change = this.queue.then(() => this.catchUp());
     this.queue = change.catch(() => {});
     return change;
@@ -104,7 +104,7 @@ class FollowedTranscript implements OpenTranscript {
     this.loaded.close();
   }
 
-  private async catchUp(): Promise<Change> {
+  private async catchUp(): Promise<RefreshResult> {
     if (this.closed) return "gone";
     const change = await this.loaded.catchUp();
     if (change === "stale") return this.reload();
@@ -112,7 +112,7 @@ class FollowedTranscript implements OpenTranscript {
     return change;
   }
 
-  private async reload(): Promise<Change> {
+  private async reload(): Promise<RefreshResult> {
     let loaded: Loaded;
     try {
       loaded = await load(this.path, { session: this.transcript.info.id });

@@ -48,7 +48,7 @@ describe("a preview of rounds that the assumptions do not reproduce", () => {
 
   it("keeps them under a setting that changes no request", async () => {
     const { asRan, preview } = await alone();
-    assert.ok(asRan.replay.contradictions.length > 0);
+    assert.ok(asRan.replay.mismatches.length > 0);
     for (const set of [{ cacheRetention: "short" }, { "tools.deny": ["unused"] }, { ttl: "10s" }, { route: "proxy" }]) {
       assert.deepEqual(figuresOf(preview(set)), figuresOf(asRan), JSON.stringify(set));
     }

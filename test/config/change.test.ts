@@ -157,7 +157,7 @@ describe("the config of a later release", () => {
     const transcript = await session({ info: { writtenByOpenClaw: true } });
     const trapsWith = async (release, set = {}) =>
       preview(transcript, { mode: "cache-ttl", ...set }, await configOf(stamped(release, pruning)), { release: "7.35" })
-        .traps()
+        .warnings()
         .filter(({ id }) => id === "heartbeat-within-ttl")
         .map(({ fix }) => fix);
     assert.deepEqual(await trapsWith("2026.9.6"), [{ ttl: "5m" }]);

@@ -7,7 +7,7 @@ import { planEdit } from "../../src/config/edit";
 import { readConfig } from "../../src/config/read";
 import { configSnippet, strategyYaml } from "../../src/config/snippet";
 import { Inspection } from "../../src/inspection/inspection";
-import { Inspector } from "../../src/inspection/inspector";
+import { QuestionHandler } from "../../src/inspection/inspector";
 import { asRan, configOf, preview, readText, recording, RECORDINGS, session, withPruning, write } from "./helpers";
 
 /** Applies a preview, checks that the edited config behaves like it, and returns the new texts by file name. */
@@ -118,7 +118,7 @@ describe("an edit", () => {
       "openclaw.json": { agents: { defaults: { models: { "anthropic/claude-sonnet-4-5": {} } } } },
     });
     const inspection = await Inspection.open(path.join(RECORDINGS, "2026.7.35/soft-trim/transcript.jsonl"), { config });
-    const inspector = new Inspector(inspection);
+    const inspector = new QuestionHandler(inspection);
     const lens = { assume: {}, set: { cacheRetention: "long" }, branch: null };
     const { edits, pinned } = await inspector.answer("edit", lens, { unsaved: {} });
     writeFileSync(config, edits[0].after);

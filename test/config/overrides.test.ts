@@ -83,13 +83,13 @@ describe("a program's settings", () => {
 
   it("expand presets, and use only the limits of the chosen strategy", () => {
     const base = { reserveForResponse: 4096, systemPromptTokens: 0, maxHistoryAge: null, maxHistoryTokens: null };
-    assert.deepEqual(live({ pruning: { preset: "balanced", maxHistoryMessages: 9 } }).pruning, {
+    assert.deepEqual(live({ pruning: { preset: "balanced", maxHistoryMessages: 9 } }).historyStrategy, {
       ...base,
       strategy: "hybrid",
       maxHistoryTokens: 60_000,
       maxHistoryMessages: 9,
     });
-    assert.deepEqual(live({ pruning: { preset: "aggressive", strategy: "count" } }).pruning, {
+    assert.deepEqual(live({ pruning: { preset: "aggressive", strategy: "count" } }).historyStrategy, {
       ...base,
       strategy: "count",
       maxHistoryMessages: 30,

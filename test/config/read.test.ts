@@ -63,7 +63,7 @@ describe("reading a config", () => {
     };
     const pruning = { ttl: "${KEY}", mode: SECRET, [SECRET]: 1, tools: SECRET };
     const config = await configOf(withPruning(pruning, { models: { providers: { anthropic } } }), { KEY: SECRET });
-    const traps = asRan(await session(), config).traps();
+    const traps = asRan(await session(), config).warnings();
     assert.equal(traps.length, 4);
     assert.doesNotMatch(JSON.stringify([config, traps]), /planted|proxy\.example/);
     for (const files of [{ "a.json": `{\n key: ${SECRET} }` }, { "a.yaml": `a: 1\nkey: "${SECRET}" x: y` }]) {
@@ -129,8 +129,8 @@ describe("reading a config", () => {
       {},
     );
     const views = resolve({ transcript: await session(), config, assume: {}, set: null });
-    assert.equal(views.asRan.scenario.settings.pruning, null);
-    assert.equal(views.preview.scenario.settings.pruning.maxHistoryMessages, 5);
-    assert.deepEqual(views.preview.traps(), []);
+    assert.equal(views.asRan.scenario.settings.historyStrategy, null);
+    assert.equal(views.preview.scenario.settings.historyStrategy.maxHistoryMessages, 5);
+    assert.deepEqual(views.preview.warnings(), []);
   });
 });

@@ -4,7 +4,7 @@ import { cleanupEdit } from "../../src/engine/edits/cleanup";
 import { cutEdit, keptOf } from "../../src/engine/edits/cut";
 import { guardEdit, guardSizeOf } from "../../src/engine/edits/guard";
 import { NOTICES } from "../../src/engine/edits/notices";
-import { lengthRuler } from "../../src/engine/edits/ruler";
+import { lengthMeasure } from "../../src/engine/edits/ruler";
 import { dropsOldThinking, isEligible } from "../../src/engine/routes";
 import { sizeOf } from "../../src/engine/size";
 import { matchesTool } from "../../src/engine/tool-filter";
@@ -109,7 +109,7 @@ function guarded(messages, rules, window) {
   const shorten = (message) => {
     const length = Math.max(96, Math.floor((size(message) - excess) / 2));
     const whole = textsOf(message.content).join("\n");
-    const style = { ruler: lengthRuler(false), byLength: true };
+    const style = { measure: lengthMeasure(false), cutsByLength: true };
     const kept = () => keptOf(whole, Math.max(96, length - SHORTENED.length), 96, style) + SHORTENED;
     const cut = withContent(message, [text(whole.length <= length ? whole : kept())]);
     return factsOf(message).textLength > 0 && size(cut) < size(message) ? cut : blank(message);

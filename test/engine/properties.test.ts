@@ -103,12 +103,12 @@ describe("on random sessions, settings and releases", function () {
       const conversation = (history) => history.messages().filter(({ role }) => role !== "toolResult");
       everyRequest(result, (history, _, request) => {
         assert.deepEqual(conversation(history), conversation(unpruned.historyAt(request)));
-        for (const { entry, rule, protection } of entriesOf(history)) {
-          const byRound = rule === "soft-trim" || rule === "hard-clear" || rule === "round-image";
+        for (const { entry, cause, protection } of entriesOf(history)) {
+          const byRound = cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
           // A result pruned earlier stays pruned if dropped messages bring it back among the last ones.
           const prunedEarlier = result.scenario.rules.lastingProjections && protection === "tail";
           if (byRound && prunedEarlier)
-            assert.ok(result.changesOf(entry).some((change) => change.rule && change.request < request.index));
+            assert.ok(result.changesOf(entry).some((change) => change.cause && change.request < request.index));
           else if (byRound) assert.equal(protection, null);
         }
       });

@@ -78,7 +78,7 @@ describe("what real releases sent", () => {
       }
       // One set of settings cannot explain rounds that ran under two, so only the snapshots can.
       const prunedUnderOtherSettings = recording.configChanges.some(({ to }) => to.mode !== "off");
-      assert.equal(asStored.contradictions.length > 0, prunedUnderOtherSettings);
+      assert.equal(asStored.mismatches.length > 0, prunedUnderOtherSettings);
       if (prunedUnderOtherSettings) return;
       if (recording.configChanges.length === 0) assertSent(replay(transcript, preview.scenario), recording);
       if (asRan.release.rules.snapshotsAt === "never") return;

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, describe, it } from "mocha";
 import { Inspection } from "../../src/inspection/inspection";
-import { Inspector } from "../../src/inspection/inspector";
+import { QuestionHandler } from "../../src/inspection/inspector";
 import { digits, history, linesOf, reply, user } from "../engine/support";
 import { recording, SAMPLE } from "../support/recordings";
 
@@ -19,7 +19,7 @@ describe("the inspector", () => {
 
   async function open(file, options) {
     const inspection = await Inspection.open(file, options);
-    const inspector = new Inspector(inspection);
+    const inspector = new QuestionHandler(inspection);
     opened.push(inspector);
     const ask = (name, params = {}, lens = {}) =>
       inspector.answer(name, { assume: {}, set: {}, branch: null, ...lens }, params);

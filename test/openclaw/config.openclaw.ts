@@ -257,7 +257,7 @@ for (const version of RELEASES) {
       ]) {
         it(`on whether ${name}=${value} makes it invalid`, async () => {
           const config = setAt(configWith(), [...DEFAULTS, ...pathOf(name)], value);
-          const traps = (await plan(config, {})).ran.traps();
+          const traps = (await plan(config, {})).ran.warnings();
           const saysInvalid = traps.some(({ sentence }) => sentence.includes("the whole file"));
           assert.equal(saysInvalid, "issues" in (await load(config)));
         });

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Step } from "../../src/inspection/answers";
+import type { RequestDetail } from "../../src/inspection/answers";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../../src/text/format";
 import { t } from "../../src/text/translate";
 
@@ -43,7 +43,7 @@ function Gauge({ label, help, share, value, caption, ticks = [], asRan }: GaugeP
   );
 }
 
-export function Gauges({ step }: { step: Step }): ReactElement {
+export function Gauges({ step }: { step: RequestDetail }): ReactElement {
   const { window, asRanTokens, recordedPromptTokens, estimatedPromptTokens, idleMs, ttlMs, thresholds } = step;
   const fullness = (tokens: number): { share: number; value: string } => ({
     share: tokens / window,
@@ -105,7 +105,7 @@ export function Gauges({ step }: { step: Step }): ReactElement {
 
 const PARTS = ["cacheRead", "cacheWrite", "input", "output"] as const;
 
-function Bill({ step: { tokens, cost, basis } }: { step: Step }): ReactElement {
+function Bill({ step: { tokens, cost, basis } }: { step: RequestDetail }): ReactElement {
   const names = { cacheRead: t("Cache read"), cacheWrite: t("Cache write"), input: t("Input"), output: t("Output") };
   const describe = (part: (typeof PARTS)[number]): string =>
     cost

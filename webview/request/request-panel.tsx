@@ -1,5 +1,5 @@
 import { useEffect, useLayoutEffect, type ReactElement } from "react";
-import type { Overview, Step } from "../../src/inspection/answers";
+import type { Overview, RequestDetail } from "../../src/inspection/answers";
 import { t } from "../../src/text/translate";
 import { Icon, Link } from "../controls";
 import { Swatch } from "../shared/marks";
@@ -48,7 +48,7 @@ export function RequestPanel({ overview }: { overview: Overview | undefined }): 
   );
 }
 
-function Explanation({ step: { verdict, notes, listings } }: { step: Step }): ReactElement {
+function Explanation({ step: { verdict, notes, listings } }: { step: RequestDetail }): ReactElement {
   return (
     <div className="explanation">
       <p className="line verdict">

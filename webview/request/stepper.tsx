@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Move, Overview, Step } from "../../src/inspection/answers";
+import type { Move, Overview, RequestDetail } from "../../src/inspection/answers";
 import { formatCount } from "../../src/text/format";
 import { t } from "../../src/text/translate";
 import { Checkbox, IconButton, Link } from "../controls";
@@ -7,7 +7,7 @@ import { formatTime } from "../shared/dates";
 import { move } from "../state/actions";
 import { setState, useStore } from "../state/store";
 
-export function Stepper({ step, overview }: { step: Step; overview: Overview }): ReactElement {
+export function Stepper({ step, overview }: { step: RequestDetail; overview: Overview }): ReactElement {
   const follow = useStore((state) => state.follow);
   const button = (name: Move, icon: string, label: string, hint: string): ReactElement => (
     <IconButton icon={icon} label={label} hint={hint} disabled={step.moves[name] === null} onClick={() => move(name)} />

@@ -1,5 +1,5 @@
 import type { Move } from "../../src/inspection/answers";
-import type { PageCommand, Status, Typed } from "../../src/inspection/protocol";
+import type { PageCommand, Status, SettingInputs } from "../../src/inspection/protocol";
 import { cachedAnswer, fetchAnswer } from "./answer-cache";
 import { act } from "./host";
 import { FRESH, getState, lensOf, setState, shownEntry, type Range } from "./store";
@@ -20,7 +20,7 @@ export function receiveStatus(status: Status, followNewest: boolean): void {
   setState({ ...kept, status, assume, problem: null });
 }
 
-const sameValues = (a: Typed, b: Typed): boolean => JSON.stringify(a) === JSON.stringify(b);
+const sameValues = (a: SettingInputs, b: SettingInputs): boolean => JSON.stringify(a) === JSON.stringify(b);
 
 export const select = (request: number): void => setState({ request, follow: false });
 
@@ -45,7 +45,7 @@ export function move(name: Move): void {
   moving = queued;
 }
 
-function withValue(values: Typed, key: string, text: string | null): Typed {
+function withValue(values: SettingInputs, key: string, text: string | null): SettingInputs {
   const { [key]: _replaced, ...others } = values;
   return text === null ? others : { ...values, [key]: text };
 }
@@ -53,9 +53,9 @@ function withValue(values: Typed, key: string, text: string | null): Typed {
 export const previewValue = (key: string, text: string | null): void =>
   setState({ set: withValue(getState().set, key, text) });
 
-export const preview = (set: Typed): void => setState({ set });
+export const preview = (set: SettingInputs): void => setState({ set });
 
-export function assume(values: Typed): void {
+export function assume(values: SettingInputs): void {
   setState({ assume: values });
   act({ name: "saveAssumptions", assume: values });
 }

@@ -1,5 +1,5 @@
 // The answers that the page has been given, and how it gets those that it lacks.
-import type { AnswerTo, Lens, ParamsOf, Questions } from "../../src/inspection/protocol";
+import type { AnswerTo, ViewParams, ParamsOf, Questions } from "../../src/inspection/protocol";
 import { ask } from "./host";
 import { getState, lensOf, setState, type State } from "./store";
 
@@ -31,7 +31,7 @@ export function keyOf(state: State, name: Name, params: object, asRan = false): 
   return JSON.stringify([revision, name, asRan ? { ...lensOf(state), set: {}, branch: null } : lensOf(state), params]);
 }
 
-const partsOf = (key: string): [revision: number, Name, Lens, params: never] => JSON.parse(key);
+const partsOf = (key: string): [revision: number, Name, ViewParams, params: never] => JSON.parse(key);
 
 function askByKey(key: string): Promise<unknown> {
   const [, name, lens, params] = partsOf(key);

@@ -1,7 +1,7 @@
 import type {
   Action,
   AnswerTo,
-  Lens,
+  ViewParams,
   ParamsOf,
   Question,
   Questions,
@@ -39,7 +39,7 @@ function sendQuestions(): void {
 
 export function ask<Name extends keyof Questions>(
   name: Name,
-  lens: Lens,
+  lens: ViewParams,
   params: ParamsOf<Name>,
 ): Promise<AnswerTo<Name>> {
   return new Promise((resolve, reject) => {

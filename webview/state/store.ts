@@ -1,6 +1,14 @@
 import { useSyncExternalStore } from "react";
-import type { Step } from "../../src/inspection/answers";
-import type { Axis, Lens, RequestOrder, RowFilter, RowOrder, Status, Typed } from "../../src/inspection/protocol";
+import type { RequestDetail } from "../../src/inspection/answers";
+import type {
+  Axis,
+  ViewParams,
+  RequestOrder,
+  RowFilter,
+  RowOrder,
+  Status,
+  SettingInputs,
+} from "../../src/inspection/protocol";
 import { host } from "./host";
 
 export type Tab = "entries" | "findings" | "window" | "compactions" | "requests" | "settings";
@@ -12,7 +20,7 @@ export interface Kept {
   /** Null is the newest request. */
   request: number | null;
   follow: boolean;
-  set: Typed;
+  set: SettingInputs;
   branch: number | null;
   axis: Axis;
   range: Range | null;
@@ -29,14 +37,14 @@ export interface State extends Kept {
   status: Status | null;
   fileName: string;
   language: string;
-  assume: Typed;
+  assume: SettingInputs;
   query: string;
   /** The entry that a search shows until the user picks one. */
   firstHit: number | null;
   /** The assumption to focus, while their panel is open. */
   assumption: string | null;
   /** The step on screen, which can lag behind `request`, and the timeline's extent. */
-  step: Step | null;
+  step: RequestDetail | null;
   extent: Range | null;
   problem: string | null;
 }
@@ -102,4 +110,4 @@ export function useStore<T>(pick: (state: State) => T): T {
 export const shownEntry = ({ entry, firstHit, step }: State = state): number | null =>
   entry ?? firstHit ?? step?.suggestedEntry ?? null;
 
-export const lensOf = ({ assume, set, branch }: State = state): Lens => ({ assume, set, branch });
+export const lensOf = ({ assume, set, branch }: State = state): ViewParams => ({ assume, set, branch });

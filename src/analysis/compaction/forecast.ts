@@ -2,7 +2,7 @@ import { findCut, type Cut } from "../../compaction/cut";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { compactionLimits, type CompactionLimits } from "./limits";
-import { layoutOf, messagesBackFrom, type Stretch } from "./stretches";
+import { compactionIndexOf, messagesBackFrom, type Stretch } from "./stretches";
 
 /**
  * What would happen in one stretch. Recorded compactions stay where they are in every view, so each stretch starts
@@ -26,20 +26,20 @@ export interface StretchForecast extends Stretch {
 
 /** One for each stretch, in order. All of it is an estimate. */
 export function forecastCompaction(analysis: Analysis): StretchForecast[] {
-  return layoutOf(analysis.replay.transcript).stretches.map((stretch) => forecastStretch(analysis, stretch));
+  return compactionIndexOf(analysis.replay.transcript).stretches.map((stretch) => forecastStretch(analysis, stretch));
 }
 
 /** For the stretch that holds a request. */
 export function forecastAt(analysis: Analysis, request: number): StretchForecast {
   return forecastStretch(
     analysis,
-    layoutOf(analysis.replay.transcript).stretches.find(({ last }) => last >= request)!,
+    compactionIndexOf(analysis.replay.transcript).stretches.find(({ last }) => last >= request)!,
   );
 }
 
 function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stretch: Stretch): StretchForecast {
   const { transcript, scenario, outcomes } = replay;
-  const layout = layoutOf(transcript);
+  const layout = compactionIndexOf(transcript);
   // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
   const bytes = scenario.rules.transcriptByteLimit === "alone" ? layout.activeBytes : layout.fileBytes;
   const { first, last } = stretch;

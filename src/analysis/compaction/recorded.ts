@@ -1,7 +1,7 @@
 import { messageTokens } from "../../compaction/cut";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
-import { layoutOf, messagesBackFrom, type PlacedCompaction } from "./stretches";
+import { compactionIndexOf, messagesBackFrom, type PlacedCompaction } from "./stretches";
 
 /** A compaction that the transcript holds. Requests are indexes from 0. */
 export interface RecordedCompaction {
@@ -26,7 +26,7 @@ export interface RecordedCompaction {
 /** Describes what happened, so a preview gives the same list as the session as it ran. Reads no text. */
 export function recordedCompactions(analysis: Analysis): RecordedCompaction[] {
   const asRan = analysis.asRan ?? analysis;
-  return layoutOf(asRan.replay.transcript).compactions.map((placed, i) => measure(asRan, placed, i + 1));
+  return compactionIndexOf(asRan.replay.transcript).compactions.map((placed, i) => measure(asRan, placed, i + 1));
 }
 
 function measure(

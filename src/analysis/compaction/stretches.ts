@@ -21,7 +21,7 @@ export interface PlacedCompaction {
   after: Stretch | null;
 }
 
-export interface Layout {
+export interface CompactionIndex {
   stretches: Stretch[];
   compactions: PlacedCompaction[];
   /** By request, once its reply is stored: the whole file, and the part that no summary has replaced. */
@@ -32,10 +32,10 @@ export interface Layout {
 const isBoundaryEntry = (entry: Entry): entry is BoundaryEntry => isBoundary(entry.event);
 
 /** Depends on no setting, so that every preview shares it. */
-export const layoutOf = remembered(lay);
+export const compactionIndexOf = remembered(indexCompactions);
 
-function lay({ entries, requests }: Transcript): Layout {
-  const layout: Layout = {
+function indexCompactions({ entries, requests }: Transcript): CompactionIndex {
+  const layout: CompactionIndex = {
     stretches: [],
     compactions: [],
     fileBytes: new Float64Array(requests.length),

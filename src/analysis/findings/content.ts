@@ -19,7 +19,7 @@ export function contentFindings(changes: readonly ResultChange[]): Finding[] {
   const halved: ResultChange[] = [];
   const overBudget: ResultChange[] = [];
   for (const change of changes) {
-    const { entry, request, firstSentAt, sentChars, rule } = change;
+    const { entry, request, firstSentAt, sentChars, cause: rule } = change;
     if (request !== firstSentAt) {
       if (rule === "result-budget" || rule === "context-guard") overBudget.push(change);
     } else if (isGone(change)) unseen.push(change);

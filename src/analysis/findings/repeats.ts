@@ -14,7 +14,7 @@ const MIN_LOOP_CALLS = 4;
 const FETCHING_TOOL = /read|fetch|view|get|open|search|grep/i;
 
 /** A tool result with the request that called for it. */
-interface Step {
+interface AnsweredCall {
   request: Request;
   result: Entry;
 }
@@ -24,7 +24,7 @@ export function repeatFindings({ replay }: Analysis, changes: readonly ResultCha
 }
 
 /** Results follow their request in storage, so one walk pairs them. */
-function forEachStep({ entries, requests }: Transcript, visit: (request: Request, result: Entry) => void): void {
+function forEachCall({ entries, requests }: Transcript, visit: (request: Request, result: Entry) => void): void {
   for (const request of requests) {
     const end = requests[request.index + 1]?.entry.index ?? entries.length;
     for (let index = request.entry.index + 1; index < end; index++) {
@@ -41,7 +41,7 @@ class CallReader {
   constructor(private readonly transcript: Transcript) {}
 
   /** The call's tool and arguments as one string; null once the reading allowance is spent. */
-  callOf({ request: { entry }, result }: Step): string | null {
+  callOf({ request: { entry }, result }: AnsweredCall): string | null {
     this.isExhausted ||= this.reads++ >= MAX_READS || this.bytes > MAX_READ_BYTES;
     if (this.isExhausted) return null;
     this.bytes += entry.bytes;
@@ -70,15 +70,15 @@ function readAgain({ transcript, outcomes, scenario }: Replay, changes: readonly
   }
   if (lengths.size === 0) return [];
 
-  const steps: Step[] = [];
-  forEachStep(transcript, (request, result) => {
+  const steps: AnsweredCall[] = [];
+  forEachCall(transcript, (request, result) => {
     if (tools.get(result.facts!.toolName)) steps.push({ request, result });
   });
   const isSample = steps.length > MAX_READS;
   const reader = new CallReader(transcript);
   /** For each call, the request at which its latest result was pruned, or -1. */
   const lostAt = new Map<string, number>();
-  const repeats: Step[] = [];
+  const repeats: AnsweredCall[] = [];
   for (const step of isSample ? likelyRepeats(steps, lengths, prunedAt) : steps) {
     const call = reader.callOf(step);
     if (reader.isExhausted) break;
@@ -92,9 +92,9 @@ function readAgain({ transcript, outcomes, scenario }: Replay, changes: readonly
 }
 
 /** Pairs of a pruned result and a later one of exactly its length, which is what an unchanged file gives. */
-function likelyRepeats(steps: readonly Step[], lengths: Set<number>, prunedAt: Int32Array): Step[] {
-  const latestPruned = new Map<number, Step>();
-  const likely = new Set<Step>();
+function likelyRepeats(steps: readonly AnsweredCall[], lengths: Set<number>, prunedAt: Int32Array): AnsweredCall[] {
+  const latestPruned = new Map<number, AnsweredCall>();
+  const likely = new Set<AnsweredCall>();
   for (const step of steps) {
     const { textLength } = step.result.facts!;
     if (!lengths.has(textLength)) continue;
@@ -106,7 +106,7 @@ function likelyRepeats(steps: readonly Step[], lengths: Set<number>, prunedAt: I
   return [...likely].sort((a, b) => a.result.index - b.result.index);
 }
 
-function readAgainFinding(repeats: readonly Step[], isLowerBound: boolean, isPreview: boolean): Finding {
+function readAgainFinding(repeats: readonly AnsweredCall[], isLowerBound: boolean, isPreview: boolean): Finding {
   const [{ request, result }] = repeats;
   const tool = result.facts!.toolName;
   const count = formatCount(repeats.length);
@@ -146,9 +146,9 @@ function readAgainFinding(repeats: readonly Step[], isLowerBound: boolean, isPre
 
 /** The longest run of requests in one turn that each make the same single call and get as much back. */
 function callLoop(transcript: Transcript): Finding[] {
-  const candidates: Step[][] = [];
-  let run: Step[] = [];
-  forEachStep(transcript, (request, result) => {
+  const candidates: AnsweredCall[][] = [];
+  let run: AnsweredCall[] = [];
+  forEachCall(transcript, (request, result) => {
     if (run.length === 0 || !looksAlike(run[run.length - 1], request, result)) run = [];
     if (run.push({ request, result }) === MIN_LOOP_CALLS) candidates.push(run);
   });
@@ -181,7 +181,7 @@ function callLoop(transcript: Transcript): Finding[] {
   return [{ id: "call-loop", severity: "medium", sentence, request: longest.start, dollars: null }];
 }
 
-function looksAlike(earlier: Step, request: Request, result: Entry): boolean {
+function looksAlike(earlier: AnsweredCall, request: Request, result: Entry): boolean {
   return (
     request.index === earlier.request.index + 1 &&
     request.turn === earlier.request.turn &&

@@ -18,7 +18,7 @@ export function cleanupEdit(rules: Rules): Edit {
   const { cleansResults, cleansReferences, structuredAttachments } = rules;
   return {
     key: `clean:${cleansReferences}:${structuredAttachments}`,
-    rule: "cleanup",
+    cause: "cleanup",
     predict(facts) {
       if (facts.role !== "user" && !(facts.role === "toolResult" && cleansResults)) return facts;
       if (cleansReferences && has(facts, Trait.mediaReference)) return null;
@@ -44,7 +44,7 @@ export function cleanupEdit(rules: Rules): Edit {
 /** The earlier of two merged user messages loses its list of attachments. */
 export const FORGET_ATTACHMENTS: Edit = {
   key: "forget-attachments",
-  rule: null,
+  cause: null,
   predict: (facts) => (facts.attachedImages > 0 ? { ...facts, attachedImages: 0 } : facts),
   apply: (blocks, message) => blocks.filter((block) => !isLoaded(block, message)),
 };
@@ -52,7 +52,7 @@ export const FORGET_ATTACHMENTS: Edit = {
 /** Gives a user message the images that it names but does not hold, as the run that received it had them. */
 export const RESTORE_IMAGES: Edit = {
   key: "restore-images",
-  rule: null,
+  cause: null,
   predict: (facts) => (facts.role === "user" && imagesOf(facts) === 0 ? null : facts),
   apply(blocks, message) {
     const types = "MediaTypes" in message && Array.isArray(message.MediaTypes) ? message.MediaTypes.map(String) : [];

@@ -4,7 +4,7 @@ import type { Rules } from "../rules";
 import { textSize } from "../size";
 import { NOTICES, type Notice, type NoticeKind } from "./notices";
 import { withTexts } from "./replace";
-import { lengthRuler, weightRuler, type Ruler } from "./ruler";
+import { lengthMeasure, weightMeasure, type TextMeasure } from "./ruler";
 
 /** What a cut leaves of the newest results at least, and the size up to which one of their blocks stays whole. */
 export const MIN_KEPT = 2000;
@@ -17,21 +17,21 @@ const TELLING_WORDS =
 const FAILURE_WORDS = /\b(exited with (code|signal)|timed out|aborted|stopped by request|not found|not executable)\b/;
 
 export interface CutStyle {
-  ruler: Ruler;
+  measure: TextMeasure;
   notice: Notice;
   /** Releases that cut by length look for a line break within the allowance, not within the piece that fits it. */
-  byLength: boolean;
+  cutsByLength: boolean;
   keepsFailureEndings?: boolean;
   sharesOneNotice?: boolean;
 }
 
 /** How a release cuts with a ruler and a notice. */
-export function cutStyle(rules: Rules, ruler: Ruler, noticeKind: NoticeKind): CutStyle {
+export function cutStyle(rules: Rules, measure: TextMeasure, noticeKind: NoticeKind): CutStyle {
   const { truncation, keepsFailureEndings, sharesOneNotice } = rules;
   return {
-    ruler,
+    measure,
     notice: NOTICES[noticeKind],
-    byLength: truncation === "length",
+    cutsByLength: truncation === "length",
     keepsFailureEndings,
     sharesOneNotice,
   };
@@ -43,25 +43,25 @@ export const laterCutKey = ({ keepsFailureEndings, sharesOneNotice }: Rules): st
 
 /** Prompt-time truncation of a result's text to a limit. */
 export function cutEdit(
-  rule: "result-cap" | "result-budget",
+  cause: "result-cap" | "result-budget",
   rules: Rules,
   limit: number,
   minKept: number,
   noticeKind: NoticeKind = rules.notice,
 ): Edit {
-  const byLength = rules.truncation === "length";
+  const cutsByLength = rules.truncation === "length";
   const notice = NOTICES[noticeKind];
   return {
-    key: `cut:${limit}:${minKept}:${noticeKind}:${byLength ? rules.truncationKeepsPairs : rules.weights}${laterCutKey(rules)}`,
-    rule,
+    key: `cut:${limit}:${minKept}:${noticeKind}:${cutsByLength ? rules.truncationKeepsPairs : rules.weights}${laterCutKey(rules)}`,
+    cause,
     predict(facts) {
-      if (textSize(facts, byLength ? "none" : rules.weights) <= limit) return facts;
+      if (textSize(facts, cutsByLength ? "none" : rules.weights) <= limit) return facts;
       const onlyNotice = facts.textBlocks === 1 && limit <= notice(1).length;
       return onlyNotice ? { ...asText(facts, limit), images: facts.images } : null;
     },
     apply(blocks) {
-      const ruler = byLength ? lengthRuler(rules.truncationKeepsPairs) : weightRuler(rules.weights);
-      return cutBlocks(blocks, limit, minKept, cutStyle(rules, ruler, noticeKind));
+      const measure = cutsByLength ? lengthMeasure(rules.truncationKeepsPairs) : weightMeasure(rules.weights);
+      return cutBlocks(blocks, limit, minKept, cutStyle(rules, measure, noticeKind));
     },
   };
 }
@@ -72,12 +72,12 @@ export function cutBlocks(
   limit: number,
   minKept: number,
   style: CutStyle,
-  plain = style.ruler,
+  plain = style.measure,
 ): Block[] {
   const texts = textsOf(blocks);
-  const sizes = texts.map((text) => style.ruler.size(text));
+  const sizes = texts.map((text) => style.measure.size(text));
   if (sum(sizes) <= limit) return blocks;
-  const shares = style.byLength
+  const shares = style.cutsByLength
     ? sharesByLength(sizes, limit, minKept, style.notice)
     : sharesBySize(texts, sizes, limit, minKept, style, plain);
   if (!shares) return withTexts(blocks, wholeBlocksAndOneNotice(texts, sizes, limit, style));
@@ -90,10 +90,10 @@ export function cutBlocks(
 /** Texts stay whole while they fit. One notice takes the place of the first that does not, and of all after it. */
 function wholeBlocksAndOneNotice(texts: string[], sizes: number[], limit: number, style: CutStyle): string[] {
   const lengthFrom = (first: number): number => sum(texts.slice(first).map((text) => text.length));
-  let room = limit - style.ruler.size(style.notice(lengthFrom(0)));
+  let room = limit - style.measure.size(style.notice(lengthFrom(0)));
   let whole = 0;
   while (sizes[whole] <= room) room -= sizes[whole++];
-  return [...texts.slice(0, whole), style.ruler.prefix(style.notice(lengthFrom(whole)), limit)];
+  return [...texts.slice(0, whole), style.measure.prefix(style.notice(lengthFrom(whole)), limit)];
 }
 
 interface Share {
@@ -125,10 +125,10 @@ function sharesBySize(
   limit: number,
   minKept: number,
   style: CutStyle,
-  plain: Ruler,
+  plain: TextMeasure,
 ): Share[] | null {
-  const kept = Math.max(0, Math.min(minKept, limit - style.ruler.size(style.notice(1))));
-  const notices = texts.map((text) => (text ? style.ruler.size(style.notice(text.length)) : 0));
+  const kept = Math.max(0, Math.min(minKept, limit - style.measure.size(style.notice(1))));
+  const notices = texts.map((text) => (text ? style.measure.size(style.notice(text.length)) : 0));
   const small = texts.map((text) => text.length <= kept && plain.size(text) <= kept);
   const roomForSmall = sum(small.map((isSmall, i) => (isSmall ? sizes[i] : notices[i]))) <= limit;
   const isWhole = (i: number): boolean => roomForSmall && small[i];
@@ -145,19 +145,22 @@ function sharesBySize(
 }
 
 function cutText(text: string, share: Share, style: CutStyle): string {
-  const { ruler, notice } = style;
+  const { measure, notice } = style;
   const { limit } = share;
-  const fitting = ruler.prefix(text, limit).length;
+  const fitting = measure.prefix(text, limit).length;
   if (fitting === text.length) return text;
-  const minKept = Math.max(0, Math.min(share.minKept, limit - ruler.size(notice(1))));
-  const allowance = Math.max(minKept, limit - ruler.size(notice(text.length - (style.byLength ? limit : fitting))));
+  const minKept = Math.max(0, Math.min(share.minKept, limit - measure.size(notice(1))));
+  const allowance = Math.max(
+    minKept,
+    limit - measure.size(notice(text.length - (style.cutsByLength ? limit : fitting))),
+  );
   let kept = keptOf(text, allowance, minKept, style);
   // Giving up text can lengthen the number in the notice, so repeat until both fit.
   for (;;) {
     const ending = notice(text.length - kept.length);
-    const room = limit - ruler.size(ending);
-    if (room <= 0) return ruler.prefix(notice(text.length), limit);
-    const shorter = ruler.prefix(kept, room);
+    const room = limit - measure.size(ending);
+    if (room <= 0) return measure.prefix(notice(text.length), limit);
+    const shorter = measure.prefix(kept, room);
     if (shorter.length === kept.length) return kept + ending;
     kept = shorter;
   }
@@ -176,22 +179,22 @@ function bothEnds(text: string, allowance: number, minKept: number, style: CutSt
     (style.keepsFailureEndings && FAILURE_WORDS.test(ending));
   if (allowance <= 2 * minKept || !isTelling) return null;
   const tailSize = Math.min(Math.floor(0.3 * allowance), MAX_TAIL);
-  const headSize = allowance - tailSize - style.ruler.size(MIDDLE_MARKER);
+  const headSize = allowance - tailSize - style.measure.size(MIDDLE_MARKER);
   if (headSize <= minKept) return null;
   const head = headOf(text, headSize, style);
   const tail = tailOf(text, tailSize, style);
-  return style.byLength || head.length + tail.length < text.length ? head + MIDDLE_MARKER + tail : null;
+  return style.cutsByLength || head.length + tail.length < text.length ? head + MIDDLE_MARKER + tail : null;
 }
 
-function headOf(text: string, size: number, { ruler, byLength }: CutStyle): string {
-  const head = ruler.prefix(text, size);
-  const lineEnd = byLength ? text.lastIndexOf("\n", size) : head.lastIndexOf("\n");
-  return lineEnd > 0.8 * (byLength ? size : head.length) ? text.slice(0, lineEnd) : head;
+function headOf(text: string, size: number, { measure, cutsByLength }: CutStyle): string {
+  const head = measure.prefix(text, size);
+  const lineEnd = cutsByLength ? text.lastIndexOf("\n", size) : head.lastIndexOf("\n");
+  return lineEnd > 0.8 * (cutsByLength ? size : head.length) ? text.slice(0, lineEnd) : head;
 }
 
-function tailOf(text: string, size: number, { ruler, byLength }: CutStyle): string {
-  const tail = ruler.suffix(text, size);
-  const searched = byLength ? text.slice(text.length - size) : tail;
+function tailOf(text: string, size: number, { measure, cutsByLength }: CutStyle): string {
+  const tail = measure.suffix(text, size);
+  const searched = cutsByLength ? text.slice(text.length - size) : tail;
   const lineEnd = searched.indexOf("\n");
   return lineEnd >= 0 && lineEnd < 0.2 * searched.length ? searched.slice(lineEnd + 1) : tail;
 }

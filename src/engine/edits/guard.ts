@@ -5,7 +5,7 @@ import type { Rules } from "../rules";
 import { charsOf, IMAGE_SIZE, imagesOf, textSize } from "../size";
 import { cutBlocks, cutStyle, laterCutKey, MIN_KEPT } from "./cut";
 import { NOTICES, type Notice, type NoticeKind } from "./notices";
-import { lengthRuler, weightRuler } from "./ruler";
+import { lengthMeasure, weightMeasure } from "./ruler";
 
 /** The context guard counts everything in a tool result double. */
 export const RESULT_WEIGHT = 2;
@@ -33,7 +33,7 @@ function collapseEdit(rules: Rules, limit: number): Edit {
   const notice = NOTICES[rules.notice];
   return {
     key: `collapse:${limit}:${maxLength}:${rules.notice}:${rules.truncationKeepsPairs}`,
-    rule: "context-guard",
+    cause: "context-guard",
     predict(facts) {
       if (guardSizeOf(facts) <= limit) return facts;
       const length = facts.textLength + facts.textBlocks - 1;
@@ -55,28 +55,28 @@ export function shorten(text: string, maxLength: number, notice: Notice, keepsPa
   // The notice's own length changes the number in it.
   const room = maxLength - notice(text.length - maxLength + notice(text.length - maxLength).length).length;
   const lineEnd = text.lastIndexOf("\n", room);
-  const kept = lengthRuler(keepsPairs).prefix(text, lineEnd > 0.7 * room ? lineEnd : room);
+  const kept = lengthMeasure(keepsPairs).prefix(text, lineEnd > 0.7 * room ? lineEnd : room);
   return kept + notice(text.length - kept.length);
 }
 
 function keepImagesEdit(rules: Rules, limit: number, noticeKind: NoticeKind): Edit {
-  const ruler = weightRuler(rules.weights, RESULT_WEIGHT);
-  const style = cutStyle(rules, ruler, noticeKind);
+  const measure = weightMeasure(rules.weights, RESULT_WEIGHT);
+  const style = cutStyle(rules, measure, noticeKind);
 
   function withImages(blocks: Block[], images: number, kept: number): Block[] {
     let seen = 0;
     const remaining = blocks.filter((block) => block.type !== "image" || ++seen <= kept);
     const note = kept < images ? omissionNote(images - kept, kept === 0) : "";
-    const room = Math.max(0, limit - kept * RESULT_IMAGE_SIZE - ruler.size(note));
-    const cut = cutBlocks(remaining, room, MIN_KEPT, style, weightRuler(rules.weights));
+    const room = Math.max(0, limit - kept * RESULT_IMAGE_SIZE - measure.size(note));
+    const cut = cutBlocks(remaining, room, MIN_KEPT, style, weightMeasure(rules.weights));
     return note ? [...cut, textBlock(note)] : cut;
   }
   const sizeOf = (blocks: Block[], images: number): number =>
-    textsOf(blocks).reduce((total, text) => total + ruler.size(text), images * RESULT_IMAGE_SIZE);
+    textsOf(blocks).reduce((total, text) => total + measure.size(text), images * RESULT_IMAGE_SIZE);
 
   return {
     key: `guard:${limit}:${rules.weights}${laterCutKey(rules)}`,
-    rule: "context-guard",
+    cause: "context-guard",
     // Counting each unit once more on top of its weight can only overestimate.
     predict: (facts) =>
       textSize(facts, rules.weights) + facts.textLength + facts.images * RESULT_IMAGE_SIZE <= limit ? facts : null,

@@ -1,14 +1,14 @@
 import { sentTextOf, textBlock, textsOf, type Block } from "../../transcript/message";
 import { addExtraWeight } from "../../transcript/weights";
 import { asText, type Edit } from "../form";
-import type { Rule } from "../outcome";
+import type { EditCause } from "../outcome";
 
 /** Replaces the whole content with one text. */
-export function replaceEdit(rule: Rule | null, text: string): Edit {
+export function replaceEdit(cause: EditCause | null, text: string): Edit {
   const extraWeight = addExtraWeight(null, text);
   return {
-    key: `replace:${rule}:${text}`,
-    rule,
+    key: `replace:${cause}:${text}`,
+    cause,
     predict: (facts) => ({
       ...facts,
       textLength: text.length,
@@ -22,12 +22,12 @@ export function replaceEdit(rule: Rule | null, text: string): Edit {
 }
 
 /** Gives each text block a new text, drops those for which there is none, and leaves other blocks alone. */
-export function retextEdit(rule: Rule, texts: readonly string[]): Edit {
+export function retextEdit(cause: EditCause, texts: readonly string[]): Edit {
   const length = texts.reduce((total, text) => total + text.length, 0);
   const extraWeight = texts.reduce(addExtraWeight, null);
   return {
     key: `texts:${length}:${texts.length}:${texts[0]?.slice(-80)}`,
-    rule,
+    cause,
     predict(facts) {
       if (texts.length === 0 || facts.textBlocks < texts.length) return facts;
       return facts.textLength === length
@@ -51,21 +51,21 @@ export function withTexts(blocks: Block[], texts: readonly string[]): Block[] {
 /** Puts the text that a user message was sent with in place of the stored one. */
 export const REWORD: Edit = {
   key: "reword",
-  rule: null,
+  cause: null,
   predict: () => null,
   apply: (blocks, message) => [textBlock(sentTextOf(message)!), ...blocks.filter((block) => block.type !== "text")],
 };
 
 /** Leaves out the blocks of a reply that the server's summary replaced. */
 export function dropFirstBlocksEdit(count: number): Edit {
-  return { key: `from-block:${count}`, rule: null, predict: () => null, apply: (blocks) => blocks.slice(count) };
+  return { key: `from-block:${count}`, cause: null, predict: () => null, apply: (blocks) => blocks.slice(count) };
 }
 
 /** Leaves a message out of the request. */
-export function dropEdit(rule: "history-limit" | "history-strategy"): Edit {
+export function dropEdit(cause: "history-limit" | "history-strategy"): Edit {
   return {
-    key: rule,
-    rule,
+    key: cause,
+    cause,
     predict: (facts) => ({ ...asText(facts, 0, 0), callLength: 0, thinking: null }),
     apply: () => [],
   };

@@ -1,4 +1,4 @@
-import { lengthRuler } from "./ruler";
+import { lengthMeasure } from "./ruler";
 
 const ELLIPSIS = "…";
 /** Strings are cut down to this length before any member is left out. */
@@ -109,5 +109,5 @@ function writeJson({ tokens, closers, sizes }: JsonTokens, limits: JsonLimits, r
 function cutString(token: string, length: number): string {
   if (token.length <= length + 2) return token;
   const value: string = JSON.parse(token);
-  return value.length <= length ? token : JSON.stringify(lengthRuler(true).prefix(value, length - 1) + ELLIPSIS);
+  return value.length <= length ? token : JSON.stringify(lengthMeasure(true).prefix(value, length - 1) + ELLIPSIS);
 }

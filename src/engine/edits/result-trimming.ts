@@ -1,5 +1,5 @@
 import { textBlock, textsOf, type Block, type ImageBlock } from "../../transcript/message";
-import { lengthRuler } from "./ruler";
+import { lengthMeasure } from "./ruler";
 import { shrinkJson } from "./result-trimming-json";
 import type { ResultTrimming } from "../settings";
 
@@ -95,6 +95,6 @@ function shortenAsOne(blocks: Block[], { maxResultLength, truncationSuffix }: Re
 }
 
 function cutText(text: string, limit: number, suffix: string): string {
-  const { prefix } = lengthRuler(true);
+  const { prefix } = lengthMeasure(true);
   return suffix.length > limit ? prefix(suffix, limit) : prefix(text, limit - suffix.length) + suffix;
 }

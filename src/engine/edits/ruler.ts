@@ -1,7 +1,7 @@
 import { characterWeigher, isNarrow, type WeightSet } from "../../transcript/weights";
 
 /** Measures text, and takes as much of either end as fits a size. */
-export interface Ruler {
+export interface TextMeasure {
   size(text: string): number;
   prefix(text: string, size: number): string;
   suffix(text: string, size: number): string;
@@ -10,7 +10,7 @@ export interface Ruler {
 const splitsPair = (text: string, at: number): boolean => at > 0 && text.codePointAt(at - 1)! > 0xffff;
 
 /** Counts UTF-16 units. Old releases cut through a surrogate pair; later ones leave the pair out. */
-export function lengthRuler(keepsPairs: boolean): Ruler {
+export function lengthMeasure(keepsPairs: boolean): TextMeasure {
   return {
     size: (text) => text.length,
     prefix: (text, size) => text.slice(0, Math.max(0, keepsPairs && splitsPair(text, size) ? size - 1 : size)),
@@ -22,7 +22,7 @@ export function lengthRuler(keepsPairs: boolean): Ruler {
 }
 
 /** Counts weights, with every UTF-16 unit weighing at least `unitWeight`. */
-export function weightRuler(set: WeightSet, unitWeight = 1): Ruler {
+export function weightMeasure(set: WeightSet, unitWeight = 1): TextMeasure {
   /** Walks in from one end until the size is used up. */
   function walk(text: string, size: number, fromEnd: boolean): { units: number; used: number } {
     if (isNarrow(text)) {

@@ -3,7 +3,7 @@ import { textBlock, type Block } from "../../transcript/message";
 import { asText, type Edit } from "../form";
 import type { Rules } from "../rules";
 import type { Settings } from "../settings";
-import { lengthRuler } from "./ruler";
+import { lengthMeasure } from "./ruler";
 
 const IMAGE_MARKER = "[image removed during context pruning]";
 const JOINER = "\n...\n";
@@ -22,24 +22,26 @@ export function softTrimmer(
   rules: Rules,
   { maxChars, headChars, tailChars }: Settings["softTrim"],
 ): (facts: Facts) => Edit | null {
-  const ruler = lengthRuler(rules.surrogateSafeTrim);
+  const measure = lengthMeasure(rules.surrogateSafeTrim);
   const note = (length: number): string =>
     `\n\n[Tool result trimmed: kept first ${headChars} chars and last ${tailChars} chars of ${length} chars.]`;
   const lengthWithoutCount = headChars + JOINER.length + tailChars + note(0).length - 1;
 
   const trim: Edit = {
     key: `trim:${headChars}:${tailChars}:${rules.surrogateSafeTrim}`,
-    rule: "soft-trim",
+    cause: "soft-trim",
     predict: (facts) =>
       facts.extraWeight ? null : asText(facts, lengthWithoutCount + `${joinedLength(facts)}`.length),
     apply(blocks) {
       const text = joinedText(blocks);
-      return [textBlock(ruler.prefix(text, headChars) + JOINER + ruler.suffix(text, tailChars) + note(text.length))];
+      return [
+        textBlock(measure.prefix(text, headChars) + JOINER + measure.suffix(text, tailChars) + note(text.length)),
+      ];
     },
   };
   const removeImages: Edit = {
     key: "join",
-    rule: "round-image",
+    cause: "round-image",
     predict: (facts) => ({ ...asText(facts, joinedLength(facts)), extraWeight: facts.extraWeight }),
     apply: (blocks) => [textBlock(joinedText(blocks))],
   };

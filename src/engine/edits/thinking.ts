@@ -13,7 +13,7 @@ export function dropThinkingEdit(which: "all" | "unsigned", rules: Rules): Edit 
     which === "unsigned" && thinking.signedBlocks > 0 ? { ...thinking, unsignedLength: 0, unsignedExtra: null } : null;
   return {
     key: `thinking:${which}:${filler.length}`,
-    rule: null,
+    cause: null,
     predict(facts): Facts {
       if (!facts.thinking) return facts;
       const thinking = remaining(facts.thinking);

@@ -1,21 +1,21 @@
 import { has, Trait } from "../../transcript/facts";
 import { firstIndex } from "../../transcript/first-index";
 import { RESTORE_IMAGES } from "../edits/cleanup";
-import { sameForm, type Form, type Forms } from "../form";
+import { sameVariant, type Variant, type VariantCache } from "../form";
 import type { Rules } from "../rules";
-import { ParkedMemories, type Memory } from "./memory";
-import { Sanitiser, type RestPoint } from "./sanitise";
+import { ParkedStates, type ResultState } from "./memory";
+import { Repairer, type RestPoint } from "./sanitise";
 
 /** One message of the history that a run holds, before anything is pruned. */
-export interface Slot {
+export interface HistoryItem {
   readonly position: number;
-  readonly form: Form;
+  readonly variant: Variant;
   readonly joinsPrevious: boolean;
   /** A result of the current run, whose `details` the context guard still sees. */
   readonly showsDetails: boolean;
   readonly resultsBefore: number;
   /** Set for tool results. */
-  readonly memory: Memory | null;
+  readonly resultState: ResultState | null;
 }
 
 /**
@@ -23,32 +23,32 @@ export interface Slot {
  * after it. A new run sanitises only what follows the last rest point.
  */
 export class History {
-  readonly slots: Slot[] = [];
+  readonly items: HistoryItem[] = [];
   /** Positions by role. Merged neighbours count once. */
   readonly users: number[] = [];
   readonly assistants: number[] = [];
   readonly results: number[] = [];
   /** Where each turn that has a reply starts, and where its first reply is. */
   readonly answeredTurns: { start: number; reply: number }[] = [];
-  /** How many slots are sanitised. */
+  /** How many items are sanitised. */
   settled = 0;
   /** The lowest position filled since the last request. */
   freshFrom = 0;
 
-  private readonly raw: Form[] = [];
+  private readonly raw: Variant[] = [];
   private placed = 0;
   private readonly restPoints: RestPoint[] = [{ rawIndex: 0, pieces: 0 }];
-  private readonly sanitiser: Sanitiser;
-  private readonly parked = new ParkedMemories();
+  private readonly repairer: Repairer;
+  private readonly parked = new ParkedStates();
 
   constructor(
     private readonly rules: Rules,
-    private readonly forms: Forms,
+    private readonly variants: VariantCache,
   ) {
-    this.sanitiser = new Sanitiser(rules, forms);
+    this.repairer = new Repairer(rules, variants);
   }
 
-  append(message: Form): void {
+  append(message: Variant): void {
     this.raw.push(message);
   }
 
@@ -68,7 +68,7 @@ export class History {
     return this.raw.length;
   }
 
-  /** Sanitises the first `count` stored messages. `anew` gives every slot a new life, as when the model changes. */
+  /** Sanitises the first `count` stored messages. `anew` gives every item a new life, as when the model changes. */
   settle(count: number, responsesApi: boolean, anew: boolean): void {
     if (anew) {
       this.restPoints.length = 1;
@@ -76,20 +76,21 @@ export class History {
     }
     while (this.restPoints.length > 1 && this.restPoints.at(-1)!.rawIndex >= count) this.restPoints.pop();
     const start = this.restPoints.at(-1)!;
-    this.sanitiser.responsesApi = responsesApi;
-    const { pieces, rest } = this.sanitiser.run(this.raw, start.rawIndex, count);
+    this.repairer.responsesApi = responsesApi;
+    const { pieces, rest } = this.repairer.run(this.raw, start.rawIndex, count);
     let kept = 0;
     for (; kept < pieces.length; kept++) {
-      const slot = this.slots[start.pieces + kept];
-      const { form, joinsPrevious } = pieces[kept];
-      if (!slot || slot.showsDetails || slot.joinsPrevious !== joinsPrevious || !sameForm(slot.form, form)) break;
+      const item = this.items[start.pieces + kept];
+      const { variant, joinsPrevious } = pieces[kept];
+      if (!item || item.showsDetails || item.joinsPrevious !== joinsPrevious || !sameVariant(item.variant, variant))
+        break;
     }
     this.truncate(start.pieces + kept);
-    for (; kept < pieces.length; kept++) this.push(pieces[kept].form, pieces[kept].joinsPrevious, false);
+    for (; kept < pieces.length; kept++) this.push(pieces[kept].variant, pieces[kept].joinsPrevious, false);
     if (rest && rest.rawIndex > start.rawIndex) {
       this.restPoints.push({ rawIndex: rest.rawIndex, pieces: start.pieces + rest.pieces });
     }
-    this.settled = this.slots.length;
+    this.settled = this.items.length;
     this.placed = count;
   }
 
@@ -97,16 +98,16 @@ export class History {
   catchUp(): void {
     const countsDetails = this.rules.guardCountsDetails && this.rules.guardBlanks !== "never";
     for (; this.placed < this.raw.length; this.placed++) {
-      const form = this.raw[this.placed];
+      const variant = this.raw[this.placed];
       // The Gateway writes its mirrors to the transcript behind the run's back.
-      if (has(form.facts, Trait.mirror)) continue;
-      const received = this.rules.imagesLastOneRun ? this.forms.derive(form, RESTORE_IMAGES) : form;
-      this.push(received, false, countsDetails && has(form.facts, Trait.details));
+      if (has(variant.facts, Trait.mirror)) continue;
+      const received = this.rules.imagesLastOneRun ? this.variants.derive(variant, RESTORE_IMAGES) : variant;
+      this.push(received, false, countsDetails && has(variant.facts, Trait.details));
     }
   }
 
   requestMade(): void {
-    this.freshFrom = this.slots.length;
+    this.freshFrom = this.items.length;
     this.parked.clear();
   }
 
@@ -117,11 +118,18 @@ export class History {
     this.parked.clear();
   }
 
-  private push(form: Form, joinsPrevious: boolean, showsDetails: boolean): void {
-    const position = this.slots.length;
-    const { role } = form.facts;
-    const memory = role === "toolResult" ? this.memoryOf(form) : null;
-    this.slots.push({ position, form, joinsPrevious, showsDetails, resultsBefore: this.results.length, memory });
+  private push(variant: Variant, joinsPrevious: boolean, showsDetails: boolean): void {
+    const position = this.items.length;
+    const { role } = variant.facts;
+    const resultState = role === "toolResult" ? this.resultStateOf(variant) : null;
+    this.items.push({
+      position,
+      variant,
+      joinsPrevious,
+      showsDetails,
+      resultsBefore: this.results.length,
+      resultState,
+    });
     if (role === "toolResult") this.results.push(position);
     if (joinsPrevious) return;
     if (role === "user") this.users.push(position);
@@ -132,20 +140,20 @@ export class History {
       this.answeredTurns.push({ start, reply: position });
   }
 
-  private memoryOf(form: Form): Memory {
+  private resultStateOf(variant: Variant): ResultState {
     return (
-      this.parked.take(form.facts) ?? { original: form, firstSent: null, projection: null, strayTrim: null, cut: null }
+      this.parked.take(variant.facts) ?? { original: variant, firstSent: null, mark: null, strayTrim: null, cut: null }
     );
   }
 
   private truncate(length: number): void {
-    const { slots } = this;
-    if (length >= slots.length) return;
-    for (let position = length; position < slots.length; position++) {
-      const { memory } = slots[position];
-      if (memory && memory.firstSent !== null) this.parked.park(memory);
+    const { items } = this;
+    if (length >= items.length) return;
+    for (let position = length; position < items.length; position++) {
+      const { resultState } = items[position];
+      if (resultState && resultState.firstSent !== null) this.parked.park(resultState);
     }
-    slots.length = length;
+    items.length = length;
     for (const positions of [this.users, this.assistants, this.results])
       positions.length = firstIndex(positions.length, (i) => positions[i] >= length);
     while ((this.answeredTurns.at(-1)?.reply ?? -1) >= length) this.answeredTurns.pop();

@@ -7,12 +7,12 @@ import type { History } from "./history";
 import type { StrategyCutter } from "./strategy";
 
 /** The boundaries of one request, as positions in the history. Each "to" is exclusive. */
-export interface Layout {
+export interface Boundaries {
   /** Dropped by the channel's history limit, and by a history strategy. */
   limitedTo: number;
   droppedTo: number;
   cleanedTo: number;
-  thoughtlessTo: number;
+  thinkingDroppedTo: number;
   /** A round may touch results from `head` up to `tail`, which is -1 with too few assistant messages. */
   head: number;
   tail: number;
@@ -23,11 +23,11 @@ export interface Layout {
   strategy: RequestOutcome["strategy"];
 }
 
-export const EMPTY_LAYOUT: Layout = {
+export const NO_BOUNDARIES: Boundaries = {
   limitedTo: 0,
   droppedTo: 0,
   cleanedTo: 0,
-  thoughtlessTo: 0,
+  thinkingDroppedTo: 0,
   head: 0,
   tail: -1,
   trailingFrom: 0,
@@ -44,7 +44,7 @@ export interface RunShape {
 export const TURNS_WITH_IMAGES = 3;
 
 /** Finds each request's boundaries from the history's indexes, without walking it. */
-export class Layouter {
+export class BoundaryFinder {
   private limitedTo = 0;
   private cleanedAtRunStart = 0;
 
@@ -61,22 +61,22 @@ export class Layouter {
     this.cleanedAtRunStart = this.rules.cleanupAt === "run-start" ? this.cleanupBoundary(this.limitedTo) : 0;
   }
 
-  layOut(run: RunShape, now: number): Layout {
-    const { slots, users, assistants, results } = this.history;
+  find(run: RunShape, now: number): Boundaries {
+    const { items, users, assistants, results } = this.history;
     const { cleanupAt } = this.rules;
     const { keepLastAssistants } = this.settings;
     const cut = this.cutter?.cut(this.limitedTo, run.window, now);
     const droppedTo = cut?.keptFrom ?? this.limitedTo;
-    const tail = keepLastAssistants === 0 ? slots.length : (assistants[assistants.length - keepLastAssistants] ?? -1);
+    const tail = keepLastAssistants === 0 ? items.length : (assistants[assistants.length - keepLastAssistants] ?? -1);
     const lastAssistant = assistants[assistants.length - 1] ?? -1;
     const everyRequest = cleanupAt === "before-round" || cleanupAt === "after-round";
     return {
       limitedTo: this.limitedTo,
       droppedTo,
       cleanedTo: everyRequest ? this.cleanupBoundary(droppedTo) : this.cleanedAtRunStart,
-      thoughtlessTo: run.dropsThinking ? Math.max(0, lastAssistant) : 0,
+      thinkingDroppedTo: run.dropsThinking ? Math.max(0, lastAssistant) : 0,
       // Both kinds of dropping cut at a user message.
-      head: droppedTo || (users[0] ?? slots.length),
+      head: droppedTo || (users[0] ?? items.length),
       tail: tail < droppedTo ? -1 : tail,
       trailingFrom: lastAssistant + 1,
       clearableTo: run.onServer ? (results[results.length - KEPT_TOOL_USES] ?? 0) : 0,

@@ -3,12 +3,12 @@ import { textBlock } from "../../transcript/message";
 import { FORGET_ATTACHMENTS } from "../edits/cleanup";
 import { replaceEdit } from "../edits/replace";
 import { dropThinkingEdit } from "../edits/thinking";
-import type { Edit, Form, Forms } from "../form";
+import type { Edit, Variant, VariantCache } from "../form";
 import type { Rules } from "../rules";
 
 /** A message of the history once it has been repaired. */
-export interface Piece {
-  form: Form;
+export interface RepairedMessage {
+  variant: Variant;
   /** OpenClaw merges it into the message before it, so the two count as one. */
   joinsPrevious: boolean;
   /** Its place among the stored messages. */
@@ -30,23 +30,23 @@ const MISSING_RESULT: Record<Rules["missingResult"], string> = {
 const LABEL_STUB = replaceEdit(null, STUB_TEXT);
 
 /** The repairs that OpenClaw makes to the stored history at the start of every run. */
-export class Sanitiser {
+export class Repairer {
   /** OpenAI's Responses API gets a shorter stand-in for a missing result. */
   responsesApi = false;
-  private readonly standIns = new WeakMap<ToolCall, Form>();
+  private readonly standIns = new WeakMap<ToolCall, Variant>();
   private readonly dropUnsigned: Edit;
   private readonly dropAllThinking: Edit;
 
   constructor(
     private readonly rules: Rules,
-    private readonly forms: Forms,
+    private readonly variants: VariantCache,
   ) {
     this.dropUnsigned = dropThinkingEdit("unsigned", rules);
     this.dropAllThinking = dropThinkingEdit("all", rules);
   }
 
   /** Repairs `raw[from..to)`, where `from` is 0 or a rest point. The new rest point counts pieces from there. */
-  run(raw: readonly Form[], from: number, to: number): { pieces: Piece[]; rest: RestPoint | null } {
+  run(raw: readonly Variant[], from: number, to: number): { pieces: RepairedMessage[]; rest: RestPoint | null } {
     const pieces = this.pairCalls(raw, from, to);
     if (this.rules.stubs === "dropped-at-end") while (pieces.length > 0 && isStub(pieces.at(-1)!)) pieces.pop();
     const compactedAt = raw[0]?.facts.role === "compactionSummary" ? raw[0].entry.storedAt : 0;
@@ -54,7 +54,7 @@ export class Sanitiser {
     return this.dropIdleHeartbeats(pieces);
   }
 
-  private isLeftOut({ facts }: Form): boolean {
+  private isLeftOut({ facts }: Variant): boolean {
     const { dropsMirrors, dropsFailedCalls, stubs } = this.rules;
     if (facts.role === "user") return dropsMirrors && has(facts, Trait.blank) && !has(facts, Trait.mediaReference);
     if (facts.role !== "assistant") return false;
@@ -64,29 +64,29 @@ export class Sanitiser {
   }
 
   /** Puts each call's result right after it. A result is looked for up to the next assistant message. */
-  private pairCalls(raw: readonly Form[], from: number, to: number): Piece[] {
-    const pieces: Piece[] = [];
+  private pairCalls(raw: readonly Variant[], from: number, to: number): RepairedMessage[] {
+    const pieces: RepairedMessage[] = [];
     for (let i = from; i < to; i++) {
       const { facts } = raw[i];
       if (facts.role === "toolResult" || this.isLeftOut(raw[i])) continue;
-      pieces.push({ form: raw[i], joinsPrevious: false, rawIndex: i });
+      pieces.push({ variant: raw[i], joinsPrevious: false, rawIndex: i });
       if (facts.calls.length === 0 || has(facts, FAILED)) continue;
-      let results: Form[] | undefined;
+      let results: Variant[] | undefined;
       for (let k = 0; k < facts.calls.length; k++) {
         const call = facts.calls[k];
-        let result: Form | undefined = raw[i + 1 + k];
+        let result: Variant | undefined = raw[i + 1 + k];
         if (results || i + 1 + k >= to || !answers(result, call)) {
           results ??= this.resultsAfter(raw, i, to);
           result = k < results.length && answers(results[k], call) ? results[k] : findAnswer(results, call);
         }
-        pieces.push({ form: result ?? this.standInFor(call), joinsPrevious: false, rawIndex: i });
+        pieces.push({ variant: result ?? this.standInFor(call), joinsPrevious: false, rawIndex: i });
       }
     }
     return pieces;
   }
 
-  private resultsAfter(raw: readonly Form[], caller: number, to: number): Form[] {
-    const results: Form[] = [];
+  private resultsAfter(raw: readonly Variant[], caller: number, to: number): Variant[] {
+    const results: Variant[] = [];
     for (let i = caller + 1; i < to; i++) {
       const { role } = raw[i].facts;
       if (role === "toolResult") results.push(raw[i]);
@@ -95,48 +95,53 @@ export class Sanitiser {
     return results;
   }
 
-  private standInFor(call: ToolCall): Form {
+  private standInFor(call: ToolCall): Variant {
     const text = this.responsesApi ? "aborted" : MISSING_RESULT[this.rules.missingResult];
-    let form = this.standIns.get(call);
-    if (form?.facts.textLength !== text.length) {
+    let variant = this.standIns.get(call);
+    if (variant?.facts.textLength !== text.length) {
       const content = [textBlock(text)];
-      form = this.forms.makeUp({
+      variant = this.variants.makeUp({
         role: "toolResult",
         toolCallId: call.id,
         toolName: call.name,
         content,
         isError: true,
       });
-      this.standIns.set(call, form);
+      this.standIns.set(call, variant);
     }
-    return form;
+    return variant;
   }
 
-  private tidy(piece: Piece, previous: Piece | undefined, endsHistory: boolean, compactedAt: number): void {
-    const { rules, forms } = this;
-    const { facts } = piece.form;
+  private tidy(
+    piece: RepairedMessage,
+    previous: RepairedMessage | undefined,
+    endsHistory: boolean,
+    compactedAt: number,
+  ): void {
+    const { rules, variants } = this;
+    const { facts } = piece.variant;
     if (facts.role !== "user" && facts.role !== "assistant") return;
-    piece.joinsPrevious = previous?.form.facts.role === facts.role;
-    if (piece.joinsPrevious) previous!.form = forms.derive(previous!.form, FORGET_ATTACHMENTS);
+    piece.joinsPrevious = previous?.variant.facts.role === facts.role;
+    if (piece.joinsPrevious) previous!.variant = variants.derive(previous!.variant, FORGET_ATTACHMENTS);
     if (rules.stubs !== "kept" && has(facts, Trait.stub) && has(facts, Trait.blank)) {
-      piece.form = forms.derive(piece.form, LABEL_STUB);
+      piece.variant = variants.derive(piece.variant, LABEL_STUB);
     } else if (facts.thinking && rules.dropsUnsignedThinking && !endsHistory) {
       const voided = rules.compactionVoidsSignatures && facts.timestamp < compactedAt;
-      piece.form = forms.derive(piece.form, voided ? this.dropAllThinking : this.dropUnsigned);
+      piece.variant = variants.derive(piece.variant, voided ? this.dropAllThinking : this.dropUnsigned);
     }
   }
 
-  private dropIdleHeartbeats(pieces: Piece[]): { pieces: Piece[]; rest: RestPoint | null } {
+  private dropIdleHeartbeats(pieces: RepairedMessage[]): { pieces: RepairedMessage[]; rest: RestPoint | null } {
     let kept = 0;
     let restIndex = -1;
     let restPieces = 0;
     let inHeartbeat = false;
-    let previous: Piece | undefined;
+    let previous: RepairedMessage | undefined;
     for (let i = 0; i < pieces.length; i++) {
       const piece = pieces[i];
-      const { role } = piece.form.facts;
+      const { role } = piece.variant.facts;
       if (role === "user") inHeartbeat = !piece.joinsPrevious && this.isHeartbeat(piece);
-      const startsTurn = role === "user" && previous?.form.facts.role === "assistant";
+      const startsTurn = role === "user" && previous?.variant.facts.role === "assistant";
       if (startsTurn || (role === "assistant" && !inHeartbeat && !piece.joinsPrevious && !isStub(piece))) {
         restIndex = piece.rawIndex;
         restPieces = kept;
@@ -150,16 +155,16 @@ export class Sanitiser {
     return { pieces, rest: restIndex < 0 ? null : { rawIndex: restIndex, pieces: restPieces } };
   }
 
-  private isHeartbeat({ form }: Piece): boolean {
+  private isHeartbeat({ variant }: RepairedMessage): boolean {
     const { heartbeatFilter } = this.rules;
     if (heartbeatFilter === "none") return false;
-    return has(form.facts, Trait.heartbeatPoll | (heartbeatFilter === "with-events" ? Trait.wakeEvent : 0));
+    return has(variant.facts, Trait.heartbeatPoll | (heartbeatFilter === "with-events" ? Trait.wakeEvent : 0));
   }
 
   /** The last piece of a heartbeat's turn if the turn had nothing to report, else -1. */
-  private endOfIdleReply(pieces: Piece[], prompt: number): number {
+  private endOfIdleReply(pieces: RepairedMessage[], prompt: number): number {
     for (let i = prompt + 1; i < pieces.length; i++) {
-      const { facts } = pieces[i].form;
+      const { facts } = pieces[i].variant;
       if (facts.role === "user") break;
       if (facts.role === "assistant" && facts.calls.length === 0) {
         return has(facts, Trait.idleReply) && !has(facts, Trait.stub) && !pieces[i + 1]?.joinsPrevious ? i : -1;
@@ -172,9 +177,10 @@ export class Sanitiser {
 
 const FAILED = Trait.error | Trait.aborted;
 
-const answers = ({ facts }: Form, call: ToolCall): boolean =>
+const answers = ({ facts }: Variant, call: ToolCall): boolean =>
   facts.role === "toolResult" && facts.toolCallId === call.id;
 
-const findAnswer = (results: Form[], call: ToolCall): Form | undefined => results.find((form) => answers(form, call));
+const findAnswer = (results: Variant[], call: ToolCall): Variant | undefined =>
+  results.find((variant) => answers(variant, call));
 
-const isStub = ({ form }: Piece): boolean => has(form.facts, Trait.stub);
+const isStub = ({ variant }: RepairedMessage): boolean => has(variant.facts, Trait.stub);

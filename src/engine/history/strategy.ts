@@ -2,13 +2,13 @@ import type { Facts } from "../../transcript/facts";
 import { firstIndex } from "../../transcript/first-index";
 import type { RequestOutcome } from "../outcome";
 import type { HistoryStrategy } from "../settings";
-import type { History, Slot } from "./history";
+import type { History, HistoryItem } from "./history";
 
 type Report = NonNullable<RequestOutcome["strategy"]>;
 
-/** Running figures up to and including one slot. */
+/** Running figures up to and including one item. */
 interface Totals {
-  slot: Slot;
+  item: HistoryItem;
   tokens: number;
   resultTokens: number;
   latest: number;
@@ -24,13 +24,13 @@ export class StrategyCutter {
   constructor(
     private readonly strategy: HistoryStrategy,
     private readonly history: History,
-    private readonly tokensOf: (slot: Slot) => number,
+    private readonly tokensOf: (item: HistoryItem) => number,
   ) {}
 
   /** The first position to keep, given that nothing before `from` is kept anyway. */
   cut(from: number, window: number, now: number): { keptFrom: number; report: Report | null } {
     this.catchUp();
-    const { users, slots } = this.history;
+    const { users, items } = this.history;
     // A message that steers a running turn belongs to it.
     const current =
       users[
@@ -48,7 +48,7 @@ export class StrategyCutter {
       keptFrom = users[turn];
       limit = name;
     }
-    const droppedAny = keptFrom > Math.max(from, isSummary(slots[0].form.facts) ? 1 : 0);
+    const droppedAny = keptFrom > Math.max(from, isSummary(items[0].variant.facts) ? 1 : 0);
     if (!limit || !droppedAny) return { keptFrom: from, report: null };
     return { keptFrom, report: { limit, tokensBefore: this.tokensFrom(from), tokensAfter: this.tokensFrom(keptFrom) } };
   }
@@ -58,7 +58,7 @@ export class StrategyCutter {
     const { strategy, maxHistoryTokens, reserveForResponse, systemPromptTokens, maxHistoryAge, maxHistoryMessages } =
       this.strategy;
     const { totals } = this;
-    const summaries = isSummary(totals[0].slot.form.facts) ? 1 : 0;
+    const summaries = isSummary(totals[0].item.variant.facts) ? 1 : 0;
     const turnResults = totals.at(-1)!.resultTokens - totals[current].resultTokens;
     const available = window - systemPromptTokens - reserveForResponse - turnResults;
     const budget = Math.min(maxHistoryTokens ?? Infinity, available + turnResults);
@@ -75,23 +75,23 @@ export class StrategyCutter {
 
   private tokensFrom(position: number): number {
     const { totals } = this;
-    const summary = position > 0 && isSummary(totals[0].slot.form.facts) ? totals[0].tokens : 0;
+    const summary = position > 0 && isSummary(totals[0].item.variant.facts) ? totals[0].tokens : 0;
     return totals.at(-1)!.tokens - (totals[position - 1]?.tokens ?? 0) + summary;
   }
 
   private catchUp(): void {
     const { totals } = this;
-    const { slots } = this.history;
-    while (totals.length > 0 && totals.at(-1)!.slot !== slots[totals.length - 1]) totals.pop();
-    while (totals.length < slots.length) {
-      const slot = slots[totals.length];
-      const { facts, entry } = slot.form;
-      const tokens = this.tokensOf(slot);
+    const { items } = this.history;
+    while (totals.length > 0 && totals.at(-1)!.item !== items[totals.length - 1]) totals.pop();
+    while (totals.length < items.length) {
+      const item = items[totals.length];
+      const { facts, entry } = item.variant;
+      const tokens = this.tokensOf(item);
       const before = totals.at(-1);
       totals.push({
-        slot,
+        item,
         tokens: (before?.tokens ?? 0) + tokens,
-        resultTokens: (before?.resultTokens ?? 0) + (slot.memory ? tokens : 0),
+        resultTokens: (before?.resultTokens ?? 0) + (item.resultState ? tokens : 0),
         // A summary is newer than the messages kept after it, and clocks can run backwards.
         latest: Math.max(before?.latest ?? 0, isSummary(facts) ? 0 : facts.timestamp || entry.storedAt),
       });

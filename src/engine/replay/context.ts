@@ -8,19 +8,19 @@ import {
   type Transcript,
 } from "../../transcript/model";
 import { dropFirstBlocksEdit } from "../edits/replace";
-import type { Upheaval } from "../engine";
-import type { Form, Forms } from "../form";
+import type { RewindCause } from "../engine";
+import type { Variant, VariantCache } from "../form";
 import { hasFailed } from "./runs";
 
 interface Rewind {
   length: number;
-  cause: Upheaval;
+  cause: RewindCause;
 }
 
 /** How the stored history changes from each request to the next. No setting affects it, so previews share it. */
-export interface Contexts {
+export interface HistoryDeltas {
   /** Messages in the order in which they join the history. Those a compaction keeps come again after its summary. */
-  readonly messages: Form[];
+  readonly messages: Variant[];
   /** By request: where its new messages end, and what is taken back before they are added. */
   readonly ends: Int32Array;
   readonly rewinds: (Rewind | null)[];
@@ -30,8 +30,12 @@ export interface Contexts {
   readonly failed: Uint8Array;
 }
 
-export function findContexts({ entries, requests }: Transcript, forms: Forms, adoptsOrphans: boolean): Contexts {
-  const contexts: Contexts = {
+export function findHistoryDeltas(
+  { entries, requests }: Transcript,
+  variants: VariantCache,
+  adoptsOrphans: boolean,
+): HistoryDeltas {
+  const contexts: HistoryDeltas = {
     messages: [],
     ends: new Int32Array(requests.length),
     rewinds: new Array(requests.length).fill(null),
@@ -40,8 +44,10 @@ export function findContexts({ entries, requests }: Transcript, forms: Forms, ad
     failed: new Uint8Array(requests.length),
   };
   const walker = new AncestorWalker(entries, adoptsOrphans, (entry, replacedBlocks) => {
-    const form = forms.of(entry);
-    contexts.messages.push(replacedBlocks > 0 ? forms.derive(form, dropFirstBlocksEdit(replacedBlocks)) : form);
+    const variant = variants.of(entry);
+    contexts.messages.push(
+      replacedBlocks > 0 ? variants.derive(variant, dropFirstBlocksEdit(replacedBlocks)) : variant,
+    );
   });
   for (const request of requests) {
     const { index } = request;

@@ -1,6 +1,6 @@
 import type { Facts } from "../../transcript/facts";
 import type { Snapshot } from "../../transcript/model";
-import { SOFT, type Projection } from "../history/memory";
+import { SOFT, type PruneMark } from "../history/memory";
 import type { Replay, Scenario } from "../outcome";
 import type { Guidance } from "../request/snapshot";
 import { toolFilter } from "../tool-filter";
@@ -11,7 +11,7 @@ export const asRecorded = (snapshot: Snapshot): Guidance => ({
   isBinding: true,
   waivesTtl: false,
   takesCuts: true,
-  projectionOf: (recorded) => recorded,
+  markOf: (recorded) => recorded,
 });
 
 /**
@@ -35,19 +35,19 @@ export function previewGuide(
     const takesCuts = keepsSizes && keepsHistory && snapshot.cut.length > 0;
     if (!isOverruled && !takesCuts) return null;
     // The assumed ttl may be what called for a round in vain, so under another ttl its absence proves nothing.
-    const takesProjections = isOverruled && keepsSizes && (hadRound || keepsTtl);
+    const takesMarks = isOverruled && keepsSizes && (hadRound || keepsTtl);
     const waivesTtl = isOverruled && hadRound && keepsTtl;
-    return { snapshot, isBinding: false, waivesTtl, takesCuts, projectionOf: takesProjections ? amend : null };
+    return { snapshot, isBinding: false, waivesTtl, takesCuts, markOf: takesMarks ? amend : null };
   };
 }
 
 /** What becomes of a recorded trim or clear under the preview's tool rules and hard clear. */
-function amendment({ settings }: Scenario, ran: Scenario, keepsTtl: boolean): NonNullable<Guidance["projectionOf"]> {
+function amendment({ settings }: Scenario, ran: Scenario, keepsTtl: boolean): NonNullable<Guidance["markOf"]> {
   const [refuses, refused] = [toolFilter(settings.tools), toolFilter(ran.settings.tools)];
   const { enabled, placeholder } = settings.hardClear;
   const stopsClearing = !enabled && ran.settings.hardClear.enabled;
   const rewords = placeholder !== ran.settings.hardClear.placeholder;
-  return (recorded: Projection | null, replayed: Projection | null, { toolName }: Facts) => {
+  return (recorded: PruneMark | null, replayed: PruneMark | null, { toolName }: Facts) => {
     const isRefused = refuses(toolName) !== null;
     if (isRefused !== (refused(toolName) !== null)) return isRefused ? null : replayed;
     // A shorter ttl adds rounds, and a later snapshot must not undo them.

@@ -1,9 +1,9 @@
 import type { Entry } from "../../transcript/model";
 import type { Prepared } from "../engine";
-import type { Form } from "../form";
-import type { Change } from "../outcome";
-import type { Cell } from "../request/cell";
-import type { Draft } from "../request/draft";
+import type { Variant } from "../form";
+import type { StateChange } from "../outcome";
+import type { PromptItem } from "../request/cell";
+import type { PromptBuilder } from "../request/draft";
 import type { Observer } from "../request/last-sent";
 import { charsOf } from "../size";
 import { IntList } from "./int-list";
@@ -11,18 +11,18 @@ import { ResultLog } from "./result-log";
 
 /** The bits of a sending below its position. */
 const JOINS_PREVIOUS = 1;
-const PROJECTION_LOST = 2;
+const MARK_LOST = 2;
 const FLAG_BITS = 2;
 
 /**
- * Every sending: a form that took a position in some request. Any request can be put together from the latest
- * sendings of its draft. They are kept as columns, so that none of the engine's objects outlives its use.
+ * Every sending: a variant that took a position in some request. Any request can be put together from the latest
+ * sendings of its builder. They are kept as columns, so that none of the engine's objects outlives its use.
  */
-export class SendingRecord implements Observer {
+export class SentLog implements Observer {
   readonly results: ResultLog;
 
   /** By sending. */
-  readonly forms: Form[];
+  readonly variants: Variant[];
   private readonly entries: IntList;
   private readonly places: IntList;
 
@@ -32,15 +32,15 @@ export class SendingRecord implements Observer {
   readonly followedSnapshot: Uint8Array;
   private readonly starts: Int32Array;
   private readonly lengths: Int32Array;
-  /** 0 for the draft of the first request, 1 for the other. */
-  private readonly drafts: Uint8Array;
+  /** 0 for the builder of the first request, 1 for the other. */
+  private readonly builders: Uint8Array;
 
-  private firstDraft: Draft | null = null;
+  private firstBuilder: PromptBuilder | null = null;
   private requests = 0;
 
   constructor(entries: number, requests: number) {
     this.results = new ResultLog(entries);
-    this.forms = new Array(2 * entries);
+    this.variants = new Array(2 * entries);
     this.entries = new IntList(2 * entries);
     this.places = new IntList(2 * entries);
     this.heads = new Int32Array(requests);
@@ -48,25 +48,25 @@ export class SendingRecord implements Observer {
     this.followedSnapshot = new Uint8Array(requests);
     this.starts = new Int32Array(requests + 1);
     this.lengths = new Int32Array(requests);
-    this.drafts = new Uint8Array(requests);
+    this.builders = new Uint8Array(requests);
   }
 
-  sent({ slot, sent, projectionLost }: Cell): void {
-    const flags = (slot.joinsPrevious ? JOINS_PREVIOUS : 0) | (projectionLost ? PROJECTION_LOST : 0);
-    this.forms[this.places.length] = sent;
+  sent({ source, sent, markLost }: PromptItem): void {
+    const flags = (source.joinsPrevious ? JOINS_PREVIOUS : 0) | (markLost ? MARK_LOST : 0);
+    this.variants[this.places.length] = sent;
     this.entries.push(sent.index);
-    this.places.push((slot.position << FLAG_BITS) | flags);
-    if (slot.memory) this.results.note(slot.memory.original.index, sent, this.requests);
+    this.places.push((source.position << FLAG_BITS) | flags);
+    if (source.resultState) this.results.note(source.resultState.original.index, sent, this.requests);
   }
 
-  endRequest({ draft, recorded }: Prepared): void {
+  endRequest({ builder, recorded }: Prepared): void {
     const request = this.requests++;
-    this.firstDraft ??= draft;
-    this.drafts[request] = draft === this.firstDraft ? 0 : 1;
-    this.heads[request] = draft.layout.head;
-    this.tails[request] = draft.layout.tail;
+    this.firstBuilder ??= builder;
+    this.builders[request] = builder === this.firstBuilder ? 0 : 1;
+    this.heads[request] = builder.boundaries.head;
+    this.tails[request] = builder.boundaries.tail;
     this.followedSnapshot[request] = recorded ? 1 : 0;
-    this.lengths[request] = draft.cells.length;
+    this.lengths[request] = builder.items.length;
     this.starts[request + 1] = this.places.length;
   }
 
@@ -74,17 +74,17 @@ export class SendingRecord implements Observer {
     return (this.places.values[sending] & JOINS_PREVIOUS) !== 0;
   }
 
-  lostProjection(sending: number): boolean {
-    return (this.places.values[sending] & PROJECTION_LOST) !== 0;
+  lostMark(sending: number): boolean {
+    return (this.places.values[sending] & MARK_LOST) !== 0;
   }
 
   /** The sending at each position of a request. */
   sendingsOf(request: number): Int32Array {
-    const { starts, drafts } = this;
+    const { starts, builders } = this;
     const places = this.places.values;
     const sendings = new Int32Array(this.lengths[request]).fill(-1);
     for (let earlier = request, missing = sendings.length; missing > 0; earlier--) {
-      if (drafts[earlier] !== drafts[request]) continue;
+      if (builders[earlier] !== builders[request]) continue;
       for (let sending = starts[earlier]; sending < starts[earlier + 1]; sending++) {
         const position = places[sending] >> FLAG_BITS;
         if (position >= sendings.length || sendings[position] >= 0) continue;
@@ -95,29 +95,29 @@ export class SendingRecord implements Observer {
     return sendings;
   }
 
-  changesOf({ index }: Entry): Change[] {
-    const { starts, drafts, lengths, forms } = this;
+  changesOf({ index }: Entry): StateChange[] {
+    const { starts, builders, lengths, variants } = this;
     const [entries, places] = [this.entries.values, this.places.values];
-    const changes: Change[] = [];
-    /** By draft, the sending in which it holds the entry. */
+    const changes: StateChange[] = [];
+    /** By builder, the sending in which it holds the entry. */
     const holding = [-1, -1];
     let shown = -1;
     for (let request = 0; request < this.requests; request++) {
-      let held = holding[drafts[request]];
+      let held = holding[builders[request]];
       for (let sending = starts[request]; sending < starts[request + 1]; sending++) {
         if (entries[sending] === index) held = sending;
         else if (held >= 0 && places[sending] >> FLAG_BITS === places[held] >> FLAG_BITS) held = -1;
       }
       if (held >= 0 && places[held] >> FLAG_BITS >= lengths[request]) held = -1;
-      holding[drafts[request]] = held;
+      holding[builders[request]] = held;
       if (held === shown) continue;
       shown = held;
-      const form = held < 0 ? null : forms[held];
-      const state = form?.state ?? "absent";
-      const sentChars = form ? charsOf(form.facts) : 0;
+      const variant = held < 0 ? null : variants[held];
+      const state = variant?.state ?? "absent";
+      const sentChars = variant ? charsOf(variant.facts) : 0;
       const last = changes.at(-1);
       if (last?.state !== state || last.sentChars !== sentChars)
-        changes.push({ request, state, rule: form?.rule ?? null, sentChars });
+        changes.push({ request, state, cause: variant?.cause ?? null, sentChars });
     }
     return changes;
   }

@@ -1,4 +1,4 @@
-import type { Form } from "../form";
+import type { Variant } from "../form";
 import type { Replay } from "../outcome";
 import { charsOf } from "../size";
 
@@ -20,13 +20,13 @@ export class ResultLog {
   }
 
   /** `original` is the index of the entry under which the result was first seen. */
-  note(original: number, { state, rule, entry, facts }: Form, request: number): void {
+  note(original: number, { state, cause, entry, facts }: Variant, request: number): void {
     if (original < 0) return;
     this.firstSent[original] ||= request + 1;
-    if (!rule) return;
+    if (!cause) return;
     if (this.isNew(original, SEEN.changed)) {
       const firstSentAt = this.firstSent[original] - 1;
-      this.firstChanges.push({ entry, request, state, rule, firstSentAt, sentChars: charsOf(facts) });
+      this.firstChanges.push({ entry, request, state, cause, firstSentAt, sentChars: charsOf(facts) });
     }
     if (state === "soft-trimmed" && this.isNew(original, SEEN.softTrimmed)) this.softTrimmed++;
     if (state === "hard-cleared" && this.isNew(original, SEEN.hardCleared)) this.hardCleared++;

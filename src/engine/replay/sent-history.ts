@@ -1,18 +1,18 @@
 import { has, Trait, type Facts } from "../../transcript/facts";
 import type { Block } from "../../transcript/message";
-import type { Form } from "../form";
+import type { Variant } from "../form";
 import type { Protection, SentEntry, SentHistory, SentMessage } from "../outcome";
-import { isRoundRule } from "../request/divergence";
+import { isByRound } from "../request/divergence";
 import type { Pipeline } from "../request/pipeline";
 import { charsOf, imagesOf } from "../size";
-import type { SendingRecord } from "./record";
+import type { SentLog } from "./record";
 
-export class RecordedHistory implements SentHistory {
+export class LoggedHistory implements SentHistory {
   readonly length: number;
   private readonly sendings: Int32Array;
 
   constructor(
-    private readonly record: SendingRecord,
+    private readonly record: SentLog,
     private readonly pipeline: Pipeline,
     private readonly request: number,
   ) {
@@ -21,16 +21,16 @@ export class RecordedHistory implements SentHistory {
   }
 
   at(position: number): SentEntry {
-    const { entry, index, facts, state, rule, source } = this.formAt(position);
+    const { entry, index, facts, state, cause, source } = this.variantAt(position);
     const stored = source ? entry.facts! : facts;
     return {
       entry: index < 0 ? null : entry,
       role: facts.role,
       toolName: facts.toolName,
       state,
-      rule,
+      cause,
       protection: facts.role === "toolResult" && state !== "dropped" ? this.protectionAt(position, stored) : null,
-      recorded: this.record.followedSnapshot[this.request] === 1 && isRoundRule(rule),
+      recorded: this.record.followedSnapshot[this.request] === 1 && isByRound(cause),
       storedChars: charsOf(stored),
       sentChars: charsOf(facts),
       storedImages: imagesOf(stored),
@@ -39,7 +39,7 @@ export class RecordedHistory implements SentHistory {
   }
 
   contentAt(position: number): Block[] {
-    return this.pipeline.forms.render(this.formAt(position));
+    return this.pipeline.variants.render(this.variantAt(position));
   }
 
   differencesFrom(other: this): number[] {
@@ -70,7 +70,7 @@ export class RecordedHistory implements SentHistory {
         if (state === "intact") message.state = earlier.state;
       }
       if (role === "toolResult") {
-        const facts = this.formAt(position).entry.facts!;
+        const facts = this.variantAt(position).entry.facts!;
         Object.assign(message, {
           toolCallId: facts.toolCallId,
           toolName: facts.toolName,
@@ -82,13 +82,13 @@ export class RecordedHistory implements SentHistory {
     return messages;
   }
 
-  private formAt(position: number): Form {
-    return this.record.forms[this.sendings[position]];
+  private variantAt(position: number): Variant {
+    return this.record.variants[this.sendings[position]];
   }
 
   private protectionAt(position: number, stored: Facts): Protection | null {
     const { record, request } = this;
-    if (record.lostProjection(this.sendings[position])) return "projection-lost";
+    if (record.lostMark(this.sendings[position])) return "projection-lost";
     if (position < record.heads[request]) return "head";
     return position >= record.tails[request] ? "tail" : this.pipeline.exemption(stored);
   }

@@ -1,43 +1,43 @@
 import type { Transcript } from "../../transcript/model";
-import { Forms } from "../form";
+import { VariantCache } from "../form";
 import type { Scenario } from "../outcome";
 import type { Rules } from "../rules";
-import { findContexts, type Contexts } from "./context";
+import { findHistoryDeltas, type HistoryDeltas } from "./context";
 import { findRuns, type Runs } from "./runs";
 
 /** What every replay of a transcript shares. */
 interface Shared {
-  forms: Forms;
+  variants: VariantCache;
 
   runs: Map<string, Runs>;
-  contexts: Map<boolean, Contexts>;
+  contexts: Map<boolean, HistoryDeltas>;
   toolNames: Set<string> | null;
 }
 
 const sharedByTranscript = new WeakMap<Transcript, Shared>();
 
-function sharedOf(transcript: Transcript, forms?: Forms): Shared {
+function sharedOf(transcript: Transcript, variants?: VariantCache): Shared {
   let shared = sharedByTranscript.get(transcript);
   if (!shared) {
-    forms ??= new Forms(transcript.messageOf);
-    shared = { forms, runs: new Map(), contexts: new Map(), toolNames: null };
+    variants ??= new VariantCache(transcript.messageOf);
+    shared = { variants, runs: new Map(), contexts: new Map(), toolNames: null };
     sharedByTranscript.set(transcript, shared);
   }
   return shared;
 }
 
 /** Lets a transcript that only adds to an earlier one keep the sizes derived from that one's text. */
-export function inheritForms(earlier: Transcript, grown: Transcript): void {
-  const forms = formsOf(earlier);
-  forms.readMessage = grown.messageOf;
-  sharedOf(grown, forms);
+export function inheritVariants(earlier: Transcript, grown: Transcript): void {
+  const variants = variantsOf(earlier);
+  variants.readMessage = grown.messageOf;
+  sharedOf(grown, variants);
 }
 
-export const formsOf = (transcript: Transcript): Forms => sharedOf(transcript).forms;
+export const variantsOf = (transcript: Transcript): VariantCache => sharedOf(transcript).variants;
 
-export function contextsOf(transcript: Transcript, { rules: { adoptsOrphans } }: Scenario): Contexts {
-  const { contexts, forms } = sharedOf(transcript);
-  if (!contexts.has(adoptsOrphans)) contexts.set(adoptsOrphans, findContexts(transcript, forms, adoptsOrphans));
+export function historyDeltasOf(transcript: Transcript, { rules: { adoptsOrphans } }: Scenario): HistoryDeltas {
+  const { contexts, variants } = sharedOf(transcript);
+  if (!contexts.has(adoptsOrphans)) contexts.set(adoptsOrphans, findHistoryDeltas(transcript, variants, adoptsOrphans));
   return contexts.get(adoptsOrphans)!;
 }
 

@@ -3,8 +3,8 @@ import { NOTICES } from "../edits/notices";
 import type { Edit } from "../form";
 import type { Rules } from "../rules";
 import { textSize } from "../size";
-import type { Cell } from "./cell";
-import type { Draft } from "./draft";
+import type { PromptItem } from "./cell";
+import type { PromptBuilder } from "./draft";
 import { sparesNewest, type Pipeline } from "./pipeline";
 
 const ELISION =
@@ -45,78 +45,80 @@ export class Cutter {
 
 /** `remember` is told of each cut that OpenClaw would keep. */
 export function applyBudget(
-  draft: Draft,
+  builder: PromptBuilder,
   unsentFrom: number,
   cutsAgain: boolean,
-  remember: (cell: Cell) => void,
+  remember: (item: PromptItem) => void,
 ): void {
-  const { tally, squeezes, pipeline } = draft;
+  const { totals, squeezes, pipeline } = builder;
   const { rules } = pipeline;
   const budget = budgetOf(pipeline);
-  const size = tally.resultTextSize + squeezes.saved;
-  if (size <= budget || tally.resultsWithText < 2) return squeezes.retreatTo(0);
+  const size = totals.resultTextSize + squeezes.saved;
+  if (size <= budget || totals.resultsWithText < 2) return squeezes.retreatTo(0);
 
-  const { noticeKind, shortest, pass: cut } = new Cutter(rules, budget, tally.resultsWithText);
-  if (draft.squeezeKey !== noticeKind) {
+  const { noticeKind, shortest, pass: cut } = new Cutter(rules, budget, totals.resultsWithText);
+  if (builder.squeezeKey !== noticeKind) {
     squeezes.retreatTo(0);
-    draft.exhaustedTo[0] = 0;
-    draft.squeezeKey = noticeKind;
+    builder.exhaustedTo[0] = 0;
+    builder.squeezeKey = noticeKind;
   }
-  if (rules.budgetCuts !== "all") return cutAndRemember(draft, size - budget, cut, unsentFrom, cutsAgain, remember);
-  const { cells } = draft;
+  if (rules.budgetCuts !== "all") return cutAndRemember(builder, size - budget, cut, unsentFrom, cutsAgain, remember);
+  const { items } = builder;
   const cuttable = (position: number): number =>
-    cells[position].slot.memory ? textSize(cells[position].sent.facts, tally.budgetWeights) - shortest : 0;
+    items[position].source.resultState ? textSize(items[position].sent.facts, totals.budgetWeights) - shortest : 0;
   squeezes.run(
     0,
-    cells.length,
+    items.length,
     (saved) => size - saved <= budget,
-    (position) => (cuttable(position) > 0 ? shrink(draft, cells[position], cut, tally.resultTextSize - budget) : null),
+    (position) =>
+      cuttable(position) > 0 ? shrink(builder, items[position], cut, totals.resultTextSize - budget) : null,
     cuttable,
   );
 }
 
 function cutAndRemember(
-  draft: Draft,
+  builder: PromptBuilder,
   excess: number,
   cut: Pass,
   unsentFrom: number,
   cutsAgain: boolean,
-  remember: (cell: Cell) => void,
+  remember: (item: PromptItem) => void,
 ): void {
-  const { cells, layout, exhaustedTo } = draft;
-  const { rules } = draft.pipeline;
-  const end = sparesNewest(rules) ? layout.trailingFrom : cells.length;
+  const { items, boundaries, exhaustedTo } = builder;
+  const { rules } = builder.pipeline;
+  const end = sparesNewest(rules) ? boundaries.trailingFrom : items.length;
   const anyResult = rules.budgetCuts === "sent-first";
   // A result whose remembered cut no longer fits it goes first. Later releases leave it alone.
-  const first = cutsAgain && rules.budgetCuts !== "unsent-and-settled" ? [...draft.withUnusableCut] : [];
-  first.sort((a, b) => a.slot.position - b.slot.position);
-  const savedEarlier = new Map<Cell, number>();
+  const first = cutsAgain && rules.budgetCuts !== "unsent-and-settled" ? [...builder.withUnusableCut] : [];
+  first.sort((a, b) => a.source.position - b.source.position);
+  const savedEarlier = new Map<PromptItem, number>();
 
-  function take(cell: Cell, pass: Pass): void {
-    const saving = shrink(draft, cell, pass, excess);
+  function take(item: PromptItem, pass: Pass): void {
+    const saving = shrink(builder, item, pass, excess);
     if (saving === 0) return;
     // The releases that empty a result credit its whole text again, the part already cut included.
-    excess -= saving + (rules.budgetCuts === "unsent" ? (savedEarlier.get(cell) ?? 0) : 0);
-    savedEarlier.set(cell, saving);
+    excess -= saving + (rules.budgetCuts === "unsent" ? (savedEarlier.get(item) ?? 0) : 0);
+    savedEarlier.set(item, saving);
   }
 
-  [cut, elisionPass(draft)].forEach((pass, passIndex) => {
-    for (const cell of first) if (excess > 0 && cell.slot.position < end) take(cell, pass);
+  [cut, elisionPass(builder)].forEach((pass, passIndex) => {
+    for (const item of first) if (excess > 0 && item.source.position < end) take(item, pass);
     for (let position = anyResult ? exhaustedTo[passIndex] : unsentFrom; position < end && excess > 0; position++) {
-      const cell = cells[position];
+      const item = items[position];
       exhaustedTo[passIndex] = position;
-      const isCandidate = cell.slot.memory && (anyResult ? !cell.cutUnusable : cell.slot.memory.firstSent === null);
-      if (isCandidate) take(cell, pass);
+      const isCandidate =
+        item.source.resultState && (anyResult ? !item.cutUnusable : item.source.resultState.firstSent === null);
+      if (isCandidate) take(item, pass);
     }
   });
-  for (const cell of savedEarlier.keys()) {
-    draft.temporary.push(cell);
-    remember(cell);
+  for (const item of savedEarlier.keys()) {
+    builder.temporary.push(item);
+    remember(item);
   }
 }
 
 /** What becomes of results when cutting each down to its notice is not enough. */
-function elisionPass({ pipeline }: Draft): Pass {
+function elisionPass({ pipeline }: PromptBuilder): Pass {
   const { budgetCuts } = pipeline.rules;
   const least = budgetCuts === "unsent-and-settled" ? ELISION.length : 0;
   return (size, excess) => {
@@ -128,7 +130,7 @@ function elisionPass({ pipeline }: Draft): Pass {
 export function elisionEdit(room: number): Edit {
   return {
     key: `elide:${room}`,
-    rule: "result-budget",
+    cause: "result-budget",
     predict: (facts) => ({
       ...facts,
       textLength: Math.min(room, facts.textBlocks * ELISION.length),
@@ -147,14 +149,14 @@ export function elisionEdit(room: number): Edit {
 }
 
 /** Returns what was saved. */
-function shrink(draft: Draft, cell: Cell, pass: Pass, excess: number): number {
-  if (!cell.slot.memory) return 0;
-  const weights = draft.tally.budgetWeights;
-  const size = textSize(cell.sent.facts, weights);
+function shrink(builder: PromptBuilder, item: PromptItem, pass: Pass, excess: number): number {
+  if (!item.source.resultState) return 0;
+  const weights = builder.totals.budgetWeights;
+  const size = textSize(item.sent.facts, weights);
   const edit = pass(size, excess);
-  const form = edit ? draft.pipeline.forms.derive(cell.sent, edit) : cell.sent;
-  const saving = size - textSize(form.facts, weights);
+  const variant = edit ? builder.pipeline.variants.derive(item.sent, edit) : item.sent;
+  const saving = size - textSize(variant.facts, weights);
   if (saving <= 0) return 0;
-  draft.squeeze(cell, form);
+  builder.squeeze(item, variant);
   return saving;
 }

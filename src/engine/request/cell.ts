@@ -1,36 +1,36 @@
-import type { Form } from "../form";
-import type { Slot } from "../history/history";
-import type { Projection } from "../history/memory";
+import type { Variant } from "../form";
+import type { HistoryItem } from "../history/history";
+import type { PruneMark } from "../history/memory";
 
-/** One slot of the history within a draft, with its form at each step from storage to the wire. */
-export class Cell {
+/** One source of the history within a builder, with its variant at each step from storage to the wire. */
+export class PromptItem {
   /** Nothing pruned, cleaned, cut or dropped. */
-  stored: Form;
+  stored: Variant;
   /** As a round finds it, and as a round leaves it. */
-  incoming: Form;
-  gated: Form;
-  sent: Form;
+  beforeRound: Variant;
+  afterRound: Variant;
+  sent: Variant;
 
-  projection: Projection | null;
+  mark: PruneMark | null;
   /** A round had changed it, but cleanup undid that. */
-  projectionLost = false;
+  markLost = false;
   /** A round changed it for this very request. */
-  justProjected = false;
+  justMarked = false;
   /** A cut for this request only, which takes the place of `sent`. */
-  squeezed: Form | null = null;
+  temporaryCut: Variant | null = null;
   /** The old context guard shortens it as far as it goes. */
   shortened = false;
-  /** The path that a remembered projection or cut is checked against. */
+  /** The path that a remembered mark or cut is checked against. */
   arrivesAs = "";
   /** It has a remembered cut that does not fit the text it arrives with. */
   cutUnusable = false;
-  /** Its part in the draft's tally beyond its forms. */
+  /** Its part in the builder's totals beyond its variants. */
   guardSize = 0;
   isCandidate = false;
   isClearable = false;
 
-  constructor(readonly slot: Slot) {
-    this.stored = this.incoming = this.gated = this.sent = slot.form;
-    this.projection = slot.memory?.projection ?? null;
+  constructor(readonly source: HistoryItem) {
+    this.stored = this.beforeRound = this.afterRound = this.sent = source.variant;
+    this.mark = source.resultState?.mark ?? null;
   }
 }

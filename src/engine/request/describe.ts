@@ -3,9 +3,9 @@ import type { RequestOutcome, ServerSide } from "../outcome";
 import { serverRequest, type ServerRequest } from "../server-side";
 import type { ModelTraits } from "../traits";
 import { DivergenceFinder } from "./divergence";
-import type { Draft } from "./draft";
+import type { PromptBuilder } from "./draft";
 
-/** What the engine decided about a request, as opposed to what its draft holds. */
+/** What the engine decided about a request, as opposed to what its builder holds. */
 type Decision = Pick<RequestOutcome, "startsRun" | "verdict" | "idleMs" | "round" | "gateSize"> & {
   /** Set where Anthropic's server does the clearing. */
   server: ModelTraits | null;
@@ -21,50 +21,51 @@ export class Describer {
     private readonly toolNames: () => ReadonlySet<string>,
   ) {}
 
-  /** Call once for each request, before taking its draft as sent. */
-  describe(draft: Draft, { startsRun, verdict, idleMs, round, gateSize, server }: Decision): RequestOutcome {
-    const { tally, layout, cells } = draft;
-    const { results, slots } = this.history;
-    const resultsBefore = (position: number): number => slots[position]?.resultsBefore ?? results.length;
-    const unprotected = layout.tail > layout.head ? resultsBefore(layout.tail) - resultsBefore(layout.head) : 0;
+  /** Call once for each request, before taking its builder as sent. */
+  describe(builder: PromptBuilder, { startsRun, verdict, idleMs, round, gateSize, server }: Decision): RequestOutcome {
+    const { totals, boundaries, items } = builder;
+    const { results, items: sources } = this.history;
+    const resultsBefore = (position: number): number => sources[position]?.resultsBefore ?? results.length;
+    const unprotected =
+      boundaries.tail > boundaries.head ? resultsBefore(boundaries.tail) - resultsBefore(boundaries.head) : 0;
     return {
       startsRun,
-      window: draft.pipeline.window,
+      window: builder.pipeline.window,
       verdict,
       idleMs,
       round,
-      storedSize: tally.storedSize,
+      storedSize: totals.storedSize,
       gateSize,
-      sentSize: tally.sentSize,
-      storedChars: tally.storedChars,
-      storedImages: tally.storedImages,
-      sentChars: tally.sentChars,
-      userChars: tally.userChars,
-      assistantChars: tally.assistantChars,
-      resultChars: tally.resultChars,
-      otherChars: tally.otherChars,
-      sentImages: tally.sentImages,
-      messages: cells.length - tally.dropped,
-      softTrimmed: tally.softTrimmed,
-      hardCleared: tally.hardCleared,
-      imageReplaced: tally.imageReplaced,
-      truncated: tally.truncated,
-      dropped: tally.dropped,
-      protectedResults: results.length - resultsBefore(layout.droppedTo) - unprotected,
-      divergence: this.divergence.find(draft),
-      serverSide: server && this.serverSide(draft, server),
-      strategy: layout.strategy,
+      sentSize: totals.sentSize,
+      storedChars: totals.storedChars,
+      storedImages: totals.storedImages,
+      sentChars: totals.sentChars,
+      userChars: totals.userChars,
+      assistantChars: totals.assistantChars,
+      resultChars: totals.resultChars,
+      otherChars: totals.otherChars,
+      sentImages: totals.sentImages,
+      messages: items.length - totals.dropped,
+      softTrimmed: totals.softTrimmed,
+      hardCleared: totals.hardCleared,
+      imageReplaced: totals.imageReplaced,
+      truncated: totals.truncated,
+      dropped: totals.dropped,
+      protectedResults: results.length - resultsBefore(boundaries.droppedTo) - unprotected,
+      divergence: this.divergence.find(builder),
+      serverSide: server && this.serverSide(builder, server),
+      strategy: boundaries.strategy,
     };
   }
 
-  private serverSide({ tally, pipeline: { settings } }: Draft, traits: ModelTraits): ServerSide {
+  private serverSide({ totals, pipeline: { settings } }: PromptBuilder, traits: ModelTraits): ServerSide {
     const tools = this.toolNames();
     if (this.server?.traits !== traits || this.server.tools !== tools.size) {
       const request = serverRequest(traits.window, settings, tools, traits.compactsOnServer);
       this.server = { traits, tools: tools.size, request };
     }
     const { contextManagement, betas, triggerTokens, clearAtLeastTokens, compactTokens } = this.server.request;
-    const { clearableResults, clearableChars } = tally;
+    const { clearableResults, clearableChars } = totals;
     return {
       contextManagement,
       betas,

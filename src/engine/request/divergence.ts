@@ -1,48 +1,49 @@
-import { sameForm, type Form } from "../form";
+import { sameVariant, type Variant } from "../form";
 import type { Divergence } from "../outcome";
-import type { Draft } from "./draft";
+import type { PromptBuilder } from "./draft";
 
-export const isRoundRule = (rule: Divergence["cause"] | null): boolean =>
-  rule === "soft-trim" || rule === "hard-clear" || rule === "round-image";
+export const isByRound = (cause: Divergence["cause"] | null): boolean =>
+  cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
 
 /** Finds where each request stops repeating the one before it. */
 export class DivergenceFinder {
   /** Why entries have left the history since the last request. */
-  upheaval: "compaction" | "reset" | "branch" | "repair" = "repair";
-  private last: Draft | null = null;
-  /** The two drafts, each as last sent, are known to agree before this position. */
+  rewindCause: "compaction" | "reset" | "branch" | "repair" = "repair";
+  private last: PromptBuilder | null = null;
+  /** The two builders, each as last sent, are known to agree before this position. */
   private agreedTo = 0;
 
-  /** Call before marking the draft as sent. */
-  find(draft: Draft): Divergence | null {
-    const last = this.last ?? draft;
-    const { cells } = draft;
-    let position = draft.lastSent.firstChange();
+  /** Call before marking the builder as sent. */
+  find(builder: PromptBuilder): Divergence | null {
+    const last = this.last ?? builder;
+    const { items } = builder;
+    let position = builder.lastSent.firstChange();
     this.agreedTo = Math.min(this.agreedTo, position);
-    if (last !== draft) {
-      for (position = this.agreedTo; position < cells.length; position++) {
+    if (last !== builder) {
+      for (position = this.agreedTo; position < items.length; position++) {
         const earlier = last.lastSent.at(position);
-        if (!earlier || !sameForm(earlier, cells[position].sent)) break;
+        if (!earlier || !sameVariant(earlier, items[position].sent)) break;
       }
       this.agreedTo = position;
     }
     const before = last.lastSent.at(position);
-    const { upheaval } = this;
-    this.last = draft;
-    this.upheaval = "repair";
+    const { rewindCause } = this;
+    this.last = builder;
+    this.rewindCause = "repair";
     if (!before) return null;
-    const after = cells[position]?.sent;
+    const after = items[position]?.sent;
     return {
       entry: before.entry.index < 0 ? null : before.entry,
-      sharedMessages: Math.max(0, position - draft.tally.dropped),
-      sharedChars: draft.charsBefore(position),
-      cause: after?.entry === before.entry ? causeOf(before, after, draft.pipeline.rules.lastingProjections) : upheaval,
+      sharedMessages: Math.max(0, position - builder.totals.dropped),
+      sharedChars: builder.charsBefore(position),
+      cause:
+        after?.entry === before.entry ? causeOf(before, after, builder.pipeline.rules.lastingProjections) : rewindCause,
     };
   }
 }
 
-function causeOf(before: Form, after: Form, lasting: boolean): Divergence["cause"] {
-  if (after.rule === before.rule) return after.edit?.rule ?? (before.facts.thinking ? "thinking-dropped" : "repair");
-  const roundEnded = !lasting && isRoundRule(before.rule) && !isRoundRule(after.rule);
-  return roundEnded || !after.rule ? "reverted" : after.rule;
+function causeOf(before: Variant, after: Variant, lasting: boolean): Divergence["cause"] {
+  if (after.cause === before.cause) return after.edit?.cause ?? (before.facts.thinking ? "thinking-dropped" : "repair");
+  const roundEnded = !lasting && isByRound(before.cause) && !isByRound(after.cause);
+  return roundEnded || !after.cause ? "reverted" : after.cause;
 }

@@ -1,149 +1,149 @@
 import { firstIndex } from "../../transcript/first-index";
 import { holdsMedia } from "../edits/cleanup";
-import type { Form } from "../form";
-import type { Slot } from "../history/history";
-import { EMPTY_LAYOUT, type Layout } from "../history/layout";
+import type { Variant } from "../form";
+import type { HistoryItem } from "../history/history";
+import { NO_BOUNDARIES, type Boundaries } from "../history/layout";
 import { SOFT } from "../history/memory";
 import { charsOf } from "../size";
-import { Cell } from "./cell";
+import { PromptItem } from "./cell";
 import { LastSent } from "./last-sent";
 import type { Pipeline } from "./pipeline";
-import { Sweep } from "./sweep";
-import { Tally } from "./tally";
+import { OldestFirstPass } from "./sweep";
+import { PromptTotals } from "./tally";
 
-/** Within this many cells of the end, counting back beats bringing the running sums up to date. */
+/** Within this many items of the end, counting back beats bringing the running sums up to date. */
 const NEAR_END = 500;
 
-const everyCell = (): boolean => true;
-const hasMedia = (slot: Slot): boolean => holdsMedia(slot.form.facts);
-const hasThinking = (slot: Slot): boolean => slot.form.facts.thinking !== null;
-const isResult = (slot: Slot): boolean => slot.memory !== null;
+const everyItem = (): boolean => true;
+const hasMedia = (source: HistoryItem): boolean => holdsMedia(source.variant.facts);
+const hasThinking = (source: HistoryItem): boolean => source.variant.facts.thinking !== null;
+const isResult = (source: HistoryItem): boolean => source.resultState !== null;
 
 /**
- * A request being prepared. It is carried from one request to the next, and only the cells that a moved boundary
- * passes are worked out again. Where a pruned view lasts a single request, the engine keeps one draft with rounds and
+ * A request being prepared. It is carried from one request to the next, and only the items that a moved boundary
+ * passes are worked out again. Where a pruned view lasts a single request, the engine keeps one builder with rounds and
  * one without, so that switching between them costs nothing.
  */
-export class Draft {
-  readonly cells: Cell[] = [];
-  readonly lastSent = new LastSent(this.cells);
-  tally: Tally;
-  layout: Layout = EMPTY_LAYOUT;
+export class PromptBuilder {
+  readonly items: PromptItem[] = [];
+  readonly lastSent = new LastSent(this.items);
+  totals: PromptTotals;
+  boundaries: Boundaries = NO_BOUNDARIES;
 
-  /** The stretch that rounds have covered, and the first cell in it that has changed since. */
+  /** The stretch that rounds have covered, and the first item in it that has changed since. */
   roundFrom = 0;
   roundTo = 0;
   retrimFrom = 0;
-  readonly clears = new Sweep((position) => {
-    this.cells[position].projection = SOFT;
-    this.reproject(this.cells[position]);
+  readonly clears = new OldestFirstPass((position) => {
+    this.items[position].mark = SOFT;
+    this.reproject(this.items[position]);
   });
 
   /** Oldest-first cuts that OpenClaw works out afresh for every request, and the key of the cut in use. */
-  readonly squeezes = new Sweep((position) => this.squeeze(this.cells[position], null));
+  readonly squeezes = new OldestFirstPass((position) => this.squeeze(this.items[position], null));
   squeezeKey = "";
   /** For each pass of the budget, the position before which nothing more can be saved. */
   readonly exhaustedTo = [0, 0];
-  readonly withUnusableCut = new Set<Cell>();
-  /** The results, counted from the first, whose cells are `shortened`. */
+  readonly withUnusableCut = new Set<PromptItem>();
+  /** The results, counted from the first, whose items are `shortened`. */
   shortenedFrom = 0;
   shortenedTo = 0;
   /** Cells with a change that holds for this request only. */
-  readonly temporary: Cell[] = [];
-  /** Positions whose memory another draft has changed. */
+  readonly temporary: PromptItem[] = [];
+  /** Positions whose memory another builder has changed. */
   readonly outdated: number[] = [];
 
   private readonly charsUpTo = [0];
 
   constructor(readonly pipeline: Pipeline) {
-    this.tally = new Tally(pipeline.rules);
+    this.totals = new PromptTotals(pipeline.rules);
   }
 
-  /** Brings the draft up to date with the history and a new request's boundaries. */
-  follow(slots: readonly Slot[], layout: Layout): void {
-    const { cells, layout: old } = this;
+  /** Brings the builder up to date with the history and a new request's boundaries. */
+  follow(sources: readonly HistoryItem[], boundaries: Boundaries): void {
+    const { items, boundaries: old } = this;
     while (this.temporary.length > 0) this.endTemporaryChange(this.temporary.pop()!);
-    const isStale = cells.length > 0 && cells[cells.length - 1].slot !== slots[cells.length - 1];
-    if (isStale) this.dropStale(slots);
-    this.layout = layout;
-    this.refreshBetween(old.limitedTo, layout.limitedTo, everyCell);
-    this.refreshBetween(old.droppedTo, layout.droppedTo, everyCell);
-    this.refreshBetween(old.cleanedTo, layout.cleanedTo, hasMedia);
-    this.refreshBetween(old.thoughtlessTo, layout.thoughtlessTo, hasThinking);
-    this.refreshBetween(old.clearableTo, layout.clearableTo, isResult);
+    const isStale = items.length > 0 && items[items.length - 1].source !== sources[items.length - 1];
+    if (isStale) this.dropStale(sources);
+    this.boundaries = boundaries;
+    this.refreshBetween(old.limitedTo, boundaries.limitedTo, everyItem);
+    this.refreshBetween(old.droppedTo, boundaries.droppedTo, everyItem);
+    this.refreshBetween(old.cleanedTo, boundaries.cleanedTo, hasMedia);
+    this.refreshBetween(old.thinkingDroppedTo, boundaries.thinkingDroppedTo, hasThinking);
+    this.refreshBetween(old.clearableTo, boundaries.clearableTo, isResult);
     while (this.outdated.length > 0) {
       const position = this.outdated.pop()!;
-      if (position < cells.length) this.reproject(cells[position]);
+      if (position < items.length) this.reproject(items[position]);
     }
-    while (cells.length < slots.length) {
-      const cell = new Cell(slots[cells.length]);
-      cells.push(cell);
-      this.runPipeline(cell);
+    while (items.length < sources.length) {
+      const item = new PromptItem(sources[items.length]);
+      items.push(item);
+      this.runPipeline(item);
     }
   }
 
-  /** Call after changing a cell's projection or memory, or the stretch that rounds cover. */
-  reproject(cell: Cell): void {
-    this.reopenLimits(cell.slot.position);
-    this.update(cell);
+  /** Call after changing a item's mark or memory, or the stretch that rounds cover. */
+  reproject(item: PromptItem): void {
+    this.reopenLimits(item.source.position);
+    this.update(item);
   }
 
-  squeeze(cell: Cell, form: Form | null): void {
-    cell.squeezed = form;
-    this.update(cell);
+  squeeze(item: PromptItem, variant: Variant | null): void {
+    item.temporaryCut = variant;
+    this.update(item);
   }
 
-  shorten(cell: Cell, isShortened: boolean): void {
-    cell.shortened = isShortened;
-    this.update(cell);
+  shorten(item: PromptItem, isShortened: boolean): void {
+    item.shortened = isShortened;
+    this.update(item);
   }
 
   charsBefore(position: number): number {
-    const { charsUpTo, cells } = this;
-    if (cells.length - position < Math.min(NEAR_END, position - charsUpTo.length)) {
-      let chars = this.tally.sentChars;
-      for (let i = position; i < cells.length; i++) chars -= charsOf(cells[i].sent.facts);
+    const { charsUpTo, items } = this;
+    if (items.length - position < Math.min(NEAR_END, position - charsUpTo.length)) {
+      let chars = this.totals.sentChars;
+      for (let i = position; i < items.length; i++) chars -= charsOf(items[i].sent.facts);
       return chars;
     }
-    for (let i = charsUpTo.length - 1; i < position; i++) charsUpTo.push(charsUpTo[i] + charsOf(cells[i].sent.facts));
+    for (let i = charsUpTo.length - 1; i < position; i++) charsUpTo.push(charsUpTo[i] + charsOf(items[i].sent.facts));
     return charsUpTo[position];
   }
 
-  private endTemporaryChange(cell: Cell): void {
-    cell.justProjected = false;
-    this.squeeze(cell, null);
+  private endTemporaryChange(item: PromptItem): void {
+    item.justMarked = false;
+    this.squeeze(item, null);
   }
 
-  private refreshBetween(one: number, other: number, isAffected: (slot: Slot) => boolean): void {
-    const end = Math.min(Math.max(one, other), this.cells.length);
+  private refreshBetween(one: number, other: number, isAffected: (source: HistoryItem) => boolean): void {
+    const end = Math.min(Math.max(one, other), this.items.length);
     for (let position = Math.min(one, other); position < end; position++) {
-      const cell = this.cells[position];
-      if (!isAffected(cell.slot)) continue;
-      if (cell.slot.memory) this.reopen(position);
-      this.update(cell);
+      const item = this.items[position];
+      if (!isAffected(item.source)) continue;
+      if (item.source.resultState) this.reopen(position);
+      this.update(item);
     }
   }
 
-  /** Removes the cells whose slots have left the history. They are always the last ones. */
-  private dropStale(slots: readonly Slot[]): void {
-    const { cells } = this;
-    const length = firstIndex(cells.length, (position) => cells[position].slot !== slots[position]);
+  /** Removes the items whose sources have left the history. They are always the last ones. */
+  private dropStale(sources: readonly HistoryItem[]): void {
+    const { items } = this;
+    const length = firstIndex(items.length, (position) => items[position].source !== sources[position]);
     this.reopen(length);
     this.roundTo = Math.min(this.roundTo, length);
     this.roundFrom = Math.min(this.roundFrom, length);
-    this.shortenedTo = Math.min(this.shortenedTo, cells[length].slot.resultsBefore);
+    this.shortenedTo = Math.min(this.shortenedTo, items[length].source.resultsBefore);
     this.shortenedFrom = Math.min(this.shortenedFrom, this.shortenedTo);
     this.lastSent.replaceFrom(length);
     this.forgetCharsFrom(length);
     if (length === 0) {
-      cells.length = 0;
-      this.tally = new Tally(this.pipeline.rules);
+      items.length = 0;
+      this.totals = new PromptTotals(this.pipeline.rules);
       this.withUnusableCut.clear();
     }
-    while (cells.length > length) {
-      const cell = cells.pop()!;
-      this.tally.add(cell, -1);
-      if (cell.cutUnusable) this.withUnusableCut.delete(cell);
+    while (items.length > length) {
+      const item = items.pop()!;
+      this.totals.add(item, -1);
+      if (item.cutUnusable) this.withUnusableCut.delete(item);
     }
   }
 
@@ -160,25 +160,25 @@ export class Draft {
     this.exhaustedTo[1] = Math.min(this.exhaustedTo[1], position);
   }
 
-  private update(cell: Cell): void {
-    const { position } = cell.slot;
-    this.tally.add(cell, -1);
+  private update(item: PromptItem): void {
+    const { position } = item.source;
+    this.totals.add(item, -1);
     this.lastSent.touch(position);
     this.forgetCharsFrom(position);
-    this.runPipeline(cell);
+    this.runPipeline(item);
   }
 
   private forgetCharsFrom(position: number): void {
     if (position < this.charsUpTo.length - 1) this.charsUpTo.length = position + 1;
   }
 
-  private runPipeline(cell: Cell): void {
-    const { position } = cell.slot;
-    const wasUnusable = cell.cutUnusable;
-    this.pipeline.run(cell, this.layout, position >= this.roundFrom && position < this.roundTo);
-    this.tally.add(cell, 1);
-    if (cell.cutUnusable === wasUnusable) return;
-    if (cell.cutUnusable) this.withUnusableCut.add(cell);
-    else this.withUnusableCut.delete(cell);
+  private runPipeline(item: PromptItem): void {
+    const { position } = item.source;
+    const wasUnusable = item.cutUnusable;
+    this.pipeline.run(item, this.boundaries, position >= this.roundFrom && position < this.roundTo);
+    this.totals.add(item, 1);
+    if (item.cutUnusable === wasUnusable) return;
+    if (item.cutUnusable) this.withUnusableCut.add(item);
+    else this.withUnusableCut.delete(item);
   }
 }

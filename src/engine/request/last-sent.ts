@@ -1,22 +1,22 @@
-import { sameForm, type Form } from "../form";
-import type { Cell } from "./cell";
+import { sameVariant, type Variant } from "../form";
+import type { PromptItem } from "./cell";
 
-/** Told of each cell that a request sends in a new form or at a new position. */
+/** Told of each item that a request sends in a new variant or at a new position. */
 export interface Observer {
-  sent(cell: Cell): void;
+  sent(item: PromptItem): void;
 }
 
-/** What the last request made from a draft held, and where the draft may have changed since. */
+/** What the last request made from a builder held, and where the builder may have changed since. */
 export class LastSent {
-  private readonly forms: Form[] = [];
+  private readonly variants: Variant[] = [];
   private readonly touched: number[] = [];
-  /** The cells from here on were made after that request. */
+  /** The items from here on were made after that request. */
   private newFrom = 0;
 
-  constructor(private readonly cells: readonly Cell[]) {}
+  constructor(private readonly items: readonly PromptItem[]) {}
 
-  at(position: number): Form | undefined {
-    return position < this.forms.length ? this.forms[position] : undefined;
+  at(position: number): Variant | undefined {
+    return position < this.variants.length ? this.variants[position] : undefined;
   }
 
   touch(position: number): void {
@@ -27,33 +27,33 @@ export class LastSent {
     this.newFrom = Math.min(this.newFrom, position);
   }
 
-  /** The first position at which the draft differs, or else that request's length. */
+  /** The first position at which the builder differs, or else that request's length. */
   firstChange(): number {
-    const { cells, forms, touched } = this;
-    const shared = Math.min(forms.length, cells.length);
+    const { items, variants, touched } = this;
+    const shared = Math.min(variants.length, items.length);
     let first = this.newFrom;
-    while (first < shared && sameForm(forms[first], cells[first].sent)) first++;
+    while (first < shared && sameVariant(variants[first], items[first].sent)) first++;
     for (const position of touched)
-      if (position < first && !sameForm(forms[position], cells[position].sent)) first = position;
+      if (position < first && !sameVariant(variants[position], items[position].sent)) first = position;
     return first;
   }
 
-  /** Takes the draft as sent. */
+  /** Takes the builder as sent. */
   catchUp(observer: Observer | null): void {
-    const { cells, forms, touched, newFrom } = this;
+    const { items, variants, touched, newFrom } = this;
     while (touched.length > 0) {
       const position = touched.pop()!;
       if (position >= newFrom) continue;
-      const cell = cells[position];
-      // A cleaned result can lose or regain its projection while its form stays the same.
-      if (cell.sent !== forms[position] || cell.sent.rule === "cleanup") observer?.sent(cell);
-      forms[position] = cell.sent;
+      const item = items[position];
+      // A cleaned result can lose or regain its mark while its variant stays the same.
+      if (item.sent !== variants[position] || item.sent.cause === "cleanup") observer?.sent(item);
+      variants[position] = item.sent;
     }
-    if (newFrom < forms.length) forms.length = newFrom;
-    for (let position = newFrom; position < cells.length; position++) {
-      forms.push(cells[position].sent);
-      observer?.sent(cells[position]);
+    if (newFrom < variants.length) variants.length = newFrom;
+    for (let position = newFrom; position < items.length; position++) {
+      variants.push(items[position].sent);
+      observer?.sent(items[position]);
     }
-    this.newFrom = cells.length;
+    this.newFrom = items.length;
   }
 }

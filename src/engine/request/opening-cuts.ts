@@ -1,18 +1,18 @@
-import type { Edit, Form } from "../form";
-import type { History, Slot } from "../history/history";
+import type { Edit, Variant } from "../form";
+import type { History, HistoryItem } from "../history/history";
 import { budgetOf, Cutter, elisionEdit } from "./budget";
 import type { Pipeline } from "./pipeline";
-import { Sweep } from "./sweep";
+import { OldestFirstPass } from "./sweep";
 
 /** These releases compact once results exceed 1.8 characters per token, even in a window of 2 million. */
 const MOST_RESULT_CHARS = 4_000_000;
 
 interface Result {
-  slot: Slot;
+  source: HistoryItem;
   /** Before any limit, after the cap for one result, and after the budget for all. */
-  whole: Form;
-  capped: Form;
-  cut: Form;
+  whole: Variant;
+  capped: Variant;
+  cut: Variant;
   emptied: boolean;
 }
 
@@ -26,8 +26,8 @@ export class OpeningCuts {
   private size = 0;
   private withText = 0;
   private cutter: Cutter | null = null;
-  private readonly cutting = new Sweep((i) => this.settle(i, { cut: this.results[i].capped }));
-  private readonly emptying = new Sweep((i) => this.settle(i, { emptied: false }));
+  private readonly cutting = new OldestFirstPass((i) => this.settle(i, { cut: this.results[i].capped }));
+  private readonly emptying = new OldestFirstPass((i) => this.settle(i, { emptied: false }));
   /** Positions that the last run cut again. */
   private readonly overwritten: number[] = [];
 
@@ -52,24 +52,24 @@ export class OpeningCuts {
   /** The messages before `from` are not sent. */
   startRun(from: number): void {
     this.dropStale(from);
-    const { slots, results, settled } = this.history;
-    const first = slots[from]?.resultsBefore ?? results.length;
+    const { items: sources, results, settled } = this.history;
+    const first = sources[from]?.resultsBefore ?? results.length;
     for (const position of this.overwritten.splice(0)) {
-      const i = (slots[position]?.resultsBefore ?? -1) - first;
+      const i = (sources[position]?.resultsBefore ?? -1) - first;
       if (i >= 0 && i < this.results.length) this.settle(i);
     }
     for (let i = first + this.results.length; i < results.length; i++) {
-      const slot = slots[results[i]];
-      if (slot.position < settled) this.add(slot);
-      else this.remember(slot, null, null);
+      const source = sources[results[i]];
+      if (source.position < settled) this.add(source);
+      else this.remember(source, null, null);
     }
     this.applyBudget();
   }
 
   private dropStale(from: number): void {
     const { results, history } = this;
-    const isStale = ({ slot }: Result): boolean =>
-      from !== this.from || slot.position >= history.settled || history.slots[slot.position] !== slot;
+    const isStale = ({ source }: Result): boolean =>
+      from !== this.from || source.position >= history.settled || history.items[source.position] !== source;
     while (results.length > 0 && isStale(results[results.length - 1])) {
       this.cutting.retreatTo(results.length - 1);
       this.emptying.retreatTo(results.length - 1);
@@ -78,10 +78,10 @@ export class OpeningCuts {
     this.from = from;
   }
 
-  private add(slot: Slot): void {
-    const whole = this.pipeline.trimmed(slot.form);
+  private add(source: HistoryItem): void {
+    const whole = this.pipeline.withResultTrimming(source.variant);
     const capped = this.pipeline.capped(whole);
-    const result = { slot, whole, capped, cut: capped, emptied: false };
+    const result = { source, whole, capped, cut: capped, emptied: false };
     this.count(result, 1);
     this.settle(this.results.push(result) - 1);
   }
@@ -122,22 +122,22 @@ export class OpeningCuts {
   private shrink(i: number, edit: Edit | null): number | null {
     if (!edit) return null;
     const { capped } = this.results[i];
-    const cut = this.pipeline.forms.derive(capped, edit);
+    const cut = this.pipeline.variants.derive(capped, edit);
     const saving = capped.facts.textLength - cut.facts.textLength;
     if (saving > 0) this.settle(i, { cut });
     return Math.max(0, saving);
   }
 
   private settle(i: number, change?: Partial<Result>): void {
-    const { slot, whole, cut, emptied } = Object.assign(this.results[i], change);
-    const form = emptied ? this.pipeline.forms.derive(cut, elisionEdit(0)) : cut;
-    this.remember(slot, whole.path, form === whole ? null : form);
+    const { source, whole, cut, emptied } = Object.assign(this.results[i], change);
+    const variant = emptied ? this.pipeline.variants.derive(cut, elisionEdit(0)) : cut;
+    this.remember(source, whole.path, variant === whole ? null : variant);
   }
 
-  private remember({ memory, position }: Slot, firstSent: string | null, cut: Form | null): void {
-    if (memory!.firstSent === firstSent && memory!.cut === cut) return;
-    memory!.firstSent = firstSent;
-    memory!.cut = cut;
+  private remember({ resultState, position }: HistoryItem, firstSent: string | null, cut: Variant | null): void {
+    if (resultState!.firstSent === firstSent && resultState!.cut === cut) return;
+    resultState!.firstSent = firstSent;
+    resultState!.cut = cut;
     this.onChange(position);
   }
 }

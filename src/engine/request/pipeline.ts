@@ -9,15 +9,15 @@ import { shortened } from "../edits/shorten";
 import { softTrimmer } from "../edits/soft-trim";
 import { dropThinkingEdit } from "../edits/thinking";
 import { resultTrimmer } from "../edits/result-trimming-edit";
-import type { Edit, Form, Forms } from "../form";
-import type { Layout } from "../history/layout";
-import type { Projection } from "../history/memory";
+import type { Edit, Variant, VariantCache } from "../form";
+import type { Boundaries } from "../history/layout";
+import type { PruneMark } from "../history/memory";
 import { isSummary } from "../history/strategy";
 import type { Protection } from "../outcome";
 import type { Rules } from "../rules";
 import type { Settings } from "../settings";
 import { toolFilter, type ToolFilter } from "../tool-filter";
-import type { Cell } from "./cell";
+import type { PromptItem } from "./cell";
 
 const DROP_BY_LIMIT = dropEdit("history-limit");
 const DROP_BY_STRATEGY = dropEdit("history-strategy");
@@ -29,11 +29,11 @@ function resultCap(window: number, rules: Rules, settings: Settings): number {
   return Math.max(1, Math.min(4 * Math.floor(0.3 * window), configured ?? scaled));
 }
 
-/** Whether a form has the text of the form at a path. The guard can take a result's images and leave its text. */
-function hasTextOf({ path, rule, source, facts }: Form, other: string | null): boolean {
+/** Whether a variant has the text of the variant at a path. The guard can take a result's images and leave its text. */
+function hasTextOf({ path, cause, source, facts }: Variant, other: string | null): boolean {
   if (path === other) return true;
   return (
-    rule === "context-guard" &&
+    cause === "context-guard" &&
     source?.path === other &&
     source.facts.textLength === facts.textLength &&
     source.facts.textBlocks === facts.textBlocks
@@ -56,7 +56,7 @@ export class Pipeline {
   private readonly refusesTool: ToolFilter;
   private readonly cleanup: Edit;
   private readonly dropThinking: Edit;
-  private readonly trimResult: ((form: Form) => Form) | null;
+  private readonly trimResult: ((variant: Variant) => Variant) | null;
   private readonly clearEdits = new Map<string, Edit>();
   private usualLimits!: LimitEdits;
   private otherSessionLimits!: LimitEdits;
@@ -64,13 +64,13 @@ export class Pipeline {
   constructor(
     readonly rules: Rules,
     readonly settings: Settings,
-    readonly forms: Forms,
+    readonly variants: VariantCache,
   ) {
     this.trimEditFor = softTrimmer(rules, settings.softTrim);
     this.refusesTool = toolFilter(settings.tools);
     this.cleanup = cleanupEdit(rules);
     this.dropThinking = dropThinkingEdit("all", rules);
-    this.trimResult = settings.toolResultTrimming && resultTrimmer(settings.toolResultTrimming, forms);
+    this.trimResult = settings.toolResultTrimming && resultTrimmer(settings.toolResultTrimming, variants);
   }
 
   setWindow(window: number): void {
@@ -102,85 +102,92 @@ export class Pipeline {
   }
 
   /** A message after `toolResultTrimming`, which comes before everything else. */
-  trimmed(form: Form): Form {
-    return this.trimResult && form.facts.role === "toolResult" ? this.trimResult(form) : form;
+  withResultTrimming(variant: Variant): Variant {
+    return this.trimResult && variant.facts.role === "toolResult" ? this.trimResult(variant) : variant;
   }
 
   /** A result after the cap for one result alone. */
-  capped(form: Form): Form {
-    const { cap } = this.limitsFor(form.facts);
-    return cap ? this.forms.derive(form, cap) : form;
+  capped(variant: Variant): Variant {
+    const { cap } = this.limitsFor(variant.facts);
+    return cap ? this.variants.derive(variant, cap) : variant;
   }
 
-  /** Works out all of a cell's forms. `inRound` says whether it lies where the draft's rounds have reached. */
-  run(cell: Cell, layout: Layout, inRound: boolean): void {
-    const { forms, rules } = this;
-    const { position, form, memory } = cell.slot;
-    let stored = form.facts.thinking && position < layout.thoughtlessTo ? forms.derive(form, this.dropThinking) : form;
-    if (has(form.facts, Trait.reworded)) stored = forms.derive(stored, REWORD);
-    const cleaned = position < layout.cleanedTo && holdsMedia(form.facts);
-    cell.stored = stored;
-    if (position < layout.droppedTo && !this.survivesDropping(form, position, layout)) {
-      const drop = position < layout.limitedTo ? DROP_BY_LIMIT : DROP_BY_STRATEGY;
-      cell.incoming = cell.gated = cell.sent = forms.derive(stored, drop);
-      cell.isCandidate = cell.cutUnusable = cell.projectionLost = false;
-    } else if (memory) {
-      this.runResult(cell, layout, cleaned, inRound);
+  /** Works out all of a item's variants. `inRound` says whether it lies where the builder's rounds have reached. */
+  run(item: PromptItem, boundaries: Boundaries, inRound: boolean): void {
+    const { variants, rules } = this;
+    const { position, variant, resultState } = item.source;
+    let stored =
+      variant.facts.thinking && position < boundaries.thinkingDroppedTo
+        ? variants.derive(variant, this.dropThinking)
+        : variant;
+    if (has(variant.facts, Trait.reworded)) stored = variants.derive(stored, REWORD);
+    const cleaned = position < boundaries.cleanedTo && holdsMedia(variant.facts);
+    item.stored = stored;
+    if (position < boundaries.droppedTo && !this.survivesDropping(variant, position, boundaries)) {
+      const drop = position < boundaries.limitedTo ? DROP_BY_LIMIT : DROP_BY_STRATEGY;
+      item.beforeRound = item.afterRound = item.sent = variants.derive(stored, drop);
+      item.isCandidate = item.cutUnusable = item.markLost = false;
+    } else if (resultState) {
+      this.runResult(item, boundaries, cleaned, inRound);
     } else {
-      cell.sent = cleaned ? forms.derive(stored, this.cleanup) : stored;
-      cell.incoming = cell.gated = rules.cleanupAt === "after-round" ? stored : cell.sent;
-      if (rules.guardBlanks !== "never") cell.guardSize = guardSizeOf(cell.sent.facts);
+      item.sent = cleaned ? variants.derive(stored, this.cleanup) : stored;
+      item.beforeRound = item.afterRound = rules.cleanupAt === "after-round" ? stored : item.sent;
+      if (rules.guardBlanks !== "never") item.guardSize = guardSizeOf(item.sent.facts);
     }
   }
 
-  private survivesDropping({ facts }: Form, position: number, layout: Layout): boolean {
-    return position === 0 && isSummary(facts) && (layout.limitedTo === 0 || this.rules.historyLimitKeepsSummary);
+  private survivesDropping({ facts }: Variant, position: number, boundaries: Boundaries): boolean {
+    return position === 0 && isSummary(facts) && (boundaries.limitedTo === 0 || this.rules.historyLimitKeepsSummary);
   }
 
-  private runResult(cell: Cell, layout: Layout, cleaned: boolean, inRound: boolean): void {
-    const { forms, rules } = this;
-    const { position, memory } = cell.slot;
-    const { firstSent, cut, strayTrim } = memory!;
+  private runResult(item: PromptItem, boundaries: Boundaries, cleaned: boolean, inRound: boolean): void {
+    const { variants, rules } = this;
+    const { position, resultState } = item.source;
+    const { firstSent, cut, strayTrim } = resultState!;
     const lasting = rules.lastingProjections;
 
-    let form = this.trimmed(cell.stored);
-    if (cleaned && rules.cleanupAt !== "after-round") form = forms.derive(form, this.cleanup);
-    cell.incoming = form;
+    let variant = this.withResultTrimming(item.stored);
+    if (cleaned && rules.cleanupAt !== "after-round") variant = variants.derive(variant, this.cleanup);
+    item.beforeRound = variant;
 
     // What was remembered holds only for the text first sent. So OpenClaw un-prunes a result when cleanup changes it.
-    const holds = !lasting || (firstSent ?? form.path) === form.path;
-    if (cell.projection && (holds || cell.justProjected)) form = strayTrim ?? this.project(form, cell.projection);
-    else if (lasting && holds && cut) form = cut;
-    cell.gated = form;
+    const holds = !lasting || (firstSent ?? variant.path) === variant.path;
+    if (item.mark && (holds || item.justMarked)) variant = strayTrim ?? this.project(variant, item.mark);
+    else if (lasting && holds && cut) variant = cut;
+    item.afterRound = variant;
 
-    const { guard, cap, capOfNewest } = this.limitsFor(form.facts);
-    if (guard) form = forms.derive(form, guard);
-    if (cleaned && rules.cleanupAt !== "run-start") form = forms.derive(form, this.cleanup);
-    cell.arrivesAs = lasting ? cell.incoming.path : form.path;
+    const { guard, cap, capOfNewest } = this.limitsFor(variant.facts);
+    if (guard) variant = variants.derive(variant, guard);
+    if (cleaned && rules.cleanupAt !== "run-start") variant = variants.derive(variant, this.cleanup);
+    item.arrivesAs = lasting ? item.beforeRound.path : variant.path;
     const cutFits =
-      !lasting && cut !== null && hasTextOf(form, firstSent) && form.facts.textBlocks === cut.facts.textBlocks;
-    cell.cutUnusable = !lasting && cut !== null && !cutFits;
-    if (cutFits) form = this.withTextOf(form, cut);
-    if (cap) form = forms.derive(form, firstSent === null && position >= layout.trailingFrom ? capOfNewest! : cap);
-    cell.sent = cell.squeezed ?? form;
-    if (rules.guardBlanks !== "never") this.measureForGuard(cell, form);
-    cell.projectionLost =
-      lasting && cell.projection !== null && cell.gated === cell.incoming && cell.sent.rule === "cleanup";
+      !lasting && cut !== null && hasTextOf(variant, firstSent) && variant.facts.textBlocks === cut.facts.textBlocks;
+    item.cutUnusable = !lasting && cut !== null && !cutFits;
+    if (cutFits) variant = this.withTextOf(variant, cut);
+    if (cap)
+      variant = variants.derive(
+        variant,
+        firstSent === null && position >= boundaries.trailingFrom ? capOfNewest! : cap,
+      );
+    item.sent = item.temporaryCut ?? variant;
+    if (rules.guardBlanks !== "never") this.measureForGuard(item, variant);
+    item.markLost =
+      lasting && item.mark !== null && item.afterRound === item.beforeRound && item.sent.cause === "cleanup";
 
-    const alreadyCleared = lasting && cell.projection?.mode === "hard";
-    cell.isCandidate = inRound && !alreadyCleared && !this.exemption(cell.incoming.facts);
-    cell.isClearable = position < layout.clearableTo && !this.refusesTool(form.facts.toolName);
+    const alreadyCleared = lasting && item.mark?.mode === "hard";
+    item.isCandidate = inRound && !alreadyCleared && !this.exemption(item.beforeRound.facts);
+    item.isClearable = position < boundaries.clearableTo && !this.refusesTool(variant.facts.toolName);
   }
 
   /** A remembered cut replaces the text alone. */
-  private withTextOf(form: Form, cut: Form): Form {
-    if (form.facts.images === cut.facts.images) return cut;
-    return this.forms.derive(form, retextEdit(cut.rule!, textsOf(this.forms.render(cut))));
+  private withTextOf(variant: Variant, cut: Variant): Variant {
+    if (variant.facts.images === cut.facts.images) return cut;
+    return this.variants.derive(variant, retextEdit(cut.cause!, textsOf(this.variants.render(cut))));
   }
 
-  private project(form: Form, projection: Projection): Form {
-    const edit = projection.mode === "soft" ? this.trimEditFor(form.facts) : this.clearEdit(projection.placeholder);
-    return edit ? this.forms.derive(form, edit) : form;
+  private project(variant: Variant, mark: PruneMark): Variant {
+    const edit = mark.mode === "soft" ? this.trimEditFor(variant.facts) : this.clearEdit(mark.placeholder);
+    return edit ? this.variants.derive(variant, edit) : variant;
   }
 
   private clearEdit(placeholder: string): Edit {
@@ -190,17 +197,17 @@ export class Pipeline {
   }
 
   /** The guard counts what it saves, but not what it adds where its placeholder is longer than the result. */
-  private measureForGuard(cell: Cell, form: Form): void {
-    const size = this.guardSizeOfResult(cell, form);
-    if (cell.shortened && !cell.squeezed) cell.sent = shortened(this.forms, form, size, Infinity);
-    cell.guardSize = cell.shortened || cell.squeezed ? Math.min(size, guardSizeOf(cell.sent.facts)) : size;
+  private measureForGuard(item: PromptItem, variant: Variant): void {
+    const size = this.guardSizeOfResult(item, variant);
+    if (item.shortened && !item.temporaryCut) item.sent = shortened(this.variants, variant, size, Infinity);
+    item.guardSize = item.shortened || item.temporaryCut ? Math.min(size, guardSizeOf(item.sent.facts)) : size;
   }
 
   /** A result's `details` count too, unless the guard has rewritten the result or they would make it do so. */
-  private guardSizeOfResult({ slot, gated }: Cell, form: Form): number {
-    const size = guardSizeOf(form.facts);
-    if (!slot.showsDetails || form !== gated) return size;
-    const withDetails = size + RESULT_WEIGHT * this.forms.detailsLength(slot.form.entry);
+  private guardSizeOfResult({ source, afterRound }: PromptItem, variant: Variant): number {
+    const size = guardSizeOf(variant.facts);
+    if (!source.showsDetails || variant !== afterRound) return size;
+    const withDetails = size + RESULT_WEIGHT * this.variants.detailsLength(source.variant.entry);
     return withDetails > guardLimit(this.window) ? size : withDetails;
   }
 }

@@ -1,12 +1,12 @@
 import type { Facts } from "../../transcript/facts";
 import type { Snapshot } from "../../transcript/model";
 import { retextEdit } from "../edits/replace";
-import { sameProjection, SOFT, type Projection } from "../history/memory";
+import { sameMark, SOFT, type PruneMark } from "../history/memory";
 import { DEFAULT_PLACEHOLDER } from "../settings";
-import type { Draft } from "./draft";
+import type { PromptBuilder } from "./draft";
 import type { ProjectionChanges } from "./round";
 
-/** Providers get call ids reduced to letters and digits, sometimes with a suffix, and keys can hold that form. */
+/** Providers get call ids reduced to letters and digits, sometimes with a suffix, and keys can hold that variant. */
 const reduced = (id: string, timestamp: number | string): string =>
   `${id.replace(/[^A-Za-z0-9]/g, "").slice(0, 32)}:${timestamp}`;
 
@@ -21,52 +21,53 @@ export interface Guidance {
   waivesTtl: boolean;
   takesCuts: boolean;
   /** What a result is sent as, given the record and what the rules gave. Null leaves rounds to the rules. */
-  projectionOf: ((recorded: Projection | null, replayed: Projection | null, facts: Facts) => Projection | null) | null;
+  markOf: ((recorded: PruneMark | null, replayed: PruneMark | null, facts: Facts) => PruneMark | null) | null;
 }
 
-/** Makes a draft's projections and cuts those that a transcript recorded. */
+/** Makes a builder's marks and cuts those that a transcript recorded. */
 export class SnapshotAdopter {
   private readonly keysOfRecords = new Map<string, string>();
   private readonly keysOfResults = new Map<Facts, [whole: string, short: string]>();
 
-  /** Returns whether any projection had to change. */
+  /** Returns whether any mark had to change. */
   adopt(
-    { snapshot, takesCuts, projectionOf }: Guidance,
-    draft: Draft,
+    { snapshot, takesCuts, markOf }: Guidance,
+    builder: PromptBuilder,
     results: readonly number[],
     changes: ProjectionChanges,
   ): boolean {
-    const projections = new Map<string, Projection>();
+    const marks = new Map<string, PruneMark>();
     for (const { key, mode, placeholder = DEFAULT_PLACEHOLDER } of snapshot.pruned) {
-      projections.set(this.keyOfRecord(key), mode === "soft" ? SOFT : { mode, placeholder });
+      marks.set(this.keyOfRecord(key), mode === "soft" ? SOFT : { mode, placeholder });
     }
     const cuts = new Map(snapshot.cut.map(({ key, texts }) => [this.keyOfRecord(key), texts]));
     let firstCorrected = Infinity;
     for (const position of results) {
-      const cell = draft.cells[position];
-      const [key, shortKey] = this.keysOfResult(cell.slot.form.facts);
+      const item = builder.items[position];
+      const [key, shortKey] = this.keysOfResult(item.source.variant.facts);
       const texts = cuts.get(key) ?? cuts.get(shortKey);
-      const memory = cell.slot.memory!;
-      if (takesCuts && texts && memory.cut?.facts.textLength !== texts.join("").length) {
-        const isCapped = cell.incoming.facts.textLength > draft.pipeline.resultCap;
-        memory.cut = draft.pipeline.forms.derive(
-          cell.incoming,
+      const resultState = item.source.resultState!;
+      if (takesCuts && texts && resultState.cut?.facts.textLength !== texts.join("").length) {
+        const isCapped = item.beforeRound.facts.textLength > builder.pipeline.resultCap;
+        resultState.cut = builder.pipeline.variants.derive(
+          item.beforeRound,
           retextEdit(isCapped ? "result-cap" : "result-budget", texts),
         );
-        draft.reproject(cell);
+        builder.reproject(item);
       }
-      if (!projectionOf) continue;
-      const recorded = projections.get(key) ?? projections.get(shortKey) ?? null;
-      const wanted = projectionOf(recorded, cell.projection, cell.slot.form.facts);
+      if (!markOf) continue;
+      const recorded = marks.get(key) ?? marks.get(shortKey) ?? null;
+      const wanted = markOf(recorded, item.mark, item.source.variant.facts);
       // A short result can be cleared, but never trimmed.
-      const isTooShort = wanted === SOFT && wanted !== recorded && !draft.pipeline.trimEditFor(cell.incoming.facts);
-      const projection = isTooShort ? null : wanted;
-      if (sameProjection(cell.projection, projection)) continue;
-      changes.set(draft, cell, projection);
+      const isTooShort =
+        wanted === SOFT && wanted !== recorded && !builder.pipeline.trimEditFor(item.beforeRound.facts);
+      const mark = isTooShort ? null : wanted;
+      if (sameMark(item.mark, mark)) continue;
+      changes.set(builder, item, mark);
       firstCorrected = Math.min(firstCorrected, position);
     }
-    draft.retrimFrom = Math.min(draft.retrimFrom, firstCorrected);
-    draft.clears.retreatTo(firstCorrected);
+    builder.retrimFrom = Math.min(builder.retrimFrom, firstCorrected);
+    builder.clears.retreatTo(firstCorrected);
     return firstCorrected !== Infinity;
   }
 

@@ -1,4 +1,4 @@
-interface Step {
+interface Shrinking {
   position: number;
   saving: number;
   /** The step and all before it stand for as long as this much saved would not be enough. */
@@ -9,9 +9,9 @@ interface Step {
  * Shrinks results oldest first until enough is saved. OpenClaw starts from the top for every request; this carries on
  * from where the last request stopped and takes steps back as needed, which ends in the same place.
  */
-export class Sweep {
+export class OldestFirstPass {
   saved = 0;
-  private readonly steps: Step[] = [];
+  private readonly steps: Shrinking[] = [];
   private next = 0;
 
   constructor(private readonly undo: (position: number) => void) {}

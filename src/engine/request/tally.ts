@@ -1,13 +1,13 @@
 import type { WeightSet } from "../../transcript/weights";
 import type { Rules } from "../rules";
 import { charsOf, imagesOf, sizeOf, textSize } from "../size";
-import type { Cell } from "./cell";
+import type { PromptItem } from "./cell";
 
 /** Plain multiplication would give -0, which turns every total, and every outcome's copy of it, into a boxed number. */
 const times = Math.imul;
 
-/** Running totals over a draft's cells. */
-export class Tally {
+/** Running totals over a builder's items. */
+export class PromptTotals {
   storedSize = 0;
   gateSize = 0;
   sentSize = 0;
@@ -47,9 +47,9 @@ export class Tally {
     return this.userChars + this.assistantChars + this.resultChars + this.otherChars;
   }
 
-  /** Counts a cell in with `sign` 1, and out with -1. */
-  add(cell: Cell, sign: number): void {
-    const { stored, gated, sent } = cell;
+  /** Counts a item in with `sign` 1, and out with -1. */
+  add(item: PromptItem, sign: number): void {
+    const { stored, afterRound, sent } = item;
     const storedSize = sizeOf(stored.facts, this.rules);
     const storedChars = charsOf(stored.facts);
     this.storedSize += times(sign, storedSize);
@@ -60,38 +60,38 @@ export class Tally {
       return;
     }
     const { facts } = sent;
-    const gateSize = gated === stored ? storedSize : sizeOf(gated.facts, this.rules);
+    const gateSize = afterRound === stored ? storedSize : sizeOf(afterRound.facts, this.rules);
     const chars = times(sign, sent === stored ? storedChars : charsOf(facts));
     this.gateSize += times(sign, gateSize);
-    this.sentSize += times(sign, sent === gated ? gateSize : sizeOf(facts, this.rules));
+    this.sentSize += times(sign, sent === afterRound ? gateSize : sizeOf(facts, this.rules));
     this.sentImages += times(sign, imagesOf(facts));
-    this.guardSize += times(sign, cell.guardSize);
-    if (sent.state !== "intact") this.countState(cell, sign);
+    this.guardSize += times(sign, item.guardSize);
+    if (sent.state !== "intact") this.countState(item, sign);
 
     if (facts.role !== "toolResult") {
       if (facts.role === "assistant") this.assistantChars += chars;
       else if (facts.role === "user") this.userChars += chars;
       else this.otherChars += chars;
-      this.guardSizeOfRest += times(sign, cell.guardSize);
+      this.guardSizeOfRest += times(sign, item.guardSize);
       return;
     }
     this.resultChars += chars;
     this.resultTextSize += times(sign, textSize(facts, this.budgetWeights));
     if (facts.textLength > 0) this.resultsWithText += sign;
-    if (cell.isCandidate) this.candidateSize += times(sign, gateSize);
-    if (cell.isClearable) {
+    if (item.isCandidate) this.candidateSize += times(sign, gateSize);
+    if (item.isClearable) {
       this.clearableResults += sign;
       this.clearableChars += chars;
     }
   }
 
-  private countState({ incoming, gated, sent }: Cell, sign: number): void {
+  private countState({ beforeRound, afterRound, sent }: PromptItem, sign: number): void {
     if (sent.state === "soft-trimmed") this.softTrimmed += sign;
     else if (sent.state === "hard-cleared") this.hardCleared += sign;
     else if (sent.state === "image-replaced") this.imageReplaced += sign;
     else this.truncated += sign;
-    if (gated === incoming) return;
-    if (gated.state === "hard-cleared") this.roundCleared += sign;
+    if (afterRound === beforeRound) return;
+    if (afterRound.state === "hard-cleared") this.roundCleared += sign;
     else this.roundTrimmed += sign;
   }
 }

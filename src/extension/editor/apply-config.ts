@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { AnswerTo, Lens } from "../../inspection/protocol";
+import type { AnswerTo, ViewParams } from "../../inspection/protocol";
 import { InputError, UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
 import type { Host } from "../host";
@@ -12,7 +12,7 @@ import { holdsTranscript } from "./overwrite-guard";
 type FileEdit = AnswerTo<"edit">["edits"][number];
 
 /** Shows what the preview would change in openclaw.json and, once the user agrees, makes the change. */
-export async function applyConfig(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
+export async function applyConfig(host: Host, document: SessionDocument, lens: ViewParams): Promise<void> {
   const copy = (): Promise<void> => copyConfig(host, document, lens);
   const { config, transcript } = await document.files();
   if (Object.keys(lens.set).length === 0)

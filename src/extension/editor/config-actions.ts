@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { Lens } from "../../inspection/protocol";
+import type { ViewParams } from "../../inspection/protocol";
 import { UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
 import type { Host } from "../host";
@@ -12,7 +12,7 @@ export function warn(sentences: string[]): void {
   void vscode.window.showWarningMessage(withoutLinks(sentences.join(" ")), t("OK"));
 }
 
-export async function copyConfig(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
+export async function copyConfig(host: Host, document: SessionDocument, lens: ViewParams): Promise<void> {
   const { config, yaml, refusals, cautions } = await document.ask("snippet", lens, {});
   const remarks = [...refusals, ...cautions];
   const asYaml = (): Promise<void> =>

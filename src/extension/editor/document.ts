@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import type { AnswerTo, Lens, ParamsOf, QuestionName, Status, Typed } from "../../inspection/protocol";
+import type { AnswerTo, ViewParams, ParamsOf, QuestionName, Status, SettingInputs } from "../../inspection/protocol";
 import { InputError } from "../../text/errors";
 import { t } from "../../text/translate";
 import { failureOf } from "../failure";
@@ -7,7 +7,7 @@ import type { Host } from "../host";
 import type { Remembered } from "../session-memory";
 import { configPath, onSettingChange } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
-import type { News, Opened } from "../worker/messages";
+import type { WorkerEvent, Opened } from "../worker/messages";
 import { addressOf, isStoreName } from "./opening";
 
 /** One opened session, and the worker that holds it. */
@@ -58,7 +58,7 @@ export class SessionDocument implements vscode.CustomDocument {
     if (this.status.phase === "loading") this.halt("cancelled", t("Reading was cancelled."));
   }
 
-  async ask<Name extends QuestionName>(name: Name, lens: Lens, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
+  async ask<Name extends QuestionName>(name: Name, lens: ViewParams, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
     return (await this.reader.call("answer", { name, lens, params })) as AnswerTo<Name>;
   }
 
@@ -68,16 +68,16 @@ export class SessionDocument implements vscode.CustomDocument {
   }
 
   /** For corrections that the page made, and so already shows. */
-  async saveAssumptions(assume: Typed): Promise<void> {
+  async saveAssumptions(assume: SettingInputs): Promise<void> {
     await this.remember({ assume });
     if (this.status.phase === "open") this.status = { ...this.status, assume };
   }
 
   /** Adds corrections for the keys that have none. The result takes back those that the user has not changed since. */
-  async pinAssumptions(pins: Typed): Promise<() => Promise<void>> {
+  async pinAssumptions(pins: SettingInputs): Promise<() => Promise<void>> {
     const before = this.remembered?.assume ?? {};
     const added = Object.fromEntries(Object.entries(pins).filter(([key]) => !(key in before)));
-    const show = async (assume: Typed): Promise<void> => {
+    const show = async (assume: SettingInputs): Promise<void> => {
       await this.remember({ assume });
       this.announce();
     };
@@ -129,7 +129,7 @@ export class SessionDocument implements vscode.CustomDocument {
     if (this.opened) await this.host.memory.remember(this.opened.identity, change);
   }
 
-  private hear(news: News): void {
+  private hear(news: WorkerEvent): void {
     if (news.type === "progress") this.show({ phase: "loading", doneBytes: news.done, totalBytes: news.total });
     else if (news.type === "broken") this.halt("failed", this.host.explain(news.failure));
     else {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
-import type { Lens } from "../../inspection/protocol";
+import type { ViewParams } from "../../inspection/protocol";
 import { InputError, UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
 import type { Host } from "../host";
@@ -8,7 +8,7 @@ import { baseFolder } from "../settings";
 import type { SessionDocument } from "./document";
 import { holdsTranscript } from "./overwrite-guard";
 
-export async function exportCsv(host: Host, document: SessionDocument, lens: Lens): Promise<void> {
+export async function exportCsv(host: Host, document: SessionDocument, lens: ViewParams): Promise<void> {
   const target = await vscode.window.showSaveDialog({
     title: t("Export the table of requests"),
     defaultUri: vscode.Uri.joinPath(baseFolder(), "requests.csv"),

@@ -6,7 +6,7 @@ import { adviseFolder, sessionCosts } from "../../inspection/folder";
 import { listFolder } from "../../inspection/list-folder";
 import { findStateFolders, locateTranscript } from "../../sources/state-folders";
 import { InputError } from "../../text/errors";
-import type { FolderCalls, ListedFolder, News, SidebarSession } from "./messages";
+import type { FolderCalls, ListedFolder, WorkerEvent, SidebarSession } from "./messages";
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
 async function pricesStampOf(transcript: string, config: string | undefined): Promise<string> {
@@ -20,7 +20,7 @@ async function pricesStampOf(transcript: string, config: string | undefined): Pr
   }
 }
 
-export function folderCalls(tell: (news: News) => void): FolderCalls {
+export function folderCalls(tell: (news: WorkerEvent) => void): FolderCalls {
   return {
     async list({ extra, config }) {
       const found = findStateFolders({ env: process.env, home: homedir() }).map(({ path }) => path);

@@ -1,11 +1,11 @@
 import { hidingVariables } from "../../config/variables";
 import { Inspection } from "../../inspection/inspection";
-import { Inspector } from "../../inspection/inspector";
+import { QuestionHandler } from "../../inspection/inspector";
 import { readTranscript, type ReadOptions } from "../../sources/open";
 import { mapStrings } from "../../text/strings";
 import { failureOf } from "../failure";
 import { follow } from "./follow";
-import { EXACT_KEYS, type InspectionCalls, type News } from "./messages";
+import { EXACT_KEYS, type InspectionCalls, type WorkerEvent } from "./messages";
 
 const PROGRESS_MS = 100;
 
@@ -17,9 +17,9 @@ async function inspectBytes(bytes: Uint8Array, options: ReadOptions): Promise<In
   );
 }
 
-export function inspectionCalls(tell: (news: News) => void): InspectionCalls {
+export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCalls {
   let inspection: Inspection;
-  let inspector: Inspector;
+  let inspector: QuestionHandler;
   let gone = false;
   let toldAt = 0;
 
@@ -49,7 +49,7 @@ export function inspectionCalls(tell: (news: News) => void): InspectionCalls {
       inspection = await (typeof source === "string"
         ? Inspection.open(source, options)
         : inspectBytes(source, options));
-      inspector = new Inspector(inspection);
+      inspector = new QuestionHandler(inspection);
       follow(
         () => inspection.watchPaths.transcript,
         () => readOn().catch(broken),

@@ -1,5 +1,5 @@
 // What the extension host and its workers say to each other.
-import type { AnswerTo, Lens, ParamsOf, QuestionName } from "../../inspection/protocol";
+import type { AnswerTo, ViewParams, ParamsOf, QuestionName } from "../../inspection/protocol";
 import type { ListedSession } from "../../sources/list-sessions";
 
 export interface WorkerData {
@@ -16,7 +16,7 @@ export interface Opened {
 
 export interface Question<Name extends QuestionName = QuestionName> {
   name: Name;
-  lens: Lens;
+  lens: ViewParams;
   params: ParamsOf<Name>;
 }
 
@@ -77,11 +77,11 @@ export interface Call {
 /** What a user caused has a message. A fault has only a trace, since its message may quote a transcript. */
 export type Failure = { message: string } | { trace: string };
 
-export type News =
+export type WorkerEvent =
   | { type: "progress"; done: number; total: number }
   | { type: "changed"; gone: boolean }
   /** Following the transcript failed, or the worker has died. */
   | { type: "broken"; failure: Failure };
 
 export type FromWorker =
-  News | { type: "result"; id: number; value: unknown } | { type: "failure"; id: number; failure: Failure };
+  WorkerEvent | { type: "result"; id: number; value: unknown } | { type: "failure"; id: number; failure: Failure };

@@ -8,11 +8,11 @@ import { formatOf, readFromDisk } from "../../config/tree";
 import { UsageError } from "../../text/errors";
 import { t } from "../../text/translate";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import type { Scene } from "../scene";
-import { toTyped } from "../typed";
+import type { QuestionContext } from "../scene";
+import { toInputs } from "../typed";
 
 /** Sentences on what was typed and is not a setting that any config could take. */
-function leftOut({ view: { set }, errors }: Scene): string[] {
+function leftOut({ view: { set }, errors }: QuestionContext): string[] {
   const assumptions = Object.keys(set)
     .filter((name) => findKey(name)?.group === "assumptions")
     .join(", ");
@@ -22,7 +22,7 @@ function leftOut({ view: { set }, errors }: Scene): string[] {
   ];
 }
 
-export function snippet(scene: Scene): AnswerTo<"snippet"> {
+export function snippet(scene: QuestionContext): AnswerTo<"snippet"> {
   const { set, asRan } = scene.view;
   const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
   return {
@@ -33,7 +33,7 @@ export function snippet(scene: Scene): AnswerTo<"snippet"> {
   };
 }
 
-export async function edit(scene: Scene, { unsaved }: ParamsOf<"edit">): Promise<AnswerTo<"edit">> {
+export async function edit(scene: QuestionContext, { unsaved }: ParamsOf<"edit">): Promise<AnswerTo<"edit">> {
   const { transcript, watchPaths } = scene.inspection;
   const { set, asRan } = scene.view;
   const [file] = watchPaths.config;
@@ -52,7 +52,7 @@ export async function edit(scene: Scene, { unsaved }: ParamsOf<"edit">): Promise
     summary: change.writes.map(({ path, value }) => `${path.at(-1) as string}: ${toJson5(value)}`).join(", "),
     texts: change.writes.flatMap(({ value }) => value).filter((value) => typeof value === "string"),
     edits: await planEdit(file, change.writes, readText, process.env),
-    pinned: toTyped(pinnedAssumptions(change, asRan.resolution)),
+    pinned: toInputs(pinnedAssumptions(change, asRan.resolution)),
     refusals: [
       ...change.refusals,
       ...leftOut(scene),

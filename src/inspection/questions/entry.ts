@@ -1,4 +1,4 @@
-import type { Change, Replay } from "../../engine/outcome";
+import type { StateChange, Replay } from "../../engine/outcome";
 import { maskCredentials } from "../../text/credentials";
 import { formatCount } from "../../text/format";
 import { literalPattern } from "../../text/pattern";
@@ -12,7 +12,7 @@ import { describeChange, describeEntry, roleLabel } from "../describe-entry";
 import { callOf, describeCall, readableText } from "../entry-text";
 import { positionsIn } from "../listing";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import type { Scene } from "../scene";
+import type { QuestionContext } from "../scene";
 import { abridge, markDifferences } from "../segments";
 import { absentRow, compare, rowAt } from "./rows";
 
@@ -31,7 +31,7 @@ interface Contents {
 }
 
 function contentsOf(
-  scene: Scene,
+  scene: QuestionContext,
   request: number | null,
   index: number,
 ): (Contents & NonNullable<ReturnType<typeof compare>>) | null {
@@ -47,12 +47,12 @@ function contentsOf(
 }
 
 /** Stepping keeps asking about one entry. */
-const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: Change[] } => ({
+const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: StateChange[] } => ({
   entry: null,
   changes: [],
 }));
 
-export function entry(scene: Scene, params: ParamsOf<"entry">): EntryDetail | null {
+export function entry(scene: QuestionContext, params: ParamsOf<"entry">): EntryDetail | null {
   const contents = contentsOf(scene, params.request, params.entry);
   if (!contents) return null;
   const { analysis, listing, entry, position, stored, sent } = contents;
@@ -89,7 +89,7 @@ export function entry(scene: Scene, params: ParamsOf<"entry">): EntryDetail | nu
   };
 }
 
-function whyAbsent(changes: Change[], current: number, isReply: boolean): string {
+function whyAbsent(changes: StateChange[], current: number, isReply: boolean): string {
   if (isReply) return t("This is the reply that the request produced.");
   if (changes.length === 0) return t("No request carries this entry.");
   if (current < 0)
@@ -120,7 +120,7 @@ function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): S
 }
 
 /** Both sides in full, for the diff editor. */
-export function texts(scene: Scene, params: ParamsOf<"texts">): AnswerTo<"texts"> {
+export function texts(scene: QuestionContext, params: ParamsOf<"texts">): AnswerTo<"texts"> {
   const contents = contentsOf(scene, params.request, params.entry);
   if (!contents) return { title: "", stored: "", sent: "" };
   const { entry, listing, stored, sent } = contents;
@@ -133,7 +133,10 @@ export function texts(scene: Scene, params: ParamsOf<"texts">): AnswerTo<"texts"
   return { title, stored: joined(marked.stored), sent: joined(marked.sent) };
 }
 
-export function record({ inspection: { transcript } }: Scene, params: ParamsOf<"record">): AnswerTo<"record"> {
+export function record(
+  { inspection: { transcript } }: QuestionContext,
+  params: ParamsOf<"record">,
+): AnswerTo<"record"> {
   const entry = transcript.entries[params.entry];
   if (!entry) return { line: 1, text: "" };
   const raw = transcript.rawOf(entry).trim();

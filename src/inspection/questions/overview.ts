@@ -23,9 +23,9 @@ import type { Effect, Field, Overview } from "../answers";
 import { describeBasis, describeMethod } from "../describe-method";
 import { isContradiction } from "../findings";
 import type { View } from "../inspection";
-import type { Scene } from "../scene";
+import type { QuestionContext } from "../scene";
 import { branchChoices } from "../track";
-import { toTyped, type Errors } from "../typed";
+import { toInputs, type Errors } from "../typed";
 
 const NEAR_EQUAL = 0.95;
 const MOST_TOOLS = 40;
@@ -49,7 +49,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
   };
 });
 
-export function overview({ inspection, view, track, errors }: Scene): Overview {
+export function overview({ inspection, view, track, errors }: QuestionContext): Overview {
   const { asRan, shown } = view;
   const { analysis } = shown;
   const { transcript, scenario, totals, outcomes } = analysis.replay;
@@ -72,10 +72,10 @@ export function overview({ inspection, view, track, errors }: Scene): Overview {
     dearestRequest: analysis.totals.dearestRequest,
     notices: inspection.notices,
     contradictions: asRan.resolution
-      .traps()
+      .warnings()
       .filter(isContradiction)
-      .map(({ sentence, fix }) => ({ sentence, assume: fix ? toTyped(fix) : null })),
-    roundsDisagree: asRan.analysis.replay.contradictions.length > 0,
+      .map(({ sentence, fix }) => ({ sentence, assume: fix ? toInputs(fix) : null })),
+    roundsDisagree: asRan.analysis.replay.mismatches.length > 0,
     assumed: fieldsOf(asRan.resolution, errors.assume, hide),
     settings: fieldsOf(shown.resolution, errors.set, hide),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
@@ -149,8 +149,8 @@ function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors, 
 
 function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
   const preview = shown.analysis as Preview;
-  const known = new Set(asRan.resolution.traps().map(({ sentence }) => sentence));
-  const traps = shown.resolution.traps().filter(({ id, sentence }) => id !== "server-side" && !known.has(sentence));
+  const known = new Set(asRan.resolution.warnings().map(({ sentence }) => sentence));
+  const traps = shown.resolution.warnings().filter(({ id, sentence }) => id !== "server-side" && !known.has(sentence));
   const rejected = Object.keys(errors).filter((key) => !(key in shown.resolution.values));
   const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
   // Without a config the cautions are only maybes, which can wait until the settings are copied.

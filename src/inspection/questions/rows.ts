@@ -1,4 +1,4 @@
-import { tokensOf } from "../../analysis/composition";
+import { estimatedTokens } from "../../analysis/composition";
 import type { Analysis } from "../../analysis/model";
 import { STATES } from "../../engine/outcome";
 import { charsOf, imagesOf } from "../../engine/size";
@@ -8,21 +8,21 @@ import { remembered } from "../../transcript/remembered";
 import type { Row, Rows } from "../answers";
 import { roleLabel } from "../describe-entry";
 import { captionOf, readableText } from "../entry-text";
-import { Difference, differences, Flag, listingOf, positionsIn, type Listing } from "../listing";
+import { Difference, differences, Flag, listingOf, positionsIn, type PromptColumns } from "../listing";
 import { ROW_FILTERS, type ParamsOf, type RowFilter, type RowOrder } from "../protocol";
-import type { Scene } from "../scene";
+import type { QuestionContext } from "../scene";
 import type { Search } from "../search";
 
 /** A request's listing beside that of the request before. */
 export interface Compared {
   analysis: Analysis;
-  listing: Listing;
+  listing: PromptColumns;
   difference: Uint8Array;
 }
 
-const comparisonsOf = remembered((_: Listing) => new WeakMap<object, Uint8Array>());
+const comparisonsOf = remembered((_: PromptColumns) => new WeakMap<object, Uint8Array>());
 
-export function compare({ view, track }: Scene, request: number | null): Compared | null {
+export function compare({ view, track }: QuestionContext, request: number | null): Compared | null {
   const position = track.positionOf(request);
   if (position < 0) return null;
   const { analysis } = view.shown;
@@ -48,7 +48,7 @@ function passes(filter: RowFilter, flags: number): boolean {
 
 const ALL_FLAGS = Array.from({ length: 2 * ABSENT }, (_, flags) => flags);
 
-export function rows(scene: Scene, params: ParamsOf<"rows">, search: Search | null): Rows {
+export function rows(scene: QuestionContext, params: ParamsOf<"rows">, search: Search | null): Rows {
   const { offset, count, filter, order, query } = params;
   const { transcript } = scene.inspection;
   const searched = search?.advance(transcript) ?? 1;
@@ -100,7 +100,7 @@ const LARGEST = 2 ** 24;
 function pageOf(
   items: Int32Array,
   order: RowOrder,
-  { stored, sent }: Listing,
+  { stored, sent }: PromptColumns,
   offset: number,
   count: number,
 ): number[] {
@@ -144,7 +144,7 @@ export function absentRow({ analysis, listing }: Compared, entry: Entry, pattern
     state: "absent",
     isProtected: false,
     change: null,
-    storedTokens: tokensOf(analysis, listing.request.index, charsOf(facts), imagesOf(facts)),
+    storedTokens: estimatedTokens(analysis, listing.request.index, charsOf(facts), imagesOf(facts)),
     sentTokens: 0,
     matchVisible: pattern && false,
   };

@@ -9,18 +9,18 @@ import { formatCount } from "../../text/format";
 import { t } from "../../text/translate";
 import { firstIndex } from "../../transcript/first-index";
 import type { Request } from "../../transcript/model";
-import { Event, type Step } from "../answers";
+import { Event, type RequestDetail } from "../answers";
 import { describeDivergence, describeVerdict } from "../describe-request";
-import { Flag, listingOf, type Listing } from "../listing";
+import { Flag, listingOf, type PromptColumns } from "../listing";
 import type { ParamsOf } from "../protocol";
-import type { Scene } from "../scene";
-import type { Track } from "../track";
+import type { QuestionContext } from "../scene";
+import type { BranchRequests } from "../track";
 import { stripOf } from "./strip";
 import { eventsOf, laneCounts } from "./timeline";
 
 const LONGEST_ERROR = 300;
 
-export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | null {
+export function step({ view, track }: QuestionContext, params: ParamsOf<"step">): RequestDetail | null {
   const position = track.positionOf(params.request);
   const request = track.requests[position];
   if (!request) return null;
@@ -65,7 +65,7 @@ export function step({ view, track }: Scene, params: ParamsOf<"step">): Step | n
   };
 }
 
-function movesFrom(position: number, { requests }: Track, events: Uint8Array): Step["moves"] {
+function movesFrom(position: number, { requests }: BranchRequests, events: Uint8Array): RequestDetail["moves"] {
   const at = (place: number): number | null => (place === position ? null : (requests[place]?.index ?? null));
   const startOfTurn = (turn: number): number => firstIndex(requests.length, (i) => requests[i].turn >= turn);
   const nextWith = (event: number): number | null => {
@@ -89,9 +89,9 @@ function movesFrom(position: number, { requests }: Track, events: Uint8Array): S
   };
 }
 
-function notesOn(analysis: Analysis, request: Request, firstDifference: number | undefined): Step["notes"] {
+function notesOn(analysis: Analysis, request: Request, firstDifference: number | undefined): RequestDetail["notes"] {
   const { divergence } = analysis.replay.outcomes.at(request.index);
-  const notes: Step["notes"] = [];
+  const notes: RequestDetail["notes"] = [];
   const miss = describeMiss(analysis, request.index);
   const change = divergence && describeDivergence(divergence);
   const server = serverSideEstimate(analysis, request.index);
@@ -108,12 +108,12 @@ function notesOn(analysis: Analysis, request: Request, firstDifference: number |
   return notes;
 }
 
-function listingsOn(analysis: Analysis, request: number): Step["listings"] {
+function listingsOn(analysis: Analysis, request: number): RequestDetail["listings"] {
   const { outcomes, scenario } = analysis.replay;
   const outcome = outcomes.at(request);
   const { serverSide, dropped } = outcome;
-  const listings: Step["listings"] = [];
-  const log = pruneLog(outcome, scenario.settings.pruning, analysis.replay.transcript.info.id);
+  const listings: RequestDetail["listings"] = [];
+  const log = pruneLog(outcome, scenario.settings.historyStrategy, analysis.replay.transcript.info.id);
   if (log)
     listings.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
   if (serverSide) {
@@ -131,7 +131,7 @@ function listingsOn(analysis: Analysis, request: number): Step["listings"] {
 }
 
 /** The trimmed entry that lost most, else the one that lost most in any way, else the last. */
-function mostTelling({ entries, flags, stored, sent }: Listing): number | null {
+function mostTelling({ entries, flags, stored, sent }: PromptColumns): number | null {
   let best = entries.length - 1;
   let bestScore = 0;
   for (let position = 0; position < entries.length; position++) {

@@ -1,6 +1,6 @@
 import { STATES } from "../../engine/outcome";
 import type { StripPiece } from "../answers";
-import { Flag, type Listing } from "../listing";
+import { Flag, type PromptColumns } from "../listing";
 
 const MOST_PIECES = 150;
 
@@ -11,7 +11,7 @@ function markOf(flags: number): StripPiece["mark"] {
 }
 
 /** A request's entries side by side. In a long history, neighbours share a piece, named after its largest entry. */
-export function stripOf({ entries, flags, stored, sent }: Listing): StripPiece[] {
+export function stripOf({ entries, flags, stored, sent }: PromptColumns): StripPiece[] {
   let total = 0;
   for (let position = 0; position < stored.length; position++) total += stored[position];
   const smallest = entries.length > MOST_PIECES ? total / MOST_PIECES : 0;

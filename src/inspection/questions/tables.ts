@@ -18,7 +18,7 @@ import type { Request } from "../../transcript/model";
 import { remembered } from "../../transcript/remembered";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import type { Scene } from "../scene";
+import type { QuestionContext } from "../scene";
 import { eventsOf } from "./timeline";
 
 const MOST_TOOLS = 50;
@@ -26,7 +26,10 @@ const LONGEST_SUMMARY = 50_000;
 
 const sortedBy = remembered((_: Analysis) => new WeakMap<object, Map<string, readonly Request[]>>());
 
-export function requests({ view, track }: Scene, { order, offset, count }: ParamsOf<"requests">): AnswerTo<"requests"> {
+export function requests(
+  { view, track }: QuestionContext,
+  { order, offset, count }: ParamsOf<"requests">,
+): AnswerTo<"requests"> {
   const { analysis } = view.shown;
   const byTrack = sortedBy(analysis);
   const orders = byTrack.get(track) ?? byTrack.set(track, new Map([["first", track.requests]])).get(track)!;
@@ -63,7 +66,7 @@ function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request
   };
 }
 
-export function composition({ view, track }: Scene, params: ParamsOf<"composition">): Composition | null {
+export function composition({ view, track }: QuestionContext, params: ParamsOf<"composition">): Composition | null {
   const { analysis } = view.shown;
   const request = track.find(params.request);
   if (!request) return null;
@@ -89,7 +92,7 @@ function describeWhenDue(forecast: StretchForecast, delay: Delay | null): string
   return [...new Set([describeLimits(forecast.limits), ...(delay ? describeDelay(delay) : [when]), ...rest])];
 }
 
-export function compactions({ view, track }: Scene, params: ParamsOf<"compactions">): Compactions {
+export function compactions({ view, track }: QuestionContext, params: ParamsOf<"compactions">): Compactions {
   const { analysis } = view.shown;
   const request = track.find(params.request);
   const recorded = compactionsOf(view.asRan.analysis);
@@ -107,7 +110,7 @@ export function compactions({ view, track }: Scene, params: ParamsOf<"compaction
   };
 }
 
-export function compaction({ view }: Scene, params: ParamsOf<"compaction">): CompactionDetail | null {
+export function compaction({ view }: QuestionContext, params: ParamsOf<"compaction">): CompactionDetail | null {
   const { analysis } = view.asRan;
   const found = compactionsOf(analysis).find(({ entry }) => entry.index === params.entry);
   if (!found) return null;

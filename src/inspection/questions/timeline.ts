@@ -3,13 +3,13 @@ import { compactionLimits } from "../../analysis/compaction/limits";
 import { kindsAt } from "../../analysis/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
 import type { RequestOutcome } from "../../engine/outcome";
-import { contextsOf } from "../../engine/replay/shared";
+import { historyDeltasOf } from "../../engine/replay/shared";
 import { CHARS_PER_TOKEN } from "../../engine/size";
 import { firstIndex } from "../../transcript/first-index";
 import { remembered } from "../../transcript/remembered";
 import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
 import type { ParamsOf } from "../protocol";
-import type { Scene } from "../scene";
+import type { QuestionContext } from "../scene";
 
 /** A pause is marked from here on, or from the ttl if that is shorter. */
 const NOTABLE_PAUSE_MS = 300_000;
@@ -30,7 +30,7 @@ export const eventsOf = remembered(({ replay, columns, misses }: Analysis): Uint
   const { outcomes, transcript, scenario } = replay;
   const notable = Math.min(NOTABLE_PAUSE_MS, scenario.settings.ttlMs || Infinity);
   const events = new Uint8Array(outcomes.length);
-  const { failed } = contextsOf(transcript, scenario);
+  const { failed } = historyDeltasOf(transcript, scenario);
   for (let request = 0; request < outcomes.length; request++) {
     if (outcomes.round[request]) events[request] |= Event.round;
     if (startsAfresh(outcomes.divergence[request])) events[request] |= Event.compaction;
@@ -47,7 +47,10 @@ const importance = (events: number): number =>
 const emptyColumns = <Name extends string>(names: readonly Name[]): Record<Name, number[]> =>
   Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<Name, number[]>;
 
-export function timeline({ view, track }: Scene, { axis, range, columns: most }: ParamsOf<"timeline">): Timeline {
+export function timeline(
+  { view, track }: QuestionContext,
+  { axis, range, columns: most }: ParamsOf<"timeline">,
+): Timeline {
   const { analysis } = view.shown;
   const { columns, replay } = analysis;
   const { requests } = track;
