@@ -6,14 +6,14 @@ import typescript from "typescript-eslint";
 
 /** A folder of src/ may import from the rows above its own, and from its own row if that is `shared`. */
 const LAYERS = [
-  { folders: ["text"] },
+  { folders: ["util"] },
   { folders: ["transcript"] },
   { folders: ["sources", "engine"] },
   { folders: ["config", "analysis", "live", "compaction"], shared: true },
   { folders: ["inspection"] },
   { folders: ["cli", "extension"] },
 ];
-const PURE = ["text", "transcript", "engine", "analysis"];
+const PURE = ["util", "transcript", "engine", "analysis"];
 
 const restrict = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 const noEditor = { regex: "^vscode$", message: "Only the extension host can use VS Code." };
@@ -56,7 +56,8 @@ export default defineConfig(
     files: ["src/extension/**"],
     ignores: ["src/extension/worker/**"],
     rules: restrict(noPage, {
-      regex: "^(\\.\\./)+(?!editor/|text/|inspection/protocol$|sources/file-names$)[\\w-]+/|/worker/(?!messages$)",
+      regex:
+        "^(\\.\\./)+(?!editor/|util/|inspection/protocol$|sources/discovery/file-names$)[\\w-]+/|/worker/(?!messages$)",
       allowTypeImports: true,
       message: "The engine runs in the worker, so that activation stays quick.",
     }),
@@ -67,7 +68,7 @@ export default defineConfig(
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },
     rules: restrict(noEditor, noNode, {
-      regex: "/src/(?!editor/|text/|inspection/(protocol|answers)$)",
+      regex: "/src/(?!editor/|util/|inspection/(protocol|answers)$)",
       allowTypeImports: true,
       message: "The webview draws what it is given, and computes no pruning.",
     }),

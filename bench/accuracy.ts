@@ -4,9 +4,9 @@ import { readdirSync } from "node:fs";
 import path from "node:path";
 import { analyse } from "../src/analysis/analyse";
 import type { Analysis } from "../src/analysis/model";
-import { loadPrices } from "../src/analysis/prices";
-import { resolve } from "../src/config/resolve";
-import { replay } from "../src/engine/replay";
+import { loadPrices } from "../src/analysis/cost/prices";
+import { resolve } from "../src/config/assumptions/resolve";
+import { replay } from "../src/engine/replay/replay";
 import { openTranscript } from "../src/sources/open";
 import type { Transcript } from "../src/transcript/model";
 

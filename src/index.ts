@@ -1,14 +1,14 @@
-export { createPruner, type Pruned, type Pruner, type PrunerOptions } from "./live/pruner";
-export type { PrunerState } from "./live/state";
-export type { LiveSettings } from "./config/live";
-export type { ContextManagement, Round, Route, SentMessage, State, Verdict } from "./engine/outcome";
+export type { ContextManagement, Round, Route, SentMessage, State, Verdict } from "./engine/types";
+export type { LiveSettings } from "./library/options";
+export { createPruner, type Pruned, type Pruner, type PrunerOptions } from "./library/pruner";
+export type { PrunerState } from "./library/pruner-state";
 
-export { compact } from "./compaction/compact";
-export type { CompactOptions, CompactResult, SummaryMessage, SummaryRequest } from "./compaction/compact";
-export { isContextOverflow } from "./compaction/overflow";
+export { isContextOverflow } from "./engine/compaction/overflow";
+export { compact } from "./library/compact";
+export type { CompactOptions, CompactResult, SummaryMessage, SummaryRequest } from "./library/compact";
 
-export { openSession, type PreviewOptions, type Session, type SessionOptions } from "./library/session";
 export type { Overrides } from "./config/types";
-export type { Report, RequestContext, RequestReport, SessionAdvice } from "./inspection/report-shape";
+export type { Report, RequestContext, RequestReport, SessionAdvice } from "./inspection/report/shape";
+export { openSession, type PreviewOptions, type Session, type SessionOptions } from "./library/session";
 
-export { InputError, UsageError } from "./text/errors";
+export { InputError, UsageError } from "./util/errors";

@@ -1,6 +1,6 @@
 import "@vscode/codicons/dist/codicon.css";
 import { createRoot } from "react-dom/client";
-import { loadTranslations } from "../src/text/translate";
+import { loadTranslations } from "../src/util/translate";
 import { App } from "./app";
 import { receiveStatus, run } from "./state/actions";
 import { connect } from "./state/host";

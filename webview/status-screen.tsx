@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Status } from "../src/inspection/protocol";
-import { formatCount } from "../src/text/format";
-import { t } from "../src/text/translate";
+import { formatCount } from "../src/util/format";
+import { t } from "../src/util/translate";
 import { Button, Icon } from "./controls";
 import { act } from "./state/host";
 import { useStore } from "./state/store";

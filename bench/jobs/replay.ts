@@ -1,4 +1,4 @@
-import { replay } from "../../src/engine/replay";
+import { replay } from "../../src/engine/replay/replay";
 import { Inspection } from "../../src/inspection/inspection";
 import { median } from "../support/rows";
 import { job, timed } from "./support";

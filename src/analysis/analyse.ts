@@ -1,16 +1,16 @@
-import type { Replay } from "../engine/outcome";
-import { perModel } from "../engine/per-model";
 import { charsOf } from "../engine/size";
+import type { Replay } from "../engine/types";
 import type { Model, Request } from "../transcript/model";
-import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from "./cache-rules";
-import { calibrate } from "./calibration";
-import { causeAt, lostTokensAt } from "./misses";
+import { perModel } from "../transcript/per-model";
+import { causeAt, lostTokensAt } from "./cache/misses";
+import { keptWarmTimes } from "./cache/pings";
+import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from "./cache/rules";
+import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./cache/simulate";
+import { calibrate } from "./cost/calibration";
+import { isBilled } from "./cost/prices";
+import { sizeRecordedPrompts } from "./cost/prompts";
+import { summarise } from "./cost/totals";
 import { ESTIMATED, RECORDED, UNBILLED, type Analysis, type Calibration, type Columns, type Prices } from "./model";
-import { keptWarmTimes } from "./pings";
-import { isBilled } from "./prices";
-import { sizeRecordedPrompts } from "./prompts";
-import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./simulate";
-import { summarise } from "./totals";
 
 /** Anthropic keeps a five-minute entry a little longer at times, so only a hit well past that is evidence. */
 const LATE_HIT_MS = 2 * SHORT_LIFETIME_MS;

@@ -1,6 +1,6 @@
-import { formatCompact, formatCount, formatMoney } from "../text/format";
-import { t } from "../text/translate";
-import { toolSizesAt } from "./composition";
+import { formatCompact, formatCount, formatMoney } from "../util/format";
+import { t } from "../util/translate";
+import { toolSizesAt } from "./cost/composition";
 import type { Preview } from "./preview";
 
 export interface LostContent {

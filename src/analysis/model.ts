@@ -1,4 +1,4 @@
-import type { Replay } from "../engine/outcome";
+import type { Replay } from "../engine/types";
 import type { Cost, Entry, Model } from "../transcript/model";
 
 /** US dollars per token. */

@@ -1,5 +1,7 @@
-import type { Divergence, Replay } from "../engine/outcome";
-import { perModel } from "../engine/per-model";
+import type { Divergence, Replay } from "../engine/types";
+import { perModel } from "../transcript/per-model";
+import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./cache/misses";
+import { keptWarmTimes, pingCost } from "./cache/pings";
 import {
   editAt,
   fixedPrefix,
@@ -8,14 +10,12 @@ import {
   lifetimeOf,
   readableAfter,
   type Retention,
-} from "./cache-rules";
-import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./misses";
+} from "./cache/rules";
+import { clearsAnew } from "./cache/server-side";
+import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./cache/simulate";
+import { sizePreviewedPrompts } from "./cost/prompts";
+import { summarise } from "./cost/totals";
 import { ESTIMATED, MISS_CAUSES, UNBILLED, type Analysis, type Columns, type Effect, type Range } from "./model";
-import { keptWarmTimes, pingCost } from "./pings";
-import { sizePreviewedPrompts } from "./prompts";
-import { clearsAnew } from "./server-side";
-import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./simulate";
-import { summarise } from "./totals";
 
 export type Preview = Analysis & {
   readonly asRan: Analysis;

@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
-import { UsageError } from "../text/errors";
-import { t } from "../text/translate";
+import { UsageError } from "../util/errors";
+import { t } from "../util/translate";
 
 const OPTIONS = {
   request: { type: "string" },

@@ -1,17 +1,17 @@
-import { modelName } from "../config/record";
+import { modelName } from "../config/assumptions/evidence";
+import { hidingVariables } from "../config/file/variables";
 import type { Config } from "../config/types";
-import { hidingVariables } from "../config/variables";
-import type { Replay, SentMessage } from "../engine/outcome";
-import { pruneLog } from "../engine/prune-log";
-import { describeVerdict } from "../inspection/describe-request";
+import { pruneLog } from "../engine/comparisons/prune-log";
+import type { Replay, SentMessage } from "../engine/types";
 import { readableText } from "../inspection/entry-text";
-import { requestContext } from "../inspection/request-report";
+import { requestContext } from "../inspection/report/request";
 import { markDifferences } from "../inspection/segments";
-import { formatCount } from "../text/format";
-import { mapStrings } from "../text/strings";
-import { t } from "../text/translate";
 import { blocksOf, type Block } from "../transcript/message";
 import type { Request } from "../transcript/model";
+import { formatCount } from "../util/format";
+import { mapStrings } from "../util/strings";
+import { t } from "../util/translate";
+import { describeVerdict } from "../wording/request";
 import { heading, paragraph, verbatim } from "./terminal";
 
 /** Marks transcript text, so that it cannot pass for the program's own. */

@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
-import { listFolder } from "../inspection/list-folder";
-import type { ListedSession } from "../sources/list-sessions";
-import { findStateFolders } from "../sources/state-folders";
-import { InputError, UsageError } from "../text/errors";
-import { t } from "../text/translate";
+import { listFolder } from "../catalog/list-folder";
+import type { ListedSession } from "../sources/discovery/list-sessions";
+import { findStateFolders } from "../sources/discovery/state-folders";
+import { InputError, UsageError } from "../util/errors";
+import { t } from "../util/translate";
 
 /** Without a path, in the state folder that OpenClaw would use. */
 export async function findSessions(

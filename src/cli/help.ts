@@ -1,4 +1,4 @@
-import { t } from "../text/translate";
+import { t } from "../util/translate";
 import { FLAGS_OF, type CommandName, type Flag } from "./arguments";
 import { write } from "./output";
 import { commandLine, heading, pairs, paragraph, section } from "./terminal";

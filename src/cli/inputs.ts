@@ -1,9 +1,9 @@
 import { formatValue, parseOverride } from "../config/overrides";
 import type { Overrides } from "../config/types";
 import { Inspection } from "../inspection/inspection";
-import { isFolder } from "../sources/files";
-import { UsageError } from "../text/errors";
-import { t } from "../text/translate";
+import { isFolder } from "../sources/containers/files";
+import { UsageError } from "../util/errors";
+import { t } from "../util/translate";
 import type { Call } from "./arguments";
 
 const ASSUMPTIONS = ["release", "route", "window"] as const;

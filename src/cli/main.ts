@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { version } from "../../package.json";
-import { InputError, isUsersError, UsageError } from "../text/errors";
-import { t } from "../text/translate";
+import { InputError, isUsersError, UsageError } from "../util/errors";
+import { t } from "../util/translate";
 import { parseCall, type Call, type CommandName } from "./arguments";
 import { warn, write } from "./output";
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { maskCredentials } from "../text/credentials";
-import { printable } from "../text/printable";
-import { maskData } from "../text/strings";
+import { maskCredentials } from "../util/credentials";
+import { printable } from "../util/printable";
+import { maskData } from "../util/strings";
 
 const BATCH_CHARS = 1 << 16;
 

@@ -1,10 +1,10 @@
-import { missLabel } from "../analysis/describe-miss";
 import type { Overrides } from "../config/types";
-import type { Summary } from "../inspection/report";
-import type { RequestReport } from "../inspection/report-shape";
-import { assumptionRows, figureRows, missRows, orDash, settingRows } from "../inspection/report-tables";
-import { formatCompact, formatCount, formatDuration, formatMoney } from "../text/format";
-import { t } from "../text/translate";
+import type { Summary } from "../inspection/report/report";
+import type { RequestReport } from "../inspection/report/shape";
+import { assumptionRows, figureRows, missRows, orDash, settingRows } from "../inspection/report/tables";
+import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
+import { t } from "../util/translate";
+import { missLabel } from "../wording/miss";
 import { flagsFor } from "./inputs";
 import { bullets, commandLine, heading, pairs, paragraph, section, table, verbatim } from "./terminal";
 

@@ -1,9 +1,9 @@
 // All text for people passes through here, which makes it safe to print before it is laid out and styled.
 import { styleText } from "node:util";
 import stringWidth from "string-width";
-import { maskCredentials } from "../text/credentials";
-import { printable } from "../text/printable";
-import { maskData } from "../text/strings";
+import { maskCredentials } from "../util/credentials";
+import { printable } from "../util/printable";
+import { maskData } from "../util/strings";
 
 export type Style = "bold" | "dim" | "yellow";
 

@@ -1,5 +1,5 @@
-import type { Rules } from "../engine/rules";
-import { t } from "../text/translate";
+import type { Rules } from "../engine/releases/rules";
+import { t } from "../util/translate";
 
 export type Group =
   "assumptions" | "contextPruning" | "cache" | "limits" | "compaction" | "pruning" | "toolResultTrimming";

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../transcript/json";
+import { isObject, type JsonObject } from "../util/json";
 import type { PathSegment } from "./types";
 
 /** { a: { b: 1 } } → { "a.b": 1 }, leaving out what is undefined. */

@@ -1,7 +1,7 @@
-import { findRelease, NEWEST_RELEASE, RELEASES, type Release } from "../engine/releases";
-import type { Rules } from "../engine/rules";
-import { UsageError } from "../text/errors";
-import { t } from "../text/translate";
+import type { Rules } from "../engine/releases/rules";
+import { findRelease, NEWEST_RELEASE, RELEASES, type Release } from "../engine/releases/table";
+import { UsageError } from "../util/errors";
+import { t } from "../util/translate";
 import { findKey, KEYS, type Key } from "./keys";
 import { DEFAULT_VALUES } from "./settings-from-values";
 import type { Overrides, Value } from "./types";

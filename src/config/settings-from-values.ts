@@ -1,4 +1,4 @@
-import type { Rules } from "../engine/rules";
+import type { Rules } from "../engine/releases/rules";
 import {
   DEFAULT_PLACEHOLDER,
   DEFAULT_RESULT_TRIMMING,

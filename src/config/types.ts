@@ -1,5 +1,5 @@
-import type { Route, Scenario } from "../engine/outcome";
-import type { Release } from "../engine/releases";
+import type { Release } from "../engine/releases/table";
+import type { Route, Scenario } from "../engine/types";
 import type { Model, Transcript } from "../transcript/model";
 
 export type Value = string | number | boolean | string[];

@@ -1,22 +1,22 @@
 import type { Model, Snapshot } from "../transcript/model";
-import type { Variant, VariantCache } from "./form";
+import { perModel } from "../transcript/per-model";
+import { StrategyCutter } from "./comparisons/history-strategy";
+import { BoundaryFinder, type Boundaries } from "./history/boundaries";
 import { History } from "./history/history";
-import { BoundaryFinder, type Boundaries } from "./history/layout";
-import { StrategyCutter } from "./history/strategy";
-import type { RoundMismatch, RequestOutcome, Round, Scenario, Verdict } from "./outcome";
-import { perModel } from "./per-model";
-import { blankResults } from "./request/blanking";
-import { applyBudget } from "./request/budget";
-import type { PromptItem } from "./request/cell";
-import { Describer } from "./request/describe";
-import { PromptBuilder } from "./request/draft";
-import type { Observer } from "./request/last-sent";
-import { OpeningCuts } from "./request/opening-cuts";
-import { Pipeline } from "./request/pipeline";
-import { fullness, ProjectionChanges, runRound } from "./request/round";
-import { SnapshotAdopter, type Guidance } from "./request/snapshot";
+import { applyBudget } from "./limits/budget";
+import { blankResults } from "./old-releases/blanking";
+import { OpeningCuts } from "./old-releases/opening-cuts";
+import { Pipeline } from "./pipeline";
+import { PromptBuilder } from "./prompt/builder";
+import type { PromptItem } from "./prompt/item";
+import type { Observer } from "./prompt/last-sent";
+import { Describer } from "./prompt/outcome";
+import type { Variant, VariantCache } from "./prompt/variant";
+import { traitsOf, type ModelTraits } from "./releases/traits";
+import { fullness, ProjectionChanges, runRound } from "./round/round";
+import { SnapshotAdopter, type Guidance } from "./round/snapshot";
 import { openClawTokens } from "./size";
-import { traitsOf, type ModelTraits } from "./traits";
+import type { RequestOutcome, Round, RoundMismatch, Scenario, Verdict } from "./types";
 
 /** Why messages leave the stored history. */
 export type RewindCause = "compaction" | "reset" | "branch" | "repair";

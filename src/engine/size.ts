@@ -1,6 +1,6 @@
 import type { Facts } from "../transcript/facts";
 import type { WeightSet } from "../transcript/weights";
-import type { Rules } from "./rules";
+import type { Rules } from "./releases/rules";
 
 /** OpenClaw takes a token to be four characters. */
 export const CHARS_PER_TOKEN = 4;

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { loadTranslations } from "../text/translate";
+import { loadTranslations } from "../util/translate";
 import { registerOpeningCommands } from "./editor/opening";
 import { registerInspector } from "./editor/provider";
 import { Host } from "./host";

@@ -1,5 +1,5 @@
-import { maskCredentials } from "../text/credentials";
-import { isUsersError } from "../text/errors";
+import { maskCredentials } from "../util/credentials";
+import { isUsersError } from "../util/errors";
 import type { Failure } from "./worker/messages";
 
 /** What may be shown or logged of an error. */

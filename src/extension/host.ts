@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { maskCredentials } from "../text/credentials";
-import { t } from "../text/translate";
+import { maskCredentials } from "../util/credentials";
+import { t } from "../util/translate";
 import { failureOf } from "./failure";
 import { withoutLinks } from "./plain-text";
 import { ReadOnlyDocuments } from "./read-only-documents";

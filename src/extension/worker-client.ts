@@ -1,8 +1,8 @@
 import { Worker } from "node:worker_threads";
-import { InputError } from "../text/errors";
-import { t } from "../text/translate";
+import { InputError } from "../util/errors";
+import { t } from "../util/translate";
 import { failureOf } from "./failure";
-import type { Call, CallName, Calls, Failure, FromWorker, WorkerEvent, WorkerData } from "./worker/messages";
+import type { Call, CallName, Calls, Failure, FromWorker, WorkerData, WorkerEvent } from "./worker/messages";
 
 export interface WorkerSetup extends WorkerData {
   script: string;

@@ -1,9 +1,9 @@
 // The shapes in which questions are answered. Tokens and money are estimates unless a name or basis says otherwise.
-import type { Kinds, ToolShare } from "../analysis/composition";
+import type { Kinds, ToolShare } from "../analysis/cost/composition";
 import type { Basis, TokenCounts } from "../analysis/model";
 import type { Key } from "../config/keys";
 import type { Source } from "../config/types";
-import type { State } from "../engine/outcome";
+import type { State } from "../engine/types";
 import type { Role } from "../transcript/message";
 import type { Cost } from "../transcript/model";
 import type { Axis, RowFilter, SettingInputs } from "./protocol";

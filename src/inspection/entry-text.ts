@@ -1,7 +1,7 @@
-import { maskCredentials } from "../text/credentials";
 import { blocksOf, type Block, type ToolCallBlock } from "../transcript/message";
 import type { Entry, Transcript } from "../transcript/model";
-import { remembered } from "../transcript/remembered";
+import { maskCredentials } from "../util/credentials";
+import { remembered } from "../util/remembered";
 
 const CAPTION_LENGTH = 160;
 /** Enough to mask a credential that starts within a caption. */

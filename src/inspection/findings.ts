@@ -1,5 +1,5 @@
-import { compactionFindings } from "../analysis/compaction/findings";
 import { findings, rankFindings } from "../analysis/findings";
+import { compactionFindings } from "../analysis/findings/compactions";
 import { missingMarkers } from "../analysis/findings/gates";
 import type { Finding } from "../analysis/model";
 import type { Overrides, SettingWarning } from "../config/types";

@@ -2,15 +2,16 @@ import { homedir } from "node:os";
 import { analyse } from "../analysis/analyse";
 import type { Analysis, Prices } from "../analysis/model";
 
-import { loadPrices } from "../analysis/prices";
-import { readConfig } from "../config/read";
-import { modelName } from "../config/record";
-import { resolve } from "../config/resolve";
+import { loadPrices } from "../analysis/cost/prices";
+import { modelName } from "../config/assumptions/evidence";
+import { resolve } from "../config/assumptions/resolve";
+import { readConfig } from "../config/file/read";
+import { withVariables } from "../config/file/variables";
 import type { Config, Overrides, Resolution } from "../config/types";
-import { withVariables } from "../config/variables";
-import type { Replay } from "../engine/outcome";
-import { replay } from "../engine/replay";
+import { replay } from "../engine/replay/replay";
 import { inheritVariants } from "../engine/replay/shared";
+import type { Replay } from "../engine/types";
+import { locateTranscript } from "../sources/discovery/state-folders";
 import {
   openTranscript,
   type Change,
@@ -18,12 +19,11 @@ import {
   type ReadOptions,
   type SessionChoice,
 } from "../sources/open";
-import { locateTranscript } from "../sources/state-folders";
-import { InputError, isUsersError } from "../text/errors";
-import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
+import { InputError, isUsersError } from "../util/errors";
+import { t } from "../util/translate";
 
-import { pause } from "./pause";
+import { pause } from "../util/pause";
 import { postgresNotice } from "./postgres";
 import { PreviewJob, Superseded } from "./preview-job";
 

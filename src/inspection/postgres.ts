@@ -1,5 +1,5 @@
-import { usesPostgres } from "../config/database-engine";
-import { t } from "../text/translate";
+import { usesPostgres } from "../config/file/database-engine";
+import { t } from "../util/translate";
 
 /** Null unless the state folder with this config keeps its sessions in PostgreSQL. */
 export async function postgresNotice(configFile: string | null): Promise<string | null> {

@@ -1,9 +1,9 @@
 import { analysePreview } from "../analysis/preview";
 import type { Overrides, Resolution } from "../config/types";
-import type { Replay } from "../engine/outcome";
-import { replayInSteps } from "../engine/replay";
-import { UsageError } from "../text/errors";
-import { t } from "../text/translate";
+import { replayInSteps } from "../engine/replay/replay";
+import type { Replay } from "../engine/types";
+import { UsageError } from "../util/errors";
+import { t } from "../util/translate";
 import type { View } from "./inspection";
 
 export class Superseded extends UsageError {

@@ -1,4 +1,4 @@
-import { maskCredentials, maskExcerpt } from "../text/credentials";
+import { maskCredentials, maskExcerpt } from "../util/credentials";
 import type { Segment } from "./answers";
 
 /** The notes that pruning, cleanup and the size limits put into a text. */

@@ -1,13 +1,13 @@
+import { adviseSession } from "../catalog/folder";
 import type { Overrides } from "../config/types";
-import type { Replay, Route } from "../engine/outcome";
-import { adviseSession } from "../inspection/folder";
+import type { Replay, Route } from "../engine/types";
 import { Inspection } from "../inspection/inspection";
-import { summaryOf } from "../inspection/report";
-import type { Report, RequestContext, SessionAdvice } from "../inspection/report-shape";
-import { numberedRequest, requestContext, requestReport } from "../inspection/request-report";
-import { UsageError } from "../text/errors";
-import { maskData } from "../text/strings";
-import { t } from "../text/translate";
+import { summaryOf } from "../inspection/report/report";
+import { numberedRequest, requestContext, requestReport } from "../inspection/report/request";
+import type { Report, RequestContext, SessionAdvice } from "../inspection/report/shape";
+import { UsageError } from "../util/errors";
+import { maskData } from "../util/strings";
+import { t } from "../util/translate";
 
 /** Each is the command line's option of the same name. */
 export interface SessionOptions {

@@ -1,13 +1,13 @@
-import { InputError } from "../text/errors";
-import { t } from "../text/translate";
-import { isObject, type JsonObject } from "../transcript/json";
-import { readHead, type ByteSource } from "./byte-source";
-import { claudeCodeFormat } from "./claude-code-format";
-import { isColdHeader } from "./cold-archive";
-import { isFile, realFileOf, statOf, withFile } from "./files";
-import type { Format } from "./format";
-import { ChunkReader, parseLines } from "./lines";
-import { sessionFormat } from "./session-format";
+import { InputError } from "../util/errors";
+import { isObject, type JsonObject } from "../util/json";
+import { t } from "../util/translate";
+import { readHead, type ByteSource } from "./containers/byte-source";
+import { isFile, realFileOf, statOf, withFile } from "./containers/files";
+import { ChunkReader, parseLines } from "./containers/lines";
+import { isColdHeader } from "./containers/sqlite/cold-archive";
+import { claudeCodeFormat } from "./formats/claude-code/format";
+import type { Format } from "./formats/format";
+import { sessionFormat } from "./formats/session/format";
 
 const FORMATS: Format[] = [sessionFormat, claudeCodeFormat];
 

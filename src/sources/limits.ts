@@ -1,6 +1,6 @@
-import { InputError } from "../text/errors";
-import { formatCount } from "../text/format";
-import { t } from "../text/translate";
+import { InputError } from "../util/errors";
+import { formatCount } from "../util/format";
+import { t } from "../util/translate";
 
 const MB = 1024 * 1024;
 

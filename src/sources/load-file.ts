@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import { idFromName } from "./file-names";
-import { statOf, type OpenFile } from "./files";
-import { readLines, viewOf, type RefreshResult, type Loaded, type ReadResult } from "./loaded";
+import { statOf, type OpenFile } from "./containers/files";
+import { idFromName } from "./discovery/file-names";
+import { NOT_INDEXED, readIndex } from "./discovery/session-index";
+import { agentOf } from "./discovery/state-folders";
+import { readLines, viewOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import type { ReadOptions } from "./reading";
-import { NOT_INDEXED, readIndex } from "./session-index";
-import { agentOf } from "./state-folders";
 
 /** Reads a transcript file or an archive of one. */
 export async function loadFile(path: string, file: OpenFile, options: ReadOptions): Promise<Loaded> {

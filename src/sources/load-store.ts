@@ -1,17 +1,17 @@
-import { InputError } from "../text/errors";
-import { formatCount } from "../text/format";
-import { t } from "../text/translate";
 import type { ReleaseEvidence } from "../transcript/model";
-import { memorySource } from "./byte-source";
-import { isFile, realFileOf } from "./files";
-import type { Linked } from "./format";
-import { readLines, viewOf, type RefreshResult, type Loaded, type ReadResult } from "./loaded";
+import { InputError } from "../util/errors";
+import { formatCount } from "../util/format";
+import { t } from "../util/translate";
+import { memorySource } from "./containers/byte-source";
+import { isFile, realFileOf } from "./containers/files";
+import { RowReader } from "./containers/sqlite/row-reader";
+import { newerSchemaNotice, NEWEST_SCHEMA, withStore, type Store, type StoredSession } from "./containers/sqlite/store";
+import type { IndexEntry } from "./discovery/session-index";
+import { agentOf } from "./discovery/state-folders";
+import type { Linked } from "./formats/format";
+import { withUnknown } from "./formats/with-unknown";
+import { readLines, viewOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
-import { RowReader } from "./row-reader";
-import type { IndexEntry } from "./session-index";
-import { agentOf } from "./state-folders";
-import { newerSchemaNotice, NEWEST_SCHEMA, withStore, type Store, type StoredSession } from "./store";
-import { withUnknown } from "./with-unknown";
 
 const ATTEMPTS = 3;
 

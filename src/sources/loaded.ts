@@ -1,13 +1,13 @@
-import { t } from "../text/translate";
 import type { SessionInfo, Transcript } from "../transcript/model";
-import type { ByteSource } from "./byte-source";
-import { linesOf, unwrapCold, withUnknownColdLines, type ColdRows } from "./cold-archive";
+import { t } from "../util/translate";
+import type { ByteSource } from "./containers/byte-source";
+import { LineReader } from "./containers/line-reader";
+import { linesOf, unwrapCold, withUnknownColdLines, type ColdRows } from "./containers/sqlite/cold-archive";
+import { decompress } from "./containers/zstd";
 import { containerOf } from "./detect";
-import type { Linked, SessionChoice } from "./format";
-import { LineReader } from "./line-reader";
+import { safeTitle, type IndexEntry } from "./discovery/session-index";
+import type { Linked, SessionChoice } from "./formats/format";
 import type { ReadOptions } from "./reading";
-import { safeTitle, type IndexEntry } from "./session-index";
-import { decompress } from "./zstd";
 
 export type RefreshResult = "unchanged" | "appended" | "reloaded" | "gone";
 

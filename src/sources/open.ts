@@ -1,15 +1,15 @@
-import { InputError, isUsersError } from "../text/errors";
-import { t } from "../text/translate";
 import type { Transcript } from "../transcript/model";
-import { memorySource } from "./byte-source";
+import { InputError, isUsersError } from "../util/errors";
+import { t } from "../util/translate";
+import { memorySource } from "./containers/byte-source";
+import { OpenFile } from "./containers/files";
 import { containerOf, isDatabase } from "./detect";
-import { idFromName } from "./file-names";
-import { OpenFile } from "./files";
-import type { SessionChoice } from "./format";
+import { idFromName } from "./discovery/file-names";
+import { NOT_INDEXED } from "./discovery/session-index";
+import type { SessionChoice } from "./formats/format";
 import { loadFile } from "./load-file";
-import { readLines, viewOf, type RefreshResult, type Loaded, type ReadResult } from "./loaded";
+import { readLines, viewOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
-import { NOT_INDEXED } from "./session-index";
 
 export type { RefreshResult as Change, ReadOptions, SessionChoice };
 

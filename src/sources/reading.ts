@@ -1,10 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import { UsageError } from "../text/errors";
-import { formatCount } from "../text/format";
-import { t } from "../text/translate";
-import type { Format, Linked, Linker, SessionChoice, TextAt } from "./format";
+import { UsageError } from "../util/errors";
+import { formatCount } from "../util/format";
+import { t } from "../util/translate";
+import type { Line } from "./containers/lines";
+import type { Format, Linked, Linker, SessionChoice, TextAt } from "./formats/format";
 import { checkEntryCount } from "./limits";
-import type { Line } from "./lines";
 
 export interface ReadOptions {
   /** Which session to open, where the file holds several. */

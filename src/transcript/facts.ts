@@ -1,4 +1,4 @@
-import { objectOf } from "./json";
+import { objectOf } from "../util/json";
 import { attachedImages, blocksOf, sentTextOf, type Message, type Role, type ThinkingBlock } from "./message";
 import { addExtraWeight, type ExtraWeight } from "./weights";
 

@@ -1,6 +1,6 @@
 /** Messages in OpenClaw's session format. Fields that pruning never reads pass through untyped. */
 
-import { objectOf } from "./json";
+import { objectOf } from "../util/json";
 
 export interface TextBlock {
   type: "text";

@@ -1,4 +1,4 @@
-import { isObject, objectOf, objectsOf, parseObject, stringOf, timeOf, type JsonObject } from "./json";
+import { isObject, objectOf, objectsOf, parseObject, stringOf, timeOf, type JsonObject } from "../util/json";
 import { textBlock, type Message, type Role } from "./message";
 
 const ROLES = new Map<unknown, Role>([

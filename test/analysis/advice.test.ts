@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
-import { createAdvisor } from "../../src/analysis/advice";
+import { createAdvisor } from "../../src/analysis/advice/advice";
 import { MINUTE, Session } from "./support";
 
 function advise(...sessions) {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { kindsAt, toolsAt, toolTotals } from "../../src/analysis/composition";
-import { figuresAt, pauses } from "../../src/analysis/figures";
-import { headline } from "../../src/analysis/headline";
-import { loadPrices } from "../../src/analysis/prices";
-import { sessionTotals } from "../../src/analysis/totals";
+import { kindsAt, toolsAt, toolTotals } from "../../src/analysis/cost/composition";
+import { figuresAt, pauses } from "../../src/analysis/cost/figures";
+import { headline } from "../../src/wording/headline";
+import { loadPrices } from "../../src/analysis/cost/prices";
+import { sessionTotals } from "../../src/analysis/cost/totals";
 import { image, linesOf, reply, transcriptOf, user } from "../engine/support";
 import { CHARS_PER_TOKEN, isClose, MINUTE, otherModel, OVERHEAD, Session, usageOf } from "./support";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
 import { findings } from "../../src/analysis/findings";
-import { headline } from "../../src/analysis/headline";
+import { headline } from "../../src/wording/headline";
 import { reply, user } from "../engine/support";
 import { MINUTE, otherModel, OVERHEAD, Session } from "./support";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { describeMiss } from "../../src/analysis/describe-miss";
-import { figuresAt, missAt } from "../../src/analysis/figures";
-import { readConfig } from "../../src/config/read";
+import { describeMiss } from "../../src/wording/miss";
+import { figuresAt, missAt } from "../../src/analysis/cost/figures";
+import { readConfig } from "../../src/config/file/read";
 import { openTranscript } from "../../src/sources/open";
 import { image, reply, user } from "../engine/support";
 import { allRecordings, recording } from "../support/recordings";

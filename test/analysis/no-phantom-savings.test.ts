@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { createAdvisor } from "../../src/analysis/advice";
+import { createAdvisor } from "../../src/analysis/advice/advice";
 import { describeEffect } from "../../src/analysis/effect";
-import { readConfig } from "../../src/config/read";
-import { resolve } from "../../src/config/resolve";
+import { readConfig } from "../../src/config/file/read";
+import { resolve } from "../../src/config/assumptions/resolve";
 import { configOf, withPruning } from "../config/helpers";
 import { transcriptOf } from "../engine/support";
 import { allRecordings, readLines, recording } from "../support/recordings";

@@ -1,10 +1,10 @@
 import { analyse } from "../../src/analysis/analyse";
-import { missAt } from "../../src/analysis/figures";
+import { missAt } from "../../src/analysis/cost/figures";
 import { analysePreview } from "../../src/analysis/preview";
-import { loadPrices } from "../../src/analysis/prices";
-import { resolve } from "../../src/config/resolve";
-import { todayOf } from "../../src/config/today";
-import { replay } from "../../src/engine/replay";
+import { loadPrices } from "../../src/analysis/cost/prices";
+import { resolve } from "../../src/config/assumptions/resolve";
+import { todayOf } from "../../src/inspection/today";
+import { replay } from "../../src/engine/replay/replay";
 import { digits, linesOf, MODEL, reply, result, transcriptOf, user } from "../engine/support";
 
 export const MINUTE = 60_000;

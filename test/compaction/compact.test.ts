@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
-import { SAFEGUARD_HEADINGS } from "../../src/compaction/audit";
-import { compact } from "../../src/compaction/compact";
-import { UsageError } from "../../src/text/errors";
+import { SAFEGUARD_HEADINGS } from "../../src/library/summary-audit";
+import { compact } from "../../src/library/compact";
+import { UsageError } from "../../src/util/errors";
 
 const filler = (tokens) => "word".repeat(tokens);
 const user = (content) => ({ role: "user", content });

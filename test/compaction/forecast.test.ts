@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { afterEach, describe, it } from "mocha";
 import { compactionDelay } from "../../src/analysis/compaction/delay";
-import { describeDelay, describeForecast, describeLimits } from "../../src/analysis/compaction/describe-forecast";
+import { describeDelay, describeForecast, describeLimits } from "../../src/wording/forecast";
 import { forecastAt, forecastCompaction } from "../../src/analysis/compaction/forecast";
-import { compactionLimits } from "../../src/analysis/compaction/limits";
+import { compactionLimits } from "../../src/engine/compaction/limits";
 import { recordedCompactions } from "../../src/analysis/compaction/recorded";
 import { messagesBackFrom } from "../../src/analysis/compaction/stretches";
-import { findCut } from "../../src/compaction/cut";
+import { findCut } from "../../src/engine/compaction/cut";
 import { analyseFile, closeSessions, scenario, Session } from "./session";
 
 /** Each turn makes two requests and adds 5,003 tokens to an overhead of 1,000. */

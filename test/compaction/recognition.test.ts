@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { identifiersIn } from "../../src/compaction/identifiers";
-import { isContextOverflow } from "../../src/compaction/overflow";
+import { identifiersIn } from "../../src/engine/compaction/identifiers";
+import { isContextOverflow } from "../../src/engine/compaction/overflow";
 
 const found = (text) => Array.from(identifiersIn(text), ({ kind, text }) => `${kind} ${text}`);
 

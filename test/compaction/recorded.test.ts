@@ -1,12 +1,8 @@
 import assert from "node:assert/strict";
 import { afterEach, describe, it } from "mocha";
-import {
-  describeCompaction,
-  describeLostIdentifiers,
-  describeRefill,
-} from "../../src/analysis/compaction/describe-recorded";
+import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../src/wording/compaction";
 import { compactionDetails } from "../../src/analysis/compaction/details";
-import { compactionFindings } from "../../src/analysis/compaction/findings";
+import { compactionFindings } from "../../src/analysis/findings/compactions";
 import { recordedCompactions } from "../../src/analysis/compaction/recorded";
 import { analyseFile, closeSessions, Session } from "./session";
 

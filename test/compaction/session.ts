@@ -3,9 +3,9 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { analyse } from "../../src/analysis/analyse";
 import { analysePreview } from "../../src/analysis/preview";
-import { loadPrices } from "../../src/analysis/prices";
-import { findRelease } from "../../src/engine/releases";
-import { replay } from "../../src/engine/replay";
+import { loadPrices } from "../../src/analysis/cost/prices";
+import { findRelease } from "../../src/engine/releases/table";
+import { replay } from "../../src/engine/replay/replay";
 import { DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { openTranscript } from "../../src/sources/open";
 

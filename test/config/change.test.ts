@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import JSON5 from "json5";
 import { describe, it } from "mocha";
-import { changeFor, whyNotWritable } from "../../src/config/change";
-import { installedRelease } from "../../src/config/installation";
+import { changeFor, whyNotWritable } from "../../src/config/write/change";
+import { installedRelease } from "../../src/config/assumptions/installation";
 import { flatten } from "../../src/config/nesting";
-import { configSnippet } from "../../src/config/snippet";
-import { findRelease } from "../../src/engine/releases";
+import { configSnippet } from "../../src/config/write/snippet";
+import { findRelease } from "../../src/engine/releases/table";
 import { asRan, configOf, preview, recording, session, trapIds, withProfile, withPruning } from "./helpers";
 
 const LONG = { cacheRetention: "long" };

@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, it } from "mocha";
-import { changeFor, pinnedAssumptions } from "../../src/config/change";
-import { planEdit } from "../../src/config/edit";
-import { readConfig } from "../../src/config/read";
-import { configSnippet, strategyYaml } from "../../src/config/snippet";
+import { changeFor, pinnedAssumptions } from "../../src/config/write/change";
+import { planEdit } from "../../src/config/write/edit";
+import { readConfig } from "../../src/config/file/read";
+import { configSnippet, strategyYaml } from "../../src/config/write/snippet";
 import { Inspection } from "../../src/inspection/inspection";
-import { QuestionHandler } from "../../src/inspection/inspector";
+import { QuestionHandler } from "../../src/inspection/question-handler";
 import { asRan, configOf, preview, readText, recording, RECORDINGS, session, withPruning, write } from "./helpers";
 
 /** Applies a preview, checks that the edited config behaves like it, and returns the new texts by file name. */

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { after } from "mocha";
-import { readConfig } from "../../src/config/read";
-import { resolve } from "../../src/config/resolve";
+import { readConfig } from "../../src/config/file/read";
+import { resolve } from "../../src/config/assumptions/resolve";
 import { openTranscript } from "../../src/sources/open";
 
 export const RECORDINGS = path.join(__dirname, "../fixtures/recordings");

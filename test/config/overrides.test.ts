@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
 import { KEYS, keysFor } from "../../src/config/keys";
-import { resolveLive } from "../../src/config/live";
+import { resolveLive } from "../../src/library/options";
 import { formatValue, parseOverride } from "../../src/config/overrides";
-import { findRelease } from "../../src/engine/releases";
+import { findRelease } from "../../src/engine/releases/table";
 import { DEFAULT_RESULT_TRIMMING, DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { preview, readText, session } from "./helpers";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { readConfig } from "../../src/config/read";
-import { resolve } from "../../src/config/resolve";
+import { readConfig } from "../../src/config/file/read";
+import { resolve } from "../../src/config/assumptions/resolve";
 import { asRan, configOf, preview, session, trapIds, withProfile, withPruning, write } from "./helpers";
 
 const SECRET = "sk-planted-1234";

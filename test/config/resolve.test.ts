@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { describe, it } from "mocha";
-import { readConfig } from "../../src/config/read";
-import { findRelease } from "../../src/engine/releases";
+import { readConfig } from "../../src/config/file/read";
+import { findRelease } from "../../src/engine/releases/table";
 import { asRan, configOf, preview, recording, RECORDINGS, session, trapIds, withProfile, withPruning } from "./helpers";
 import { recording as aboutRecording } from "../support/recordings";
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, it } from "mocha";
-import { createPruner } from "../../src/live/pruner";
+import { createPruner } from "../../src/library/pruner";
 import { weigh } from "../../src/transcript/weights";
 import {
   call,

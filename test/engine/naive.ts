@@ -1,13 +1,13 @@
 // A replay done the slow way: every request is worked out from the whole text of its history, with no sizes
 // remembered and no boundaries carried over. It shares only the functions that edit one text with the engine.
-import { cleanupEdit } from "../../src/engine/edits/cleanup";
-import { cutEdit, keptOf } from "../../src/engine/edits/cut";
-import { guardEdit, guardSizeOf } from "../../src/engine/edits/guard";
-import { NOTICES } from "../../src/engine/edits/notices";
-import { lengthMeasure } from "../../src/engine/edits/ruler";
-import { dropsOldThinking, isEligible } from "../../src/engine/routes";
+import { cleanupEdit } from "../../src/engine/history/cleanup";
+import { cutEdit, keptOf } from "../../src/engine/limits/cut";
+import { guardEdit, guardSizeOf } from "../../src/engine/limits/guard";
+import { NOTICES } from "../../src/engine/limits/notices";
+import { lengthMeasure } from "../../src/engine/text-measure";
+import { dropsOldThinking, isEligible } from "../../src/engine/releases/routes";
 import { sizeOf } from "../../src/engine/size";
-import { matchesTool } from "../../src/engine/tool-filter";
+import { matchesTool } from "../../src/engine/round/tool-filter";
 import { factsOf } from "../../src/transcript/facts";
 import { textsOf } from "../../src/transcript/message";
 import { weigh } from "../../src/transcript/weights";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
-import { replay } from "../../src/engine/replay";
+import { replay } from "../../src/engine/replay/replay";
 import { charsOf } from "../../src/engine/size";
 import { factsOf } from "../../src/transcript/facts";
 import { blocksOf } from "../../src/transcript/message";

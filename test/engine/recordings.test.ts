@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, it } from "mocha";
-import { readConfig } from "../../src/config/read";
-import { resolve } from "../../src/config/resolve";
-import { replay } from "../../src/engine/replay";
+import { readConfig } from "../../src/config/file/read";
+import { resolve } from "../../src/config/assumptions/resolve";
+import { replay } from "../../src/engine/replay/replay";
 import { textsOf } from "../../src/transcript/message";
 import { withDeltas } from "../support/deltas";
 import { allRecordings, readLines, SAMPLE } from "../support/recordings";

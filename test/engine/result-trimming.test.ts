@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
-import { trimResult } from "../../src/engine/edits/result-trimming";
+import { trimResult } from "../../src/engine/comparisons/result-trimming";
 import { DEFAULT_RESULT_TRIMMING } from "../../src/engine/settings";
 import { textBlock, textsOf } from "../../src/transcript/message";
 import { call, lastRequest, reply, result, scenarioOf, user } from "./support";

@@ -1,5 +1,5 @@
-import { findRelease } from "../../src/engine/releases";
-import { replay } from "../../src/engine/replay";
+import { findRelease } from "../../src/engine/releases/table";
+import { replay } from "../../src/engine/replay/replay";
 import { DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { readTranscript } from "../../src/sources/open";
 

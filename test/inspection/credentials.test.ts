@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
 import { markDifferences } from "../../src/inspection/segments";
-import { CREDENTIAL_FORMS } from "../../src/text/credential-forms";
-import { maskCredentials, maskExcerpt } from "../../src/text/credentials";
+import { CREDENTIAL_FORMS } from "../../src/util/credential-forms";
+import { maskCredentials, maskExcerpt } from "../../src/util/credentials";
 import { alnum, anthropicKey, base64, hex, leaks, uuid } from "../support/credentials";
 
 const PREFIXES =

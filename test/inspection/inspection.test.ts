@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { appendFileSync, renameSync, writeFileSync } from "node:fs";
 import { afterEach, describe, it } from "mocha";
-import { describeMethod } from "../../src/inspection/describe-method";
+import { describeMethod } from "../../src/wording/method";
 import { findingsOf } from "../../src/inspection/findings";
 import { Inspection } from "../../src/inspection/inspection";
 import { Session } from "../analysis/support";

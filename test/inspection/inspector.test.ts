@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { afterEach, describe, it } from "mocha";
 import { Inspection } from "../../src/inspection/inspection";
-import { QuestionHandler } from "../../src/inspection/inspector";
+import { QuestionHandler } from "../../src/inspection/question-handler";
 import { digits, history, linesOf, reply, user } from "../engine/support";
 import { recording, SAMPLE } from "../support/recordings";
 

@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, it } from "mocha";
 import { openTranscript, readTranscript } from "../../src/sources/open";
-import { InputError } from "../../src/text/errors";
+import { InputError } from "../../src/util/errors";
 import { listBranches } from "../../src/transcript/branches";
 import {
   assistant,

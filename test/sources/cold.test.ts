@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe } from "mocha";
-import { listSessions } from "../../src/sources/list-sessions";
+import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript, readTranscript } from "../../src/sources/open";
 import { assistant, contentOf, header, jsonl, pathTo, scratchFolders, user, zstdFrame } from "../support/sessions";
 import { addRow, addSession, STORE, storeFixture, unpackedStore, withSqlite, write } from "../support/stores";

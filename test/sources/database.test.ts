@@ -5,8 +5,8 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, symlinkSync, writeF
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe } from "mocha";
-import { readDatabase, uriOf } from "../../src/sources/database";
-import { listSessions } from "../../src/sources/list-sessions";
+import { readDatabase, uriOf } from "../../src/sources/containers/sqlite/database";
+import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript } from "../../src/sources/open";
 import { assistant, pathTo, RECORDINGS, scratchFolders } from "../support/sessions";
 import { addRow, addSession, STORE, withSqlite, withWriter, write } from "../support/stores";

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, it } from "mocha";
-import { listSessions } from "../../src/sources/list-sessions";
+import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript } from "../../src/sources/open";
-import { findStateFolders, locateTranscript } from "../../src/sources/state-folders";
+import { findStateFolders, locateTranscript } from "../../src/sources/discovery/state-folders";
 import { header, jsonl, RECORDINGS, scratchFolders, user, zstdFrame } from "../support/sessions";
 
 const session = (id) => jsonl([header(id), user("u", null)]);

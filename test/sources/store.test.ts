@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, it } from "mocha";
-import { listSessions } from "../../src/sources/list-sessions";
+import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript, readTranscript } from "../../src/sources/open";
 import {
   assistant,

@@ -1,8 +1,8 @@
 import { memo, useEffect, useState, type ReactElement } from "react";
 import type { Row, Rows } from "../../src/inspection/answers";
 import { ROW_FILTERS, type RowFilter, type RowOrder } from "../../src/inspection/protocol";
-import { formatCompact, formatCount, formatPercent } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount, formatPercent } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Dropdown, TextField, type Choice } from "../controls";
 import { wordingOfLane } from "../shared/marks";
 import { FIRST_PAGE, VirtualList } from "../shared/virtual-list";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { EntryDetail as Detail } from "../../src/inspection/answers";
-import { formatCount } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCount } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { select } from "../state/actions";
 import { act } from "../state/host";

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Row } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { LaneTerm, Term } from "../shared/marks";
 
 export function RowState({ row: { state, isProtected } }: { row: Row }): ReactElement {

@@ -1,8 +1,8 @@
 import { useLayoutEffect, useRef, type ReactElement, type ReactNode } from "react";
 import type { Segment, Side } from "../../src/inspection/answers";
-import { formatCompact, formatCount } from "../../src/text/format";
-import { literalPattern } from "../../src/text/pattern";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount } from "../../src/util/format";
+import { literalPattern } from "../../src/util/pattern";
+import { t } from "../../src/util/translate";
 import { Icon } from "../controls";
 
 /** Pixels of text left above the first cut, to show what it follows. */

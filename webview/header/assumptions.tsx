@@ -1,6 +1,6 @@
 import { useEffect, type ReactElement } from "react";
 import type { Field, Overview } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { IconButton, Link } from "../controls";
 import { FieldControl, fieldId } from "../settings/field-control";
 import { sourceLabel } from "../settings/wording";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
-import { formatCompact } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Dropdown, Icon, IconButton, Link } from "../controls";
 import { choiceLabel, sourceLabel } from "../settings/wording";
 import { formatTime } from "../shared/dates";

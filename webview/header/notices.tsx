@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { assume } from "../state/actions";
 import { getState, useStore } from "../state/store";

@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from "react";
 import type { Overview } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { move, preview, run } from "../state/actions";
 import { useStore } from "../state/store";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { RequestDetail } from "../../src/inspection/answers";
-import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 
 interface GaugeProps {
   label: string;

@@ -1,6 +1,6 @@
 import { useEffect, useLayoutEffect, type ReactElement } from "react";
 import type { Overview, RequestDetail } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { Swatch } from "../shared/marks";
 import { showEntry } from "../state/actions";

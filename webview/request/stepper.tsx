@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Move, Overview, RequestDetail } from "../../src/inspection/answers";
-import { formatCount } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCount } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Checkbox, IconButton, Link } from "../controls";
 import { formatTime } from "../shared/dates";
 import { move } from "../state/actions";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { StripPiece } from "../../src/inspection/answers";
-import { formatCompact, formatCount } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { wordingOfLane } from "../shared/marks";
 import { showEntry } from "../state/actions";
 import { shownEntry, useStore } from "../state/store";

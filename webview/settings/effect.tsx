@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Effect as Data } from "../../src/inspection/answers";
-import { formatCompact, formatMoney } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatMoney } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Button, Icon, Link } from "../controls";
 import { run, select } from "../state/actions";
 import { setState } from "../state/store";

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { Field, Overview } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { Checkbox, Dropdown, IconButton, TextField, type Choice } from "../controls";
 import { choiceLabel } from "./wording";
 

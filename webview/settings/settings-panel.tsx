@@ -1,6 +1,6 @@
 import { useState, type ReactElement, type ReactNode } from "react";
 import type { Field, Overview } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { Icon } from "../controls";
 import { previewValue } from "../state/actions";
 import { useStore } from "../state/store";

@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
-import { formatCompact, formatPercent } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatPercent } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Checkbox, Link } from "../controls";
 import { previewValue } from "../state/actions";
 

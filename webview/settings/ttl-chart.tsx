@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
-import { formatCount, formatDuration, formatMoney } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCount, formatDuration, formatMoney } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { preview } from "../state/actions";
 import { getState } from "../state/store";
 import { useAnswer } from "../state/use-answer";

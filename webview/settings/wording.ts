@@ -1,5 +1,5 @@
 import type { Field } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 
 export function sourceLabel(source: Field["source"]): string {
   const labels = {

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { KINDS, Lane } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import "./marks.css";
 
 export type Kind = (typeof KINDS)[number];

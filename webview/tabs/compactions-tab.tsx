@@ -1,7 +1,7 @@
 import { useState, type ReactElement } from "react";
 import type { Compactions } from "../../src/inspection/answers";
-import { formatCount } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCount } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { select, showEntry } from "../state/actions";
 import { useStore } from "../state/store";

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
 import type { Composition } from "../../src/inspection/answers";
 import type { AnswerTo } from "../../src/inspection/protocol";
-import { formatCompact, formatCount, formatMoney, formatPercent } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount, formatMoney, formatPercent } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { preview, select } from "../state/actions";
 import { getState } from "../state/store";

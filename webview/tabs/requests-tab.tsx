@@ -1,8 +1,8 @@
 import { useState, type ReactElement } from "react";
 import type { RequestRow } from "../../src/inspection/answers";
 import type { RequestOrder } from "../../src/inspection/protocol";
-import { formatCompact, formatCount, formatDuration, formatMoney } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount, formatDuration, formatMoney } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { formatTime } from "../shared/dates";
 import { FIRST_PAGE, VirtualList } from "../shared/virtual-list";

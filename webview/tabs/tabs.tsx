@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { IconButton } from "../controls";
 import { Entries } from "../entries/entries";
 import { SettingsPanel } from "../settings/settings-panel";

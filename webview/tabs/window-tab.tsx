@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { KINDS } from "../../src/inspection/answers";
-import { formatCompact, formatCount, formatPercent } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount, formatPercent } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { Term, wordingOfKind } from "../shared/marks";
 import { setState, useStore } from "../state/store";

@@ -1,7 +1,7 @@
 import { Event, KINDS, type Timeline } from "../../src/inspection/answers";
 import type { Axis } from "../../src/inspection/protocol";
-import { formatCompact, formatDuration, formatMoney, formatPercent } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatDuration, formatMoney, formatPercent } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import {
   COST_HEIGHT,
   EVENTS_HEIGHT,

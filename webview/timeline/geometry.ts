@@ -1,6 +1,6 @@
 import { LANES, type Lane, type Timeline } from "../../src/inspection/answers";
 import type { Axis } from "../../src/inspection/protocol";
-import { formatCount } from "../../src/text/format";
+import { formatCount } from "../../src/util/format";
 import { formatTime } from "../shared/dates";
 import type { Range } from "../state/store";
 

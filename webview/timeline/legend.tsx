@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { KINDS, type Timeline } from "../../src/inspection/answers";
-import { formatCompact } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { LaneTerm, Term, wordingOfKind } from "../shared/marks";
 import { useStore } from "../state/store";
 import { COST_HEIGHT, EVENTS_HEIGHT, LANE_HEIGHT, LANES_TOP, type Geometry } from "./geometry";

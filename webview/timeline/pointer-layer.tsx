@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState, type PointerEvent, type ReactElement } from "react";
 import type { Timeline } from "../../src/inspection/answers";
-import { formatCount } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCount } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { select, selectedPlace, showRange, zoom } from "../state/actions";
 import { getState, useStore } from "../state/store";
 import { columnAt, LEFT, RIGHT, type Geometry } from "./geometry";

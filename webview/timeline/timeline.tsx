@@ -1,7 +1,7 @@
 import { memo, useEffect, useLayoutEffect, useMemo, useRef, type ReactElement } from "react";
 import type { Timeline as Data } from "../../src/inspection/answers";
 import type { Axis } from "../../src/inspection/protocol";
-import { t } from "../../src/text/translate";
+import { t } from "../../src/util/translate";
 import { IconButton } from "../controls";
 import { useWidth } from "../shared/use-width";
 import { run, selectedPlace, showRange } from "../state/actions";

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { Event, KINDS, LANES, type Timeline } from "../../src/inspection/answers";
-import { formatCompact, formatCount, formatDuration, formatMoney } from "../../src/text/format";
-import { t } from "../../src/text/translate";
+import { formatCompact, formatCount, formatDuration, formatMoney } from "../../src/util/format";
+import { t } from "../../src/util/translate";
 import { formatTime } from "../shared/dates";
 import { Swatch, wordingOfKind, wordingOfLane } from "../shared/marks";
 

@@ -1,7 +1,7 @@
-import { findCut, type Cut } from "../../compaction/cut";
+import { findCut, type Cut } from "../../engine/compaction/cut";
+import { compactionLimits, type CompactionLimits } from "../../engine/compaction/limits";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
-import { compactionLimits, type CompactionLimits } from "./limits";
 import { compactionIndexOf, messagesBackFrom, type Stretch } from "./stretches";
 
 /**

@@ -1,4 +1,4 @@
-import { messageTokens } from "../../compaction/cut";
+import { messageTokens } from "../../engine/compaction/cut";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { compactionIndexOf, messagesBackFrom, type PlacedCompaction } from "./stretches";

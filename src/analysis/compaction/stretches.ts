@@ -1,7 +1,7 @@
 import { Ancestry } from "../../transcript/ancestry";
 import type { Facts } from "../../transcript/facts";
 import { isBoundary, type Boundary, type Entry, type Transcript } from "../../transcript/model";
-import { remembered } from "../../transcript/remembered";
+import { remembered } from "../../util/remembered";
 
 export type BoundaryEntry = Entry & { event: Boundary };
 export type MessageEntry = Entry & { facts: Facts };

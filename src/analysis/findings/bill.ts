@@ -1,10 +1,10 @@
-import { formatCompact, formatCount, formatMoney } from "../../text/format";
-import { t } from "../../text/translate";
-import { hasExpired, isClaude, SHORT_LIFETIME_MS, startsAfresh } from "../cache-rules";
-import { howToFindOut } from "../describe-miss";
-import { lostTokensAt, MISS_TOKENS, premiumAt } from "../misses";
+import { formatCompact, formatCount, formatMoney } from "../../util/format";
+import { t } from "../../util/translate";
+import { howToFindOut } from "../../wording/miss";
+import { lostTokensAt, MISS_TOKENS, premiumAt } from "../cache/misses";
+import { pingCost } from "../cache/pings";
+import { hasExpired, isClaude, SHORT_LIFETIME_MS, startsAfresh } from "../cache/rules";
 import { MISS_CAUSES, UNBILLED, type Analysis, type Finding, type MissCause } from "../model";
-import { pingCost } from "../pings";
 
 /** Shares of the bill from which a loss is worth a finding, and from which it is a grave one. */
 const NOTABLE_SHARE = 0.02;

@@ -1,6 +1,6 @@
-import type { Replay } from "../../engine/outcome";
-import { formatCount } from "../../text/format";
-import { t } from "../../text/translate";
+import type { Replay } from "../../engine/types";
+import { formatCount } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Finding } from "../model";
 
 export type ResultChange = ReturnType<Replay["firstChanges"]>[number];

@@ -1,5 +1,5 @@
-import { formatCompact, formatCount, formatDuration, formatPercent } from "../../text/format";
-import { t } from "../../text/translate";
+import { formatCompact, formatCount, formatDuration, formatPercent } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Analysis, Finding } from "../model";
 
 const NEARLY_FULL = 0.8;

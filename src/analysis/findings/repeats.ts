@@ -1,8 +1,8 @@
-import type { Replay, RequestOutcome } from "../../engine/outcome";
-import { formatCount } from "../../text/format";
-import { t } from "../../text/translate";
+import type { Replay, RequestOutcome } from "../../engine/types";
 import { blocksOf } from "../../transcript/message";
 import type { Entry, Request, Transcript } from "../../transcript/model";
+import { formatCount } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Analysis, Finding } from "../model";
 import type { ResultChange } from "./content";
 

@@ -1,6 +1,6 @@
-import { formatCompact, formatPercent } from "../../text/format";
-import { t } from "../../text/translate";
-import { kindsAt, toolsAt } from "../composition";
+import { formatCompact, formatPercent } from "../../util/format";
+import { t } from "../../util/translate";
+import { kindsAt, toolsAt } from "../cost/composition";
 import type { Analysis, Finding } from "../model";
 
 /** Shares of the window, or for tools and images of the prompt. */

@@ -1,11 +1,11 @@
-import type { Advice } from "../../analysis/advice";
+import type { Advice } from "../../analysis/advice/advice";
+import { adviseFolder, adviseSession } from "../../catalog/folder";
 import type { Overrides } from "../../config/types";
-import { adviseFolder, adviseSession } from "../../inspection/folder";
-import type { SessionAdvice } from "../../inspection/report-shape";
-import { isFolder } from "../../sources/files";
-import { InputError, UsageError } from "../../text/errors";
-import { formatCount, formatDuration, formatMoney } from "../../text/format";
-import { t } from "../../text/translate";
+import type { SessionAdvice } from "../../inspection/report/shape";
+import { isFolder } from "../../sources/containers/files";
+import { InputError, UsageError } from "../../util/errors";
+import { formatCount, formatDuration, formatMoney } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Call } from "../arguments";
 import { findSessions } from "../find-sessions";
 import { flagsFor, inputsOf, withSession } from "../inputs";

@@ -1,9 +1,9 @@
-import type { Replay } from "../../engine/outcome";
-import { contradictionsOf, noticesOf } from "../../inspection/report";
-import { numberedRequest, requestContext } from "../../inspection/request-report";
-import { UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import type { Replay } from "../../engine/types";
+import { contradictionsOf, noticesOf } from "../../inspection/report/report";
+import { numberedRequest, requestContext } from "../../inspection/report/request";
 import type { Request, Transcript } from "../../transcript/model";
+import { UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import type { Call } from "../arguments";
 import { inputsOf, withSession } from "../inputs";
 import { exactJson, jsonWithList, warn, write } from "../output";

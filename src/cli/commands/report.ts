@@ -1,9 +1,9 @@
 import type { Analysis } from "../../analysis/model";
-import { summaryOf } from "../../inspection/report";
-import type { RequestReport } from "../../inspection/report-shape";
-import { requestReport } from "../../inspection/request-report";
-import { UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import { summaryOf } from "../../inspection/report/report";
+import { requestReport } from "../../inspection/report/request";
+import type { RequestReport } from "../../inspection/report/shape";
+import { UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import type { Call } from "../arguments";
 import { inputsOf, withSession } from "../inputs";
 import { jsonWithList, warn, write } from "../output";
@@ -20,12 +20,12 @@ export async function run(call: Call): Promise<void> {
     const rows = rowsOf(view.shown.analysis);
     if (json) return write(jsonWithList(summary, "requests", rows));
     if (markdown) {
-      const { markdownReport } = await import("../../inspection/markdown");
+      const { markdownReport } = await import("../../inspection/report/markdown");
       const unnamed = [...inspection.notices, ...summary.contradictions.map(({ sentence }) => sentence)];
       return write([markdownReport(view, unnamed, inspection.config)]);
     }
     if (csv) {
-      const { requestsCsv } = await import("../../inspection/csv");
+      const { requestsCsv } = await import("../../inspection/report/csv");
       summary.notices.forEach(warn);
       return write([await requestsCsv(view)]);
     }

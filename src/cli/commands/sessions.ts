@@ -1,10 +1,10 @@
-import { readConfig } from "../../config/read";
-import { sessionCosts, type SessionCosts } from "../../inspection/folder";
-import { orDash } from "../../inspection/report-tables";
-import type { ListedSession } from "../../sources/list-sessions";
-import { UsageError } from "../../text/errors";
-import { formatMoney, formatPercent } from "../../text/format";
-import { t } from "../../text/translate";
+import { sessionCosts, type SessionCosts } from "../../catalog/folder";
+import { readConfig } from "../../config/file/read";
+import { orDash } from "../../inspection/report/tables";
+import type { ListedSession } from "../../sources/discovery/list-sessions";
+import { UsageError } from "../../util/errors";
+import { formatMoney, formatPercent } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Call } from "../arguments";
 import { findSessions } from "../find-sessions";
 import { json, withProgress, write } from "../output";

@@ -1,10 +1,10 @@
 import { has, Trait } from "../../transcript/facts";
-import { firstIndex } from "../../transcript/first-index";
-import { RESTORE_IMAGES } from "../edits/cleanup";
-import { sameVariant, type Variant, type VariantCache } from "../form";
-import type { Rules } from "../rules";
-import { ParkedStates, type ResultState } from "./memory";
-import { Repairer, type RestPoint } from "./sanitise";
+import { firstIndex } from "../../util/first-index";
+import { sameVariant, type Variant, type VariantCache } from "../prompt/variant";
+import type { Rules } from "../releases/rules";
+import { RESTORE_IMAGES } from "./cleanup";
+import { Repairer, type RestPoint } from "./repairs";
+import { ParkedStates, type ResultState } from "./result-state";
 
 /** One message of the history that a run holds, before anything is pruned. */
 export interface HistoryItem {

@@ -1,9 +1,9 @@
 import type { Facts } from "../../transcript/facts";
 import type { Snapshot } from "../../transcript/model";
-import { SOFT, type PruneMark } from "../history/memory";
-import type { Replay, Scenario } from "../outcome";
-import type { Guidance } from "../request/snapshot";
-import { toolFilter } from "../tool-filter";
+import { SOFT, type PruneMark } from "../history/result-state";
+import type { Guidance } from "../round/snapshot";
+import { toolFilter } from "../round/tool-filter";
+import type { Replay, Scenario } from "../types";
 
 /** The record of a request as it ran, which nothing amends. */
 export const asRecorded = (snapshot: Snapshot): Guidance => ({

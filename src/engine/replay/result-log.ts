@@ -1,6 +1,6 @@
-import type { Variant } from "../form";
-import type { Replay } from "../outcome";
+import type { Variant } from "../prompt/variant";
 import { charsOf } from "../size";
+import type { Replay } from "../types";
 
 const SEEN = { softTrimmed: 1, hardCleared: 2, changed: 4 };
 

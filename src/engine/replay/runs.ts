@@ -7,7 +7,7 @@ import {
   type Snapshot,
   type Transcript,
 } from "../../transcript/model";
-import type { Rules } from "../rules";
+import type { Rules } from "../releases/rules";
 
 /** One agent invocation: a user turn, heartbeat or retry with its whole tool loop. */
 export interface Run {

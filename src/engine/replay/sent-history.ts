@@ -1,11 +1,11 @@
 import { has, Trait, type Facts } from "../../transcript/facts";
 import type { Block } from "../../transcript/message";
-import type { Variant } from "../form";
-import type { Protection, SentEntry, SentHistory, SentMessage } from "../outcome";
-import { isByRound } from "../request/divergence";
-import type { Pipeline } from "../request/pipeline";
+import type { Pipeline } from "../pipeline";
+import { isByRound } from "../prompt/divergence";
+import type { Variant } from "../prompt/variant";
 import { charsOf, imagesOf } from "../size";
-import type { SentLog } from "./record";
+import type { Protection, SentEntry, SentHistory, SentMessage } from "../types";
+import type { SentLog } from "./sent-log";
 
 export class LoggedHistory implements SentHistory {
   readonly length: number;

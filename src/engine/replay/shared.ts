@@ -1,8 +1,8 @@
 import type { Transcript } from "../../transcript/model";
-import { VariantCache } from "../form";
-import type { Scenario } from "../outcome";
-import type { Rules } from "../rules";
-import { findHistoryDeltas, type HistoryDeltas } from "./context";
+import { VariantCache } from "../prompt/variant";
+import type { Rules } from "../releases/rules";
+import type { Scenario } from "../types";
+import { findHistoryDeltas, type HistoryDeltas } from "./history-deltas";
 import { findRuns, type Runs } from "./runs";
 
 /** What every replay of a transcript shares. */

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
 import type { AnswerTo, ViewParams } from "../../inspection/protocol";
-import { InputError, UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import { InputError, UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import type { Host } from "../host";
 import { copyConfig, pickConfig, warn } from "./config-actions";
 import type { SessionDocument } from "./document";

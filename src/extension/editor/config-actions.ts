@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { ViewParams } from "../../inspection/protocol";
-import { UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import { UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import type { Host } from "../host";
 import { withoutLinks } from "../plain-text";
 import { baseFolder } from "../settings";

@@ -1,13 +1,13 @@
 import * as vscode from "vscode";
-import type { AnswerTo, ViewParams, ParamsOf, QuestionName, Status, SettingInputs } from "../../inspection/protocol";
-import { InputError } from "../../text/errors";
-import { t } from "../../text/translate";
+import type { AnswerTo, ParamsOf, QuestionName, SettingInputs, Status, ViewParams } from "../../inspection/protocol";
+import { InputError } from "../../util/errors";
+import { t } from "../../util/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
 import type { Remembered } from "../session-memory";
 import { configPath, onSettingChange } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
-import type { WorkerEvent, Opened } from "../worker/messages";
+import type { Opened, WorkerEvent } from "../worker/messages";
 import { addressOf, isStoreName } from "./opening";
 
 /** One opened session, and the worker that holds it. */

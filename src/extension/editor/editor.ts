@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Action, Question, Reply, ToHost, ToWebview } from "../../inspection/protocol";
-import { maskCredentials } from "../../text/credentials";
-import { t } from "../../text/translate";
+import { maskCredentials } from "../../util/credentials";
+import { t } from "../../util/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
 import { followsNewest } from "../settings";

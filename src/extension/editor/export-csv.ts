@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { ViewParams } from "../../inspection/protocol";
-import { InputError, UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import { InputError, UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import type { Host } from "../host";
 import { baseFolder } from "../settings";
 import type { SessionDocument } from "./document";

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { isTranscriptName } from "../../sources/file-names";
-import { t } from "../../text/translate";
+import { isTranscriptName } from "../../sources/discovery/file-names";
+import { t } from "../../util/translate";
 import type { Host } from "../host";
 import { baseFolder } from "../settings";
 

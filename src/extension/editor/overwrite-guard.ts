@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { isTranscriptName } from "../../sources/file-names";
+import { isTranscriptName } from "../../sources/discovery/file-names";
 
 /** Whether writing to `target` would destroy a transcript: any by its name, or one of `sources` under another name. */
 export function holdsTranscript(target: string, sources: string[]): boolean {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import type { Action } from "../../inspection/protocol";
-import { t } from "../../text/translate";
+import { t } from "../../util/translate";
 import type { Host } from "../host";
 import type { SessionDocument } from "./document";
 

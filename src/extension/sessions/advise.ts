@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { formatCount } from "../../text/format";
-import { t } from "../../text/translate";
+import { formatCount } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Host } from "../host";
 import { withoutLinks } from "../plain-text";
 import { configPath } from "../settings";

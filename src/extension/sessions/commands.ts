@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import { UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import { isStoreName, openInspector } from "../editor/opening";
 import type { Host } from "../host";
 import { onSettingChange, saveFolders, writtenFolders } from "../settings";

@@ -1,9 +1,9 @@
 // How each row of the Sessions view looks. Labels and tooltips are plain strings, which VS Code never reads as Markdown.
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { maskCredentials } from "../../text/credentials";
-import { formatCount, formatMoney, formatPercent } from "../../text/format";
-import { t } from "../../text/translate";
+import { maskCredentials } from "../../util/credentials";
+import { formatCount, formatMoney, formatPercent } from "../../util/format";
+import { t } from "../../util/translate";
 import type { Costs } from "../worker/messages";
 import { keyOf } from "./cost-cache";
 import { dayOf, type AgentNode, type DayNode, type Order, type SessionNode } from "./tree";

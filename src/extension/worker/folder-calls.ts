@@ -1,12 +1,12 @@
 import { hash } from "node:crypto";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import { readConfig } from "../../config/read";
-import { adviseFolder, sessionCosts } from "../../inspection/folder";
-import { listFolder } from "../../inspection/list-folder";
-import { findStateFolders, locateTranscript } from "../../sources/state-folders";
-import { InputError } from "../../text/errors";
-import type { FolderCalls, ListedFolder, WorkerEvent, SidebarSession } from "./messages";
+import { adviseFolder, sessionCosts } from "../../catalog/folder";
+import { listFolder } from "../../catalog/list-folder";
+import { readConfig } from "../../config/file/read";
+import { findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
+import { InputError } from "../../util/errors";
+import type { FolderCalls, ListedFolder, SidebarSession, WorkerEvent } from "./messages";
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
 async function pricesStampOf(transcript: string, config: string | undefined): Promise<string> {

@@ -1,5 +1,5 @@
 import { watch, type FSWatcher } from "node:fs";
-import { stampOf } from "../../sources/files";
+import { stampOf } from "../../sources/containers/files";
 
 /** Watchers miss network drives, and files that are replaced or do not exist yet. */
 const POLL_MS = 200;

@@ -1,8 +1,8 @@
-import { hidingVariables } from "../../config/variables";
+import { hidingVariables } from "../../config/file/variables";
 import { Inspection } from "../../inspection/inspection";
-import { QuestionHandler } from "../../inspection/inspector";
+import { QuestionHandler } from "../../inspection/question-handler";
 import { readTranscript, type ReadOptions } from "../../sources/open";
-import { mapStrings } from "../../text/strings";
+import { mapStrings } from "../../util/strings";
 import { failureOf } from "../failure";
 import { follow } from "./follow";
 import { EXACT_KEYS, type InspectionCalls, type WorkerEvent } from "./messages";

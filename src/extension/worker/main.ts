@@ -1,6 +1,6 @@
 import { parentPort, workerData, type MessagePort } from "node:worker_threads";
-import { maskData } from "../../text/strings";
-import { loadTranslations } from "../../text/translate";
+import { maskData } from "../../util/strings";
+import { loadTranslations } from "../../util/translate";
 import { failureOf } from "../failure";
 import { folderCalls } from "./folder-calls";
 import { inspectionCalls } from "./inspection-calls";

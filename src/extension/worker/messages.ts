@@ -1,6 +1,6 @@
 // What the extension host and its workers say to each other.
-import type { AnswerTo, ViewParams, ParamsOf, QuestionName } from "../../inspection/protocol";
-import type { ListedSession } from "../../sources/list-sessions";
+import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
+import type { ListedSession } from "../../sources/discovery/list-sessions";
 
 export interface WorkerData {
   bundle: Record<string, string> | undefined;

@@ -1,15 +1,15 @@
-import { changeFor, pinnedAssumptions, planChange } from "../../config/change";
-import { planEdit } from "../../config/edit";
-import { installationOf } from "../../config/installation";
+import { installationOf } from "../../config/assumptions/installation";
+import { readConfig } from "../../config/file/read";
+import { formatOf, readFromDisk } from "../../config/file/tree";
 import { findKey, isComparison } from "../../config/keys";
-import { readConfig } from "../../config/read";
-import { configSnippet, strategyYaml, toJson5 } from "../../config/snippet";
-import { formatOf, readFromDisk } from "../../config/tree";
-import { UsageError } from "../../text/errors";
-import { t } from "../../text/translate";
+import { changeFor, pinnedAssumptions, planChange } from "../../config/write/change";
+import { planEdit } from "../../config/write/edit";
+import { configSnippet, strategyYaml, toJson5 } from "../../config/write/snippet";
+import { UsageError } from "../../util/errors";
+import { t } from "../../util/translate";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import type { QuestionContext } from "../scene";
-import { toInputs } from "../typed";
+import { toInputs } from "../setting-inputs";
+import type { QuestionContext } from "./context";
 
 /** Sentences on what was typed and is not a setting that any config could take. */
 function leftOut({ view: { set }, errors }: QuestionContext): string[] {

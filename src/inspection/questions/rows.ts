@@ -1,17 +1,17 @@
-import { estimatedTokens } from "../../analysis/composition";
+import { estimatedTokens } from "../../analysis/cost/composition";
 import type { Analysis } from "../../analysis/model";
-import { STATES } from "../../engine/outcome";
 import { charsOf, imagesOf } from "../../engine/size";
-import { t } from "../../text/translate";
+import { STATES } from "../../engine/types";
 import type { Entry } from "../../transcript/model";
-import { remembered } from "../../transcript/remembered";
+import { remembered } from "../../util/remembered";
+import { t } from "../../util/translate";
+import { roleLabel } from "../../wording/entry";
 import type { Row, Rows } from "../answers";
-import { roleLabel } from "../describe-entry";
 import { captionOf, readableText } from "../entry-text";
-import { Difference, differences, Flag, listingOf, positionsIn, type PromptColumns } from "../listing";
 import { ROW_FILTERS, type ParamsOf, type RowFilter, type RowOrder } from "../protocol";
-import type { QuestionContext } from "../scene";
 import type { Search } from "../search";
+import type { QuestionContext } from "./context";
+import { Difference, differences, Flag, listingOf, positionsIn, type PromptColumns } from "./prompt-columns";
 
 /** A request's listing beside that of the request before. */
 export interface Compared {

@@ -1,6 +1,6 @@
-import { STATES } from "../../engine/outcome";
+import { STATES } from "../../engine/types";
 import type { StripPiece } from "../answers";
-import { Flag, type PromptColumns } from "../listing";
+import { Flag, type PromptColumns } from "./prompt-columns";
 
 const MOST_PIECES = 150;
 

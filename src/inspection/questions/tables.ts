@@ -1,24 +1,20 @@
 import { compactionDelay, type Delay } from "../../analysis/compaction/delay";
-import { describeDelay, describeForecast, describeLimits } from "../../analysis/compaction/describe-forecast";
-import {
-  describeCompaction,
-  describeLostIdentifiers,
-  describeRefill,
-} from "../../analysis/compaction/describe-recorded";
 import { compactionDetails } from "../../analysis/compaction/details";
 import { forecastAt, type StretchForecast } from "../../analysis/compaction/forecast";
 import { recordedCompactions } from "../../analysis/compaction/recorded";
-import { kindsAt, toolsAt, toolTotals } from "../../analysis/composition";
-import { missLabel } from "../../analysis/describe-miss";
-import { figuresAt } from "../../analysis/figures";
+import { kindsAt, toolsAt, toolTotals } from "../../analysis/cost/composition";
+import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis } from "../../analysis/model";
-import { maskCredentials } from "../../text/credentials";
-import { t } from "../../text/translate";
 import type { Request } from "../../transcript/model";
-import { remembered } from "../../transcript/remembered";
+import { maskCredentials } from "../../util/credentials";
+import { remembered } from "../../util/remembered";
+import { t } from "../../util/translate";
+import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../wording/compaction";
+import { describeDelay, describeForecast, describeLimits } from "../../wording/forecast";
+import { missLabel } from "../../wording/miss";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import type { QuestionContext } from "../scene";
+import type { QuestionContext } from "./context";
 import { eventsOf } from "./timeline";
 
 const MOST_TOOLS = 50;

@@ -1,15 +1,15 @@
-import { startsAfresh } from "../../analysis/cache-rules";
-import { compactionLimits } from "../../analysis/compaction/limits";
-import { kindsAt } from "../../analysis/composition";
+import { startsAfresh } from "../../analysis/cache/rules";
+import { kindsAt } from "../../analysis/cost/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
-import type { RequestOutcome } from "../../engine/outcome";
+import { compactionLimits } from "../../engine/compaction/limits";
 import { historyDeltasOf } from "../../engine/replay/shared";
 import { CHARS_PER_TOKEN } from "../../engine/size";
-import { firstIndex } from "../../transcript/first-index";
-import { remembered } from "../../transcript/remembered";
+import type { RequestOutcome } from "../../engine/types";
+import { firstIndex } from "../../util/first-index";
+import { remembered } from "../../util/remembered";
 import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
 import type { ParamsOf } from "../protocol";
-import type { QuestionContext } from "../scene";
+import type { QuestionContext } from "./context";
 
 /** A pause is marked from here on, or from the ttl if that is shorter. */
 const NOTABLE_PAUSE_MS = 300_000;

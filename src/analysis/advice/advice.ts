@@ -1,0 +1,178 @@
+import type { Scenario, Verdict } from "../../engine/types";
+import { describeAdvice, type SweepFacts } from "../../wording/advice";
+import { SHORT_LIFETIME_MS } from "../cache/rules";
+import { longestPauseMs } from "../cost/figures";
+import type { Analysis, Range } from "../model";
+import { RETENTIONS, SettingTrials, type TrialSaving } from "./trials";
+
+/** Keys and values as a preview takes them. */
+export type AdviceSet = Record<string, string | boolean | string[]>;
+
+/** The installed release and today's config, for the session being added. */
+export interface Today {
+  /** The scenario of a preview with these settings on top. */
+  scenarioFor(set: AdviceSet): Scenario;
+  has(key: string, value: AdviceSet[string]): boolean;
+  /** Whether the value can be written so that it takes effect and does no harm. */
+  canSet(key: string, value: AdviceSet[string]): boolean;
+}
+
+export interface Recommendation {
+  set: AdviceSet;
+  saving: number;
+  low: number;
+  high: number;
+}
+
+export interface TtlPoint {
+  ttl: string;
+  ttlMs: number;
+  saving: Range;
+  /** Shorter than the cache's lifetime, and therefore never recommended. */
+  belowLifetime: boolean;
+}
+
+export interface Advice {
+  recommendation: Recommendation | null;
+  sentence: string;
+  /** The saving from turning pruning on with each ttl, all else unchanged. Empty without prices. */
+  curve: TtlPoint[];
+  /** The sessions that have prices, which are the ones weighed, and what they cost together. */
+  sessions: number;
+  cost: number | null;
+  longestPauseMs: number;
+}
+
+export interface Advisor {
+  /**
+   * Weighs one session, yielding the share done after each replay. A session counts only once this has finished.
+   * Its first `inherited` requests were weighed with another session, and are left out.
+   */
+  add(asRan: Analysis, today: Today, inherited?: number): Generator<number, void>;
+  advice(): Advice;
+}
+
+const TTL_MINUTES = [5, 10, 15, 20, 30, 60, 120, 240];
+const COARSE_TTL_MINUTES = [5, 15, 60];
+const HARD_CLEAR: AdviceSet = { "hardClear.enabled": true };
+const ALL_TOOLS: AdviceSet = { "tools.allow": [], "tools.deny": [] };
+/** A change must save this much, in dollars and as a share of the bill, to be worth making. */
+const WORTHWHILE = { dollars: 0.01, share: 0.01 };
+/** A simpler setting wins if it saves this share of what the best one does. */
+const CLOSE_TO_BEST = 0.9;
+
+interface Candidate extends TrialSaving {
+  set: AdviceSet;
+  /** The keys of `set` that some session does not have already. */
+  newKeys: Set<string>;
+}
+
+const ttlName = (minutes: number): string => (minutes % 60 ? `${minutes}m` : `${minutes / 60}h`);
+
+/** The pruning settings to try, each series in order of ttl. Sessions are weighed one at a time, so all share them. */
+function trials(): AdviceSet[] {
+  const series = (minutes: number[], extra: AdviceSet): AdviceSet[] =>
+    minutes.map((length) => ({ mode: "cache-ttl", ttl: ttlName(length), ...extra }));
+  return [
+    ...series(TTL_MINUTES, {}),
+    ...[HARD_CLEAR, ALL_TOOLS, { ...HARD_CLEAR, ...ALL_TOOLS }].flatMap((extra) => series(COARSE_TTL_MINUTES, extra)),
+    {},
+    { mode: "off" },
+  ];
+}
+
+export function createAdvisor(): Advisor {
+  const sets = trials();
+  const candidates: Candidate[] = sets.flatMap((set) =>
+    RETENTIONS.map((cacheRetention) => ({
+      set: cacheRetention ? { ...set, cacheRetention } : set,
+      saving: { value: 0, low: 0, high: 0 },
+      belowLifetime: false,
+      newKeys: new Set<string>(),
+    })),
+  );
+  const facts: SweepFacts = {
+    added: 0,
+    priced: 0,
+    cost: 0,
+    costToday: 0,
+    longestPauseMs: 0,
+    shortestLifetimeMs: Infinity,
+    gates: new Set(),
+  };
+  return {
+    *add(asRan, today, inherited = 0) {
+      const outcomes: TrialSaving[] = [];
+      const sweep = asRan.totals.cost === null ? null : new SettingTrials(asRan, today.scenarioFor({}), inherited);
+      const canRetain = RETENTIONS.map((retention) => retention !== null && today.canSet("cacheRetention", retention));
+      for (const set of sweep ? sets : []) {
+        const weighed = sweep!.weigh(today.scenarioFor(set));
+        outcomes.push(...weighed.map((outcome, index) => (canRetain[index] ? outcome : weighed[0])));
+        yield outcomes.length / candidates.length;
+      }
+      facts.added++;
+      facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
+      if (!sweep?.gate || !sweep.isPriced) return;
+      facts.priced++;
+      const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);
+      facts.cost += cost;
+      facts.costToday += cost - sweep.baseline.effect.saving!.value;
+      facts.shortestLifetimeMs = Math.min(
+        facts.shortestLifetimeMs,
+        sweep.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
+      );
+      facts.gates.add(sweep.gate);
+      outcomes.forEach(({ saving, belowLifetime }, index) => {
+        const sum = candidates[index];
+        sum.saving = {
+          value: sum.saving.value + saving.value,
+          low: sum.saving.low + saving.low,
+          high: sum.saving.high + saving.high,
+        };
+        sum.belowLifetime ||= belowLifetime;
+        for (const key of newKeysOf(sum.set, today, sweep.gate!)) sum.newKeys.add(key);
+      });
+    },
+    advice() {
+      const recommendation = choose(candidates, facts.costToday);
+      const curve = TTL_MINUTES.map((minutes, index) => {
+        const { saving, belowLifetime } = candidates[index * RETENTIONS.length];
+        return { ttl: ttlName(minutes), ttlMs: minutes * 60_000, saving, belowLifetime };
+      });
+      return {
+        recommendation,
+        sentence: describeAdvice(recommendation, facts),
+        curve: facts.priced > 0 ? curve : [],
+        sessions: facts.priced,
+        cost: facts.priced > 0 ? facts.cost : null,
+        longestPauseMs: facts.longestPauseMs,
+      };
+    },
+  };
+}
+
+/** The keys that would change something for one session. Anthropic's server takes neither a ttl nor hard clear. */
+function newKeysOf(set: AdviceSet, today: Today, gate: Verdict): string[] {
+  const switchesMode = "mode" in set && !today.has("mode", set.mode);
+  return Object.keys(set).filter((key) => {
+    if (gate === "ineligible-route" && key !== "cacheRetention") return false;
+    if (gate === "server-side" && (key === "ttl" || key === "hardClear.enabled")) return false;
+    // Writing the mode can change the default ttl, so the two go together.
+    return !today.has(key, set[key]) || (key === "ttl" && switchesMode);
+  });
+}
+
+function choose(candidates: readonly Candidate[], cost: number): Recommendation | null {
+  const minimum = Math.max(WORTHWHILE.dollars, WORTHWHILE.share * cost);
+  const worthwhile = candidates.filter(
+    ({ newKeys, belowLifetime, saving }) => newKeys.size > 0 && !belowLifetime && saving.value >= minimum,
+  );
+  const best = Math.max(...worthwhile.map(({ saving }) => saving.value));
+  const [simplest] = worthwhile
+    .filter(({ saving }) => saving.value >= CLOSE_TO_BEST * best)
+    .sort((a, b) => a.newKeys.size - b.newKeys.size || b.saving.value - a.saving.value);
+  if (!simplest) return null;
+  const { set, newKeys, saving } = simplest;
+  const changes = Object.fromEntries(Object.entries(set).filter(([key]) => newKeys.has(key)));
+  return { set: changes, saving: saving.value, low: saving.low, high: saving.high };
+}

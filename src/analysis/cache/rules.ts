@@ -1,0 +1,56 @@
+import { isByRound } from "../../engine/prompt/divergence";
+import { hasBreakpoints } from "../../engine/releases/cache-lifetime";
+import type { Divergence, Replay } from "../../engine/types";
+import type { Columns } from "../model";
+
+export * from "../../engine/releases/cache-lifetime";
+
+/** Anthropic looks about 20 blocks back for an earlier cache entry; a message is about two. */
+const LOOKBACK_MESSAGES = 10;
+const MIN_CACHED_TOKENS = 1024;
+
+export function hasExpired({ pauseMs, keptWarmMs, lifetimeMs, previous }: Columns, request: number): boolean {
+  return previous[request] >= 0 && pauseMs[request] - keptWarmMs[request] > lifetimeMs[previous[request]];
+}
+
+export const startsAfresh = (edit: Divergence | null): boolean =>
+  edit !== null && (edit.cause === "compaction" || edit.cause === "reset");
+
+/** The earliest change to what the previous billed request sent. Failed requests in between cached nothing. */
+export function editAt({ outcomes }: Replay, { previous }: Columns, request: number): Divergence | null {
+  const before = previous[request];
+  if (before < 0) return null;
+  let earliest = outcomes.divergence[before + 1];
+  for (let i = before + 2; i <= request; i++) {
+    const next = outcomes.divergence[i];
+    if (!next) continue;
+    if (earliest && isByRound(earliest.cause) && next.cause === "reverted") earliest = null;
+    else if (next.sharedMessages < (earliest?.sharedMessages ?? outcomes.messages[before])) earliest = next;
+  }
+  return earliest;
+}
+
+export function thinkingChanged({ transcript: { requests } }: Replay, { previous }: Columns, request: number): boolean {
+  return (requests[request].thinkingLevel ?? "off") !== (requests[previous[request]].thinkingLevel ?? "off");
+}
+
+/** What stays cached when every message is lost: the system prompt and tools, if they are long enough. */
+export function fixedPrefix({ overhead }: Columns, request: number): number {
+  return overhead[request] >= MIN_CACHED_TOKENS ? overhead[request] : 0;
+}
+
+/** The most that a request can read from a warm cache after an edit to the history. */
+export function readableAfter(edit: Divergence, replay: Replay, columns: Columns, request: number): number {
+  const { requests } = replay.transcript;
+  const before = columns.previous[request];
+  const earlier = columns.previous[before];
+  if (edit.cause === "reverted" && earlier >= 0) {
+    // The entry from before the round matches again, if it has not expired.
+    const age = requests[request].startedAt - requests[earlier].startedAt;
+    if (age <= columns.lifetimeMs[earlier]) return columns.prompt[earlier];
+  }
+  const isDeep = replay.outcomes.messages[request] - edit.sharedMessages > LOOKBACK_MESSAGES;
+  if (isDeep && hasBreakpoints(requests[request].model)) return fixedPrefix(columns, request);
+  const sharedPart = edit.sharedChars / Math.max(1, replay.outcomes.sentChars[before]);
+  return Math.round(columns.overhead[before] + sharedPart * (columns.prompt[before] - columns.overhead[before]));
+}

@@ -1,0 +1,79 @@
+import type { Cost } from "../../transcript/model";
+import { lostTokensAt, premiumAt } from "../cache/misses";
+import { editAt } from "../cache/rules";
+import { outputPrice, promptPrice } from "../cache/simulate";
+import { BASES, MISS_CAUSES, RECORDED, UNBILLED, type Analysis, type Miss, type RequestFigures } from "../model";
+import { writeCost } from "./prices";
+
+export function figuresAt(analysis: Analysis, request: number): RequestFigures {
+  const { columns } = analysis;
+  const { usage } = analysis.replay.transcript.requests[request];
+  const tokens = {
+    input: columns.input[request],
+    output: columns.output[request],
+    cacheRead: columns.cacheRead[request],
+    cacheWrite: columns.cacheWrite[request],
+  };
+  return {
+    basis: BASES[columns.basis[request]],
+    recordedPromptTokens: usage?.promptTokens || null,
+    estimatedPromptTokens: columns.prompt[request],
+    unprunedTokens: columns.unpruned[request],
+    overheadTokens: columns.overhead[request],
+    tokens: columns.basis[request] === UNBILLED ? null : tokens,
+    recordedCost: usage?.cost?.total ?? null,
+    cost: costAt(analysis, request),
+    pauseMs: columns.previous[request] < 0 ? null : columns.pauseMs[request],
+    cacheLifetimeMs: columns.lifetimeMs[request],
+    miss: missAt(analysis, request),
+  };
+}
+
+/** Null for a request without usage too: a miss is only reported on the evidence of a record. */
+export function missAt({ replay, columns, prices }: Analysis, request: number): Miss | null {
+  if (columns.miss[request] < 0 || !replay.transcript.requests[request].usage) return null;
+  const lostTokens = lostTokensAt(columns, request);
+  const premium = premiumAt(columns, prices, request);
+  return {
+    cause: MISS_CAUSES[columns.miss[request]],
+    lostTokens,
+    excessCost: premium === null ? null : lostTokens * premium,
+    firstDifference: editAt(replay, columns, request)?.entry ?? null,
+  };
+}
+
+function costAt({ replay, columns, prices }: Analysis, request: number): Cost | null {
+  const total = columns.cost[request];
+  if (Number.isNaN(total)) return null;
+  const recorded = replay.transcript.requests[request].usage?.cost;
+  if (recorded && columns.basis[request] === RECORDED) return recorded;
+  const rates = prices.ratesAt(request, columns.prompt[request])!;
+  const output = recorded?.output ?? outputPrice(columns, prices, request);
+  const scale = recorded ? (total - output) / (promptPrice(columns, prices, request) || 1) : 1;
+  return {
+    input: scale * columns.input[request] * rates.input,
+    output,
+    cacheRead: scale * columns.cacheRead[request] * rates.cacheRead,
+    cacheWrite: scale * writeCost(rates, columns.cacheWrite[request], columns.cacheWrite1h[request]),
+    total,
+  };
+}
+
+export interface Pause {
+  /** The request that ended it. */
+  request: number;
+  ms: number;
+}
+
+/** The time from the start of each billed request to the start of the next, in order, if at least `minMs`. */
+export function pauses({ columns: { pauseMs, basis } }: Analysis, minMs = 0): Pause[] {
+  const found: Pause[] = [];
+  for (let request = 0; request < pauseMs.length; request++) {
+    if (basis[request] !== UNBILLED && pauseMs[request] >= minMs) found.push({ request, ms: pauseMs[request] });
+  }
+  return found;
+}
+
+export function longestPauseMs({ columns: { pauseMs, basis } }: Analysis): number {
+  return pauseMs.reduce((longest, ms, request) => (basis[request] !== UNBILLED && ms > longest ? ms : longest), 0);
+}

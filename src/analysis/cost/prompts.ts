@@ -1,0 +1,90 @@
+import type { OutcomeTable } from "../../engine/replay/outcome-table";
+import type { Replay } from "../../engine/types";
+import { startsAfresh } from "../cache/rules";
+import { clearedByRule, clearedOnRecord, narrowsClearing } from "../cache/server-side";
+import type { Columns } from "../model";
+import { sentTokens, toTokens } from "./calibration";
+
+/** How much denser than the session's average a history may be before the overhead is taken to have shrunk. */
+const DENSITY_SLACK = 1.5;
+
+/** Fills the sizes as the session ran. A prompt with no record is the nearest earlier record plus the growth since. */
+export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
+  const { outcomes, transcript } = replay;
+  const { prompt, overhead, serverCleared, charsPerToken } = columns;
+  const fixed = fixedOverhead(replay, columns);
+  let anchorTokens = fixed;
+  let anchor = -1;
+  for (let i = 0; i < outcomes.length; i++) {
+    const server = outcomes.serverSide[i];
+    const ratio = charsPerToken[i];
+    const history = sentTokens(columns, i, outcomes);
+    const anchorHistory = anchor >= 0 ? sentTokens(columns, i, outcomes, anchor) : 0;
+    // Subtracting most of a history would leave mostly error, so a shrunken one is scaled.
+    const uncleared =
+      history < anchorHistory && anchorTokens > fixed
+        ? fixed + ((anchorTokens - fixed) * history) / anchorHistory
+        : Math.max(0, anchorTokens + history - anchorHistory);
+    const recorded = transcript.requests[i].usage?.promptTokens;
+    if (server) {
+      const held = heldClearing(outcomes, serverCleared, i);
+      serverCleared[i] = recorded
+        ? clearedOnRecord(server, ratio, held, uncleared, recorded)
+        : clearedByRule(server, ratio, held, uncleared);
+    }
+    prompt[i] = recorded || Math.max(0, Math.round(uncleared - serverCleared[i]));
+    const whole = prompt[i] + serverCleared[i];
+    if (recorded) {
+      anchor = i;
+      anchorTokens = whole;
+    }
+    const remainder = Math.max(whole - history, Math.min(fixed, whole - history / DENSITY_SLACK));
+    overhead[i] = Math.round(Math.min(prompt[i], Math.max(0, remainder)));
+    columns.unpruned[i] = whole + removedTokens(columns, i, outcomes);
+  }
+}
+
+/** Fills a preview's sizes: each prompt as it ran, less what the preview takes out or plus what it puts back. */
+export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay: Replay, ran: Columns): void {
+  const { outcomes } = replay;
+  const { prompt, serverCleared, charsPerToken } = columns;
+  const original = ranReplay.outcomes;
+  const followsRecord = narrowsClearing(replay, ranReplay);
+  for (let i = 0; i < outcomes.length; i++) {
+    const server = outcomes.serverSide[i];
+    const ratio = charsPerToken[i];
+    const change = toTokens(
+      columns,
+      i,
+      outcomes.sentChars[i] - original.sentChars[i],
+      outcomes.sentImages[i] - original.sentImages[i],
+    );
+    const uncleared = ran.prompt[i] + ran.serverCleared[i] + Math.round(change);
+    if (server) {
+      const share = server.clearableChars / (original.serverSide[i]?.clearableChars || 1);
+      serverCleared[i] = followsRecord
+        ? Math.round(ran.serverCleared[i] * share)
+        : clearedByRule(server, ratio, heldClearing(outcomes, serverCleared, i), uncleared);
+    }
+    prompt[i] = Math.max(ran.overhead[i], uncleared - serverCleared[i]);
+    columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(columns, i, outcomes);
+  }
+}
+
+function heldClearing(outcomes: OutcomeTable, serverCleared: Float64Array, request: number): number {
+  return request === 0 || startsAfresh(outcomes.divergence[request]) ? 0 : serverCleared[request - 1];
+}
+
+function removedTokens(columns: Columns, request: number, outcomes: OutcomeTable): number {
+  const { storedChars, sentChars, storedImages, sentImages } = outcomes;
+  const chars = storedChars[request] - sentChars[request];
+  return Math.max(0, Math.round(toTokens(columns, request, chars, storedImages[request] - sentImages[request])));
+}
+
+/** The first recorded prompt less its messages; without one, what the transcript or the session index says. */
+function fixedOverhead({ transcript, outcomes }: Replay, columns: Columns): number {
+  const first = transcript.requests.find(({ usage }) => usage?.promptTokens);
+  if (!first)
+    return (transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars ?? 0) / columns.charsPerToken[0];
+  return Math.max(0, first.usage!.promptTokens - sentTokens(columns, first.index, outcomes));
+}

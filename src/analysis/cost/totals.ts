@@ -1,0 +1,151 @@
+import type { Replay } from "../../engine/types";
+import type { Transcript } from "../../transcript/model";
+import { lostTokensAt, premiumAt } from "../cache/misses";
+import {
+  ESTIMATED,
+  MISS_CAUSES,
+  RECORDED,
+  UNBILLED,
+  type Analysis,
+  type Columns,
+  type MissGroup,
+  type Prices,
+  type SessionTotals,
+  type TokenCounts,
+} from "../model";
+import { promptCost, writeCost } from "./prices";
+
+class CostTotals {
+  readonly tokens: TokenCounts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  private billed = 0;
+  private priced = 0;
+  private cost = 0;
+  private writeCost = 0;
+
+  addTokens(input: number, output: number, cacheRead: number, cacheWrite: number): void {
+    this.billed++;
+    this.tokens.input += input;
+    this.tokens.output += output;
+    this.tokens.cacheRead += cacheRead;
+    this.tokens.cacheWrite += cacheWrite;
+  }
+
+  addCost(total: number, writes: number): void {
+    this.priced++;
+    this.cost += total;
+    this.writeCost += writes;
+  }
+
+  totals(recordedCost: number | null): SessionTotals {
+    const isKnown = this.priced > 0;
+    return {
+      tokens: this.tokens,
+      recordedCost,
+      cost: isKnown ? this.cost : null,
+      cacheWriteCost: isKnown ? this.writeCost : null,
+      cacheWriteShare: this.cost > 0 ? this.writeCost / this.cost : null,
+      billedRequests: this.billed,
+      unpricedRequests: this.billed - this.priced,
+    };
+  }
+}
+
+/** Adds up the recorded usage without a replay, for lists of sessions. Requests without usage are left out. */
+export function sessionTotals(transcript: Transcript, prices: Prices): SessionTotals {
+  const tally = new CostTotals();
+  for (const { index, usage } of transcript.requests) {
+    if (!usage) continue;
+    const { input, output, cacheRead, cacheWrite, cost } = usage;
+    const rates = prices.ratesAt(index, usage.promptTokens);
+    tally.addTokens(input, output, cacheRead, cacheWrite);
+    if (cost) {
+      tally.addCost(cost.total, cost.cacheWrite);
+    } else if (rates) {
+      tally.addCost(promptCost(rates, usage) + output * rates.output, writeCost(rates, cacheWrite, usage.cacheWrite1h));
+    }
+  }
+  return tally.totals(recordedCostOf(transcript));
+}
+
+function recordedCostOf({ requests }: Transcript): number | null {
+  let sum = 0;
+  for (const { usage } of requests) sum += usage?.cost?.total ?? 0;
+  return sum || null;
+}
+
+/** `asRan` is given for a preview. */
+export function summarise(
+  { transcript }: Replay,
+  columns: Columns,
+  prices: Prices,
+  asRan: Analysis | null,
+): Pick<Analysis, "totals" | "misses" | "missGroups"> {
+  const { basis, prompt, unpruned, cost, cacheWrite } = columns;
+  const recordBasis = (asRan?.columns ?? columns).basis;
+  const tally = new CostTotals();
+  const misses: number[] = [];
+  let estimatedRequests = 0;
+  let peakPromptTokens = 0;
+  let peakRemovedTokens = 0;
+  let dearest = -1;
+  for (let i = 0; i < basis.length; i++) {
+    peakRemovedTokens = Math.max(peakRemovedTokens, unpruned[i] - prompt[i]);
+    if (basis[i] === UNBILLED) continue;
+    if (basis[i] === ESTIMATED) estimatedRequests++;
+    if (columns.miss[i] >= 0 && recordBasis[i] === RECORDED) misses.push(i);
+    peakPromptTokens = Math.max(peakPromptTokens, prompt[i]);
+    tally.addTokens(columns.input[i], columns.output[i], columns.cacheRead[i], cacheWrite[i]);
+    if (Number.isNaN(cost[i])) continue;
+    const recorded = basis[i] === RECORDED ? transcript.requests[i].usage!.cost : null;
+    tally.addCost(
+      cost[i],
+      recorded?.cacheWrite ?? writeCost(prices.ratesAt(i, prompt[i])!, cacheWrite[i], columns.cacheWrite1h[i]),
+    );
+    if (dearest < 0 || cost[i] > cost[dearest]) dearest = i;
+  }
+  const sums = tally.totals(asRan ? asRan.totals.recordedCost : recordedCostOf(transcript));
+  const promptTokens = sums.tokens.input + sums.tokens.cacheRead + sums.tokens.cacheWrite;
+  const missGroups = groupMisses(columns, prices, misses);
+  const priced = missGroups.filter(({ excessCost }) => excessCost !== null);
+  // Only recorded usage shows what the cache did.
+  const hasUsage = recordBasis.includes(RECORDED);
+  const isMissCostKnown = misses.length > 0 ? priced.length > 0 : hasUsage && sums.cost !== null;
+  const totals = {
+    ...sums,
+    estimatedRequests,
+    hitRate: hasUsage && promptTokens > 0 ? sums.tokens.cacheRead / promptTokens : null,
+    misses: misses.length,
+    missCost: isMissCostKnown ? priced.reduce((sum, { excessCost }) => sum + excessCost!, 0) : null,
+    peakPromptTokens,
+    peakRemovedTokens,
+    dearestRequest: dearest < 0 ? null : dearest,
+  };
+  return { totals, misses, missGroups };
+}
+
+function groupMisses(columns: Columns, prices: Prices, misses: readonly number[]): MissGroup[] {
+  const mostLost = MISS_CAUSES.map(() => 0);
+  const groups = MISS_CAUSES.map((cause): MissGroup => ({
+    cause,
+    count: 0,
+    lostTokens: 0,
+    excessCost: null,
+    worstRequest: 0,
+  }));
+  for (const request of misses) {
+    const cause = columns.miss[request];
+    const group = groups[cause];
+    const lost = lostTokensAt(columns, request);
+    const premium = premiumAt(columns, prices, request);
+    group.count++;
+    group.lostTokens += lost;
+    if (premium !== null) group.excessCost = (group.excessCost ?? 0) + lost * premium;
+    if (lost > mostLost[cause]) {
+      mostLost[cause] = lost;
+      group.worstRequest = request;
+    }
+  }
+  return groups
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => (b.excessCost ?? 0) - (a.excessCost ?? 0) || b.lostTokens - a.lostTokens);
+}

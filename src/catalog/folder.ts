@@ -1,0 +1,126 @@
+import { createAdvisor } from "../analysis/advice/advice";
+import { sessionTotals } from "../analysis/cost/totals";
+import { modelName } from "../config/assumptions/evidence";
+import type { Installation, Overrides } from "../config/types";
+import { planChange } from "../config/write/change";
+import { configSnippet } from "../config/write/snippet";
+import { Inspection } from "../inspection/inspection";
+import { noticesOf } from "../inspection/report/report";
+import type { SessionAdvice } from "../inspection/report/shape";
+import { todayOf } from "../inspection/today";
+import type { ListedSession } from "../sources/discovery/list-sessions";
+import type { Model, Request } from "../transcript/model";
+import { isUsersError } from "../util/errors";
+import { formatCount } from "../util/format";
+import { pause } from "../util/pause";
+import { t } from "../util/translate";
+
+export interface SessionCosts {
+  cost: number | null;
+  cacheWriteShare: number | null;
+  /** Why the session could not be read. */
+  problem?: string;
+}
+
+export interface AdviseOptions {
+  config?: string;
+  assume?: Overrides;
+  signal?: AbortSignal;
+  onProgress?(done: number, total: number): void;
+}
+
+/** From the recorded usage, without a replay. */
+export async function sessionCosts({ file, id }: ListedSession, config?: string): Promise<SessionCosts> {
+  let inspection: Inspection | undefined;
+  try {
+    inspection = await Inspection.open(file, { session: id, config });
+    const { cost, cacheWriteShare } = sessionTotals(inspection.transcript, await inspection.pricesFor());
+    return { cost, cacheWriteShare };
+  } catch (error) {
+    if (!isUsersError(error)) throw error;
+    return { cost: null, cacheWriteShare: null, problem: error.message };
+  } finally {
+    inspection?.close();
+  }
+}
+
+export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
+  const scales = new FolderAdvisor({ assume });
+  await scales.add(inspection);
+  return { ...scales.read([]), notices: noticesOf(inspection) };
+}
+
+/** Weighs the sessions together, one open at a time. It fails only if none can be read. */
+export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
+  const { config, signal, onProgress } = options;
+  const scales = new FolderAdvisor(options);
+  const failures: { file: string; error: Error }[] = [];
+  for (const [done, { file, id }] of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt).entries()) {
+    onProgress?.(done, sessions.length);
+    let inspection: Inspection | undefined;
+    try {
+      inspection = await Inspection.open(file, { session: id, config, signal });
+      await scales.add(inspection);
+    } catch (error) {
+      if (!isUsersError(error)) throw error;
+      failures.push({ file, error });
+    } finally {
+      inspection?.close();
+    }
+  }
+  if (failures.length > 0 && failures.length === sessions.length) throw failures[0].error;
+  onProgress?.(sessions.length, sessions.length);
+  return scales.read(failures.map(({ file, error }) => t("Skipped {0}. {1}", file, error.message)));
+}
+
+/** The same in a fork or an archive as in the session that paid for it. */
+const identityOf = ({ entry, startedAt, usage }: Request): string =>
+  `${entry.id} ${startedAt} ${usage?.promptTokens} ${usage?.output}`;
+
+/** Weighs settings over the sessions that are added, counting each request once. */
+class FolderAdvisor {
+  private readonly advisor = createAdvisor();
+  private readonly weighed = new Set<string>();
+  private readonly notices = new Set<string>();
+  /** Cache retention is set model by model, so it must be written for the models of every session. */
+  private readonly models = new Map<string, Model>();
+  private repeats = 0;
+  /** That of the session added last, which decides how a setting is written. */
+  private installation: Installation | null = null;
+
+  constructor(private readonly options: AdviseOptions) {}
+
+  async add(inspection: Inspection): Promise<void> {
+    const { assume = {}, signal } = this.options;
+    const { transcript, config } = inspection;
+    const { analysis, resolution } = (await inspection.view({ assume })).asRan;
+    const identities = transcript.requests.map(identityOf);
+    let inherited = 0;
+    while (this.weighed.has(identities[inherited])) inherited++;
+    if (inherited < identities.length) {
+      const sweep = this.advisor.add(analysis, todayOf({ transcript, config, assume }), inherited);
+      while (!sweep.next().done) {
+        await pause();
+        signal?.throwIfAborted();
+      }
+      this.installation = resolution.installation;
+      for (const model of resolution.installation.models) this.models.set(modelName(model), model);
+    }
+    this.repeats += inherited;
+    for (const identity of identities) this.weighed.add(identity);
+    for (const notice of inspection.notices) if (!transcript.notices.includes(notice)) this.notices.add(notice);
+  }
+
+  read(failures: string[]): SessionAdvice {
+    const advice = this.advisor.advice();
+    const set = advice.recommendation?.set;
+    const notices = [...failures, ...this.notices];
+    if (this.repeats > 0) {
+      notices.push(t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(this.repeats)));
+    }
+    if (!set) return { advice, snippet: "", notices };
+    const installation = { ...this.installation!, models: [...this.models.values()] };
+    const { writes, refusals, cautions } = planChange(set, installation);
+    return { advice, snippet: configSnippet(writes), notices: [...notices, ...refusals, ...cautions] };
+  }
+}

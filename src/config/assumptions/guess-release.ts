@@ -1,0 +1,104 @@
+import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../../engine/releases/table";
+import type { Transcript } from "../../transcript/model";
+import { t } from "../../util/translate";
+import type { Assumption, Config, Source } from "../types";
+import { evidenceOf, type SessionEvidence } from "./evidence";
+
+type Releases = readonly Release[];
+
+/** Each list lies within the one before it, oldest release first. */
+interface Candidates {
+  /** Allowed by what the transcript holds and lacks. */
+  possible: Releases;
+  /** Out by the time of its last entry. */
+  timely: Releases;
+  /** Known to keep sessions in such a container. */
+  likely: Releases;
+}
+
+/** A session can span upgrades, so a test that would leave nothing is passed over. */
+function narrow(releases: Releases, test: (release: Release) => boolean): Releases {
+  const left = releases.filter(test);
+  return left.length > 0 ? left : releases;
+}
+
+const known = new WeakMap<SessionEvidence, Candidates>();
+
+function candidatesOf(transcript: Transcript): Candidates {
+  const record = evidenceOf(transcript);
+  if (!known.has(record)) known.set(record, findCandidates(transcript, record));
+  return known.get(record) as Candidates;
+}
+
+function findCandidates({ evidence, info, unknowns }: Transcript, record: SessionEvidence): Candidates {
+  // Signs of newer releases come first, so that they win where the signs disagree.
+  const signs = [...new Set(evidence.map(({ sign }) => sign))];
+  signs.sort((a, b) => Number(NEWEST_RELEASE.leaves(b)) - Number(NEWEST_RELEASE.leaves(a)));
+  let possible = signs.reduce((left, sign) => narrow(left, (release) => release.leaves(sign)), RELEASES);
+  if (!info.writtenByOpenClaw) return { possible, timely: possible, likely: possible };
+
+  if (record.provesCleanup) possible = narrow(possible, ({ rules }) => rules.cleanupAt !== "never");
+  for (const found of evidence) {
+    if (found.sign === "schema") possible = narrow(possible, ({ leastSchema }) => leastSchema <= found.version);
+  }
+  // What is not understood may be the snapshots of a newer release, so their absence then proves nothing.
+  const isWhole = unknowns.length === 0;
+  if (isWhole && record.sentResults && !signs.includes("frozen-list") && !signs.includes("delta-marker"))
+    possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "request");
+  if (isWhole && record.clocked && !record.snapshots)
+    possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "run-end");
+  const newest = RELEASES.indexOf(record.endedAt > 0 ? newestReleaseAt(record.endedAt) : NEWEST_RELEASE);
+  const timely = narrow(possible, (release) => RELEASES.indexOf(release) <= newest);
+  const likely =
+    info.container === "jsonl" && isWhole ? narrow(timely, (release) => !release.leaves("sqlite")) : timely;
+  return { possible, timely, likely };
+}
+
+/** A release that is not in the table shares its rules with the row that stands in for it. */
+const includes = (releases: Releases, release: Release): boolean =>
+  releases.some(({ rules }) => rules === release.rules);
+
+export const couldHaveWritten = (release: Release, transcript: Transcript): boolean =>
+  includes(candidatesOf(transcript).possible, release);
+
+/** Whether it is not known if this session's old images were replaced or sent. */
+export function isCleanupInDoubt(release: Release, source: Source, transcript: Transcript): boolean {
+  const { provesCleanup, hasOldMedia } = evidenceOf(transcript);
+  if (provesCleanup || !hasOldMedia) return false;
+  const isLaterGuess = source === "default" && release.shownBy.length > 0;
+  return (isLaterGuess ? candidatesOf(transcript).likely : [release]).some(({ rules }) => rules.cleanupInDoubt);
+}
+
+export function guessRelease(transcript: Transcript, config: Config | null): Assumption<Release> {
+  const { possible, timely, likely } = candidatesOf(transcript);
+  const namedIn = (place: string): string | undefined =>
+    transcript.evidence
+      .flatMap((found) => (found.sign === "named" && found.where === place ? found.release : []))
+      .at(-1);
+  const names: [string | null | undefined, Releases, Source, () => string][] = [
+    [namedIn("status-result"), possible, "transcript", () => t("A status result in the session names this release.")],
+    [namedIn("store"), timely, "store", () => t("This release was the last to write to the session's store.")],
+    [config?.lastRelease, likely, "config", () => t("This release was the last to write to the configuration.")],
+  ];
+  for (const [name, allowed, source, reason] of names) {
+    const release = name ? findRelease(name) : null;
+    if (release && includes(allowed, release)) return { value: release, source, reason: reason() };
+  }
+  const isShown = ({ shownBy }: Release): boolean =>
+    shownBy.length === 0 || transcript.evidence.some(({ sign }) => shownBy.includes(sign));
+  const value = likely.findLast(isShown) ?? likely[likely.length - 1];
+  if (likely.length === RELEASES.length)
+    return {
+      value,
+      source: "default",
+      reason: t("Nothing names a release, so the newest that recordings check is assumed."),
+    };
+  return {
+    value,
+    source: possible.length === 1 ? "transcript" : "default",
+    reason: t(
+      "The newest release that fits the session's entries, date and file format. The oldest that fits is {0}.",
+      likely[0].version,
+    ),
+  };
+}

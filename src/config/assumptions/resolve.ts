@@ -1,0 +1,208 @@
+import { isEligible } from "../../engine/releases/routes";
+import type { Rules } from "../../engine/releases/rules";
+import { findRelease, type Release } from "../../engine/releases/table";
+import { DEFAULT_SETTINGS } from "../../engine/settings";
+import { CHARS_PER_TOKEN } from "../../engine/size";
+import type { Route, Scenario } from "../../engine/types";
+import type { Model, Transcript } from "../../transcript/model";
+import { t } from "../../util/translate";
+import { configLayer } from "../file/config-layer";
+import { settingsFor } from "../file/places";
+import { isSeeded } from "../file/roster";
+import { findKey, isComparison, isContextPruning } from "../keys";
+import { checkAccepted, checkForms } from "../overrides";
+import { settingsFrom, SMART_TTL, stackLayers } from "../settings-from-values";
+import type { Assumption, Config, ConfigSetting, Inputs, Installation, Overrides, Price, Resolution } from "../types";
+import { evidenceOf, modelName, type SessionEvidence } from "./evidence";
+import { guessRelease } from "./guess-release";
+import { installationOf } from "./installation";
+import { contradictions, settingWarnings } from "./warnings";
+import { windowFor } from "./window";
+
+/**
+ * Decides every assumption and setting: the user's word, else the record, else the config, else a default.
+ * There is a preview when `set` is given, or when the config holds comparison settings, which never really ran.
+ */
+export function resolve(inputs: Inputs): { asRan: Resolution; preview: Resolution | null } {
+  const { transcript, config, assume, set } = inputs;
+  checkForms(assume);
+  checkForms(set ?? {});
+  const ranOn = chosenRelease(assume) ?? guessRelease(transcript, config);
+  checkAccepted(assume, ranOn.value);
+  const route = routeFrom(assume.route as Route | undefined, evidenceOf(transcript), config);
+  const installation = installationOf(transcript, config, ranOn.value, route.value);
+  const asRan = resolveView({ ...inputs, set: null }, ranOn, installation);
+  if (!set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null };
+  const installed = { ...ranOn, value: installation.release };
+  const release = chosenRelease(set ?? {}) ?? (inputs.fromToday ? installed : ranOn);
+  checkAccepted(set ?? {}, release.value);
+  return { asRan, preview: resolveView({ ...inputs, set: set ?? {} }, release, installation, ranOn.value.rules) };
+}
+
+function chosenRelease({ release }: Overrides): Assumption<Release> | null {
+  const value = release ? findRelease(release as string) : null;
+  return value && { value, source: "user", reason: t("You chose this release.") };
+}
+
+function routeFrom(
+  chosen: Route | undefined,
+  record: SessionEvidence,
+  config: Config | null,
+  isToday = false,
+): Assumption<Route> {
+  if (chosen) return { value: chosen, source: "user", reason: t("You chose this route.") };
+  const configured = config?.route ?? null;
+  const onlyAnthropic = [...record.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");
+  if (record.pruned && onlyAnthropic && (configured === null || (configured === "api-key" && !isToday))) {
+    const reason = t("The session records results that OpenClaw pruned itself, which rules out a direct API key.");
+    return { value: "oauth", source: "transcript", reason };
+  }
+  if (configured)
+    return {
+      value: configured,
+      source: "config",
+      reason: t("The configuration's credentials and address point to this route."),
+    };
+  return {
+    value: "oauth",
+    source: "default",
+    reason: t("A transcript does not record its route, so a subscription login is assumed."),
+  };
+}
+
+/** What OpenClaw fills in when it finds an Anthropic credential. */
+function smartDefaults(credential: Config["credential"], modeIsWritten: boolean, rules: Rules): Overrides {
+  if (!credential) return {};
+  return {
+    ...(!modeIsWritten && { mode: "cache-ttl", ttl: SMART_TTL }),
+    ...(credential === "oauth" ? { "heartbeat.every": "1h" } : { cacheRetention: rules.apiKeyCacheRetention }),
+  };
+}
+
+function provenMode(transcript: Transcript, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
+  const record = evidenceOf(transcript);
+  if (record.clocked || record.pruned) return "cache-ttl";
+  // What is not understood may be a newer release's markers.
+  if (transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0) return null;
+  const settings = { ...DEFAULT_SETTINGS, supportsPromptCacheKey };
+  return record.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
+}
+
+function pricesOf(config: Config | null): Record<string, Price> {
+  return Object.fromEntries(
+    Object.entries(config?.models ?? {}).flatMap(([name, { price }]) => (price ? [[name, price]] : [])),
+  );
+}
+
+/** The user's corrections, as settings that a previewed release may reject just as it would a config's. */
+function asSettings(assume: Overrides): ConfigSetting[] {
+  return Object.entries(assume).map(([key, value]) => ({ key, value, path: [], file: "" }));
+}
+
+const withoutSettings = (assume: Overrides): Overrides =>
+  Object.fromEntries(Object.entries(assume).filter(([name]) => findKey(name)?.group === "assumptions"));
+
+function resolveView(
+  inputs: Inputs,
+  assumed: Assumption<Release>,
+  installation: Installation,
+  ranUnder = assumed.value.rules,
+): Resolution {
+  const { transcript, config, set } = inputs;
+  const release = assumed.value;
+  const { rules } = release;
+  const record = evidenceOf(transcript);
+  /** Today's config says what holds now, and neither corrections of the past nor its record outrank it. */
+  const today = set && inputs.fromToday ? installation.config : null;
+  const assume = today ? withoutSettings(inputs.assume) : inputs.assume;
+  const ownRoute = routeFrom(assume.route as Route | undefined, record, config, today !== null);
+  const route = set?.route ? routeFrom(set.route as Route, record, config) : ownRoute;
+  // A previewed route changes no other key, so smart defaults still follow the session's own.
+  const implied = ownRoute.value === "proxy" ? null : ownRoute.value;
+  const credential =
+    ownRoute.source === "user" ? (implied ?? config?.credential ?? null) : (config?.credential ?? implied);
+
+  // A key that only the installed release has is no mistake in the config: it came after the session.
+  const cameLater = (name: string): boolean =>
+    !set?.release && findKey(name)?.accepts(installation.release.rules) === true && !findKey(name)?.accepts(rules);
+  const configured = settingsFor(config, installation, record.lastModel, rules).filter(
+    ({ key }) => (set || !isComparison(key)) && !cameLater(key),
+  );
+  // A key that only the provider's section holds brings no smart defaults.
+  const seeds = credential === "api-key" && (config?.credential === "api-key" || ownRoute.source === "user");
+  const fromConfig = configLayer(configured, config?.format, release, seeds && isSeeded(config, record.lastModel));
+  const corrections = configLayer(asSettings(assume), undefined, release);
+  const before = { ...fromConfig.values, ...corrections.values };
+  const written = { ...before, ...set };
+
+  const lastConfigured = record.lastModel && config?.models[modelName(record.lastModel).toLowerCase()];
+  const supportsPromptCacheKey = lastConfigured?.supportsPromptCacheKey ?? null;
+  const mode = provenMode(transcript, ranUnder, supportsPromptCacheKey);
+  // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
+  const inheritsMode = mode !== "off" || !Object.keys(set ?? {}).some(isContextPruning);
+  // Where smart defaults already supply the mode, setting it keeps their ttl, as a write to the config does.
+  const modeIsWritten = "mode" in (config?.credential || mode === "cache-ttl" ? before : written);
+  const overheadChars = transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars;
+  const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : record.overheadTokens;
+
+  const defaults = smartDefaults(credential, modeIsWritten, rules);
+  const proven: Overrides = {
+    ...(mode && inheritsMode && { mode }),
+    ...(record.writesForAnHour && { cacheRetention: "long" }),
+    ...(record.placeholder && { "hardClear.placeholder": record.placeholder }),
+  };
+  const settledToday = today ? { ...(today.credential && defaults), ...fromConfig.values } : {};
+  const values = stackLayers(
+    [
+      ["default", { ...defaults, "pruning.systemPromptTokens": systemPromptTokens }],
+      ["config", fromConfig.values],
+      ["transcript", Object.fromEntries(Object.entries(proven).filter(([name]) => !(name in settledToday)))],
+      ["user", corrections.values],
+      ["user", set ?? {}],
+    ],
+    rules,
+  );
+
+  const context = { transcript, config, rules, values: { ...values } };
+  const windows = new Map<Model, number>();
+  const scenario: Scenario = {
+    view: set ? "preview" : "as-ran",
+    ...(set && { keeps: { modes: !today && inheritsMode && !("mode" in set), rounds: !today } }),
+    rules,
+    route: route.value,
+    settings: settingsFrom(values, supportsPromptCacheKey),
+    windowOf(model) {
+      if (!windows.has(model)) windows.set(model, windowFor(model, context).value);
+      return windows.get(model) as number;
+    },
+  };
+  const assumptions = {
+    release: { ...assumed, value: release.version },
+    route,
+    window: windowFor(record.lastModel, context),
+  };
+  for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };
+
+  const resolution: Resolution = {
+    scenario,
+    release,
+    assumptions,
+    values,
+    prices: pricesOf(config),
+    isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
+    installation,
+    warnings() {
+      const misread = [...fromConfig.warnings, ...corrections.warnings].map((trap) => trap());
+      const hasTtl = "ttl" in written || fromConfig.winners.has("ttl");
+      const ttlShortened = credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl;
+      const replaced = ({ id, key }: { id: string; key: string }): boolean =>
+        id !== "rejected-key" && key in (set ?? {});
+      return [
+        ...(set ? [] : contradictions(resolution, transcript, config, mode)),
+        ...new Map(misread.filter((trap) => !replaced(trap)).map((trap) => [trap.sentence, trap])).values(),
+        ...settingWarnings(resolution, transcript, ttlShortened),
+      ];
+    },
+  };
+  return resolution;
+}

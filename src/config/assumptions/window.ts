@@ -1,0 +1,88 @@
+import { isMillionTokenClaude } from "../../engine/releases/routes";
+import type { Rules } from "../../engine/releases/rules";
+import type { Model, Transcript } from "../../transcript/model";
+import { formatCount } from "../../util/format";
+import { t } from "../../util/translate";
+import type { Assumption, Config, ConfigModel, Values } from "../types";
+import { evidenceOf, modelName } from "./evidence";
+
+const FALLBACK_WINDOW = 200_000;
+const MILLION = 1_000_000;
+const COMMON_WINDOWS = [32_000, 64_000, 128_000, 200_000, 272_000, 400_000, MILLION, 1_048_576, 2 * MILLION];
+
+/** Windows of common model families, by "provider/model". The first match counts. */
+const CATALOGUE: [RegExp, number][] = [
+  [/claude/, 200_000],
+  [/gpt-5.*-(chat|spark)|gpt-4o|gpt-4-turbo/, 128_000],
+  [/gpt-5\.[45]-pro/, 1_050_000],
+  [/^openai-codex\/gpt-5|gpt-5\.[45]$/, 272_000],
+  [/gpt-5(\.[1-4])?(-|$)/, 400_000],
+  [/gpt-4\.1/, 1_047_576],
+  [/gemini-(2|3)/, 1_048_576],
+];
+
+export const windowThatFits = (tokens: number): number => COMMON_WINDOWS.find((window) => window >= tokens) ?? tokens;
+
+function catalogueWindow(name: string, rules: Rules): number | undefined {
+  if (rules.millionTokenModels && isMillionTokenClaude(name)) return MILLION;
+  return CATALOGUE.find(([pattern]) => pattern.test(name))?.[1];
+}
+
+function configuredWindow(model: ConfigModel | undefined, rules: Rules): number | null {
+  if (!model) return null;
+  const { contextTokens, contextWindow } = model;
+  if (contextTokens === null || rules.modelContextTokens === "ignored") return contextWindow;
+  return rules.modelContextTokens === "capped-by-window"
+    ? Math.min(contextTokens, contextWindow ?? Infinity)
+    : contextTokens;
+}
+
+interface Context {
+  transcript: Transcript;
+  config: Config | null;
+  rules: Rules;
+  values: Values;
+}
+
+export function windowFor(model: Model | null, context: Context): Assumption<number> {
+  const { window, contextTokens } = context.values;
+  if (window.source === "user")
+    return { value: window.value as number, source: "user", reason: t("You chose this window.") };
+  const found = uncappedWindow(model, context);
+  const cap = context.rules.defaultContextTokens === "cap" ? (contextTokens.value as number | null) : null;
+  // What the store recorded has been through the limit that held at the time.
+  if (cap === null || cap >= found.value || (found.source === "store" && contextTokens.source !== "user")) return found;
+  return { value: cap, source: contextTokens.source, reason: t("contextTokens lowers the model's window to this.") };
+}
+
+function uncappedWindow(model: Model | null, { transcript, config, rules, values }: Context): Assumption<number> {
+  const { lastModel, largestPrompts } = evidenceOf(transcript);
+  const stored = transcript.info.window;
+  if (stored && model?.id === lastModel?.id) {
+    return { value: stored, source: "store", reason: t("The session index records this window for the latest run.") };
+  }
+  const name = model ? modelName(model).toLowerCase() : "";
+  const listed = catalogueWindow(name, rules);
+  // Even where the catalogue comes first, a configured model replaces the catalogue's entry for it.
+  const configured = configuredWindow(config?.models[name], rules);
+  if (configured)
+    return { value: configured, source: "config", reason: t("The configuration gives the model this window.") };
+  if (!listed && rules.defaultContextTokens === "fallback" && values.contextTokens.value) {
+    const { value, source } = values.contextTokens;
+    return {
+      value: value as number,
+      source,
+      reason: t("contextTokens gives the window of a model that is not known."),
+    };
+  }
+  const value = listed ?? FALLBACK_WINDOW;
+  const largest = (model && largestPrompts.get(model)) ?? 0;
+  if (largest > value) {
+    const reason = t("The smallest common window that holds the recorded prompt of {0} tokens.", formatCount(largest));
+    return { value: windowThatFits(largest), source: "transcript", reason };
+  }
+  const reason = listed
+    ? t("This is the model's usual window.")
+    : t("The model is not known, so OpenClaw's fallback is assumed.");
+  return { value, source: "default", reason };
+}

@@ -1,0 +1,124 @@
+// Where a model's parameter goes, so that it wins and changes nothing else.
+import { lifetimeOf } from "../../analysis/cache/rules";
+import type { Model } from "../../transcript/model";
+import { t } from "../../util/translate";
+import { modelName } from "../assumptions/evidence";
+import { configLayer } from "../file/config-layer";
+import { CACHE_CONTROL_TTL, DEFAULTS, settingsFor } from "../file/places";
+import { seededIn } from "../file/roster";
+import type { Installation, PathSegment, Placement, Value } from "../types";
+
+/** Bedrock takes the one-hour cache for Claude 4.5. It rejects it for older models, and reports differ on newer ones. */
+const mayRejectLong = (name: string): boolean =>
+  /^amazon-bedrock[^/]*\/.*(claude|inference-profile)/i.test(name) && !/(opus|sonnet|haiku)-4-5/i.test(name);
+
+const whyNotLong = (names: string[]): string =>
+  t("cacheRetention=long is not written for {0}: Bedrock may then reject every request.", names.join(", "));
+
+const movesRuntime = (names: string[]): string =>
+  t(
+    "A parameter for {0} moves it from the Codex runtime to OpenClaw's own, unless its agentRuntime is set.",
+    names.join(", "),
+  );
+
+const preferring = <T>(items: T[], test: (item: T) => boolean): T[] => (items.some(test) ? items.filter(test) : items);
+
+function onCodex({ release, config }: Installation): string[] {
+  return release.rules.paramsChooseRuntime ? (config?.roster.onCodex ?? []) : [];
+}
+
+/** Of the session's models, those that a parameter should be written for. */
+function chooseModels(name: string, value: Value, installation: Installation, result: Placement): Model[] {
+  const { release, config } = installation;
+  if (name !== "cacheRetention") {
+    const direct = installation.models.filter(({ provider }) => provider === "anthropic");
+    if (direct.length === 0) result.refusals.push(t("{0} is not written: only Anthropic's own models read it.", name));
+    return direct;
+  }
+  const affected = preferring(installation.models, (model) => lifetimeOf(model, "long") > lifetimeOf(model, "short"));
+  const failing = affected.filter((model) => value === "long" && mayRejectLong(modelName(model)));
+  if (failing.length > 0) result.refusals.push(whyNotLong(failing.map(modelName)));
+
+  const wouldMove = (model: Model): boolean => {
+    const key = modelName(model).toLowerCase();
+    if (config?.roster.named.includes(key)) return onCodex(installation).includes(key);
+    return release.rules.paramsChooseRuntime && model.provider === "openai";
+  };
+  const safe = affected.filter((model) => !failing.includes(model));
+  const chosen = preferring(safe, (model) => !wouldMove(model));
+  const moving = safe.filter(wouldMove).map(modelName);
+  if (chosen.length < safe.length) {
+    result.refusals.push(`${t("{0} is not written for {1}.", name, moving.join(", "))} ${movesRuntime(moving)}`);
+  } else if (moving.length > 0) result.cautions.push(movesRuntime(moving));
+  return chosen;
+}
+
+/** Whether `agents.defaults.models` can gain an entry without becoming a list that shuts out every other model. */
+function mapIsSafe({ release, config, credential }: Installation): boolean {
+  if (!config) return credential === "api-key" || !release.rules.defaultModelParams;
+  const { roster } = config;
+  if (roster.listed.length > 0 || (release.rules.modelPolicy && roster.hasPolicy)) return true;
+  return credential === "api-key" && seededIn(roster).length > 0;
+}
+
+export function placeParam(name: string, value: Value, installation: Installation): Placement {
+  const { release, config, credential } = installation;
+  const { rules } = release;
+  const result: Placement = { writes: [], refusals: [], cautions: [] };
+  const leaf = name === "cacheRetention" ? rules.cacheRetentionKey : name;
+  const write = (params: PathSegment[]): void => {
+    const path = [...params, leaf];
+    if (result.writes.some((earlier) => JSON.stringify(earlier.path) === JSON.stringify(path))) return;
+    result.writes.push({ path, value: leaf === "cacheControlTtl" ? CACHE_CONTROL_TTL[value as string] : value });
+  };
+  // A parameter that is not for one model also reaches the fallbacks.
+  const reached = new Set([...(config?.roster.named ?? []), ...installation.models.map(modelName)]);
+  const failing = value === "long" ? [...reached].filter(mayRejectLong) : [];
+
+  const unplaced: string[] = [];
+  for (const model of chooseModels(name, value, installation, result)) {
+    const winner = configLayer(settingsFor(config, installation, model, rules), "json5", release).winners.get(name);
+    if (!winner?.agent) unplaced.push(modelName(model));
+    else if (winner.model || failing.length === 0) write(winner.path.slice(0, -1));
+    else result.refusals.push(t("The agent sets cacheRetention for all of its models."), whyNotLong(failing));
+  }
+  if (unplaced.length === 0) return result;
+
+  const writeEach = (): void => unplaced.forEach((model) => write([...DEFAULTS, "models", model, "params"]));
+  const reachesTooFar = failing.length > 0 || onCodex(installation).length > 0;
+  if (mapIsSafe(installation)) {
+    writeEach();
+    const restricts = !(rules.modelPolicy && config?.roster.hasPolicy);
+    const added = unplaced.filter((model) => !config?.roster.named.includes(model.toLowerCase()));
+    if (restricts && added.length > 0 && (config || credential !== "api-key")) {
+      result.cautions.push(
+        t("agents.defaults.models is also the list of allowed models, and this adds {0} to it.", added.join(", ")),
+      );
+    }
+  } else if (reachesTooFar && rules.modelPolicy && config) {
+    writeEach();
+    result.writes.push({ path: [...DEFAULTS, "modelPolicy", "allow"], value: [] });
+    result.cautions.push(t("The empty modelPolicy.allow keeps every model allowed, as it is now."));
+  } else if (failing.length > 0) {
+    result.refusals.push(whyNotLong(failing));
+  } else if (rules.defaultModelParams) {
+    write([...DEFAULTS, "params"]);
+    if (name === "cacheRetention" && !credential && (!config || seededIn(config.roster).length > 0)) {
+      result.cautions.push(
+        t(
+          "agents.defaults.params.cacheRetention holds only without an Anthropic API key. If the Gateway has one, as in a .env file, set it for each model under agents.defaults.models.",
+        ),
+      );
+    }
+    // A chat or a job can choose a GPT model that the config does not name.
+    if (rules.paramsChooseRuntime) result.cautions.push(movesRuntime(["openai/*"]));
+  } else {
+    result.refusals.push(
+      t(
+        "Set {0} by hand under agents.defaults.models. That is also the list of allowed models, so name every model that you use.",
+        name,
+      ),
+    );
+  }
+  return result;
+}

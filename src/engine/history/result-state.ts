@@ -1,0 +1,65 @@
+import { resultKey, type Facts } from "../../transcript/facts";
+import type { Variant } from "../prompt/variant";
+
+/** What a round did to a result. Soft text is worked out again whenever it is needed. */
+export type PruneMark = { mode: "soft" } | { mode: "hard"; placeholder: string };
+
+export const SOFT: PruneMark = { mode: "soft" };
+
+export const sameMark = (a: PruneMark | null, b: PruneMark | null): boolean =>
+  a === b || (a?.mode === "hard" && b?.mode === "hard" && a.placeholder === b.placeholder);
+
+/** What OpenClaw remembers about a tool result from one request to the next. It follows the result into copies. */
+export interface ResultState {
+  /** The stored variant in which the result was first seen. */
+  readonly original: Variant;
+  /** The path of the variant in which it was first sent, or null until then. The rest holds only for that variant. */
+  firstSent: string | null;
+  mark: PruneMark | null;
+  /** A trim that was made from another text than the one first sent, and is reused should that one come back. */
+  strayTrim: Variant | null;
+  cut: Variant | null;
+}
+
+/** Memories of results that were taken off the history, kept until the next request in case they come back. */
+export class ParkedStates {
+  private readonly byKey = new Map<string, ResultState>();
+  /** Most never come back, so they get keys only once a result as old as they are is asked for. */
+  private unkeyed: ResultState[] = [];
+  private keyedFrom = Infinity;
+  private isEmpty = true;
+
+  park(resultState: ResultState): void {
+    this.unkeyed.push(resultState);
+    this.keyedFrom = Infinity;
+    this.isEmpty = false;
+  }
+
+  take(facts: Facts): ResultState | null {
+    if (this.isEmpty) return null;
+    if (facts.timestamp < this.keyedFrom) this.keyFrom(this.keyedFrom === Infinity ? facts.timestamp : -Infinity);
+    const key = resultKey(facts);
+    const resultState = this.byKey.get(key);
+    if (resultState?.original.facts.textLength !== facts.textLength) return null;
+    this.byKey.delete(key);
+    return resultState;
+  }
+
+  clear(): void {
+    if (this.isEmpty) return;
+    this.byKey.clear();
+    this.unkeyed = [];
+    this.isEmpty = true;
+  }
+
+  private keyFrom(time: number): void {
+    const older: ResultState[] = [];
+    for (const resultState of this.unkeyed) {
+      const { facts } = resultState.original;
+      if (facts.timestamp < time) older.push(resultState);
+      else this.byKey.set(resultKey(facts), resultState);
+    }
+    this.unkeyed = older;
+    this.keyedFrom = time;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Divergence } from "../types";
+import type { PromptBuilder } from "./builder";
+import { sameVariant, type Variant } from "./variant";
+
+export const isByRound = (cause: Divergence["cause"] | null): boolean =>
+  cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
+
+/** Finds where each request stops repeating the one before it. */
+export class DivergenceFinder {
+  /** Why entries have left the history since the last request. */
+  rewindCause: "compaction" | "reset" | "branch" | "repair" = "repair";
+  private last: PromptBuilder | null = null;
+  /** The two builders, each as last sent, are known to agree before this position. */
+  private agreedTo = 0;
+
+  /** Call before marking the builder as sent. */
+  find(builder: PromptBuilder): Divergence | null {
+    const last = this.last ?? builder;
+    const { items } = builder;
+    let position = builder.lastSent.firstChange();
+    this.agreedTo = Math.min(this.agreedTo, position);
+    if (last !== builder) {
+      for (position = this.agreedTo; position < items.length; position++) {
+        const earlier = last.lastSent.at(position);
+        if (!earlier || !sameVariant(earlier, items[position].sent)) break;
+      }
+      this.agreedTo = position;
+    }
+    const before = last.lastSent.at(position);
+    const { rewindCause } = this;
+    this.last = builder;
+    this.rewindCause = "repair";
+    if (!before) return null;
+    const after = items[position]?.sent;
+    return {
+      entry: before.entry.index < 0 ? null : before.entry,
+      sharedMessages: Math.max(0, position - builder.totals.dropped),
+      sharedChars: builder.charsBefore(position),
+      cause:
+        after?.entry === before.entry ? causeOf(before, after, builder.pipeline.rules.lastingProjections) : rewindCause,
+    };
+  }
+}
+
+function causeOf(before: Variant, after: Variant, lasting: boolean): Divergence["cause"] {
+  if (after.cause === before.cause) return after.edit?.cause ?? (before.facts.thinking ? "thinking-dropped" : "repair");
+  const roundEnded = !lasting && isByRound(before.cause) && !isByRound(after.cause);
+  return roundEnded || !after.cause ? "reverted" : after.cause;
+}

@@ -1,0 +1,23 @@
+import type { Model } from "../../transcript/model";
+import type { RunShape } from "../history/boundaries";
+import type { Scenario } from "../types";
+import { clearsOnServer, compactsOnServer, dropsOldThinking, isEligible } from "./routes";
+
+/** What a run's model means for the engine. */
+export interface ModelTraits extends RunShape {
+  eligible: boolean;
+  responsesApi: boolean;
+  compactsOnServer: boolean;
+}
+
+export function traitsOf(model: Model, scenario: Omit<Scenario, "view">): ModelTraits {
+  const { rules, route, settings } = scenario;
+  return {
+    window: scenario.windowOf(model),
+    dropsThinking: dropsOldThinking(model, rules),
+    onServer: clearsOnServer(model, route, rules, settings),
+    compactsOnServer: compactsOnServer(model, rules, settings),
+    eligible: isEligible(model, rules, settings),
+    responsesApi: model.api.endsWith("-responses"),
+  };
+}

@@ -1,0 +1,175 @@
+import { has, Trait } from "../../transcript/facts";
+import {
+  isBoundary,
+  type Boundary,
+  type Entry,
+  type Request,
+  type Snapshot,
+  type Transcript,
+} from "../../transcript/model";
+import type { RewindCause } from "../engine";
+import { dropFirstBlocksEdit } from "../prompt/edits";
+import type { Variant, VariantCache } from "../prompt/variant";
+import { hasFailed } from "./runs";
+
+interface Rewind {
+  length: number;
+  cause: RewindCause;
+}
+
+/** How the stored history changes from each request to the next. No setting affects it, so previews share it. */
+export interface HistoryDeltas {
+  /** Messages in the order in which they join the history. Those a compaction keeps come again after its summary. */
+  readonly messages: Variant[];
+  /** By request: where its new messages end, and what is taken back before they are added. */
+  readonly ends: Int32Array;
+  readonly rewinds: (Rewind | null)[];
+  /** The newest snapshot among its ancestors. */
+  readonly snapshots: (Snapshot | null)[];
+  readonly startedAt: Float64Array;
+  readonly failed: Uint8Array;
+}
+
+export function findHistoryDeltas(
+  { entries, requests }: Transcript,
+  variants: VariantCache,
+  adoptsOrphans: boolean,
+): HistoryDeltas {
+  const contexts: HistoryDeltas = {
+    messages: [],
+    ends: new Int32Array(requests.length),
+    rewinds: new Array(requests.length).fill(null),
+    snapshots: new Array(requests.length).fill(null),
+    startedAt: new Float64Array(requests.length),
+    failed: new Uint8Array(requests.length),
+  };
+  const walker = new AncestorWalker(entries, adoptsOrphans, (entry, replacedBlocks) => {
+    const variant = variants.of(entry);
+    contexts.messages.push(
+      replacedBlocks > 0 ? variants.derive(variant, dropFirstBlocksEdit(replacedBlocks)) : variant,
+    );
+  });
+  for (const request of requests) {
+    const { index } = request;
+    contexts.rewinds[index] = walker.moveTo(request);
+    contexts.ends[index] = contexts.messages.length;
+    contexts.snapshots[index] = walker.snapshot;
+    contexts.startedAt[index] = request.startedAt;
+    contexts.failed[index] = hasFailed(request) ? 1 : 0;
+  }
+  return contexts;
+}
+
+/** Follows each request's own ancestors, going back at a branch point, compaction or reset. */
+class AncestorWalker {
+  /** The ancestors of the current request, and each entry's place among them counted from 1. */
+  private readonly path: Entry[] = [];
+  private readonly depth: Int32Array;
+  private readonly boundaries: Entry[] = [];
+  private readonly promptRestarts: Entry[] = [];
+  /** Markers with a snapshot; and resets and unreadable markers, which end the search for one. */
+  private readonly snapshots: Entry[] = [];
+  private readonly fed: Entry[] = [];
+  private fedBoundary: Entry | undefined;
+  private fedRestart: Entry | undefined;
+  private hasPromptUpdates = false;
+
+  constructor(
+    private readonly entries: readonly Entry[],
+    private readonly adoptsOrphans: boolean,
+    private readonly onMessage: (entry: Entry, replacedBlocks: number) => void,
+  ) {
+    this.depth = new Int32Array(entries.length);
+  }
+
+  get snapshot(): Snapshot | null {
+    const event = this.snapshots[this.snapshots.length - 1]?.event;
+    return event?.type === "marker" ? event.snapshot : null;
+  }
+
+  /** Returns what was taken back, or null if the history was only added to. */
+  moveTo(request: Request): Rewind | null {
+    const { path, depth, fed } = this;
+    const added: Entry[] = [];
+    let index = this.parentOf(request.entry);
+    for (; index >= 0 && depth[index] === 0; index = this.parentOf(this.entries[index]))
+      added.push(this.entries[index]);
+    const shared = index < 0 ? 0 : depth[index];
+    while (path.length > shared) this.leave(path.pop()!);
+    let kept = fed.length;
+    while (kept > 0 && depth[fed[kept - 1].index] === 0) kept--;
+    while (added.length > 0) this.enter(added.pop()!);
+
+    const boundary = this.boundaryFor(request);
+    const restart = this.hasPromptUpdates ? this.promptRestarts.at(-1) : undefined;
+    if (boundary !== this.fedBoundary || restart !== this.fedRestart) {
+      const isNew = boundary && boundary !== this.fedBoundary && depth[boundary.index] > shared;
+      const cause = isNew ? (boundary.event as Boundary).type : kept === fed.length ? "repair" : "branch";
+      this.feedAnew(boundary, restart);
+      return { length: 0, cause };
+    }
+    const rewind: Rewind | null = kept === fed.length ? null : { length: kept, cause: "branch" };
+    if (rewind) fed.length = kept;
+    this.feed(shared, path.length);
+    return rewind;
+  }
+
+  /** A summary that Anthropic's server made is sent to the same model only. Another gets the history that it replaced. */
+  private boundaryFor({ model }: Request): Entry | undefined {
+    const { boundaries } = this;
+    let last = boundaries.length - 1;
+    while (last >= 0 && ((boundaries[last].event as Boundary).onServer?.model ?? model) !== model) last--;
+    return last < 0 ? undefined : boundaries[last];
+  }
+
+  private feedAnew(boundary: Entry | undefined, restart: Entry | undefined): void {
+    const event = boundary?.event as Boundary | undefined;
+    const after = boundary ? this.depth[boundary.index] : 0;
+    this.fedBoundary = boundary;
+    this.fedRestart = restart;
+    this.fed.length = 0;
+    if (boundary?.facts) this.append(boundary);
+    const keptDepth = event && event.firstKept >= 0 ? this.depth[event.firstKept] : 0;
+    if (event?.onServer) this.append(this.entries[event.firstKept], event.onServer.replacedBlocks);
+    else if (keptDepth > 0 && keptDepth < after) this.feed(keptDepth - 1, after - 1, event!.type === "reset");
+    this.feed(after, this.path.length);
+  }
+
+  private feed(from: number, to: number, conversationOnly = false): void {
+    const updatesFrom = Math.max(this.fedBoundary?.index ?? 0, this.fedRestart?.index ?? 0);
+    for (let i = from; i < to; i++) {
+      const entry = this.path[i];
+      const { facts } = entry;
+      if (!facts || entry.event || (entry.index < updatesFrom && has(facts, Trait.promptUpdate))) continue;
+      const { role } = facts;
+      if (!conversationOnly || role === "user" || role === "assistant" || role === "toolResult") this.append(entry);
+    }
+  }
+
+  private append(entry: Entry, replacedBlocks = 0): void {
+    this.fed.push(entry);
+    this.onMessage(entry, replacedBlocks);
+  }
+
+  private parentOf(entry: Entry): number {
+    return entry.detached && !this.adoptsOrphans ? -1 : entry.parent;
+  }
+
+  private enter(entry: Entry): void {
+    this.depth[entry.index] = this.path.push(entry);
+    const { event, facts } = entry;
+    if (facts?.role === "custom") this.hasPromptUpdates ||= has(facts, Trait.promptUpdate);
+    if (!event) return;
+    if (isBoundary(event)) this.boundaries.push(entry);
+    if (event.type === "prompt-restart") this.promptRestarts.push(entry);
+    if (event.type === "marker" ? event.snapshot || event.isUnreadable : event.type === "reset")
+      this.snapshots.push(entry);
+  }
+
+  private leave(entry: Entry): void {
+    this.depth[entry.index] = 0;
+    if (this.boundaries.at(-1) === entry) this.boundaries.pop();
+    if (this.promptRestarts.at(-1) === entry) this.promptRestarts.pop();
+    if (this.snapshots.at(-1) === entry) this.snapshots.pop();
+  }
+}

@@ -1,0 +1,127 @@
+import { createAdvisor } from "../analysis/advice/advice";
+import type { Entry } from "../transcript/model";
+import { UsageError } from "../util/errors";
+import { pause } from "../util/pause";
+import { remembered } from "../util/remembered";
+import { t } from "../util/translate";
+import type { Recommendation } from "./answers";
+import { findingsOf } from "./findings";
+import type { AnalysedView, Inspection, View } from "./inspection";
+import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
+import { BranchRequests } from "./questions/branch-requests";
+import { edit, snippet } from "./questions/config";
+import type { QuestionContext } from "./questions/context";
+import { entry, record, texts } from "./questions/entry";
+import { overview } from "./questions/overview";
+import { rows } from "./questions/rows";
+import { step } from "./questions/step";
+import { compaction, compactions, composition, requests } from "./questions/tables";
+import { timeline } from "./questions/timeline";
+import { requestsCsv } from "./report/csv";
+import { markdownReport } from "./report/markdown";
+import { Search } from "./search";
+import { parseInputs, toInputs } from "./setting-inputs";
+import { suggestAssumptions } from "./suggest-assumptions";
+import { todayOf } from "./today";
+
+type Handlers = {
+  [Name in QuestionName]: (scene: QuestionContext, params: ParamsOf<Name>) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
+};
+
+const rankedFindings = remembered((view: View) =>
+  findingsOf(view).map(({ fix, ...finding }) => ({ ...finding, preview: fix && toInputs(fix) })),
+);
+
+/** Answers the questions of the protocol about one inspection. */
+export class QuestionHandler {
+  private search: { running: Search; firstEntry: Entry | undefined } | null = null;
+  private track: { asRan: AnalysedView; branch: number | null; track: BranchRequests } | null = null;
+  private advice: { asRan: AnalysedView; result: Promise<Recommendation> } | null = null;
+
+  private newestPreview = "";
+
+  private readonly handlers: Handlers = {
+    overview,
+    timeline,
+    step,
+    entry,
+    requests,
+    composition,
+    compactions,
+    compaction,
+    texts,
+    record,
+    snippet,
+    edit,
+    rows: (scene, params) => rows(scene, params, this.searchFor(params.query)),
+    findings: ({ view }) => rankedFindings(view),
+    advice: ({ view }) => this.adviceOn(view),
+    fit: async ({ inspection, view }) => {
+      const fit = await suggestAssumptions(inspection, view);
+      return fit && { sentence: fit.sentence, assume: fit.assume && toInputs(fit.assume) };
+    },
+    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices, inspection.config),
+    csv: ({ view }) => requestsCsv(view),
+  };
+
+  constructor(private readonly inspection: Inspection) {}
+
+  async answer<Name extends QuestionName>(
+    name: Name,
+    lens: ViewParams,
+    params: ParamsOf<Name>,
+  ): Promise<AnswerTo<Name>> {
+    const { inspection } = this;
+    const { assume, set, errors } = parseInputs(inspection, lens);
+    const preview = JSON.stringify([assume, set]);
+    if (Object.keys(set).length > 0) this.newestPreview = preview;
+    const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
+    if (this.track?.asRan !== view.asRan || this.track.branch !== lens.branch) {
+      this.track = {
+        asRan: view.asRan,
+        branch: lens.branch,
+        track: new BranchRequests(inspection.transcript, lens.branch),
+      };
+    }
+    return this.handlers[name]({ inspection, view, errors, track: this.track.track }, params);
+  }
+
+  close(): void {
+    this.search?.running.stop();
+    this.advice = null;
+    this.inspection.close();
+  }
+
+  /** A search goes on through entries that are appended, and starts again when the file is read anew. */
+  private searchFor(query: string): Search | null {
+    const { transcript } = this.inspection;
+    const [firstEntry] = transcript.entries;
+    if (this.search?.running.query !== query || this.search.firstEntry !== firstEntry) {
+      this.search?.running.stop();
+      this.search = query ? { running: new Search(transcript, query), firstEntry } : null;
+    }
+    return this.search?.running ?? null;
+  }
+
+  private adviceOn(view: View): Promise<Recommendation> {
+    if (this.advice?.asRan !== view.asRan) this.advice = { asRan: view.asRan, result: this.sweep(view) };
+    return this.advice.result;
+  }
+
+  private async sweep({ asRan, assume }: View): Promise<Recommendation> {
+    const { transcript, config } = this.inspection;
+    const advisor = createAdvisor();
+    const trials = advisor.add(asRan.analysis, todayOf({ transcript, config, assume }));
+    do {
+      await pause();
+      const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
+      if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
+    } while (!trials.next().done);
+    const { sentence, recommendation, curve } = advisor.advice();
+    return {
+      sentence,
+      set: recommendation && toInputs(recommendation.set),
+      curve: curve.map(({ saving, ...point }) => ({ ...point, saving: saving.value })),
+    };
+  }
+}

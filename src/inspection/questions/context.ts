@@ -1,0 +1,11 @@
+import type { Inspection, View } from "../inspection";
+import type { ParsedInputs } from "../setting-inputs";
+import type { BranchRequests } from "./branch-requests";
+
+/** What a question is asked about. */
+export interface QuestionContext {
+  inspection: Inspection;
+  view: View;
+  track: BranchRequests;
+  errors: ParsedInputs["errors"];
+}

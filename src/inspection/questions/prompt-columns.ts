@@ -1,0 +1,129 @@
+import { estimatedTokens } from "../../analysis/cost/composition";
+import type { Analysis } from "../../analysis/model";
+import { STATES, type SentHistory } from "../../engine/types";
+import type { Request } from "../../transcript/model";
+import { remembered } from "../../util/remembered";
+
+/** Bits of `Listing.flags`. The lowest three hold an index into `STATES`. */
+export const Flag = { state: 7, result: 8, protected: 16 } as const;
+
+/** One request's history as columns, for filtering, sorting and drawing without an object per entry. */
+export interface PromptColumns {
+  request: Request;
+  history: SentHistory;
+  /** The entry's index, or -1 for a stand-in. */
+  entries: Int32Array;
+  flags: Uint8Array;
+  /** Estimated tokens. */
+  stored: Float32Array;
+  sent: Float32Array;
+  /** What the tokens are estimated from. */
+  storedChars: Int32Array;
+  sentChars: Int32Array;
+  storedImages: Int32Array;
+  sentImages: Int32Array;
+}
+
+/** Enough for a request, its neighbours, and theirs to compare with. */
+const KEPT_LISTINGS = 8;
+const LARGE = 1e6;
+const SHARED_COLUMNS = ["entries", "flags", "storedChars", "sentChars", "storedImages", "sentImages"] as const;
+
+const listingsOf = remembered((_: Analysis) => new Map<Request, PromptColumns>());
+
+export function listingOf(analysis: Analysis, request: Request): PromptColumns {
+  const listings = listingsOf(analysis);
+  const listing = listings.get(request) ?? list(analysis, request, nearestTo(request, listings));
+  listings.delete(request);
+  listings.set(request, listing);
+  if (listings.size > KEPT_LISTINGS) listings.delete(listings.keys().next().value!);
+  return listing;
+}
+
+function nearestTo({ index }: Request, listings: Map<Request, PromptColumns>): PromptColumns | undefined {
+  const distance = ({ request }: PromptColumns): number => Math.abs(request.index - index);
+  return [...listings.values()].sort((a, b) => distance(a) - distance(b))[0];
+}
+
+/** Starts from a copy of a nearby listing, since requests differ from their neighbours in few entries. */
+function list(analysis: Analysis, request: Request, nearby: PromptColumns | undefined): PromptColumns {
+  const history = analysis.replay.historyAt(request);
+  const { length } = history;
+  const listing: PromptColumns = {
+    request,
+    history,
+    entries: new Int32Array(length),
+    flags: new Uint8Array(length),
+    stored: new Float32Array(length),
+    sent: new Float32Array(length),
+    storedChars: new Int32Array(length),
+    sentChars: new Int32Array(length),
+    storedImages: new Int32Array(length),
+    sentImages: new Int32Array(length),
+  };
+  if (nearby) {
+    for (const column of SHARED_COLUMNS) listing[column].set(nearby[column].subarray(0, length));
+    for (const position of history.differencesFrom(nearby.history)) fill(listing, position);
+  } else {
+    for (let position = 0; position < length; position++) fill(listing, position);
+  }
+  estimateTokens(listing, analysis);
+  return listing;
+}
+
+function fill(listing: PromptColumns, position: number): void {
+  const sent = listing.history.at(position);
+  const isProtected = sent.protection !== null && sent.protection !== "projection-lost";
+  listing.entries[position] = sent.entry?.index ?? -1;
+  listing.flags[position] =
+    (sent.state === "intact" ? 0 : STATES.indexOf(sent.state)) |
+    (sent.role === "toolResult" ? Flag.result : 0) |
+    (isProtected ? Flag.protected : 0);
+  listing.storedChars[position] = sent.storedChars;
+  listing.sentChars[position] = sent.sentChars;
+  listing.storedImages[position] = sent.storedImages;
+  listing.sentImages[position] = sent.sentImages;
+}
+
+function estimateTokens(listing: PromptColumns, analysis: Analysis): void {
+  const { request, stored, sent, storedChars, sentChars, storedImages, sentImages } = listing;
+  const perChar = estimatedTokens(analysis, request.index, LARGE, 0) / LARGE;
+  const perImage = estimatedTokens(analysis, request.index, 0, 1);
+  for (let position = 0; position < stored.length; position++) {
+    stored[position] = storedChars[position] * perChar + storedImages[position] * perImage;
+    sent[position] = sentChars[position] * perChar + sentImages[position] * perImage;
+  }
+}
+
+/** Finds entries in a listing. */
+export const positionsIn = remembered(({ entries }: PromptColumns): ((entry: number) => number) => {
+  // A history's entries lie close together in the transcript.
+  let lowest = 2 ** 30;
+  let highest = -1;
+  for (let position = 0; position < entries.length; position++) {
+    if (entries[position] < 0) continue;
+    lowest = Math.min(lowest, entries[position]);
+    highest = Math.max(highest, entries[position]);
+  }
+  const positions = new Int32Array(Math.max(0, highest - lowest + 1)).fill(-1);
+  for (let position = 0; position < entries.length; position++)
+    if (entries[position] >= 0) positions[entries[position] - lowest] = position;
+  return (entry) => positions[entry - lowest] ?? -1;
+});
+
+export const Difference = { none: 0, new: 1, changed: 2 } as const;
+
+/** By position, how a listing differs from that of the request before. */
+export function differences(now: PromptColumns, before: PromptColumns | null): Uint8Array {
+  const result = new Uint8Array(now.entries.length).fill(Difference.new);
+  if (!before) return result;
+  for (let position = 0; position < result.length; position++) {
+    const entry = now.entries[position];
+    const earlier = before.entries[position] === entry ? position : positionsIn(before)(entry);
+    if (earlier < 0) continue;
+    const sameState = (now.flags[position] & Flag.state) === (before.flags[earlier] & Flag.state);
+    result[position] =
+      sameState && now.sentChars[position] === before.sentChars[earlier] ? Difference.none : Difference.changed;
+  }
+  return result;
+}

@@ -1,0 +1,61 @@
+import { hidingVariables } from "../../config/file/variables";
+import type { Config } from "../../config/types";
+import { maskCredentials } from "../../util/credentials";
+import { printable } from "../../util/printable";
+import { mapStrings } from "../../util/strings";
+import { t } from "../../util/translate";
+import type { View } from "../inspection";
+import { figuresOf } from "./report";
+import { hidingPaths } from "./shareable";
+import { assumptionRows, figureRows, missRows, settingRows } from "./tables";
+
+/** Markup, and what GitHub would turn into a link, an emoji or a formula. */
+const MARKUP = /[\\`*_[\]<>|~&#]|\$(?!\d)|:(?=\S)|(?<=www)\./gi;
+const WORD_JOINER = "\u2060";
+
+/** A backslash does not stop a mention or an email link. */
+const asText = (text: string): string =>
+  printable(maskCredentials(text)).replace(MARKUP, "\\$&").replaceAll("@", `@${WORD_JOINER}`);
+
+const list = (items: readonly string[]): string => items.map((item) => `- ${asText(item)}`).join("\n");
+
+function table([head, ...rows]: string[][]): string {
+  if (rows.length === 0) return "";
+  const line = (cells: string[]): string => `| ${cells.map(asText).join(" | ")} |`;
+  return [line(head), line(head.map(() => "---")), ...rows.map(line)].join("\n");
+}
+
+const section = (title: string, ...parts: string[]): string[] =>
+  parts.some(Boolean) ? [`## ${title}`, ...parts.filter(Boolean)] : [];
+
+/** For a bug report: figures, assumptions and findings, without message text, paths, titles or ids. */
+export function markdownReport(view: View, notices: readonly string[], config: Config | null): string {
+  const [hideVariables, hidePaths] = [hidingVariables(config), hidingPaths(view)];
+  const figures = mapStrings(figuresOf(view), (text) => hidePaths(hideVariables(text)));
+  const { headline, effect, findings, compactions, forecast, method } = figures;
+  const findingLines = findings.map(({ sentence, request }) =>
+    request === null ? sentence : `${sentence} ${t("See request {0}.", request)}`,
+  );
+  const compactionLines = [...compactions, ...(forecast ? [forecast] : [])].map(({ sentences }) => sentences.join(" "));
+  const blocks = [
+    `# ${effect ? t("Prunescope report: a preview") : t("Prunescope report: the session as it ran")}`,
+    asText(headline.join(" ")),
+    ...section(t("Effect of the preview"), list(effect?.sentences ?? [])),
+    ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(figures)])),
+    ...section(t("Findings"), list(findingLines)),
+    ...section(t("Cache misses"), table(missRows(figures))),
+    ...section(t("Compaction"), list(compactionLines)),
+    ...section(
+      t("Assumptions"),
+      table([[t("Assumption"), t("Value"), t("Reason")], ...assumptionRows(figures)]),
+      table(settingRows(figures)),
+    ),
+    ...section(t("Method"), list(method)),
+    ...section(t("Notices"), list(notices.map(hideVariables).map(hidePaths).map(withoutPath))),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+/** A path may hold spaces, so its end cannot be told, and the rest of the notice goes with it. */
+const withoutPath = (notice: string): string =>
+  notice.replace(/(?<=^|[\s:："'(])(?:[a-z]:)?[^\s:："'(]*[/\\].*/is, "…");

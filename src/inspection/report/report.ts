@@ -1,0 +1,118 @@
+import { compactionDelay } from "../../analysis/compaction/delay";
+import { forecastAt } from "../../analysis/compaction/forecast";
+import { recordedCompactions } from "../../analysis/compaction/recorded";
+import { describeEffect, lostContent } from "../../analysis/effect";
+import type { Analysis } from "../../analysis/model";
+import type { Preview } from "../../analysis/preview";
+import { modelName } from "../../config/assumptions/evidence";
+import { hidingVariables } from "../../config/file/variables";
+import { changeFor } from "../../config/write/change";
+import { configSnippet } from "../../config/write/snippet";
+import type { Replay } from "../../engine/types";
+import { mapStrings } from "../../util/strings";
+import { t } from "../../util/translate";
+import { describeCompaction } from "../../wording/compaction";
+import { describeDelay, describeForecast, describeLimits } from "../../wording/forecast";
+import { headline, isPastUnknown } from "../../wording/headline";
+import { describeMethod } from "../../wording/method";
+import { findingsOf, isContradiction } from "../findings";
+import type { Inspection, View, ViewInputs } from "../inspection";
+import { suggestAssumptions } from "../suggest-assumptions";
+import type { CompactionReport, Report } from "./shape";
+
+/** What follows from a view alone. */
+export type Figures = Omit<Report, "contradictions" | "notices" | "requests">;
+
+/** A report without its rows, which are many and are made one at a time. */
+export type Summary = Omit<Report, "requests">;
+
+const UNKNOWN_COUNTS = { rounds: null, softTrimmed: null, hardCleared: null };
+
+const numbered = (request: number | null | undefined): number | null =>
+  typeof request === "number" ? request + 1 : null;
+
+export async function summaryOf(inspection: Inspection, view: View): Promise<Summary> {
+  const contradictions = await contradictionsOf(inspection, view, view.asRan.analysis.replay);
+  const notices = [...noticesOf(inspection), ...contradictions.map(({ sentence }) => sentence)];
+  return mapStrings({ ...figuresOf(view), contradictions, notices }, hidingVariables(inspection.config));
+}
+
+export async function contradictionsOf(
+  inspection: Inspection,
+  inputs: ViewInputs,
+  replay: Replay,
+): Promise<Report["contradictions"]> {
+  const traps = inspection.resolve(inputs).asRan.warnings().filter(isContradiction);
+  const contradictions: Report["contradictions"] = traps.map(({ sentence, fix }) => ({
+    sentence,
+    assume: fix ?? null,
+  }));
+  const fit = replay.mismatches.length > 0 && (await suggestAssumptions(inspection, await inspection.view(inputs)));
+  return fit ? [...contradictions, fit] : contradictions;
+}
+
+export function noticesOf({ notices, sessions, transcript }: Inspection): string[] {
+  if (sessions.length === 0) return notices;
+  return [...notices, t("This is session {0}; --session chooses another in the file.", transcript.info.id)];
+}
+
+export function figuresOf(view: View): Figures {
+  const { analysis, resolution } = view.shown;
+  const { replay, totals, prices, missGroups } = analysis;
+  const { info, requests } = replay.transcript;
+  return {
+    view: replay.scenario.view,
+    session: { id: info.id, agent: info.agent, format: info.format },
+    models: prices.models.map(({ model, source }) => ({ model: modelName(model), priceSource: source })),
+    assumptions: resolution.assumptions,
+    settings: resolution.values,
+    headline: headline(analysis),
+    totals: {
+      requests: requests.length,
+      turns: requests.at(-1)?.turn ?? 0,
+      ...(replay.totals.rounds === 0 && !analysis.asRan && isPastUnknown(replay) ? UNKNOWN_COUNTS : replay.totals),
+      ...totals,
+      dearestRequest: numbered(totals.dearestRequest),
+    },
+    findings: findingsOf(view).map((finding) => ({ ...finding, request: numbered(finding.request) })),
+    misses: missGroups.map((group) => ({ ...group, worstRequest: group.worstRequest + 1 })),
+    effect: effectOf(view),
+    compactions: compactionsOf(analysis),
+    forecast: forecastOf(analysis),
+    method: describeMethod(view),
+  };
+}
+
+function effectOf({ set, asRan, shown: { analysis } }: View): Report["effect"] {
+  if (!analysis.effect) return null;
+  const delay = compactionDelay(analysis);
+  const moved = delay && delay.kind !== "same" && delay.kind !== "not-reached" ? describeDelay(delay) : [];
+  const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
+  return {
+    set,
+    ...analysis.effect,
+    lost: lostContent(analysis as Preview),
+    sentences: [...describeEffect(analysis as Preview), ...moved, ...refusals, ...cautions],
+    snippet: configSnippet(writes),
+  };
+}
+
+function compactionsOf(analysis: Analysis): CompactionReport[] {
+  return recordedCompactions(analysis).map((compaction) => {
+    const { entry, requestBefore, tokensBefore, tokensAfter, freedTokens, basis } = compaction;
+    const sentences = describeCompaction(compaction);
+    const afterRequest = numbered(requestBefore);
+    return { entryId: entry.id, afterRequest, tokensBefore, tokensAfter, freedTokens, basis, sentences };
+  });
+}
+
+function forecastOf(analysis: Analysis): Report["forecast"] {
+  const { length } = analysis.replay.outcomes;
+  if (length === 0) return null;
+  const forecast = forecastAt(analysis, length - 1);
+  return {
+    thresholdTokens: forecast.limits.threshold,
+    request: numbered(forecast.compaction?.request),
+    sentences: [describeLimits(forecast.limits), ...describeForecast(forecast)],
+  };
+}

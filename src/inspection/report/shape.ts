@@ -1,0 +1,109 @@
+// What `--json` prints and the library returns. Requests count from 1, money is in US dollars, and null is unknown.
+import type { Advice } from "../../analysis/advice/advice";
+import type {
+  Basis,
+  Effect,
+  Finding,
+  MissCause,
+  MissGroup,
+  PriceSource,
+  TokenCounts,
+  Totals,
+} from "../../analysis/model";
+import type { Overrides, Resolution, Values } from "../../config/types";
+import type { ContextManagement, Round, SentMessage, Verdict } from "../../engine/types";
+import type { SessionInfo } from "../../transcript/model";
+
+export interface Report {
+  view: "as-ran" | "preview";
+  session: { id: string; agent: string | null; format: SessionInfo["format"] };
+  models: { model: string; priceSource: PriceSource }[];
+  assumptions: Resolution["assumptions"];
+  settings: Values;
+  headline: string[];
+  /** The counts of pruning are null where the session cannot tell whether it ran. */
+  totals: Totals & { requests: number; turns: number } & Record<
+      "rounds" | "softTrimmed" | "hardCleared",
+      number | null
+    >;
+  /** `fix` holds settings to preview. */
+  findings: (Finding & { fix?: Overrides })[];
+  misses: MissGroup[];
+  /** Only in a preview. `snippet` is JSON5 to merge into openclaw.json. */
+  effect:
+    | (Effect & { set: Overrides; lost: { tool: string; tokens: number }[]; sentences: string[]; snippet: string })
+    | null;
+  compactions: CompactionReport[];
+  /** When compaction would be due after the last recorded one. An estimate. */
+  forecast: { thresholdTokens: number; request: number | null; sentences: string[] } | null;
+  /** Where the record contradicts the assumptions, with the correction that fits if there is one. */
+  contradictions: { sentence: string; assume: Overrides | null }[];
+  method: string[];
+  notices: string[];
+  requests: RequestReport[];
+}
+
+export interface CompactionReport {
+  entryId: string;
+  afterRequest: number | null;
+  tokensBefore: number | null;
+  tokensAfter: number | null;
+  freedTokens: number | null;
+  basis: "recorded" | "estimated";
+  sentences: string[];
+}
+
+export interface RequestReport {
+  request: number;
+  /** The assistant entry that the request produced, and its line in the file. */
+  entryId: string;
+  line: number;
+  turn: number;
+  startedAt: string | null;
+  model: string;
+  stopReason: string;
+  heartbeat: boolean;
+  /** Since the start of the previous billed request. */
+  pauseMs: number | null;
+  basis: Basis;
+  recordedPromptTokens: number | null;
+  estimatedPromptTokens: number;
+  /** Had nothing been pruned, cleaned, cut or dropped. */
+  unprunedTokens: number;
+  tokens: TokenCounts | null;
+  recordedCost: number | null;
+  cost: number | null;
+  /** Why a pruning round did or did not run. */
+  verdict: Verdict;
+  round: Round | null;
+  /** How many entries were in each state. */
+  states: { softTrimmed: number; hardCleared: number; imageReplaced: number; truncated: number; dropped: number };
+  miss: MissCause | null;
+  missDetails: {
+    lostTokens: number;
+    excessCost: number | null;
+    firstDifferentEntryId: string | null;
+    sentence: string;
+  } | null;
+  /** What Anthropic's server clears on the "api-key" route, which no transcript records. */
+  serverSideEstimate: { results: number; tokens: number; logLine: string | null; sentence: string } | null;
+  /** The `[PRUNE]` entry, when a history strategy dropped messages. */
+  log: string | null;
+}
+
+/** What the client sent with one request. */
+export interface RequestContext {
+  request: number;
+  entryId: string;
+  messages: SentMessage[];
+  /** Only where the request carried that parameter, with the `anthropic-beta` values that it needs. */
+  contextManagement?: ContextManagement;
+  betas?: readonly string[];
+}
+
+export interface SessionAdvice {
+  advice: Advice;
+  /** JSON5 to merge into openclaw.json; empty without a recommendation. */
+  snippet: string;
+  notices: string[];
+}

@@ -1,0 +1,83 @@
+// The tables that the terminal and Markdown reports share, as plain text.
+import { findKey } from "../../config/keys";
+import { formatValue } from "../../config/overrides";
+import type { Source } from "../../config/types";
+import { formatCount, formatMoney, formatPercent } from "../../util/format";
+import { t } from "../../util/translate";
+import { missLabel } from "../../wording/miss";
+import type { Figures } from "./report";
+
+export const orDash = (value: number | null | undefined, format: (value: number) => string): string =>
+  typeof value === "number" ? format(value) : "–";
+
+function sourceLabel(source: Source): string {
+  switch (source) {
+    case "user":
+      return t("you");
+    case "transcript":
+      return t("the transcript");
+    case "store":
+      return t("the session's store");
+    case "config":
+      return t("the configuration");
+    case "default":
+      return t("default");
+  }
+}
+
+export function figureRows({ totals, models }: Figures): string[][] {
+  const { tokens, cacheWriteCost, cacheWriteShare } = totals;
+  const writeShare = cacheWriteShare === null ? "" : ` (${formatPercent(cacheWriteShare)})`;
+  return [
+    [t("Models"), models.map(({ model }) => model).join(", ")],
+    [t("Requests"), formatCount(totals.requests)],
+    [t("Turns"), formatCount(totals.turns)],
+    [t("Pruning rounds"), orDash(totals.rounds, formatCount)],
+    [t("Results soft-trimmed"), orDash(totals.softTrimmed, formatCount)],
+    [t("Results hard-cleared"), orDash(totals.hardCleared, formatCount)],
+    [t("Recorded cost"), orDash(totals.recordedCost, formatMoney)],
+    ...(totals.cost === totals.recordedCost ? [] : [[t("Estimated cost"), orDash(totals.cost, formatMoney)]]),
+    [t("Cost of cache writes"), orDash(cacheWriteCost, formatMoney) + writeShare],
+    [t("Read from the cache"), orDash(totals.hitRate, (rate) => t("{0} of prompt tokens", formatPercent(rate)))],
+    [t("Largest prompt"), t("{0} tokens", formatCount(totals.peakPromptTokens))],
+    [
+      t("Tokens"),
+      t(
+        "{0} input, {1} output, {2} cache read, {3} cache write",
+        ...[tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite].map(formatCount),
+      ),
+    ],
+  ];
+}
+
+export function missRows({ misses }: Figures): string[][] {
+  return [
+    [t("Cause"), t("Requests"), t("Tokens lost"), t("Extra cost"), t("Worst request")],
+    ...misses.map(({ cause, count, lostTokens, excessCost, worstRequest }) => [
+      missLabel(cause),
+      formatCount(count),
+      formatCount(lostTokens),
+      orDash(excessCost, formatMoney),
+      String(worstRequest),
+    ]),
+  ];
+}
+
+export function assumptionRows({ assumptions: { release, route, window } }: Figures): string[][] {
+  return [
+    [t("Release"), release.value, release.reason],
+    [t("Route"), route.value, route.reason],
+    [t("Window"), formatCount(window.value), window.reason],
+  ];
+}
+
+/** The mode, the ttl and whatever was set. Free text is left out, since a variable may have put anything there. */
+export function settingRows({ settings }: Figures): string[][] {
+  const rows = Object.entries(settings).flatMap(([name, { value, source }]) => {
+    const key = findKey(name);
+    const isShown = source !== "default" || name === "mode" || name === "ttl";
+    if (!isShown || value === null || !key || key.group === "assumptions") return [];
+    return [[name, key.type === "text" ? t("(text)") : formatValue(value), sourceLabel(source)]];
+  });
+  return [[t("Setting"), t("Value"), t("From")], ...rows];
+}

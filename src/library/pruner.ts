@@ -1,0 +1,197 @@
+import { isDeepStrictEqual } from "node:util";
+import { pruneLog } from "../engine/comparisons/prune-log";
+import { Engine } from "../engine/engine";
+import type { PromptItem } from "../engine/prompt/item";
+import { looseEntry, VariantCache, type Variant } from "../engine/prompt/variant";
+import { clockKey } from "../engine/releases/routes";
+import type { ContextManagement, Round, Route, Verdict } from "../engine/types";
+import { isSystem, type Message } from "../transcript/message";
+import type { Entry, Model } from "../transcript/model";
+import { UsageError } from "../util/errors";
+import { t } from "../util/translate";
+import { notAHistory, readHistory } from "./history";
+import { resolveLive, type LiveSettings } from "./options";
+import { checkState, restoreResults, saveResults, STATE_VERSION, type PrunerState } from "./pruner-state";
+
+export interface PrunerOptions {
+  /** The model's context window in tokens. */
+  window: number;
+  settings?: LiveSettings;
+  /** The OpenClaw release whose rules apply. By default 2026.9.6, the newest that recordings check. */
+  release?: string;
+  /** "api-key" leaves clearing to Anthropic's server. "oauth" by default. */
+  route?: Route;
+  /** Decides whether pruning can run and whether old thinking is dropped. By default it can, and thinking stays. */
+  model?: Model;
+  /** The tools on offer, so that `contextManagement` can exclude one before it is first called. */
+  tools?: readonly string[];
+  /** Names the session in `log`. */
+  session?: string;
+  /** From an earlier `save()`. */
+  state?: PrunerState;
+}
+
+export interface Pruned<M> {
+  /** What to send. A message that needed no change is the caller's own object. */
+  messages: M[];
+  /** On the "api-key" route: the `context_management` parameter, and the `anthropic-beta` values that it needs. */
+  contextManagement?: ContextManagement;
+  betas?: readonly string[];
+  verdict: Verdict;
+  round: Round | null;
+  /** The `[PRUNE]` entry, when a history strategy dropped messages. */
+  log: string | null;
+}
+
+export interface Pruner {
+  /** Call before each model call, with the whole unpruned history. Neither it nor its messages are changed. */
+  prune<M extends { role: string }>(history: readonly M[], options?: { now?: number }): Pruned<M>;
+  requestSucceeded(): void;
+  /** Call when the turn and its tool loop are over, whether or not they succeeded. */
+  endRun(options?: { now?: number }): void;
+  save(): PrunerState;
+}
+
+const ANY_ANTHROPIC_MODEL: Model = { provider: "anthropic", id: "", api: "anthropic-messages" };
+
+/** A message as the caller passed it, to notice when it is replaced. */
+interface Given {
+  original: object;
+  content: unknown;
+  message: Message;
+}
+
+export function createPruner(options: PrunerOptions): Pruner {
+  const { window, model = ANY_ANTHROPIC_MODEL, session = "live", state } = options;
+  const { release, route, settings } = resolveLive(options);
+  const { rules } = release;
+  if (state) checkState(state);
+
+  const fed: Given[] = [];
+  const givenOf = new WeakMap<Entry, Given>();
+  const editedMessages = new WeakMap<Variant, object>();
+  const toolNames = new Set(options.tools);
+  const variants = new VariantCache((entry) => givenOf.get(entry)!.message);
+  const engine = new Engine({ rules, route, settings, windowOf: () => window }, variants, () => toolNames);
+  const key = clockKey(model.provider, model.id, rules);
+  const markers = { ...state?.markers };
+  let run = state?.run ? { ...state.run } : null;
+  let unrestored = state?.results ?? null;
+
+  /** Returns how many messages were already known. */
+  function feed(history: readonly object[]): number {
+    let known = 0;
+    const limit = Math.min(fed.length, history.length);
+    const copies: number[] = [];
+    for (; known < limit && isSame(fed[known], history[known]); known++) {
+      if (fed[known].original !== history[known]) copies.push(known);
+    }
+    const added = readHistory(history, known);
+    for (const index of copies) Object.assign(fed[index], givenAs(history[index], readHistory([history[index]])[0]));
+    if (known < fed.length) engine.rewind((fed.length = known), "branch");
+    for (let index = known; index < history.length; index++) {
+      const given = givenAs(history[index], added[index - known]);
+      const entry = looseEntry(index, given.message);
+      givenOf.set(entry, given);
+      fed.push(given);
+      for (const { name } of entry.facts!.calls) toolNames.add(name);
+      engine.append(variants.of(entry));
+    }
+    return known;
+  }
+
+  function messageOf({ sent, source }: PromptItem): object {
+    const { entry } = source.variant;
+    const original = entry.index < 0 ? variants.messageOf(entry) : fed[entry.index].original;
+    if (!sent.edit) return original;
+    if (!editedMessages.has(sent)) editedMessages.set(sent, { ...original, content: variants.render(sent) });
+    return editedMessages.get(sent)!;
+  }
+
+  function messagesOf(items: readonly PromptItem[]): object[] {
+    const messages: object[] = [];
+    for (let position = 0; position < items.length; position++) {
+      if (items[position].sent.state === "dropped") {
+        const original = fed[items[position].source.variant.entry.index]?.original;
+        if (original && isSystem(original as Message)) messages.push(original);
+        continue;
+      }
+      const first = position;
+      while (items[position + 1]?.source.joinsPrevious) position++;
+      const message = messageOf(items[position]);
+      if (first === position) messages.push(message);
+      else
+        messages.push({
+          ...message,
+          content: items.slice(first, position + 1).flatMap(({ sent }) => variants.render(sent)),
+        });
+    }
+    return messages;
+  }
+
+  return {
+    prune<M extends { role: string }>(history: readonly M[], { now = Date.now() } = {}): Pruned<M> {
+      if (!Array.isArray(history)) throw notAHistory();
+      checkTime(now);
+      const startsRun = run === null;
+      const before = fed.length;
+      const rewound = feed(history) < before;
+      if (!run || rewound || unrestored) {
+        const continues = run !== null && history.length >= Math.max(before, run.incomingIndex);
+        const incomingIndex = continues ? run!.incomingIndex : engine.history.incomingIndex();
+        run = { clock: run ? run.clock : (markers[key] ?? null), incomingIndex, lastRequestAt: now };
+        engine.startRun({ model, clock: run.clock, provenOn: null, resumed: continues && !rewound }, incomingIndex);
+      }
+      if (unrestored) {
+        engine.history.catchUp();
+        restoreResults(unrestored, engine.history.items, variants);
+        unrestored = null;
+      }
+      engine.clock = run.clock;
+      const { outcome, builder } = engine.prepare(now);
+      Object.assign(run, { clock: engine.clock, lastRequestAt: now });
+      if (rules.markerAt === "run-start" && startsRun && engine.marksClock(model)) markers[key] = now;
+      const { verdict, round, serverSide } = outcome;
+      const server =
+        serverSide && structuredClone({ contextManagement: serverSide.contextManagement, betas: serverSide.betas });
+      const log = pruneLog(outcome, settings.historyStrategy, session);
+      return { messages: messagesOf(builder.items) as M[], ...server, verdict, round, log };
+    },
+    requestSucceeded() {
+      if (!run) return;
+      engine.clock = run.clock;
+      engine.requestSucceeded(run.lastRequestAt);
+      run.clock = engine.clock;
+    },
+    endRun({ now = Date.now() } = {}) {
+      checkTime(now);
+      if (run && rules.markerAt === "run-end" && engine.marksClock(model)) markers[key] = now;
+      run = null;
+    },
+    save: () => ({
+      version: STATE_VERSION,
+      markers: { ...markers },
+      run: run && { ...run },
+      results: unrestored ? structuredClone(unrestored) : saveResults(engine.history.items, variants),
+    }),
+  };
+}
+
+const contentOf = (message: object): unknown => (message as { content?: unknown }).content;
+
+/** Whether a message is the one given before. An equal copy is, and takes the place of the original. */
+function isSame(given: Given, message: object): boolean {
+  if (given.original === message) return given.content === contentOf(message);
+  return given.content === contentOf(given.original) && isDeepStrictEqual(given.original, message);
+}
+
+/** The engine is shown nothing of a message whose role is the host's own, so that no rule edits it. */
+function givenAs(original: object, message: Message): Given {
+  const { role } = original as { role: string };
+  const isHostsOwn = message.role === "custom" && role !== "custom" && role !== "hookMessage";
+  return { original, content: contentOf(original), message: isHostsOwn ? { role: "custom" } : message };
+}
+
+function checkTime(now: number): void {
+  if (!Number.isFinite(now)) throw new UsageError(t("now must be a time in milliseconds, as from Date.now()."), "now");
+}

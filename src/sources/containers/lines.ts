@@ -1,0 +1,69 @@
+import { parseObject } from "../../util/json";
+import type { Format, Place } from "../formats/format";
+import { checkBrackets, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
+import type { ByteSource } from "./byte-source";
+
+export const NEWLINE = 0x0a;
+const RETURN = 0x0d;
+const OPENING_BRACE = 0x7b;
+
+/** A line that is not blank. Its record is null if it cannot be read. */
+export interface Line<Parsed = unknown> extends Place {
+  record: Parsed | null;
+}
+
+/** Reads a source in chunks of whole lines. A chunk is valid until the next one is read. */
+export class ChunkReader {
+  private buffer: Buffer;
+
+  constructor(
+    private readonly source: ByteSource,
+    private readonly chunkBytes: number,
+  ) {
+    this.buffer = Buffer.allocUnsafe(chunkBytes);
+  }
+
+  /** Only the last line of a source can come without a newline, and it comes alone. */
+  read(position: number, line: number): Buffer {
+    for (let size = this.chunkBytes; ; size = Math.min(size * 2, MAX_LINE_BYTES + 1)) {
+      if (size > this.buffer.length) this.buffer = Buffer.allocUnsafe(size);
+      const bytes = this.source.read(this.buffer.subarray(0, size), position);
+      const end = bytes.lastIndexOf(NEWLINE) + 1;
+      if (end > 0) return bytes.subarray(0, end);
+      if (bytes.length < size) return bytes;
+      checkLineLength(size, line);
+    }
+  }
+}
+
+export function parseRecord<Parsed>(text: string, line: number, recordOf: Format<Parsed>["recordOf"]): Parsed | null {
+  checkBrackets(text, line);
+  const object = parseObject(text);
+  if (object && text.length > 2 * MAX_NESTING) checkNesting(object.message ?? object.content ?? object.details, line);
+  return object && recordOf(object);
+}
+
+/** Turns a chunk into records. */
+export function parseLines<Parsed>(
+  chunk: Buffer,
+  offset: number,
+  firstLine: number,
+  recordOf: Format<Parsed>["recordOf"],
+): { lines: Line<Parsed>[]; nextLine: number } {
+  const lines: Line<Parsed>[] = [];
+  let line = firstLine;
+  for (let next = 0; next < chunk.length;) {
+    let start = next;
+    const newline = chunk.indexOf(NEWLINE, start);
+    let end = newline < 0 ? chunk.length : newline;
+    next = end + 1;
+    if (end > start && chunk[end - 1] === RETURN) end--;
+    // A byte-order mark or stray characters can precede a record.
+    if (chunk[start] !== OPENING_BRACE) start += Math.max(0, chunk.subarray(start, end).indexOf(OPENING_BRACE));
+    const text = chunk.toString("utf8", start, end);
+    const record = chunk[start] === OPENING_BRACE ? parseRecord(text, line, recordOf) : null;
+    if (record || text.trim()) lines.push({ line, offset: offset + start, bytes: end - start, record });
+    if (newline >= 0) line++;
+  }
+  return { lines, nextLine: line };
+}

@@ -1,0 +1,259 @@
+import type { DatabaseSync, SQLInputValue } from "node:sqlite";
+import { InputError } from "../../../util/errors";
+import { amountOf, parseObject, stringOf, timeOf, type JsonObject } from "../../../util/json";
+import { t } from "../../../util/translate";
+import { indexEntryOf, NOT_INDEXED, overheadOf, type IndexEntry } from "../../discovery/session-index";
+import type { SessionChoice } from "../../formats/format";
+import { MAX_LINE_BYTES } from "../../limits";
+import { newestFirst } from "../../reading";
+import { isUnknownTable, readDatabase } from "./database";
+
+export const NEWEST_SCHEMA = 45;
+
+export interface StoredSession extends SessionChoice {
+  index: IndexEntry;
+  /** A later session has taken over its key. */
+  replaced: boolean;
+  /** Ended, by a reset, a deletion or the user. */
+  archived: boolean;
+  /** Set when the session is one blob instead of rows. */
+  archive: { name: string; bytes: number } | null;
+}
+
+export interface Row {
+  seq: number;
+  /** JSON, or one Zstandard frame of it. Empty if the row has neither, and null past the limit on a line's length. */
+  stored: Uint8Array | null;
+}
+
+/** Fetches a page of a session's rows, in order. */
+export type Pager = (fromSeq: number, count: number) => Row[];
+
+/** What the database says about a session in cold storage. */
+export interface ColdSession {
+  /** "file" or "sqlite" in every known release. */
+  storage: string;
+  events: number;
+  /** One archive, or its chunks in order. */
+  parts: ColdPart[];
+}
+
+export interface ColdPart {
+  /** Unchecked, so it is neither shown nor used as a path as it is. */
+  name: string;
+  sha256: string;
+  /** Null for a single archive. */
+  chunk: number | null;
+}
+
+const COLD = "session_transcript_cold_archives";
+const COLD_CHUNKS = "session_transcript_cold_archive_chunks";
+
+export const newerSchemaNotice = (schema: number): string =>
+  t(
+    "The database has schema {0}, and the newest that Prunescope knows is {1}. What it holds in new ways was not read.",
+    schema,
+    NEWEST_SCHEMA,
+  );
+
+/** Opens an agent's database for as long as `use` takes. `use` runs again if the database changes under it. */
+export function withStore<Result>(path: string, use: (store: Store) => Result | Promise<Result>): Promise<Result> {
+  return readDatabase(path, async (database) => {
+    const store = new Store(database);
+    try {
+      return await use(store);
+    } catch (error) {
+      throw store.schema > NEWEST_SCHEMA && isUnknownTable(error) ? store.tooNew() : error;
+    }
+  });
+}
+
+/**
+ * Every query that is run on a database. The same file holds API keys, so only the tables named here are read.
+ * Each query is a short transaction of its own, which lets the Gateway checkpoint in between.
+ */
+export class Store {
+  /** The version of the tables' layout. */
+  readonly schema: number;
+  private readonly tables: Set<unknown>;
+
+  constructor(private readonly database: DatabaseSync) {
+    this.schema = Number(this.all("PRAGMA user_version")[0].user_version);
+    this.tables = new Set(this.all("SELECT name FROM sqlite_schema WHERE type = 'table'").map(({ name }) => name));
+  }
+
+  get holdsTranscripts(): boolean {
+    return this.tables.has("transcript_events") && this.tables.has("session_windows");
+  }
+
+  tooNew(): InputError {
+    return new InputError(
+      t(
+        "The database has schema {0}, and the newest that Prunescope knows is {1}. Its sessions cannot be read.",
+        this.schema,
+        NEWEST_SCHEMA,
+      ),
+    );
+  }
+
+  /** The agent, and the last release that opened the database. */
+  owner(): { agent: string | null; release: string | null } {
+    const rows = this.select("schema_meta", ["meta_key", "agent_id", "app_version"]);
+    const row = rows.find(({ meta_key }) => meta_key === "primary");
+    return { agent: stringOf(row?.agent_id) || null, release: stringOf(row?.app_version) || null };
+  }
+
+  /** Most recently updated first. */
+  sessions(): StoredSession[] {
+    const live = this.holdsTranscripts ? this.liveSessions() : [];
+    const taken = new Set(live.map(({ id }) => id));
+    const archives = this.archives().map((row): StoredSession => {
+      const sessionId = stringOf(row.session_id);
+      const id = taken.has(sessionId) ? `${sessionId}@${stringOf(row.generation)}` : sessionId;
+      taken.add(id);
+      const archive = { name: stringOf(row.archive_name), bytes: Number(row.bytes) };
+      const updatedAt = timeOf(row.created_at);
+      return { id, title: null, updatedAt, index: NOT_INDEXED, replaced: false, archived: true, archive };
+    });
+    // A newer release may keep its sessions elsewhere. Other programs number their schemas too.
+    const mayHideSessions = this.schema > NEWEST_SCHEMA && (this.holdsTranscripts || this.tables.has("schema_meta"));
+    if (taken.size === 0 && mayHideSessions) throw this.tooNew();
+    return [...live, ...archives].sort(newestFirst);
+  }
+
+  /** From schema 24 the report on the system prompt has a row of its own. The table's other fields are not read. */
+  indexOf({ index, replaced }: StoredSession): IndexEntry {
+    if (replaced || index.sessionKey === null) return index;
+    const where = { session_key: index.sessionKey, field: "systemPromptReport" };
+    const [row] = this.select("session_entry_snapshots", ["value_json"], where);
+    return { ...index, overheadChars: overheadOf(parseObject(stringOf(row?.value_json)) ?? {}) ?? index.overheadChars };
+  }
+
+  archive(name: string): Uint8Array {
+    return this.blob("session_transcript_archives", { archive_name: name });
+  }
+
+  /** Null unless the session's events have to be taken from cold storage. */
+  cold(session: string): ColdSession | null {
+    const where = { session_id: session };
+    const columns = ["storage", "archive_name", "archive_sha256", "event_count", "last_seq", "generation"];
+    const [row] = this.select(COLD, columns, where);
+    if (!row || this.hasComeBack(session, row)) return null;
+    const chunks = this.select(COLD_CHUNKS, ["chunk_index", "archive_name", "archive_sha256"], where);
+    const parts = (chunks.length > 0 ? chunks : [row])
+      .map((part) => ({
+        name: stringOf(part.archive_name),
+        sha256: stringOf(part.archive_sha256),
+        chunk: amountOf(part.chunk_index),
+      }))
+      .sort((a, b) => Number(a.chunk) - Number(b.chunk));
+    return { storage: stringOf(row.storage), events: amountOf(row.event_count) ?? 0, parts };
+  }
+
+  coldBlob(session: string, { chunk }: ColdPart): Uint8Array {
+    const where = { session_id: session };
+    return chunk === null ? this.blob(COLD, where) : this.blob(COLD_CHUNKS, { ...where, chunk_index: chunk });
+  }
+
+  /** Changes whenever a session's rows are rewritten, go cold or come back. */
+  revision(session: string): string {
+    const [cold] = this.select(COLD, ["archive_name", "storage"], { session_id: session });
+    return JSON.stringify([this.generation(session), cold]);
+  }
+
+  countRows(session: string, afterSeq: number): number {
+    const sql = "SELECT count(*) AS count FROM transcript_events WHERE session_id = ? AND seq > ?";
+    return Number(this.all(sql, session, afterSeq)[0].count);
+  }
+
+  pager(session: string): Pager {
+    const json = `iif(octet_length(event_json) > ${MAX_LINE_BYTES}, NULL, CAST(coalesce(event_json, '') AS BLOB))`;
+    const statement = this.database.prepare(
+      `SELECT seq, ${this.compresses() ? `coalesce(CAST(event_zstd AS BLOB), ${json})` : json} AS stored
+       FROM transcript_events WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ?`,
+    );
+    return (fromSeq, count) => statement.all(session, fromSeq, count) as unknown as Row[];
+  }
+
+  private compresses(): boolean {
+    return this.columnsOf("transcript_events").includes("event_zstd");
+  }
+
+  /** An archive can outlive its session's return, and then the rows win. */
+  private hasComeBack(session: string, cold: JsonObject): boolean {
+    const rows = this.countRows(session, -Infinity);
+    const isEmpty = `event_json IS NULL ${this.compresses() ? "AND event_zstd IS NULL" : ""}`;
+    const sql = `SELECT 1 FROM transcript_events WHERE session_id = ? AND ${isEmpty} LIMIT 1`;
+    if (rows === 0 || this.all(sql, session).length > 0) return false;
+    const [archived, current] = [stringOf(cold.generation), this.generation(session)];
+    if (archived && current && archived !== current) return true;
+    return rows - this.countRows(session, amountOf(cold.last_seq) ?? Infinity) >= (amountOf(cold.event_count) ?? 0);
+  }
+
+  private generation(session: string): string {
+    const [row] = this.select("transcript_rewrite_watermarks", ["generation"], { session_id: session });
+    return stringOf(row?.generation);
+  }
+
+  private archives(): JsonObject[] {
+    const table = "session_transcript_archives";
+    const known = this.columnsOf(table);
+    if (!this.holdsTranscripts || !known.includes("archive_blob")) return [];
+    const columns = listOf(["session_id", "generation", "archive_name", "created_at"], known);
+    return this.all(`SELECT ${columns}, length(archive_blob) AS bytes FROM ${table} ORDER BY created_at`);
+  }
+
+  private liveSessions(): StoredSession[] {
+    const columns = ["session_key", "current_session_id", "entry_json", "label", "display_name", "archived_at"];
+    const nodes = new Map(this.select("session_nodes", columns).map((node) => [node.session_key, node]));
+    const cold = new Set(this.select(COLD, ["session_id"]).map((row) => row.session_id));
+    return this.all(
+      `SELECT ${listOf(["session_key", "updated_at"], this.columnsOf("session_windows"))}, session_id,
+       EXISTS (SELECT 1 FROM transcript_events AS e WHERE e.session_id = w.session_id) AS has_rows
+       FROM session_windows AS w`,
+    )
+      .filter((row) => row.has_rows || cold.has(row.session_id))
+      .map((row) => {
+        const id = stringOf(row.session_id);
+        const node = nodes.get(row.session_key) ?? {};
+        const replaced = (node.current_session_id ?? id) !== id;
+        // One key can own several transcripts, and its entry describes the current one.
+        const entry = replaced ? {} : (parseObject(stringOf(node.entry_json)) ?? {});
+        const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
+        const index = indexEntryOf(stringOf(row.session_key), { ...entry, ...names });
+        const archived = replaced || Boolean(node.archived_at);
+        const updatedAt = timeOf(row.updated_at);
+        return { id, title: index.title, updatedAt, index, replaced, archived, archive: null };
+      });
+  }
+
+  private blob(table: string, where: Where): Uint8Array {
+    const sql = `SELECT CAST(archive_blob AS BLOB) AS bytes FROM ${table} ${clauseOf(where)}`;
+    return (this.all(sql, ...Object.values(where))[0]?.bytes as Uint8Array | null) ?? new Uint8Array();
+  }
+
+  /** For tables and columns that some releases lack. A missing table has no rows, and a missing column is null. */
+  private select(table: string, columns: string[], where: Where = {}): JsonObject[] {
+    const known = this.columnsOf(table);
+    if (known.length === 0 || Object.keys(where).some((column) => !known.includes(column))) return [];
+    return this.all(`SELECT ${listOf(columns, known)} FROM ${table} ${clauseOf(where)}`, ...Object.values(where));
+  }
+
+  private columnsOf(table: string): unknown[] {
+    return this.tables.has(table) ? this.all(`PRAGMA table_info(${table})`).map(({ name }) => name) : [];
+  }
+
+  private all(sql: string, ...values: SQLInputValue[]): JsonObject[] {
+    return this.database.prepare(sql).all(...values);
+  }
+}
+
+type Where = Record<string, SQLInputValue>;
+
+const clauseOf = (where: Where): string =>
+  Object.keys(where)
+    .map((column, place) => `${place === 0 ? "WHERE" : "AND"} ${column} = ?`)
+    .join(" ");
+
+const listOf = (columns: string[], known: unknown[]): string =>
+  columns.map((column) => (known.includes(column) ? column : `NULL AS ${column}`)).join(", ");

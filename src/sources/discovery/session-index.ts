@@ -1,0 +1,75 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { SessionInfo } from "../../transcript/model";
+import { maskCredentials } from "../../util/credentials";
+import { amountOf, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
+
+/** What OpenClaw's index says about a session's latest run. */
+export type IndexEntry = Pick<SessionInfo, "title" | "sessionKey" | "window" | "overheadChars" | "harness">;
+
+export const NOT_INDEXED: IndexEntry = {
+  title: null,
+  sessionKey: null,
+  window: null,
+  overheadChars: null,
+  harness: null,
+};
+
+const OWN_HARNESSES = ["", "openclaw", "pi"];
+const MAX_TITLE = 200;
+/** A routing key such as `telegram:g-42`, a phone number, a long number, or an address. */
+const IDENTIFIER = /\b[a-z]+:[^\s/]|\+\d[\d ()-]{5}|\d{7}|\S@\S/;
+const PEER = /:(?:group|channel|direct|dm|thread|topic|user):([^:]+)/g;
+
+/** OpenClaw makes names up from keys and chat ids when it has nothing better. Those are passed over. */
+export function safeTitle(candidates: readonly unknown[], sessionKey: string): string | null {
+  const peers = [...sessionKey.toLowerCase().matchAll(PEER)].map((match) => match[1]);
+  const titles = candidates.map((candidate) =>
+    // Masked first, since the cut could leave too little of a credential to recognise.
+    maskCredentials(stringOf(candidate).slice(0, 2 * MAX_TITLE))
+      .slice(0, MAX_TITLE)
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim(),
+  );
+  const isSafe = (title: string): boolean =>
+    title !== "" &&
+    title !== sessionKey &&
+    !IDENTIFIER.test(title) &&
+    !peers.some((peer) => title.toLowerCase().includes(peer));
+  return titles.find(isSafe) ?? null;
+}
+
+export function indexEntryOf(sessionKey: string, entry: JsonObject): IndexEntry {
+  const harness = stringOf(entry.agentHarnessId);
+  return {
+    title: safeTitle([entry.label, entry.displayName, entry.subject], sessionKey),
+    sessionKey,
+    window: amountOf(entry.contextTokens) || null,
+    overheadChars: overheadOf(objectOf(entry.systemPromptReport)),
+    harness: OWN_HARNESSES.includes(harness) ? null : harness,
+  };
+}
+
+export function overheadOf(report: JsonObject): number | null {
+  const system = amountOf(objectOf(report.systemPrompt).chars);
+  if (system === null) return null;
+  const tools = objectOf(report.tools);
+  const summaries = objectsOf(tools.entries).reduce((sum, tool) => sum + (amountOf(tool.summaryChars) ?? 0), 0);
+  return system + (amountOf(tools.schemaChars) ?? 0) + summaries;
+}
+
+/** A folder's `sessions.json` by session id. Transcripts can be read without it, so a missing or broken one is empty. */
+export function readIndex(folder: string): Map<string, IndexEntry> {
+  let text: string;
+  try {
+    text = new TextDecoder().decode(readFileSync(join(folder, "sessions.json")));
+  } catch {
+    return new Map();
+  }
+  return new Map(
+    Object.entries(parseObject(text) ?? {}).map(([key, entry]) => [
+      stringOf(objectOf(entry).sessionId),
+      indexEntryOf(key, objectOf(entry)),
+    ]),
+  );
+}

@@ -1,0 +1,125 @@
+import type { EditCause, Protection, RequestOutcome, Scenario, SentEntry, State, StateChange } from "../engine/types";
+import type { Role } from "../transcript/message";
+import { formatCount, formatPercent } from "../util/format";
+import { t } from "../util/translate";
+
+export function roleLabel(role: Role): string {
+  switch (role) {
+    case "user":
+      return t("User");
+    case "assistant":
+      return t("Assistant");
+    case "toolResult":
+      return t("Tool result");
+    case "bashExecution":
+      return t("Shell");
+    case "custom":
+      return t("Injected");
+    case "compactionSummary":
+    case "branchSummary":
+      return t("Summary");
+  }
+}
+
+function describeRule(rule: EditCause, { settings }: Scenario): string {
+  const { softTrim, hardClearRatio } = settings;
+  switch (rule) {
+    case "soft-trim":
+      return t(
+        "Soft-trimmed: it was longer than {0} characters, so a pruning round kept only its first {1} and last {2}.",
+        formatCount(softTrim.maxChars),
+        formatCount(softTrim.headChars),
+        formatCount(softTrim.tailChars),
+      );
+    case "hard-clear":
+      return t(
+        "Hard-cleared: the history still filled {0} of the window after trimming, so a pruning round replaced the oldest results.",
+        formatPercent(hardClearRatio),
+      );
+    case "round-image":
+      return t("A pruning round replaced its images with a note.");
+    case "cleanup":
+      return t(
+        "Its images or file references were replaced because newer turns followed. This happens with pruning on or off.",
+      );
+    case "result-cap":
+      return t("Truncated: it is larger than OpenClaw allows for one result. This happens with pruning on or off.");
+    case "result-budget":
+      return t(
+        "Truncated: all tool results together passed OpenClaw's limit for them. This happens with pruning on or off.",
+      );
+    case "context-guard":
+      return t(
+        "Truncated by the guard that keeps tool results from filling the window. This happens with pruning on or off.",
+      );
+    case "result-trimming":
+      return t("Shortened by toolResultTrimming, a comparison that no OpenClaw release has.");
+    case "history-limit":
+      return t("Dropped: the channel's history limit keeps only the latest turns.");
+    case "history-strategy":
+      return t("Dropped by the history strategy, a comparison that no OpenClaw release has.");
+  }
+}
+
+function describeProtection(protection: Protection, tool: string, { settings }: Scenario): string {
+  switch (protection) {
+    case "head":
+      return t("Protected from pruning: it comes before the first user message.");
+    case "tail":
+      return t("Protected from pruning: it belongs to the last {0} assistant messages.", settings.keepLastAssistants);
+    case "tool-denied":
+      return t("Protected from pruning: tools.deny matches {0}.", tool);
+    case "tool-not-allowed":
+      return t("Protected from pruning: tools.allow does not list {0}.", tool);
+    case "holds-image":
+      return t("Protected from pruning: this release never prunes a result that holds an image.");
+    case "projection-lost":
+      return t(
+        "A round had pruned it. OpenClaw forgets that once cleanup changes the text, so it goes out at full length again.",
+      );
+  }
+}
+
+/** Why an entry was changed or spared at a request. */
+export function describeEntry(sent: SentEntry, outcome: RequestOutcome, scenario: Scenario): string[] {
+  const { entry, role, cause: rule, protection, storedChars } = sent;
+  if (!entry) return [t("The call has no stored result, so OpenClaw sends this stand-in.")];
+  const sentences = rule ? [describeRule(rule, scenario)] : [];
+  if (rule)
+    sentences.push(sent.recorded ? t("The transcript records this.") : t("This is replayed from the release's rules."));
+  if (protection) sentences.push(describeProtection(protection, sent.toolName, scenario));
+  if (sentences.length > 0) return sentences;
+  if (role !== "toolResult") return [t("Sent as stored: pruning changes only tool results.")];
+  if (outcome.serverSide) return [t("Sent as stored. Anthropic's server may clear it before the model reads it.")];
+  const { maxChars } = scenario.settings.softTrim;
+  if (storedChars <= maxChars && sent.storedImages === 0) {
+    return [
+      t(
+        "Sent as stored: at {0} characters it is too short to trim, which starts above {1}, and no round has had to clear it.",
+        formatCount(storedChars),
+        formatCount(maxChars),
+      ),
+    ];
+  }
+  return [
+    scenario.rules.lastingProjections
+      ? t("Sent as stored: no pruning round has run since it stopped being protected.")
+      : t(
+          "Sent as stored: no pruning round ran for this request, and in this release a round holds for one request only.",
+        ),
+  ];
+}
+
+export function describeChange({ state, sentChars }: Pick<StateChange, "state" | "sentChars">): string {
+  const chars = formatCount(sentChars);
+  const sentences: Record<State | "absent", string> = {
+    intact: t("sent whole"),
+    "soft-trimmed": t("soft-trimmed to {0} characters", chars),
+    "hard-cleared": t("hard-cleared"),
+    "image-replaced": t("image-replaced, {0} characters", chars),
+    truncated: t("truncated to {0} characters", chars),
+    dropped: t("dropped"),
+    absent: t("no longer in the history"),
+  };
+  return sentences[state];
+}

@@ -1,0 +1,186 @@
+import type { Analysis } from "../analysis/model";
+import type { Replay, Verdict } from "../engine/types";
+import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
+import { t } from "../util/translate";
+
+/** The gates of a round, the last one first. */
+const GATES: readonly Verdict[] = [
+  "not-recorded",
+  "nothing-to-prune",
+  "below-threshold",
+  "too-few-assistants",
+  "within-ttl",
+  // A single turn on another provider must not hide that the server does the clearing.
+  "server-side",
+  "no-clock",
+  "ttl-zero",
+  "inert-release",
+  "mode-off",
+  "ineligible-route",
+];
+
+/** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
+export function headline(analysis: Analysis): string[] {
+  if (analysis.replay.outcomes.length === 0) return [t("This session has no requests to a model yet.")];
+  return [describePruning(analysis), describeCost(analysis), ...describeMisses(analysis)];
+}
+
+/** The furthest that any request got towards a round, which is why none ran. */
+export function furthestGate({ outcomes }: Replay): Verdict {
+  const reached = new Set(outcomes.verdict);
+  return GATES.find((gate) => reached.has(gate)) ?? "pruned";
+}
+
+function describePruning({ replay, totals, columns, asRan }: Analysis): string {
+  const isPreview = Boolean(asRan);
+  if (!isPreview && isPastUnknown(replay)) return describeUnknownPast(replay);
+  if (replay.totals.rounds > 0) return describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
+  const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
+  if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
+  return `${isPreview ? t("Pruning would never run.") : t("Pruning never ran.")} ${whyNoRound(replay, isPreview)}`;
+}
+
+/** Whether something that was not understood may hide pruning. pi has none to hide. */
+export const isPastUnknown = ({ transcript }: Replay): boolean =>
+  transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0;
+
+function describeUnknownPast({ outcomes, totals }: Replay): string {
+  const recorded = outcomes.round.filter((round) => round?.recorded).length;
+  if (totals.rounds === 0)
+    return t("Prunescope cannot tell whether pruning ran, since part of the session was not understood.");
+  return recorded > 0
+    ? t(
+        "Pruning ran, but part of the session was not understood, so how often is uncertain. Recorded rounds: {0} of the {1} shown.",
+        formatCount(recorded),
+        formatCount(totals.rounds),
+      )
+    : t(
+        "Prunescope cannot tell whether pruning ran, since part of the session was not understood. Rounds that the assumed settings call for: {0}.",
+        formatCount(totals.rounds),
+      );
+}
+
+function describeRounds(rounds: number, removedTokens: number, isPreview: boolean): string {
+  const [removed, count] = [formatCompact(removedTokens), formatCount(rounds)];
+  if (isPreview) {
+    if (removedTokens === 0) return t("Pruning would run, but it would make no prompt shorter.");
+    if (rounds === 1)
+      return t("Pruning would run once, and prompts would be up to {0} tokens shorter than the history.", removed);
+    if (rounds === 2)
+      return t("Pruning would run twice, and prompts would be up to {0} tokens shorter than the history.", removed);
+    return t(
+      "Pruning would run {0} times, and prompts would be up to {1} tokens shorter than the history.",
+      count,
+      removed,
+    );
+  }
+  if (removedTokens === 0) return t("Pruning ran, but it made no prompt shorter.");
+  if (rounds === 1) return t("Pruning ran once, and prompts were up to {0} tokens shorter than the history.", removed);
+  if (rounds === 2) return t("Pruning ran twice, and prompts were up to {0} tokens shorter than the history.", removed);
+  return t("Pruning ran {0} times, and prompts were up to {1} tokens shorter than the history.", count, removed);
+}
+
+function describeServer(clearedTokens: number, isPreview: boolean): string {
+  const cleared = formatCompact(clearedTokens);
+  if (isPreview) {
+    return clearedTokens > 0
+      ? t("Pruning would be left to Anthropic's server, which by estimate would clear up to {0} tokens.", cleared)
+      : t("Pruning would be left to Anthropic's server, which by estimate would clear nothing.");
+  }
+  return clearedTokens > 0
+    ? t("Pruning was left to Anthropic's server, which by estimate cleared up to {0} tokens.", cleared)
+    : t("Pruning was left to Anthropic's server, and the prompts show no sign that it cleared anything.");
+}
+
+function whyNoRound(replay: Replay, isPreview: boolean): string {
+  const { settings } = replay.scenario;
+  switch (furthestGate(replay)) {
+    case "ineligible-route":
+      return t("This release does not prune for this provider and model.");
+    case "mode-off":
+      if (isPreview) return t("It would be switched off; mode=cache-ttl switches it on.");
+      return replay.transcript.info.writtenByOpenClaw
+        ? t("It was switched off.")
+        : t("Nothing in the transcript shows that it was on.");
+    case "inert-release":
+      return t("This release accepts the settings but never prunes.");
+    case "ttl-zero":
+      return t("A ttl of 0 means never.");
+    case "no-clock":
+      return t("It waits for a pause after a finished turn, and there was none.");
+    case "within-ttl": {
+      const longest = replay.outcomes.idleMs.reduce((most, idleMs) => Math.max(most, idleMs || 0), 0);
+      return t(
+        "It waits for a pause of {0}, and the longest was {1}.",
+        formatDuration(settings.ttlMs),
+        formatDuration(longest),
+      );
+    }
+    case "too-few-assistants":
+      return t("After each long pause the history was so short that all of it was protected.");
+    case "below-threshold":
+      return t(
+        "After each long pause the history filled less than {0} of the window.",
+        formatPercent(settings.softTrimRatio),
+      );
+    case "not-recorded":
+      return t("The assumed settings call for it, but the transcript records none.");
+    default:
+      return t("After each long pause no tool result was old and large enough to prune.");
+  }
+}
+
+function describeCost({ totals, asRan }: Analysis): string {
+  const { cost, recordedCost, tokens, unpricedRequests, billedRequests } = totals;
+  if (billedRequests === 0) return t("Every request failed, and none recorded a cost.");
+  if (cost === null) {
+    const all = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output;
+    return totals.estimatedRequests > 0
+      ? t("No price is known for its estimated {0} tokens.", formatCompact(all))
+      : t("No price is known for its {0} tokens.", formatCompact(all));
+  }
+  if (unpricedRequests > 0) {
+    return t(
+      "The {0} of {1} requests that have a price come to {2}.",
+      formatCount(billedRequests - unpricedRequests),
+      formatCount(billedRequests),
+      formatMoney(cost),
+    );
+  }
+  if (asRan) return t("The session would cost an estimated {0}.", formatMoney(cost));
+  return cost === recordedCost
+    ? t("The session cost {0}.", formatMoney(cost))
+    : t("The session cost an estimated {0}.", formatMoney(cost));
+}
+
+function describeMisses({ totals: { misses, missCost, cost, tokens }, replay, asRan }: Analysis): string[] {
+  if (misses === 0) {
+    const showsCache = tokens.cacheRead > 0 && replay.transcript.requests.some(({ usage }) => usage);
+    if (!showsCache) return [];
+    return [asRan ? t("No request would miss the cache.") : t("No request missed the cache.")];
+  }
+  if (missCost === null || !cost) {
+    if (asRan)
+      return [
+        misses === 1
+          ? t("One request would miss the cache.")
+          : t("{0} requests would miss the cache.", formatCount(misses)),
+      ];
+    return [
+      misses === 1 ? t("One request missed the cache.") : t("{0} requests missed the cache.", formatCount(misses)),
+    ];
+  }
+  const figures = [formatMoney(missCost), formatPercent(missCost / cost)];
+  if (asRan) {
+    return [
+      misses === 1
+        ? t("Of that, {0} ({1}) would go on one cache miss.", ...figures)
+        : t("Of that, {0} ({1}) would go on {2} cache misses.", ...figures, formatCount(misses)),
+    ];
+  }
+  return [
+    misses === 1
+      ? t("Of that, {0} ({1}) went on one cache miss.", ...figures)
+      : t("Of that, {0} ({1}) went on {2} cache misses.", ...figures, formatCount(misses)),
+  ];
+}

@@ -1,0 +1,74 @@
+import { UNBILLED, type PriceSource } from "../analysis/model";
+import type { Release } from "../engine/releases/table";
+import type { View } from "../inspection/inspection";
+import type { Model } from "../transcript/model";
+import { formatCount } from "../util/format";
+import { t } from "../util/translate";
+
+export function describeBasis({ basis, version }: Pick<Release, "basis" | "version">): string {
+  if (basis === "recordings") return t("The rules of {0} are checked against recordings of that release.", version);
+  if (basis === "source") return t("The rules of {0} are taken from its source; no recording checks them.", version);
+  if (basis === "provider-layer")
+    return t("Only part of the source of {0} could be read. Its pruning is taken to be that of 2026.11.10.", version);
+  if (basis === "maintenance")
+    return t(
+      "{0} is a maintenance release, and which release it continues is not known. The rules are those of the last one of its month.",
+      version,
+    );
+  return t("{0} is newer than any release known here, so the newest known rules are used.", version);
+}
+
+function describePrice(model: string, source: PriceSource): string {
+  switch (source) {
+    case "record":
+      return t("Prices for {0} come from the costs that the transcript records.", model);
+    case "config":
+      return t("Prices for {0} come from the configuration.", model);
+    case "library":
+      return t("Prices for {0} are list prices, as the transcript records none.", model);
+    case "library-assumed":
+      return t("The provider of {0} is not known, so its maker's list prices are assumed.", model);
+    case "unknown":
+      return t("No price is known for {0}. Give it a cost under models.providers in openclaw.json.", model);
+  }
+}
+
+/** Where a view's rules, token estimates and prices come from. */
+export function describeMethod({ shown: { analysis, resolution } }: View): string[] {
+  const { runs, transcript } = analysis.replay;
+  const sentences = [describeBasis(resolution.release)];
+  if (transcript.info.writtenByOpenClaw) {
+    sentences.push(
+      t(
+        "{0} of {1} runs left the marker that shows pruning was on.",
+        formatCount(runs.marked),
+        formatCount(runs.total),
+      ),
+    );
+  } else {
+    sentences.push(t("Nothing shows that OpenClaw wrote this session, so the replay is a what-if."));
+  }
+  // A model whose requests all failed has no figures to explain.
+  const billed = new Set<Model>();
+  for (const { index, model } of transcript.requests) if (analysis.columns.basis[index] !== UNBILLED) billed.add(model);
+  for (const { model, charsPerToken, fitted } of analysis.calibration) {
+    if (!billed.has(model)) continue;
+    sentences.push(
+      fitted
+        ? t(
+            "Estimates for {0} use {1} characters per token, fitted to this session's usage.",
+            model.id,
+            charsPerToken.toFixed(1),
+          )
+        : t(
+            "Estimates for {0} use a typical {1} characters per token, as the session has too little usage.",
+            model.id,
+            charsPerToken.toFixed(1),
+          ),
+    );
+  }
+  for (const { model, source } of analysis.prices.models) {
+    if (billed.has(model)) sentences.push(describePrice(model.id, source));
+  }
+  return [...new Set(sentences)];
+}

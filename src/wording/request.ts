@@ -1,0 +1,101 @@
+import { modelName } from "../config/assumptions/evidence";
+import { fullness } from "../engine/round/round";
+import type { Divergence, Replay, Round } from "../engine/types";
+import { formatCount, formatDuration, formatPercent } from "../util/format";
+import { t } from "../util/translate";
+
+/** Why a round did or did not run before a request. */
+export function describeVerdict({ outcomes, scenario, transcript, pings }: Replay, request: number): string {
+  const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
+  const { settings } = scenario;
+  const idle = formatDuration(Math.max(0, idleMs ?? 0));
+  const ttl = formatDuration(settings.ttlMs);
+  // A history just short of the threshold must not be said to have reached it.
+  const ceiling = verdict === "below-threshold" ? settings.softTrimRatio - 0.01 : Infinity;
+  const full = formatPercent(Math.max(0, Math.min(ceiling, fullness(gateSize, window))));
+  switch (verdict) {
+    case "pruned":
+      return idleMs !== null && idleMs >= settings.ttlMs
+        ? t("Idle for {0}, past the ttl of {1}, at {2} full: {3}", idle, ttl, full, describeRound(round!))
+        : t("The transcript records a round here, at {0} full: {1}", full, describeRound(round!));
+    case "ineligible-route": {
+      const { model } = transcript.requests[request];
+      return model.provider
+        ? t("No pruning: this release does not prune for {0}.", modelName(model))
+        : t("No pruning is replayed, since the transcript does not name this request's provider.");
+    }
+    case "mode-off":
+      return t("No pruning: it is switched off for this turn.");
+    case "inert-release":
+      return t("No pruning: this release accepts the settings but never prunes.");
+    case "server-side":
+      return t("OpenClaw leaves clearing to Anthropic's server on this route, so ttl and hard clear do nothing.");
+    case "ttl-zero":
+      return t("No new pruning: a ttl of 0 means never.");
+    case "no-clock":
+      return t(
+        "No new pruning: idle time counts from the end of an earlier turn with pruning on, and there is none yet.",
+      );
+    case "within-ttl":
+      return pings.get(request)
+        ? t(
+            "No new pruning: by estimate the last keep-warm ping came {0} earlier, and pruning waits for {1}.",
+            idle,
+            ttl,
+          )
+        : t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, ttl);
+    case "too-few-assistants":
+      return t(
+        "Idle past the ttl, but the last {0} assistant messages are protected and there are no others.",
+        settings.keepLastAssistants,
+      );
+    case "below-threshold":
+      return t(
+        "Idle past the ttl, but the history fills only {0} of the window, and pruning starts at {1}.",
+        full,
+        formatPercent(settings.softTrimRatio),
+      );
+    case "nothing-to-prune":
+      return t("Idle past the ttl at {0} full, but every tool result is protected, short or already pruned.", full);
+    case "not-recorded":
+      return t("The assumed settings call for a round here, but the transcript records none.");
+  }
+}
+
+function describeRound({ trimmed, cleared }: Round): string {
+  if (cleared === 0) return t("{0} trimmed.", formatCount(trimmed));
+  if (trimmed === 0) return t("{0} cleared.", formatCount(cleared));
+  return t("{0} trimmed and {1} cleared.", formatCount(trimmed), formatCount(cleared));
+}
+
+/** What, other than a round, makes a request differ from the one before it. */
+export function describeDivergence({ cause }: Divergence): string | null {
+  switch (cause) {
+    case "soft-trim":
+    case "hard-clear":
+    case "round-image":
+      return null;
+    case "reverted":
+      return t("Results that the request before sent shortened go out in full again.");
+    case "cleanup":
+      return t("An image or file reference has left the last three turns and is replaced from here on.");
+    case "result-cap":
+    case "result-budget":
+    case "context-guard":
+    case "result-trimming":
+      return t("A size limit shortens a result that the request before sent longer.");
+    case "history-limit":
+    case "history-strategy":
+      return t("The oldest messages are dropped here.");
+    case "compaction":
+      return t("A compaction has replaced the earlier history with a summary.");
+    case "reset":
+      return t("The session was reset, so the earlier history is gone.");
+    case "branch":
+      return t("The conversation continues from an earlier message, on another branch.");
+    case "repair":
+      return t("OpenClaw dropped or reordered earlier messages, such as a failed reply or an idle heartbeat.");
+    case "thinking-dropped":
+      return t("Earlier thinking is left out from here on.");
+  }
+}
