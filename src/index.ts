@@ -1,9 +1,9 @@
-export type { ContextManagement, Round, Route, SentMessage, State, Verdict } from "./engine/types";
+export type { ContextManagement, Round, Route, SentMessage, State, Verdict } from "./engine";
 export type { LiveSettings } from "./library/options";
 export { createPruner, type Pruned, type Pruner, type PrunerOptions } from "./library/pruner";
 export type { PrunerState } from "./library/pruner-state";
 
-export { isContextOverflow } from "./engine/compaction/overflow";
+export { isContextOverflow } from "./engine";
 export { compact } from "./library/compact";
 export type { CompactOptions, CompactResult, SummaryMessage, SummaryRequest } from "./library/compact";
 

@@ -1,10 +1,9 @@
-import { charsOf } from "../engine/size";
-import type { Replay } from "../engine/types";
+import type { Replay, Retention } from "../engine";
+import { charsOf, hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from "../engine";
 import type { Model, Request } from "../transcript/model";
 import { perModel } from "../transcript/per-model";
 import { causeAt, lostTokensAt } from "./cache/misses";
 import { keptWarmTimes } from "./cache/pings";
-import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_MS } from "./cache/rules";
 import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./cache/simulate";
 import { calibrate } from "./cost/calibration";
 import { isBilled } from "./cost/prices";
@@ -93,7 +92,7 @@ function cacheHabits({ transcript: { requests }, pings }: Replay): Map<Model, Ca
 
 /** Everything that does not depend on sizes: billing, pauses, the cache's lifetime. */
 function fillCircumstances(
-  { transcript: { requests }, scenario }: Replay,
+  { transcript: { requests }, conditionsAt }: Replay,
   columns: Columns,
   calibration: readonly Calibration[],
   habits: Map<Model, CacheHabits>,
@@ -102,16 +101,18 @@ function fillCircumstances(
   const traitsOf = perModel((model) => {
     const { reads, writes, lateHits } = habits.get(model)!;
     const outlives = writes && lateHits >= MIN_LATE_HITS;
-    const retention = outlives ? "long" : scenario.settings.cacheRetention;
     // A record that shows caching outranks a config that turns it off.
-    const lifetimeMs = lifetimeOf(model, retention === "none" && writes ? "short" : retention);
-    return { fit: fits.get(model)!, cachesUnasked: reads && !writes && !hasBreakpoints(model), lifetimeMs };
+    const lifetimeUnder = (retention: Retention): number =>
+      lifetimeOf(model, outlives ? "long" : retention === "none" && writes ? "short" : retention);
+    const lifetimes = { none: lifetimeUnder("none"), short: lifetimeUnder("short"), long: lifetimeUnder("long") };
+    return { fit: fits.get(model)!, cachesUnasked: reads && !writes && !hasBreakpoints(model), lifetimes };
   });
   let before = -1;
   let writesLong = false;
   for (const request of requests) {
     const { index, usage } = request;
-    const { fit, cachesUnasked, lifetimeMs } = traitsOf(request.model);
+    const { fit, cachesUnasked, lifetimes } = traitsOf(request.model);
+    const lifetimeMs = lifetimes[conditionsAt(index).settings.cacheRetention ?? "short"];
     if (before >= 0 && requests[before].model !== request.model) writesLong = false;
     if (usage?.cacheWrite) writesLong = usage.cacheWrite1h > 0;
     columns.charsPerToken[index] = fit.charsPerToken;

@@ -56,7 +56,7 @@ const switchesPruningOn = ({ replay, asRan }: Preview): boolean =>
 
 /** A preview holds the stored conversation fixed, so it cannot price settings that would have added or removed turns. */
 function describeUnsimulated({ replay, asRan }: Preview): string[] {
-  const [before, after] = [asRan.replay.scenario.settings, replay.scenario.settings];
+  const [before, after] = [asRan.replay.latest.settings, replay.latest.settings];
   const differs = (...names: (keyof typeof before)[]): boolean =>
     names.some((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
   return [

@@ -1,4 +1,4 @@
-import type { Replay } from "../engine/types";
+import type { Replay } from "../engine";
 import type { Cost, Entry, Model } from "../transcript/model";
 
 /** US dollars per token. */

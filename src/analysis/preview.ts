@@ -1,16 +1,9 @@
-import type { Divergence, Replay } from "../engine/types";
+import type { Divergence, Replay } from "../engine";
+import { hasBreakpoints, lifetimeOf, type Retention } from "../engine";
 import { perModel } from "../transcript/per-model";
 import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./cache/misses";
 import { keptWarmTimes, pingCost } from "./cache/pings";
-import {
-  editAt,
-  fixedPrefix,
-  hasBreakpoints,
-  hasExpired,
-  lifetimeOf,
-  readableAfter,
-  type Retention,
-} from "./cache/rules";
+import { editAt, fixedPrefix, hasExpired, readableAfter } from "./cache/rules";
 import { clearsAnew } from "./cache/server-side";
 import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./cache/simulate";
 import { sizePreviewedPrompts } from "./cost/prompts";
@@ -32,14 +25,9 @@ const RATIO_ERROR = 0.25;
  * cause or edits a warm cache. `retention` lets one replay serve several cache lifetimes. The saving leaves out
  * the first `inherited` requests, which another session paid for.
  */
-export function analysePreview(
-  replay: Replay,
-  asRan: Analysis,
-  retention: Retention = replay.scenario.settings.cacheRetention,
-  inherited = 0,
-): Preview {
+export function analysePreview(replay: Replay, asRan: Analysis, retention: Retention = null, inherited = 0): Preview {
   const { prices, calibration, columns: ran } = asRan;
-  const columns = copyColumns(ran, previewLifetimes(asRan, retention), keptWarmTimes(replay));
+  const columns = copyColumns(ran, previewLifetimes(replay, asRan, retention), keptWarmTimes(replay));
   sizePreviewedPrompts(replay, columns, asRan.replay, ran);
 
   const effect = { changedRequests: 0, lostCacheHits: 0, gainedCacheHits: 0 };
@@ -106,11 +94,23 @@ function rangeOf(value: number, proportionalPart: number): Range {
   return { value, low: Math.min(a, b), high: Math.max(a, b) };
 }
 
-export function previewLifetimes({ replay, columns }: Analysis, retention: Retention): Float64Array {
-  if (retention === replay.scenario.settings.cacheRetention) return columns.lifetimeMs;
-  const lifetimeFor = perModel((model) => lifetimeOf(model, retention));
-  const lifetimes = new Float64Array(columns.lifetimeMs.length);
-  for (const { index, model } of replay.transcript.requests) lifetimes[index] = lifetimeFor(model);
+/** Where a request's retention is as it ran, so is its lifetime, which the record may have shown. */
+export function previewLifetimes(
+  { conditionsAt }: Replay,
+  { replay: past, columns }: Analysis,
+  retention: Retention,
+): Float64Array {
+  const lifetimesOf = perModel((model) => ({
+    none: lifetimeOf(model, "none"),
+    short: lifetimeOf(model, "short"),
+    long: lifetimeOf(model, "long"),
+  }));
+  const lifetimes = columns.lifetimeMs.slice();
+  for (const { index, model } of past.transcript.requests) {
+    const wanted = retention ?? conditionsAt(index).settings.cacheRetention;
+    if (wanted !== past.conditionsAt(index).settings.cacheRetention)
+      lifetimes[index] = lifetimesOf(model)[wanted ?? "short"];
+  }
   return lifetimes;
 }
 

@@ -1,8 +1,8 @@
 import { modelName } from "../config/assumptions/evidence";
 import { hidingVariables } from "../config/file/variables";
 import type { Config } from "../config/types";
-import { pruneLog } from "../engine/comparisons/prune-log";
-import type { Replay, SentMessage } from "../engine/types";
+import type { Replay, SentMessage } from "../engine";
+import { pruneLog } from "../engine";
 import { readableText } from "../inspection/entry-text";
 import { requestContext } from "../inspection/report/request";
 import { markDifferences } from "../inspection/segments";
@@ -18,19 +18,23 @@ import { heading, paragraph, verbatim } from "./terminal";
 const QUOTE = "│ ";
 
 export function* contextText(replay: Replay, request: Request, config: Config | null): Generator<string> {
-  const { transcript, scenario, outcomes } = replay;
+  const { transcript, view, conditionsAt, outcomes } = replay;
   const { messages, contextManagement } = requestContext(replay, request);
   const hideVariables = hidingVariables(config);
   const storedTexts = storedTextsOf(replay, request);
   const place = [request.index + 1, transcript.requests.length, request.turn, modelName(request.model)];
   const title =
-    scenario.view === "preview"
+    view === "preview"
       ? t("Request {0} of {1}, turn {2}, as it would be sent to {3}", ...place)
       : t("Request {0} of {1}, turn {2}, as sent to {3}", ...place);
   yield paragraph(title, "", "bold");
   yield paragraph(describeVerdict(replay, request.index));
   yield paragraph(t("The system prompt and the tool definitions are not in the transcript."), "", "dim");
-  const log = pruneLog(outcomes.at(request.index), scenario.settings.historyStrategy, transcript.info.id);
+  const log = pruneLog(
+    outcomes.at(request.index),
+    conditionsAt(request.index).settings.historyStrategy,
+    transcript.info.id,
+  );
   if (log) yield verbatim(log, "");
   if (contextManagement) {
     yield heading(t("The request asks Anthropic's server to clear old results, which is not shown below:"));

@@ -1,4 +1,4 @@
-import type { Rules } from "../engine/releases/rules";
+import type { Rules } from "../engine";
 import { t } from "../util/translate";
 
 export type Group =

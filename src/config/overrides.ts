@@ -1,5 +1,5 @@
-import type { Rules } from "../engine/releases/rules";
-import { findRelease, NEWEST_RELEASE, RELEASES, type Release } from "../engine/releases/table";
+import type { Rules } from "../engine";
+import { findRelease, NEWEST_RELEASE, RELEASES, type Release } from "../engine";
 import { UsageError } from "../util/errors";
 import { t } from "../util/translate";
 import { findKey, KEYS, type Key } from "./keys";

@@ -1,11 +1,11 @@
-import type { Rules } from "../engine/releases/rules";
+import type { Rules } from "../engine";
 import {
   DEFAULT_PLACEHOLDER,
   DEFAULT_RESULT_TRIMMING,
   DEFAULT_SETTINGS,
   type HistoryStrategy,
   type Settings,
-} from "../engine/settings";
+} from "../engine";
 import { findKey, KEYS } from "./keys";
 import { flatten } from "./nesting";
 import type { Overrides, Source, Value, Values } from "./types";

@@ -1,5 +1,4 @@
-import type { Release } from "../engine/releases/table";
-import type { Route, Scenario } from "../engine/types";
+import type { Release, Route, Scenario } from "../engine";
 import type { Model, Transcript } from "../transcript/model";
 
 export type Value = string | number | boolean | string[];

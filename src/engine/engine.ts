@@ -16,7 +16,7 @@ import { traitsOf, type ModelTraits } from "./releases/traits";
 import { fullness, ProjectionChanges, runRound } from "./round/round";
 import { SnapshotAdopter, type Guidance } from "./round/snapshot";
 import { openClawTokens } from "./size";
-import type { RequestOutcome, Round, RoundMismatch, Scenario, Verdict } from "./types";
+import type { RequestOutcome, Round, RoundMismatch, Setup, Verdict } from "./types";
 
 /** Why messages leave the stored history. */
 export type RewindCause = "compaction" | "reset" | "branch" | "repair";
@@ -38,7 +38,7 @@ export interface Prepared {
   recorded: boolean;
   /** The snapshot changed what the rules gave. */
   overruled: boolean;
-  contradiction: RoundMismatch["kind"] | null;
+  mismatch: RoundMismatch["kind"] | null;
 }
 
 /** OpenClaw's handling of one session. It is told of each message and asked before each request. */
@@ -64,7 +64,7 @@ export class Engine {
   private lastStart = 0;
 
   constructor(
-    private readonly scenario: Omit<Scenario, "view">,
+    private readonly scenario: Setup,
     variants: VariantCache,
     toolNames: () => ReadonlySet<string>,
     private readonly observer: Observer | null = null,
@@ -131,7 +131,7 @@ export class Engine {
       runRound(pruned, changes);
     }
     let round: Round | null = null;
-    let contradiction: Prepared["contradiction"] = null;
+    let mismatch: Prepared["mismatch"] = null;
     let overruled = false;
     if (guidance && (!verdict || guidance.snapshot !== this.adopted || guidance.waivesTtl)) {
       const expected = changes.count(pruned);
@@ -141,8 +141,8 @@ export class Engine {
       this.adopted = guidance.snapshot;
       round = changes.finish(pruned, gateSize, guidance.isBinding);
       const wasExpected = expected.trimmed + expected.cleared > 0;
-      if (overruled && round) contradiction = wasExpected ? "different-round" : "unexpected-round";
-      else if (overruled && wasExpected) [contradiction, verdict] = ["missing-round", "not-recorded"];
+      if (overruled && round) mismatch = wasExpected ? "different-round" : "unexpected-round";
+      else if (overruled && wasExpected) [mismatch, verdict] = ["missing-round", "not-recorded"];
     } else if (!verdict) {
       round = changes.finish(pruned, gateSize, false);
     }
@@ -158,7 +158,7 @@ export class Engine {
     history.requestMade();
     this.startsRun = false;
     this.lastStart = now;
-    return { outcome, builder, recorded: guidance?.isBinding === true, overruled, contradiction };
+    return { outcome, builder, recorded: guidance?.isBinding === true, overruled, mismatch };
   }
 
   requestSucceeded(startedAt = this.lastStart): void {

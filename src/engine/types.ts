@@ -7,8 +7,24 @@ import type { Settings } from "./settings";
 /** The kind of credential and endpoint behind the `anthropic` provider. */
 export type Route = "api-key" | "oauth" | "proxy";
 
-/** Everything that a replay needs and a transcript does not record. */
-export interface Scenario {
+/** What a run happened under. A transcript records little of it. */
+export interface Conditions {
+  /** Such as "2026.9.6". */
+  release: string;
+  rules: Rules;
+  route: Route;
+  settings: Settings;
+  /** The context window in tokens. */
+  window: number;
+}
+
+/** Conditions for any model, since each model has its own window. */
+export interface Setup extends Omit<Conditions, "window"> {
+  windowOf(model: Model): number;
+}
+
+/** What to replay. */
+export interface Scenario extends Setup {
   /** "as-ran" obeys the recorded markers and snapshots; "preview" works out what its settings change. */
   view: "as-ran" | "preview";
   /**
@@ -16,11 +32,6 @@ export interface Scenario {
    * assumptions fail to reproduce the record, the record stands for all that the preview leaves unchanged.
    */
   keeps?: { modes: boolean; rounds: boolean };
-  rules: Rules;
-  route: Route;
-  settings: Settings;
-  /** The context window in tokens. */
-  windowOf(model: Model): number;
 }
 
 export const STATES = ["intact", "soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped"] as const;
@@ -204,7 +215,10 @@ export interface Pings {
 
 export interface Replay {
   readonly transcript: Transcript;
-  readonly scenario: Scenario;
+  readonly view: Scenario["view"];
+  conditionsAt(request: number): Conditions;
+  /** The conditions of the last request, for what is said of the session as a whole. */
+  readonly latest: Conditions;
   /** One for each of `transcript.requests`. */
   readonly outcomes: OutcomeTable;
   /** Requests at which a round changed something, and distinct results ever sent in each state. */

@@ -3,7 +3,7 @@ import type { Kinds, ToolShare } from "../analysis/cost/composition";
 import type { Basis, TokenCounts } from "../analysis/model";
 import type { Key } from "../config/keys";
 import type { Source } from "../config/types";
-import type { State } from "../engine/types";
+import type { State } from "../engine";
 import type { Role } from "../transcript/message";
 import type { Cost } from "../transcript/model";
 import type { Axis, RowFilter, SettingInputs } from "./protocol";

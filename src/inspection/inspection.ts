@@ -8,9 +8,8 @@ import { resolve } from "../config/assumptions/resolve";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
 import type { Config, Overrides, Resolution } from "../config/types";
-import { replay } from "../engine/replay/replay";
-import { inheritVariants } from "../engine/replay/shared";
-import type { Replay } from "../engine/types";
+import type { Replay } from "../engine";
+import { inheritVariants, replay } from "../engine";
 import { locateTranscript } from "../sources/discovery/state-folders";
 import {
   openTranscript,

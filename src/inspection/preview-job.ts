@@ -1,7 +1,7 @@
 import { analysePreview } from "../analysis/preview";
 import type { Overrides, Resolution } from "../config/types";
-import { replayInSteps } from "../engine/replay/replay";
-import type { Replay } from "../engine/types";
+import type { Replay } from "../engine";
+import { replayInSteps } from "../engine";
 import { UsageError } from "../util/errors";
 import { t } from "../util/translate";
 import type { View } from "./inspection";

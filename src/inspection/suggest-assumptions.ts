@@ -1,6 +1,6 @@
 import type { Overrides } from "../config/types";
-import { CHARS_PER_TOKEN } from "../engine/size";
-import type { Replay } from "../engine/types";
+import type { Replay } from "../engine";
+import { CHARS_PER_TOKEN } from "../engine";
 import { formatCount } from "../util/format";
 import { pause } from "../util/pause";
 import { t } from "../util/translate";
@@ -44,12 +44,12 @@ function corrections(replay: Replay): Overrides[] {
 }
 
 /** No round comes before the ttl is up. Null stands for the assumed value. */
-function likelyTtls({ outcomes, scenario, mismatches: contradictions }: Replay): (string | null)[] {
+function likelyTtls({ outcomes, latest, mismatches }: Replay): (string | null)[] {
   const shortestIdle = outcomes.idleMs.reduce(
     (least, idleMs, request) => (outcomes.round[request] && idleMs < least ? idleMs : least),
     Infinity,
   );
-  const missed = contradictions.reduce(
+  const missed = mismatches.reduce(
     (most, { request, kind }) => (kind === "missing-round" ? Math.max(most, outcomes.idleMs[request] || 0) : most),
     0,
   );
@@ -57,11 +57,11 @@ function likelyTtls({ outcomes, scenario, mismatches: contradictions }: Replay):
   const names = possible
     .slice(0, 2)
     .map((s) => (s % 3600 === 0 ? `${s / 3600}h` : s % 60 === 0 ? `${s / 60}m` : `${s}s`));
-  return scenario.settings.ttlMs <= shortestIdle ? [null, ...names] : names;
+  return latest.settings.ttlMs <= shortestIdle ? [null, ...names] : names;
 }
 
 /** A round needs the window 30% full, and clearing stops just under 50%. Null stands for the assumed value. */
-function likelyWindows({ outcomes, scenario: { settings } }: Replay): (number | null)[] {
+function likelyWindows({ outcomes, latest: { settings } }: Replay): (number | null)[] {
   let largest = Infinity;
   let justCleared = 0;
   for (const round of outcomes.round) {

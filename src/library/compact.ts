@@ -1,6 +1,4 @@
-import { findCut, messageTokens } from "../engine/compaction/cut";
-import { DEFAULT_RELEASE } from "../engine/releases/table";
-import { DEFAULT_SETTINGS, type CompactionSettings } from "../engine/settings";
+import { DEFAULT_RELEASE, DEFAULT_SETTINGS, findCut, messageTokens, type CompactionSettings } from "../engine";
 import { factsOf, type Facts } from "../transcript/facts";
 import { isSystem } from "../transcript/message";
 import { UsageError } from "../util/errors";

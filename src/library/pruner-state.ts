@@ -1,7 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { HistoryItem } from "../engine/history/history";
-import type { PruneMark } from "../engine/history/result-state";
-import type { Edit, Variant, VariantCache } from "../engine/prompt/variant";
+import type { Edit, HistoryItem, PruneMark, Variant, VariantCache } from "../engine";
 import { resultKey } from "../transcript/facts";
 import { textBlock } from "../transcript/message";
 import { UsageError } from "../util/errors";

@@ -1,10 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { pruneLog } from "../engine/comparisons/prune-log";
-import { Engine } from "../engine/engine";
-import type { PromptItem } from "../engine/prompt/item";
-import { looseEntry, VariantCache, type Variant } from "../engine/prompt/variant";
-import { clockKey } from "../engine/releases/routes";
-import type { ContextManagement, Round, Route, Verdict } from "../engine/types";
+import type { ContextManagement, PromptItem, Round, Route, Verdict } from "../engine";
+import { clockKey, Engine, looseEntry, pruneLog, VariantCache, type Variant } from "../engine";
 import { isSystem, type Message } from "../transcript/message";
 import type { Entry, Model } from "../transcript/model";
 import { UsageError } from "../util/errors";
@@ -72,7 +68,11 @@ export function createPruner(options: PrunerOptions): Pruner {
   const editedMessages = new WeakMap<Variant, object>();
   const toolNames = new Set(options.tools);
   const variants = new VariantCache((entry) => givenOf.get(entry)!.message);
-  const engine = new Engine({ rules, route, settings, windowOf: () => window }, variants, () => toolNames);
+  const engine = new Engine(
+    { release: release.version, rules, route, settings, windowOf: () => window },
+    variants,
+    () => toolNames,
+  );
   const key = clockKey(model.provider, model.id, rules);
   const markers = { ...state?.markers };
   let run = state?.run ? { ...state.run } : null;

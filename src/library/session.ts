@@ -1,6 +1,6 @@
 import { adviseSession } from "../catalog/folder";
 import type { Overrides } from "../config/types";
-import type { Replay, Route } from "../engine/types";
+import type { Replay, Route } from "../engine";
 import { Inspection } from "../inspection/inspection";
 import { summaryOf } from "../inspection/report/report";
 import { numberedRequest, requestContext, requestReport } from "../inspection/report/request";

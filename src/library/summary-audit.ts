@@ -1,4 +1,4 @@
-import { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "../engine/compaction/identifiers";
+import { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "../engine";
 import { blocksOf, textsOf, type Message } from "../transcript/message";
 
 // The sentences here are read by the model that summarises, so they are not translated.

@@ -89,9 +89,9 @@ function viewOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResult
   if (schema > NEWEST_SCHEMA) linked = withUnknown(linked, { kind: "schema", from: 0 }, newerSchemaNotice(schema));
 
   const evidence: ReleaseEvidence[] = [...linked.evidence];
-  if (!archive) evidence.push({ sign: "sqlite" });
-  evidence.push({ sign: "schema", version: schema });
-  if (release) evidence.push({ sign: "named", release, where: "store" });
+  if (!archive) evidence.push({ sign: "sqlite", at: null });
+  evidence.push({ sign: "schema", version: schema, at: null });
+  if (release) evidence.push({ sign: "named", release, where: "store", at: null });
 
   const others = sessions
     .filter((other) => other.id !== id)

@@ -181,7 +181,7 @@ export interface Unknown {
 }
 
 /** A sign that bounds the release. The table of releases says what each one implies. */
-export type ReleaseEvidence =
+export type ReleaseSign =
   | { sign: "named"; release: string; where: "store" | "status-result" }
   | { sign: "schema"; version: number }
   | {
@@ -205,3 +205,6 @@ export type ReleaseEvidence =
         | "later-entry"
         | "cost-status";
     };
+
+/** A sign with the indexes of the first and the last entry that show it. Null for a sign of the file as a whole. */
+export type ReleaseEvidence = ReleaseSign & { at: { first: number; last: number } | null };

@@ -1,5 +1,5 @@
 import type { Recommendation } from "../analysis/advice/advice";
-import type { Verdict } from "../engine/types";
+import type { Verdict } from "../engine";
 import { formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 

@@ -1,4 +1,4 @@
-import type { EditCause, Protection, RequestOutcome, Scenario, SentEntry, State, StateChange } from "../engine/types";
+import type { Conditions, EditCause, Protection, RequestOutcome, SentEntry, State, StateChange } from "../engine";
 import type { Role } from "../transcript/message";
 import { formatCount, formatPercent } from "../util/format";
 import { t } from "../util/translate";
@@ -21,9 +21,9 @@ export function roleLabel(role: Role): string {
   }
 }
 
-function describeRule(rule: EditCause, { settings }: Scenario): string {
+function describeRule(cause: EditCause, { settings }: Conditions): string {
   const { softTrim, hardClearRatio } = settings;
-  switch (rule) {
+  switch (cause) {
     case "soft-trim":
       return t(
         "Soft-trimmed: it was longer than {0} characters, so a pruning round kept only its first {1} and last {2}.",
@@ -61,7 +61,7 @@ function describeRule(rule: EditCause, { settings }: Scenario): string {
   }
 }
 
-function describeProtection(protection: Protection, tool: string, { settings }: Scenario): string {
+function describeProtection(protection: Protection, tool: string, { settings }: Conditions): string {
   switch (protection) {
     case "head":
       return t("Protected from pruning: it comes before the first user message.");
@@ -81,17 +81,17 @@ function describeProtection(protection: Protection, tool: string, { settings }: 
 }
 
 /** Why an entry was changed or spared at a request. */
-export function describeEntry(sent: SentEntry, outcome: RequestOutcome, scenario: Scenario): string[] {
-  const { entry, role, cause: rule, protection, storedChars } = sent;
+export function describeEntry(sent: SentEntry, outcome: RequestOutcome, conditions: Conditions): string[] {
+  const { entry, role, cause, protection, storedChars } = sent;
   if (!entry) return [t("The call has no stored result, so OpenClaw sends this stand-in.")];
-  const sentences = rule ? [describeRule(rule, scenario)] : [];
-  if (rule)
+  const sentences = cause ? [describeRule(cause, conditions)] : [];
+  if (cause)
     sentences.push(sent.recorded ? t("The transcript records this.") : t("This is replayed from the release's rules."));
-  if (protection) sentences.push(describeProtection(protection, sent.toolName, scenario));
+  if (protection) sentences.push(describeProtection(protection, sent.toolName, conditions));
   if (sentences.length > 0) return sentences;
   if (role !== "toolResult") return [t("Sent as stored: pruning changes only tool results.")];
   if (outcome.serverSide) return [t("Sent as stored. Anthropic's server may clear it before the model reads it.")];
-  const { maxChars } = scenario.settings.softTrim;
+  const { maxChars } = conditions.settings.softTrim;
   if (storedChars <= maxChars && sent.storedImages === 0) {
     return [
       t(
@@ -102,7 +102,7 @@ export function describeEntry(sent: SentEntry, outcome: RequestOutcome, scenario
     ];
   }
   return [
-    scenario.rules.lastingProjections
+    conditions.rules.lastingProjections
       ? t("Sent as stored: no pruning round has run since it stopped being protected.")
       : t(
           "Sent as stored: no pruning round ran for this request, and in this release a round holds for one request only.",

@@ -1,6 +1,6 @@
 import type { Delay, Span } from "../analysis/compaction/delay";
 import type { StretchForecast } from "../analysis/compaction/forecast";
-import type { CompactionLimits } from "../engine/compaction/limits";
+import type { CompactionLimits } from "../engine";
 import { formatCompact, formatCount, formatDuration } from "../util/format";
 import { t } from "../util/translate";
 

@@ -1,5 +1,5 @@
 import type { Analysis } from "../analysis/model";
-import type { Replay, Verdict } from "../engine/types";
+import type { Replay, Verdict } from "../engine";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 
@@ -93,7 +93,7 @@ function describeServer(clearedTokens: number, isPreview: boolean): string {
 }
 
 function whyNoRound(replay: Replay, isPreview: boolean): string {
-  const { settings } = replay.scenario;
+  const { settings } = replay.latest;
   switch (furthestGate(replay)) {
     case "ineligible-route":
       return t("This release does not prune for this provider and model.");

@@ -1,5 +1,5 @@
 import { UNBILLED, type PriceSource } from "../analysis/model";
-import type { Release } from "../engine/releases/table";
+import type { Release } from "../engine";
 import type { View } from "../inspection/inspection";
 import type { Model } from "../transcript/model";
 import { formatCount } from "../util/format";

@@ -1,7 +1,7 @@
 import { editAt } from "../analysis/cache/rules";
 import { missAt } from "../analysis/cost/figures";
 import type { Analysis, MissCause } from "../analysis/model";
-import type { Divergence } from "../engine/types";
+import type { Divergence } from "../engine";
 import { formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
 

@@ -1,13 +1,13 @@
 import { modelName } from "../config/assumptions/evidence";
-import { fullness } from "../engine/round/round";
-import type { Divergence, Replay, Round } from "../engine/types";
+import type { Divergence, Replay, Round } from "../engine";
+import { fullness } from "../engine";
 import { formatCount, formatDuration, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 
 /** Why a round did or did not run before a request. */
-export function describeVerdict({ outcomes, scenario, transcript, pings }: Replay, request: number): string {
+export function describeVerdict({ outcomes, conditionsAt, transcript, pings }: Replay, request: number): string {
   const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
-  const { settings } = scenario;
+  const { settings } = conditionsAt(request);
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
   const ttl = formatDuration(settings.ttlMs);
   // A history just short of the threshold must not be said to have reached it.

@@ -1,6 +1,6 @@
-import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { createAdvisor } from "../../src/analysis/advice/advice";
 import { MINUTE, Session } from "./support";
 
@@ -88,7 +88,7 @@ describe("advice", () => {
         if (!recommendation) return;
         const { effect, replay, columns } = session.preview(recommendation.set);
         assert.equal(recommendation.saving, effect.saving.value);
-        const { mode, ttlMs } = replay.scenario.settings;
+        const { mode, ttlMs } = replay.latest.settings;
         assert.ok(mode === "off" || ttlMs >= columns.lifetimeMs[0]);
       },
     );

@@ -14,7 +14,8 @@ const growing = (turns) => new Session().turns(turns, [5000]);
 
 describe("the compaction threshold", () => {
   it("follows each release's reserve", () => {
-    const threshold = (release, window, more) => compactionLimits(scenario({ release, ...more }), window).threshold;
+    const threshold = (release, window, more) =>
+      compactionLimits({ ...scenario({ release, ...more }), window }).threshold;
     const releases = ["2026.3.13", "2026.5.7", "2026.7.35", "2026.9.2", "2026.9.6"];
     assert.deepEqual(
       releases.map((release) => threshold(release, 200_000)),
@@ -29,14 +30,14 @@ describe("the compaction threshold", () => {
       [150_000, 150_000, 150_000, 180_000, 180_000],
     );
     assert.equal(
-      describeLimits(compactionLimits(scenario(), 48_000)),
+      describeLimits(compactionLimits({ ...scenario(), window: 48_000 })),
       "OpenClaw compacts at 36,000 tokens: the window of 48,000, less a reserve of 12,000.",
     );
   });
 
   it("has a byte limit only in the releases that read it", () => {
     const limit = (release, more) =>
-      compactionLimits(scenario({ release, maxActiveTranscriptBytes: 9, ...more }), 1e5).transcriptBytes;
+      compactionLimits({ ...scenario({ release, maxActiveTranscriptBytes: 9, ...more }), window: 1e5 }).transcriptBytes;
     const flag = { truncateAfterCompaction: true };
     assert.deepEqual(
       [limit("2026.3.13", flag), limit("2026.7.35"), limit("2026.7.35", flag), limit("2026.9.6")],
@@ -63,9 +64,9 @@ describe("the compaction forecast", () => {
       const analysis = await analyseFile(`test/fixtures/recordings/${release}/compaction/transcript.jsonl`, {
         release,
       });
-      const { transcript, scenario } = analysis.replay;
+      const { transcript, latest } = analysis.replay;
       const [{ entry, kept }] = recordedCompactions(analysis);
-      const cut = findCut(messagesBackFrom(transcript.entries, entry.parent), 5500, scenario.rules.weights);
+      const cut = findCut(messagesBackFrom(transcript.entries, entry.parent), 5500, latest.rules.weights);
       assert.equal(cut.firstKept.id, kept.first.id);
     });
   }

@@ -74,4 +74,4 @@ export const asRan = (transcript, config = null, assume = {}) =>
   resolve({ transcript, config, assume, set: null }).asRan;
 export const preview = (transcript, set, config = null, assume = {}) =>
   resolve({ transcript, config, assume, set }).preview;
-export const trapIds = (resolution) => resolution.traps().map((trap) => trap.id);
+export const trapIds = (resolution) => resolution.warnings().map((trap) => trap.id);

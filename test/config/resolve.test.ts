@@ -11,7 +11,7 @@ const cases = readdirSync(RECORDINGS, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .flatMap(({ name }) => readdirSync(path.join(RECORDINGS, name)).map((inner) => `${name}/${inner}`));
 const pruningOf = ({ values }) => [values.mode.value, values.ttl.value];
-const trapOf = (resolution, id) => resolution.traps().find((trap) => trap.id === id);
+const trapOf = (resolution, id) => resolution.warnings().find((trap) => trap.id === id);
 
 describe("resolving recordings", () => {
   it("guesses a release that keeps markers and snapshots as the real one does", async () => {

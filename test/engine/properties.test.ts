@@ -1,6 +1,6 @@
-import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { replay } from "../../src/engine/replay/replay";
 import { charsOf } from "../../src/engine/size";
 import { factsOf } from "../../src/transcript/facts";
@@ -15,7 +15,8 @@ const bare = (messages) => messages.map(({ role, content }) => ({ role, content 
 function forAll(sessions, check, cases = anyCase) {
   const property = fc.asyncProperty(sessions, cases, async (lines, oneCase) => {
     const transcript = await transcriptOf(lines);
-    check(replay(transcript, scenarioOfCase(oneCase)));
+    const scenario = scenarioOfCase(oneCase);
+    check({ ...replay(transcript, scenario), scenario });
   });
   return fc.assert(property, options);
 }
@@ -106,7 +107,7 @@ describe("on random sessions, settings and releases", function () {
         for (const { entry, cause, protection } of entriesOf(history)) {
           const byRound = cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
           // A result pruned earlier stays pruned if dropped messages bring it back among the last ones.
-          const prunedEarlier = result.scenario.rules.lastingProjections && protection === "tail";
+          const prunedEarlier = result.latest.rules.lastingProjections && protection === "tail";
           if (byRound && prunedEarlier)
             assert.ok(result.changesOf(entry).some((change) => change.cause && change.request < request.index));
           else if (byRound) assert.equal(protection, null);
@@ -124,7 +125,7 @@ describe("on random sessions, settings and releases", function () {
   });
   const withStrategy = fc
     .tuple(anyCase, fc.option(strategy))
-    .map(([base, pruning]) => ({ ...base, settings: { ...base.settings, pruning } }));
+    .map(([base, historyStrategy]) => ({ ...base, settings: { ...base.settings, historyStrategy } }));
 
   it("calls keep their results, and the current turn is never dropped", () =>
     forAll(

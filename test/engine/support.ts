@@ -66,6 +66,7 @@ export function linesOf(steps) {
 export function scenarioOf(release, window, settings = {}, more = {}) {
   return {
     view: "preview",
+    release,
     rules: findRelease(release).rules,
     route: "oauth",
     settings: { ...DEFAULT_SETTINGS, mode: "cache-ttl", ...settings },

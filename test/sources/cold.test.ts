@@ -61,7 +61,7 @@ describe("later stores", () => {
     const [live, cold] = await Promise.all((await listSessions(folder)).map(({ file, id }) => read(file, id)));
     await assertEquals(live, "2026.11.10/second-round");
     await assertEquals(cold, "2026.11.10/hard-clear");
-    assert.deepEqual(cold.evidence.at(-2), { sign: "schema", version: 42 });
+    assert.deepEqual(cold.evidence.at(-2), { sign: "schema", version: 42, at: null });
   });
 
   withSqlite("reads a recorded cold session through its store, and from its file alone", async () => {

@@ -36,7 +36,9 @@ describe("recorded sessions", () => {
     assert.deepEqual(signsOf(await recording("2026.9.6/soft-trim")), newest);
     const message = { role: "toolResult", toolName: "session_status", content: "🦞 OpenClaw 2026.3.13 (abc)" };
     const { evidence } = await sessionOf(entry("message", "r", null, { message }));
-    assert.deepEqual(evidence, [{ sign: "named", release: "2026.3.13", where: "status-result" }]);
+    assert.deepEqual(evidence, [
+      { sign: "named", release: "2026.3.13", where: "status-result", at: { first: 0, last: 0 } },
+    ]);
   });
 });
 

@@ -42,7 +42,12 @@ describe("SQLite stores", () => {
       const beside = await readTranscript(readFileSync(join(RECORDINGS, name, "transcript.jsonl")));
       assert.deepEqual(contentOf(transcript), contentOf(beside));
       assert.deepEqual(transcript.entries.map(transcript.rawOf), beside.entries.map(beside.rawOf));
-      assert.deepEqual(transcript.evidence.at(-1), { sign: "named", release: name.split("/")[0], where: "store" });
+      assert.deepEqual(transcript.evidence.at(-1), {
+        sign: "named",
+        release: name.split("/")[0],
+        where: "store",
+        at: null,
+      });
       assert.equal(transcript.info.agent, "main");
       assert.equal(
         transcript.info.window,

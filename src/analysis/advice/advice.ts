@@ -1,6 +1,6 @@
-import type { Scenario, Verdict } from "../../engine/types";
+import type { Scenario, Verdict } from "../../engine";
+import { SHORT_LIFETIME_MS } from "../../engine";
 import { describeAdvice, type SweepFacts } from "../../wording/advice";
-import { SHORT_LIFETIME_MS } from "../cache/rules";
 import { longestPauseMs } from "../cost/figures";
 import type { Analysis, Range } from "../model";
 import { RETENTIONS, SettingTrials, type TrialSaving } from "./trials";

@@ -1,7 +1,6 @@
-import { replay } from "../../engine/replay/replay";
-import type { Replay, Scenario, Verdict } from "../../engine/types";
+import type { Replay, Retention, Scenario, Verdict } from "../../engine";
+import { replay } from "../../engine";
 import { furthestGate } from "../../wording/headline";
-import type { Retention } from "../cache/rules";
 import type { Analysis, Range } from "../model";
 import { analysePreview, previewLifetimes, savingBeyond, type Preview } from "../preview";
 
@@ -65,7 +64,7 @@ export class SettingTrials {
     const ttlMs = others.mode === "off" ? Infinity : setTtlMs;
     const past = this.asRan.replay;
     // The assumed ttl keeps the recorded rounds that no ttl explains, so it shares its replay with no other.
-    const keepsRounds = past.overruled.size > 0 && setTtlMs === past.scenario.settings.ttlMs;
+    const keepsRounds = past.overruled.size > 0 && setTtlMs === past.latest.settings.ttlMs;
     const otherSettings = JSON.stringify([others, scenario.keeps, keepsRounds]);
     const trial =
       this.trials.find(
@@ -91,7 +90,7 @@ export class SettingTrials {
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
     const savings = new Map<Lifetimes, Range>();
     const outcomes = RETENTIONS.map((choice) => {
-      const lifetimes = this.lifetimesFor(choice ?? scenario.settings.cacheRetention);
+      const lifetimes = this.lifetimesFor(replayed, choice ?? scenario.settings.cacheRetention);
       // The curve shows every ttl with the retention left alone; other savings matter only if they can be recommended.
       if (!savings.has(lifetimes) && (choice === null || !this.isTooShort(sameUpToMs, lifetimes.longestMs))) {
         const preview = analysePreview(replayed, this.asRan, lifetimes.retention, this.inherited);
@@ -106,10 +105,10 @@ export class SettingTrials {
     return trial;
   }
 
-  private lifetimesFor(retention: Retention): Lifetimes {
+  private lifetimesFor(replayed: Replay, retention: Retention): Lifetimes {
     let found = this.lifetimes.get(retention);
     if (!found) {
-      const perRequest = previewLifetimes(this.asRan, retention);
+      const perRequest = previewLifetimes(replayed, this.asRan, retention);
       found = [...this.lifetimes.values()].find((known) => known.perRequest.every((ms, i) => ms === perRequest[i]));
       found ??= { retention, perRequest, longestMs: perRequest.reduce((longest, ms) => Math.max(longest, ms), 0) };
       this.lifetimes.set(retention, found);

@@ -1,5 +1,5 @@
-import { isByRound } from "../../engine/prompt/divergence";
-import type { Divergence, Replay } from "../../engine/types";
+import type { Divergence, Replay } from "../../engine";
+import { isByRound } from "../../engine";
 import { writeCost } from "../cost/prices";
 import { MISS_CAUSES, type Columns, type MissCause, type Prices } from "../model";
 import { editAt, hasExpired, readableAfter, startsAfresh, thinkingChanged } from "./rules";

@@ -1,4 +1,4 @@
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
 import type { Columns, Prices } from "../model";
 
 /** By request, how far into the pause before it the last keep-warm ping came. */

@@ -1,9 +1,6 @@
-import { isByRound } from "../../engine/prompt/divergence";
-import { hasBreakpoints } from "../../engine/releases/cache-lifetime";
-import type { Divergence, Replay } from "../../engine/types";
+import type { Divergence, Replay } from "../../engine";
+import { hasBreakpoints, isByRound } from "../../engine";
 import type { Columns } from "../model";
-
-export * from "../../engine/releases/cache-lifetime";
 
 /** Anthropic looks about 20 blocks back for an earlier cache entry; a message is about two. */
 const LOOKBACK_MESSAGES = 10;

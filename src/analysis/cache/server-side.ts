@@ -1,4 +1,4 @@
-import type { Replay, ServerSide } from "../../engine/types";
+import type { Replay, ServerSide } from "../../engine";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
 import { RECORDED, type Analysis, type Columns } from "../model";

@@ -1,8 +1,9 @@
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
+import { LONG_LIFETIME_MS } from "../../engine";
 import { writeCost } from "../cost/prices";
 import type { Columns, Prices } from "../model";
 import { cachedBy } from "./misses";
-import { editAt, fixedPrefix, hasExpired, LONG_LIFETIME_MS, readableAfter, thinkingChanged } from "./rules";
+import { editAt, fixedPrefix, hasExpired, readableAfter, thinkingChanged } from "./rules";
 import { clearsAnew } from "./server-side";
 
 /** What a well-behaved cache lets a request read. */

@@ -1,4 +1,4 @@
-import { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "../../engine/compaction/identifiers";
+import { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "../../engine";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { refillAfter, type RecordedCompaction, type Refill } from "./recorded";

@@ -1,5 +1,4 @@
-import { findCut, type Cut } from "../../engine/compaction/cut";
-import { compactionLimits, type CompactionLimits } from "../../engine/compaction/limits";
+import { compactionLimits, findCut, type CompactionLimits, type Cut } from "../../engine";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { compactionIndexOf, messagesBackFrom, type Stretch } from "./stretches";
@@ -38,21 +37,22 @@ export function forecastAt(analysis: Analysis, request: number): StretchForecast
 }
 
 function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stretch: Stretch): StretchForecast {
-  const { transcript, scenario, outcomes } = replay;
-  const layout = compactionIndexOf(transcript);
-  // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
-  const bytes = scenario.rules.transcriptByteLimit === "alone" ? layout.activeBytes : layout.fileBytes;
+  const { transcript, conditionsAt, outcomes } = replay;
   const { first, last } = stretch;
+  const index = compactionIndexOf(transcript);
+  // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
+  const bytes = conditionsAt(last).rules.transcriptByteLimit === "alone" ? index.activeBytes : index.fileBytes;
   const serverTokensAt = (request: number): number | null => outcomes.serverSide[request]?.compactTokens ?? null;
-  let limits = compactionLimits(scenario, outcomes.window[first], serverTokensAt(first));
+  let conditions = conditionsAt(first);
+  let limits = compactionLimits(conditions, serverTokensAt(first));
   let thresholdAt: number | null = null;
   let bytesAt: number | null = null;
   let flush: StretchForecast["flush"] = null;
   let compaction: StretchForecast["compaction"] = null;
   for (let request = first; request <= last; request++) {
     const window = outcomes.window[request];
-    if (window !== limits.window || serverTokensAt(request) !== limits.serverTokens)
-      limits = compactionLimits(scenario, window, serverTokensAt(request));
+    if (conditionsAt(request) !== conditions || serverTokensAt(request) !== limits.serverTokens)
+      limits = compactionLimits((conditions = conditionsAt(request)), serverTokensAt(request));
     if (prompt[request] > window) compaction ??= { request, cause: "overflow", tokens: prompt[request] };
     if (request < last && !outcomes.startsRun[request + 1]) continue;
     const tokens = prompt[request] + output[request];
@@ -69,9 +69,10 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
   }
   let cut: Cut<Entry> | null = null;
   if (compaction && limits.serverTokens === null) {
-    const { index, parent } = transcript.requests[compaction.request].entry;
-    const history = messagesBackFrom(transcript.entries, compaction.cause === "overflow" ? parent : index);
-    cut = findCut(history, scenario.settings.compaction.keepRecentTokens, scenario.rules.weights);
+    const reply = transcript.requests[compaction.request].entry;
+    const history = messagesBackFrom(transcript.entries, compaction.cause === "overflow" ? reply.parent : reply.index);
+    const { settings, rules } = conditionsAt(compaction.request);
+    cut = findCut(history, settings.compaction.keepRecentTokens, rules.weights);
   }
   const [startTokens, endTokens] = [prompt[first] + output[first], prompt[last] + output[last]];
   return { ...stretch, limits, thresholdAt, bytesAt, flush, compaction, cut, startTokens, endTokens };

@@ -1,4 +1,4 @@
-import { messageTokens } from "../../engine/compaction/cut";
+import { messageTokens } from "../../engine";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { compactionIndexOf, messagesBackFrom, type PlacedCompaction } from "./stretches";
@@ -35,7 +35,7 @@ function measure(
   number: number,
 ): RecordedCompaction {
   const { entries, requests } = replay.transcript;
-  const { weights } = replay.scenario.rules;
+  const { weights } = replay.latest.rules;
   const tokensBetween = (older: Entry, newer: Entry): number => {
     let tokens = 0;
     for (const message of messagesBackFrom(entries, newer.parent)) {
@@ -111,7 +111,7 @@ export function refillAfter(
     const kind = role === "toolResult" ? "tool" : role === "user" || role === "assistant" ? role : "other";
     const key = `${kind}:${toolName}`;
     const source = sources.get(key) ?? { kind, toolName, messages: 0, tokens: 0 };
-    const tokens = messageTokens(facts, replay.scenario.rules.weights);
+    const tokens = messageTokens(facts, replay.latest.rules.weights);
     sources.set(key, source);
     source.messages++;
     source.tokens += tokens;

@@ -1,5 +1,4 @@
-import type { OutcomeTable } from "../../engine/replay/outcome-table";
-import type { Replay } from "../../engine/types";
+import type { OutcomeTable, Replay } from "../../engine";
 import type { Model } from "../../transcript/model";
 import { perModel } from "../../transcript/per-model";
 import type { Calibration, Columns } from "../model";

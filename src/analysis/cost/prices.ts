@@ -1,7 +1,6 @@
 import type { calcPrice, ModelPrice, PriceCalculation } from "@pydantic/genai-prices";
-import { hasFailed } from "../../engine/replay/runs";
+import { hasFailed, isClaude } from "../../engine";
 import type { Model, Request, Transcript, Usage } from "../../transcript/model";
-import { isClaude } from "../cache/rules";
 import type { Prices, PriceSource, Rates } from "../model";
 
 /** A model's `cost` in openclaw.json, in US dollars per million tokens. */

@@ -1,5 +1,4 @@
-import type { OutcomeTable } from "../../engine/replay/outcome-table";
-import type { Replay } from "../../engine/types";
+import type { OutcomeTable, Replay } from "../../engine";
 import { startsAfresh } from "../cache/rules";
 import { clearedByRule, clearedOnRecord, narrowsClearing } from "../cache/server-side";
 import type { Columns } from "../model";

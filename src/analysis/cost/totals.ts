@@ -1,4 +1,4 @@
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { lostTokensAt, premiumAt } from "../cache/misses";
 import {

@@ -1,9 +1,10 @@
+import { isClaude, SHORT_LIFETIME_MS } from "../../engine";
 import { formatCompact, formatCount, formatMoney } from "../../util/format";
 import { t } from "../../util/translate";
 import { howToFindOut } from "../../wording/miss";
 import { lostTokensAt, MISS_TOKENS, premiumAt } from "../cache/misses";
 import { pingCost } from "../cache/pings";
-import { hasExpired, isClaude, SHORT_LIFETIME_MS, startsAfresh } from "../cache/rules";
+import { hasExpired, startsAfresh } from "../cache/rules";
 import { MISS_CAUSES, UNBILLED, type Analysis, type Finding, type MissCause } from "../model";
 
 /** Shares of the bill from which a loss is worth a finding, and from which it is a grave one. */
@@ -173,7 +174,6 @@ function costlyRounds(analysis: Analysis): Finding[] {
   const { replay, columns, prices } = analysis;
   const { outcomes } = replay;
   const isMiss = (request: number, cause: MissCause): boolean => MISS_CAUSES[columns.miss[request]] === cause;
-  const lasts = replay.scenario.rules.lastingProjections;
   const removedAt = (request: number): number => columns.unpruned[request] - columns.prompt[request];
   let count = 0;
   let dollars = 0;
@@ -184,6 +184,7 @@ function costlyRounds(analysis: Analysis): Finding[] {
   for (let i = outcomes.length - 1; i >= 0; i--) {
     const round = outcomes.round[i];
     const divergence = outcomes.divergence[i];
+    const lasts = round !== null && replay.conditionsAt(i).rules.lastingProjections;
     const premium = premiumAt(columns, prices, i) ?? 0;
     if (columns.basis[i] !== UNBILLED) {
       const isCold = columns.miss[i] >= 0 && !isMiss(i, "pruning-round");

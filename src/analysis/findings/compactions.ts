@@ -1,4 +1,4 @@
-import { isContextOverflow } from "../../engine/compaction/overflow";
+import { isContextOverflow } from "../../engine";
 import { formatCompact, formatCount, formatDuration } from "../../util/format";
 import { t } from "../../util/translate";
 import { describeLargestSource } from "../../wording/compaction";

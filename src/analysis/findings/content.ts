@@ -1,4 +1,4 @@
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
 import type { Finding } from "../model";
@@ -19,9 +19,9 @@ export function contentFindings(changes: readonly ResultChange[]): Finding[] {
   const halved: ResultChange[] = [];
   const overBudget: ResultChange[] = [];
   for (const change of changes) {
-    const { entry, request, firstSentAt, sentChars, cause: rule } = change;
+    const { entry, request, firstSentAt, sentChars, cause } = change;
     if (request !== firstSentAt) {
-      if (rule === "result-budget" || rule === "context-guard") overBudget.push(change);
+      if (cause === "result-budget" || cause === "context-guard") overBudget.push(change);
     } else if (isGone(change)) unseen.push(change);
     else if (change.state === "truncated" && sentChars < entry.facts!.textLength / 2) halved.push(change);
   }

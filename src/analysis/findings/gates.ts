@@ -9,13 +9,13 @@ const MIN_RUNS = 3;
 
 /** Pruning is on, and something keeps it from helping. */
 export function gateFindings(analysis: Analysis): Finding[] {
-  if (analysis.replay.scenario.settings.mode === "off") return [];
+  if (analysis.replay.latest.settings.mode === "off") return [];
   return [...heldBack(analysis), ...warmRounds(analysis)];
 }
 
 /** For a session whose settings have pruning on, which its own record may overrule. */
-export function missingMarkers({ replay: { transcript, runs, outcomes, scenario } }: Analysis): Finding[] {
-  const isExpected = scenario.view === "as-ran" && outcomes.verdict.some((verdict) => verdict !== "ineligible-route");
+export function missingMarkers({ replay: { transcript, runs, outcomes, view } }: Analysis): Finding[] {
+  const isExpected = view === "as-ran" && outcomes.verdict.some((verdict) => verdict !== "ineligible-route");
   if (transcript.unknowns.length > 0) return [];
   if (!isExpected || !transcript.info.writtenByOpenClaw || runs.total < MIN_RUNS || runs.marked > 0) return [];
   const { harness } = transcript.info;
@@ -33,7 +33,7 @@ export function missingMarkers({ replay: { transcript, runs, outcomes, scenario 
 
 /** The fullest request, if a gate kept it from being pruned although tool results are much of it. */
 function heldBack({ replay, columns }: Analysis): Finding[] {
-  const { outcomes, scenario, totals } = replay;
+  const { outcomes, view, totals } = replay;
   const fullness = (request: number): number => columns.prompt[request] / outcomes.window[request];
   let request = -1;
   for (let i = 0; i < outcomes.length; i++) {
@@ -48,6 +48,7 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
   }
   if (request < 0 || fullness(request) < HALF_FULL) return [];
   const { verdict, gateSize } = outcomes.at(request);
+  const { settings } = replay.conditionsAt(request);
   const full = formatPercent(fullness(request));
   const finding = (id: string, sentence: string): Finding[] => [
     { id, severity: "medium", sentence, request, dollars: null },
@@ -65,15 +66,15 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
         "The prompt filled {0} of the window, but OpenClaw's own estimate of the history was only {1} tokens, below the {2} at which it prunes.",
         full,
         formatCompact(gateSize / 4),
-        formatPercent(scenario.settings.softTrimRatio),
+        formatPercent(settings.softTrimRatio),
       ),
     );
   }
   if (fullness(request) < NEARLY_FULL && totals.rounds > 0) return [];
-  const ttl = formatDuration(scenario.settings.ttlMs);
+  const ttl = formatDuration(settings.ttlMs);
   return finding(
     "ttl-holds-back",
-    scenario.view === "preview"
+    view === "preview"
       ? t(
           "The window would be {0} full, yet pruning would wait for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
           full,
@@ -87,15 +88,15 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
   );
 }
 
-function warmRounds({ replay: { outcomes, scenario }, columns }: Analysis): Finding[] {
-  const { ttlMs } = scenario.settings;
+function warmRounds({ replay: { outcomes, conditionsAt }, columns }: Analysis): Finding[] {
+  const ttlAt = (request: number): number => conditionsAt(request).settings.ttlMs;
   const request = outcomes.round.findIndex(
-    (round, i) => round && ttlMs < columns.lifetimeMs[i] && columns.pauseMs[i] < columns.lifetimeMs[i],
+    (round, i) => round && ttlAt(i) < columns.lifetimeMs[i] && columns.pauseMs[i] < columns.lifetimeMs[i],
   );
   if (request < 0) return [];
   const sentence = t(
     "The pruning ttl ({0}) is shorter than the provider's cache lifetime ({1}), so pruning changes a history that is still cached.",
-    formatDuration(ttlMs),
+    formatDuration(ttlAt(request)),
     formatDuration(columns.lifetimeMs[request]),
   );
   return [{ id: "ttl-below-cache", severity: "low", sentence, request, dollars: null }];

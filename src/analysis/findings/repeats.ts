@@ -1,4 +1,4 @@
-import type { Replay, RequestOutcome } from "../../engine/types";
+import type { Replay, RequestOutcome } from "../../engine";
 import { blocksOf } from "../../transcript/message";
 import type { Entry, Request, Transcript } from "../../transcript/model";
 import { formatCount } from "../../util/format";
@@ -57,7 +57,7 @@ class CallReader {
 /** Before pruning came to last, most requests after a round had the full text again. */
 const isPrunedView = ({ softTrimmed, hardCleared }: RequestOutcome): boolean => softTrimmed + hardCleared > 0;
 
-function readAgain({ transcript, outcomes, scenario }: Replay, changes: readonly ResultChange[]): Finding[] {
+function readAgain({ transcript, outcomes, view }: Replay, changes: readonly ResultChange[]): Finding[] {
   const prunedAt = new Int32Array(transcript.entries.length).fill(-1);
   const tools = new Map<string, boolean>();
   const lengths = new Set<number>();
@@ -88,7 +88,7 @@ function readAgain({ transcript, outcomes, scenario }: Replay, changes: readonly
     lostAt.set(call, prunedAt[step.result.index]);
   }
   if (repeats.length === 0) return [];
-  return [readAgainFinding(repeats, isSample || reader.isExhausted, scenario.view === "preview")];
+  return [readAgainFinding(repeats, isSample || reader.isExhausted, view === "preview")];
 }
 
 /** Pairs of a pruned result and a later one of exactly its length, which is what an unchanged file gives. */

@@ -1,4 +1,4 @@
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
 import { contradictionsOf, noticesOf } from "../../inspection/report/report";
 import { numberedRequest, requestContext } from "../../inspection/report/request";
 import type { Request, Transcript } from "../../transcript/model";

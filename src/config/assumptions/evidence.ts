@@ -1,8 +1,5 @@
 import { createHash } from "node:crypto";
-import { TURNS_WITH_IMAGES } from "../../engine/history/boundaries";
-import { cleanupEdit, holdsMedia } from "../../engine/history/cleanup";
-import { DEFAULT_RELEASE } from "../../engine/releases/table";
-import { CHARS_PER_TOKEN } from "../../engine/size";
+import { CHARS_PER_TOKEN, cleanupEdit, DEFAULT_RELEASE, holdsMedia, TURNS_WITH_IMAGES } from "../../engine";
 import { blocksOf, textsOf } from "../../transcript/message";
 import type { LateHash, Model, Transcript } from "../../transcript/model";
 import { remembered } from "../../util/remembered";

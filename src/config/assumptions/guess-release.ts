@@ -1,4 +1,4 @@
-import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../../engine/releases/table";
+import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { t } from "../../util/translate";
 import type { Assumption, Config, Source } from "../types";

@@ -1,5 +1,5 @@
-import { findRelease, type Release } from "../../engine/releases/table";
-import type { Route } from "../../engine/types";
+import type { Route } from "../../engine";
+import { findRelease, type Release } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { chatOf } from "../file/places";
 import type { Config, Installation } from "../types";

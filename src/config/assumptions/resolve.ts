@@ -1,9 +1,5 @@
-import { isEligible } from "../../engine/releases/routes";
-import type { Rules } from "../../engine/releases/rules";
-import { findRelease, type Release } from "../../engine/releases/table";
-import { DEFAULT_SETTINGS } from "../../engine/settings";
-import { CHARS_PER_TOKEN } from "../../engine/size";
-import type { Route, Scenario } from "../../engine/types";
+import type { Route, Rules, Scenario } from "../../engine";
+import { CHARS_PER_TOKEN, DEFAULT_SETTINGS, findRelease, isEligible, type Release } from "../../engine";
 import type { Model, Transcript } from "../../transcript/model";
 import { t } from "../../util/translate";
 import { configLayer } from "../file/config-layer";
@@ -168,6 +164,7 @@ function resolveView(
   const scenario: Scenario = {
     view: set ? "preview" : "as-ran",
     ...(set && { keeps: { modes: !today && inheritsMode && !("mode" in set), rounds: !today } }),
+    release: release.version,
     rules,
     route: route.value,
     settings: settingsFrom(values, supportsPromptCacheKey),

@@ -1,6 +1,4 @@
-import { SHORT_LIFETIME_MS } from "../../analysis/cache/rules";
-import { clearsOnServer, isEligible } from "../../engine/releases/routes";
-import { matchesTool } from "../../engine/round/tool-filter";
+import { clearsOnServer, isEligible, matchesTool, SHORT_LIFETIME_MS } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { formatCount, formatDuration } from "../../util/format";
 import { t } from "../../util/translate";

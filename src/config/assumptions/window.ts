@@ -1,5 +1,5 @@
-import { isMillionTokenClaude } from "../../engine/releases/routes";
-import type { Rules } from "../../engine/releases/rules";
+import type { Rules } from "../../engine";
+import { isMillionTokenClaude } from "../../engine";
 import type { Model, Transcript } from "../../transcript/model";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";

@@ -1,5 +1,4 @@
-import type { Rules } from "../../engine/releases/rules";
-import type { Release } from "../../engine/releases/table";
+import type { Release, Rules } from "../../engine";
 import { t } from "../../util/translate";
 import { findKey, isComparison } from "../keys";
 import { canRead, validForms, whyUnreadable } from "../overrides";

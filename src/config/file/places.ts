@@ -1,4 +1,4 @@
-import type { Rules } from "../../engine/releases/rules";
+import type { Rules } from "../../engine";
 import type { Model, Transcript } from "../../transcript/model";
 import { modelName } from "../assumptions/evidence";
 import { findKey } from "../keys";

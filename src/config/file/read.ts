@@ -1,4 +1,4 @@
-import { findRelease } from "../../engine/releases/table";
+import { findRelease } from "../../engine";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import type { Config, ConfigModel, Price } from "../types";

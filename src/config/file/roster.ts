@@ -1,4 +1,4 @@
-import { DEFAULT_RELEASE, findRelease } from "../../engine/releases/table";
+import { DEFAULT_RELEASE, findRelease } from "../../engine";
 import type { Model } from "../../transcript/model";
 import { modelName } from "../assumptions/evidence";
 import type { Config, Roster } from "../types";

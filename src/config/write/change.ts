@@ -1,6 +1,5 @@
 // From the keys that a user set to what must be written in today's config.
-import { clearsOnServer } from "../../engine/releases/routes";
-import { DEFAULT_SETTINGS } from "../../engine/settings";
+import { clearsOnServer, DEFAULT_SETTINGS } from "../../engine";
 import { t } from "../../util/translate";
 import { configLayer, type ConfigLayer } from "../file/config-layer";
 import { DEFAULTS, MODEL_PARAMS, pathOf, settingsFor, TOLERATED } from "../file/places";

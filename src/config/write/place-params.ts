@@ -1,5 +1,5 @@
 // Where a model's parameter goes, so that it wins and changes nothing else.
-import { lifetimeOf } from "../../analysis/cache/rules";
+import { lifetimeOf } from "../../engine";
 import type { Model } from "../../transcript/model";
 import { t } from "../../util/translate";
 import { modelName } from "../assumptions/evidence";

@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS } from "../settings";
-import type { Scenario } from "../types";
+import type { Conditions } from "../types";
 
 /** Where compaction and the memory flush fire. A limit that does not apply is Infinity. */
 export interface CompactionLimits {
@@ -19,8 +19,7 @@ export interface CompactionLimits {
 const MIN_PROMPT_TOKENS = 8000;
 
 export function compactionLimits(
-  { rules, settings: { compaction } }: Pick<Scenario, "rules" | "settings">,
-  window: number,
+  { rules, settings: { compaction }, window }: Conditions,
   serverTokens: number | null = null,
 ): CompactionLimits {
   const { reserveTokens, reserveTokensFloor } = rules.reserveConfigurable ? compaction : DEFAULT_SETTINGS.compaction;

@@ -1,4 +1,4 @@
-import type { ReleaseEvidence } from "../../transcript/model";
+import type { ReleaseSign } from "../../transcript/model";
 import type { RouteKind, Rules } from "./rules";
 
 const FIRST_RULES: Rules = {
@@ -77,10 +77,10 @@ interface Row extends Partial<Omit<Rules, "eligibleRoutes">> {
   addRoutes?: RouteKind[];
   removeRoutes?: RouteKind[];
   /** Signs in a transcript that first appear with this release, and those that it no longer leaves. */
-  starts?: ReleaseEvidence["sign"][];
-  ends?: ReleaseEvidence["sign"][];
+  starts?: ReleaseSign["sign"][];
+  ends?: ReleaseSign["sign"][];
   /** From here on, a release that nothing names is assumed only for a transcript with one of these signs. */
-  shownBy?: ReleaseEvidence["sign"][];
+  shownBy?: ReleaseSign["sign"][];
   /** The version of its database's schema, where that is known. */
   schema?: number;
   /** Checked against recordings of a live Gateway, not only read from its source. */
@@ -286,9 +286,9 @@ export interface Release {
   basis: "recordings" | "source" | "provider-layer" | "maintenance" | "later";
   rules: Rules;
   /** The signs that a transcript written by this release can show. */
-  leaves(sign: ReleaseEvidence["sign"]): boolean;
+  leaves(sign: ReleaseSign["sign"]): boolean;
   /** Unless it is empty, the release is not assumed for a transcript that has none of these signs. */
-  shownBy: readonly ReleaseEvidence["sign"][];
+  shownBy: readonly ReleaseSign["sign"][];
   /** A database with an older schema cannot hold its sessions. */
   leastSchema: number;
 }

@@ -1,6 +1,6 @@
 import type { Model } from "../../transcript/model";
 import type { RunShape } from "../history/boundaries";
-import type { Scenario } from "../types";
+import type { Setup } from "../types";
 import { clearsOnServer, compactsOnServer, dropsOldThinking, isEligible } from "./routes";
 
 /** What a run's model means for the engine. */
@@ -10,7 +10,7 @@ export interface ModelTraits extends RunShape {
   compactsOnServer: boolean;
 }
 
-export function traitsOf(model: Model, scenario: Omit<Scenario, "view">): ModelTraits {
+export function traitsOf(model: Model, scenario: Setup): ModelTraits {
   const { rules, route, settings } = scenario;
   return {
     window: scenario.windowOf(model),

@@ -3,7 +3,7 @@ import type { Snapshot } from "../../transcript/model";
 import { SOFT, type PruneMark } from "../history/result-state";
 import type { Guidance } from "../round/snapshot";
 import { toolFilter } from "../round/tool-filter";
-import type { Replay, Scenario } from "../types";
+import type { Conditions, Replay, Scenario } from "../types";
 
 /** The record of a request as it ran, which nothing amends. */
 export const asRecorded = (snapshot: Snapshot): Guidance => ({
@@ -23,7 +23,7 @@ export function previewGuide(
   asRan: Replay,
 ): (request: number, snapshot: Snapshot) => Guidance | null {
   const { settings, rules } = preview;
-  const { scenario: ran, outcomes, overruled, transcript } = asRan;
+  const { latest: ran, outcomes, overruled, transcript } = asRan;
   const keepsTtl = settings.ttlMs === ran.settings.ttlMs;
   const keepsHistory = !settings.toolResultTrimming && rules.weights === ran.rules.weights;
   const amend = amendment(preview, ran, keepsTtl);
@@ -42,7 +42,7 @@ export function previewGuide(
 }
 
 /** What becomes of a recorded trim or clear under the preview's tool rules and hard clear. */
-function amendment({ settings }: Scenario, ran: Scenario, keepsTtl: boolean): NonNullable<Guidance["markOf"]> {
+function amendment({ settings }: Scenario, ran: Conditions, keepsTtl: boolean): NonNullable<Guidance["markOf"]> {
   const [refuses, refused] = [toolFilter(settings.tools), toolFilter(ran.settings.tools)];
   const { enabled, placeholder } = settings.hardClear;
   const stopsClearing = !enabled && ran.settings.hardClear.enabled;

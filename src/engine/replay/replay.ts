@@ -3,8 +3,10 @@ import { perModel } from "../../transcript/per-model";
 import { Engine } from "../engine";
 import type { Pipeline } from "../pipeline";
 import { clockKey } from "../releases/routes";
+import type { Rules } from "../releases/rules";
 import type { Guidance } from "../round/snapshot";
 import type { Pings, Replay, RoundMismatch, Scenario } from "../types";
+import { conditionsOf } from "./conditions";
 import { asRecorded, previewGuide } from "./guidance";
 import { missedDespite, pingsBefore } from "./keep-warm";
 import { OutcomeTable } from "./outcome-table";
@@ -33,7 +35,7 @@ export function* replayInSteps(
   const { entries, requests } = transcript;
   const { rules, keeps } = scenario;
   const asRan = scenario.view === "as-ran";
-  const ranOn = past?.scenario.rules;
+  const ranOn = past?.latest.rules;
   /** The transcript's markers are those that this view's release would have left. */
   const followsMarkers = asRan || (ranOn?.markerAt === rules.markerAt && keeps !== undefined);
   const { runs, openingClocks } = runsOf(transcript, rules.markerAt, followsMarkers);
@@ -43,7 +45,7 @@ export function* replayInSteps(
   const guide = past && keeps?.rounds ? previewGuide(scenario, past) : null;
   const clocks = new Map<string, number>();
   const outcomes = new OutcomeTable(requests.length);
-  const contradictions: RoundMismatch[] = [];
+  const mismatches: RoundMismatch[] = [];
   const overruled = new Set<number>();
   const pings = new Map<number, Pings | null>();
   const markedRuns = runs.reduce((count, run) => count + Number(run.marked), 0);
@@ -80,7 +82,7 @@ export function* replayInSteps(
 
   function guidanceFor(request: number, run: Run): Guidance | null {
     if (!asRan && !(guide && followsMarkers)) return null;
-    const snapshot = snapshotFor(request, run, snapshots[request], past?.scenario ?? scenario);
+    const snapshot = snapshotFor(request, run, snapshots[request], ranOn ?? rules);
     return snapshot && (guide ? guide(request, snapshot) : asRecorded(snapshot));
   }
 
@@ -111,9 +113,8 @@ export function* replayInSteps(
       if (prepared.outcome.round) rounds++;
       if (asRan && prepared.overruled) overruled.add(index);
       // Nothing records when pings stopped, so a round's timing after them cannot contradict the settings.
-      const kind =
-        asRan && (!pings.has(index) || prepared.contradiction === "different-round") && prepared.contradiction;
-      if (kind) contradictions.push({ request: index, kind });
+      const kind = asRan && (!pings.has(index) || prepared.mismatch === "different-round") && prepared.mismatch;
+      if (kind) mismatches.push({ request: index, kind });
       if (!failed[index]) engine.requestSucceeded();
     }
     const retriedAfterCompaction = run.compacted && next?.prompted === false;
@@ -135,11 +136,12 @@ export function* replayInSteps(
 
   return {
     transcript,
-    scenario,
+    view: scenario.view,
+    ...conditionsOf(transcript, scenario),
     outcomes,
     totals: { rounds, softTrimmed: record.results.softTrimmed, hardCleared: record.results.hardCleared },
     runs: { total: runs.length, marked: markedRuns },
-    mismatches: contradictions,
+    mismatches,
     overruled,
     pings,
     ...lookupsIn(record, engine.pipeline),
@@ -162,7 +164,7 @@ function wasOff(run: Run, { rules }: Scenario): false | null {
 }
 
 /** The record of what a request's results were sent as, where the release keeps one. */
-function snapshotFor(request: number, run: Run, latest: Snapshot | null, { rules }: Scenario): Snapshot | null {
+function snapshotFor(request: number, run: Run, latest: Snapshot | null, rules: Rules): Snapshot | null {
   if (rules.snapshotsAt === "request") return latest;
   if (rules.snapshotsAt === "never") return null;
   // A snapshot at the end of a run says what was pruned but not when, unless that was nothing.

@@ -1,4 +1,4 @@
-import type { Replay, StateChange } from "../../engine/types";
+import type { Replay, StateChange } from "../../engine";
 import { attachedImages, blocksOf, type Block } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
@@ -78,7 +78,7 @@ export function entry(scene: QuestionContext, params: ParamsOf<"entry">): EntryD
     why:
       position < 0
         ? [whyAbsent(changes, current, entry === listing.request.entry)]
-        : describeEntry(listing.history.at(position), replay.outcomes.at(request), replay.scenario),
+        : describeEntry(listing.history.at(position), replay.outcomes.at(request), replay.conditionsAt(request)),
     changes: changes.slice(firstShown, firstShown + MOST_CHANGES).map((change, i) => ({
       request: change.request,
       sentence: describeChange(change),

@@ -9,9 +9,8 @@ import { formatValue } from "../../config/overrides";
 import type { Resolution, Value } from "../../config/types";
 import { changeFor } from "../../config/write/change";
 import { strategyYaml } from "../../config/write/snippet";
-import { RELEASES } from "../../engine/releases/table";
-import { toolFilter } from "../../engine/round/tool-filter";
-import type { Settings } from "../../engine/settings";
+import type { Settings } from "../../engine";
+import { RELEASES, toolFilter } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
@@ -52,7 +51,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
 export function overview({ inspection, view, track, errors }: QuestionContext): Overview {
   const { asRan, shown } = view;
   const { analysis } = shown;
-  const { transcript, scenario, totals, outcomes } = analysis.replay;
+  const { transcript, latest, totals, outcomes } = analysis.replay;
   const { info, requests } = transcript;
   const [pruning, ...cost] = headline(analysis);
   const facts = sessionFacts(asRan.analysis);
@@ -81,10 +80,10 @@ export function overview({ inspection, view, track, errors }: QuestionContext): 
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
     configFile: inspection.config?.file ?? null,
     method: describeMethod(view),
-    tools: facts.tools.map((total) => toolChoice(total, scenario.settings.tools, hide)),
+    tools: facts.tools.map((total) => toolChoice(total, latest.settings.tools, hide)),
     pauses: facts.distinctPauses,
-    longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < scenario.settings.ttlMs),
-    ttlMs: scenario.settings.ttlMs,
+    longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < latest.settings.ttlMs),
+    ttlMs: latest.settings.ttlMs,
     serverSide: Boolean(outcomes.serverSide.at(-1)),
     tryPruning:
       couldPrune && !UNHELPABLE.includes(furthestGate(analysis.replay))

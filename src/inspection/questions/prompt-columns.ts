@@ -1,6 +1,6 @@
 import { estimatedTokens } from "../../analysis/cost/composition";
 import type { Analysis } from "../../analysis/model";
-import { STATES, type SentHistory } from "../../engine/types";
+import { STATES, type SentHistory } from "../../engine";
 import type { Request } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 

@@ -1,7 +1,6 @@
 import { estimatedTokens } from "../../analysis/cost/composition";
 import type { Analysis } from "../../analysis/model";
-import { charsOf, imagesOf } from "../../engine/size";
-import { STATES } from "../../engine/types";
+import { charsOf, imagesOf, STATES } from "../../engine";
 import type { Entry } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 import { t } from "../../util/translate";

@@ -1,8 +1,7 @@
 import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis } from "../../analysis/model";
-import { pruneLog } from "../../engine/comparisons/prune-log";
-import { CHARS_PER_TOKEN } from "../../engine/size";
+import { CHARS_PER_TOKEN, pruneLog } from "../../engine";
 import type { Request } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { firstIndex } from "../../util/first-index";
@@ -28,6 +27,7 @@ export function step({ view, track }: QuestionContext, params: ParamsOf<"step">)
   const { analysis } = view.shown;
   const { replay } = analysis;
   const outcome = replay.outcomes.at(index);
+  const { settings } = replay.conditionsAt(index);
   const figures = figuresAt(analysis, index);
   const listing = listingOf(analysis, request);
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
@@ -40,14 +40,14 @@ export function step({ view, track }: QuestionContext, params: ParamsOf<"step">)
     startedAt: track.startTimes[position],
     moves: movesFrom(position, track, eventsOf(analysis)),
     window: outcome.window,
-    thresholds: [replay.scenario.settings.softTrimRatio, replay.scenario.settings.hardClearRatio],
+    thresholds: [settings.softTrimRatio, settings.hardClearRatio],
     storedTokens: inTokens(outcome.storedSize),
     sentTokens: inTokens(outcome.sentSize),
     asRanTokens: view.shown === view.asRan ? null : inTokens(view.asRan.analysis.replay.outcomes.sentSize[index]),
     recordedPromptTokens: figures.recordedPromptTokens,
     estimatedPromptTokens: figures.estimatedPromptTokens,
     idleMs: outcome.idleMs ?? figures.pauseMs,
-    ttlMs: replay.scenario.settings.ttlMs,
+    ttlMs: settings.ttlMs,
     cacheLifetimeMs: figures.cacheLifetimeMs,
     basis: figures.basis,
     tokens: figures.tokens,
@@ -109,11 +109,11 @@ function notesOn(analysis: Analysis, request: Request, firstDifference: number |
 }
 
 function listingsOn(analysis: Analysis, request: number): RequestDetail["listings"] {
-  const { outcomes, scenario } = analysis.replay;
+  const { outcomes, conditionsAt } = analysis.replay;
   const outcome = outcomes.at(request);
   const { serverSide, dropped } = outcome;
   const listings: RequestDetail["listings"] = [];
-  const log = pruneLog(outcome, scenario.settings.historyStrategy, analysis.replay.transcript.info.id);
+  const log = pruneLog(outcome, conditionsAt(request).settings.historyStrategy, analysis.replay.transcript.info.id);
   if (log)
     listings.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
   if (serverSide) {

@@ -1,4 +1,4 @@
-import { STATES } from "../../engine/types";
+import { STATES } from "../../engine";
 import type { StripPiece } from "../answers";
 import { Flag, type PromptColumns } from "./prompt-columns";
 

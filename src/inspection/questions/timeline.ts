@@ -1,10 +1,8 @@
 import { startsAfresh } from "../../analysis/cache/rules";
 import { kindsAt } from "../../analysis/cost/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
-import { compactionLimits } from "../../engine/compaction/limits";
-import { historyDeltasOf } from "../../engine/replay/shared";
-import { CHARS_PER_TOKEN } from "../../engine/size";
-import type { RequestOutcome } from "../../engine/types";
+import type { RequestOutcome } from "../../engine";
+import { CHARS_PER_TOKEN, compactionLimits, hasFailed } from "../../engine";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
 import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
@@ -27,15 +25,14 @@ export function laneCounts(outcome: RequestOutcome): Record<Lane, number> {
 
 /** `Event` bits by request. */
 export const eventsOf = remembered(({ replay, columns, misses }: Analysis): Uint8Array => {
-  const { outcomes, transcript, scenario } = replay;
-  const notable = Math.min(NOTABLE_PAUSE_MS, scenario.settings.ttlMs || Infinity);
+  const { outcomes, transcript, latest } = replay;
+  const notable = Math.min(NOTABLE_PAUSE_MS, latest.settings.ttlMs || Infinity);
   const events = new Uint8Array(outcomes.length);
-  const { failed } = historyDeltasOf(transcript, scenario);
   for (let request = 0; request < outcomes.length; request++) {
     if (outcomes.round[request]) events[request] |= Event.round;
     if (startsAfresh(outcomes.divergence[request])) events[request] |= Event.compaction;
     if (columns.pauseMs[request] >= notable) events[request] |= Event.pause;
-    if (failed[request]) events[request] |= Event.failed;
+    if (hasFailed(transcript.requests[request])) events[request] |= Event.failed;
   }
   for (const request of misses) events[request] |= Event.miss;
   return events;
@@ -60,7 +57,7 @@ export function timeline(
     times ? Math.max(times[position] + 1, requests[position].endedAt) : position + 1;
   const extent: [number, number] = requests.length > 0 ? [startOf(0), endOf(requests.length - 1)] : [0, 1];
   const [from, to] = range ?? extent;
-  const { settings } = replay.scenario;
+  const { settings } = replay.latest;
   const window = replay.outcomes.window[requests.at(-1)?.index ?? 0] ?? 0;
   const result: Timeline = {
     axis,
@@ -71,7 +68,7 @@ export function timeline(
     limits: {
       trim: settings.softTrimRatio * window,
       clear: settings.hardClearRatio * window,
-      compaction: compactionLimits(replay.scenario, window).threshold,
+      compaction: compactionLimits({ ...replay.latest, window }).threshold,
       trimRatio: settings.softTrimRatio,
       clearRatio: settings.hardClearRatio,
     },

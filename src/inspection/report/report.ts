@@ -8,7 +8,7 @@ import { modelName } from "../../config/assumptions/evidence";
 import { hidingVariables } from "../../config/file/variables";
 import { changeFor } from "../../config/write/change";
 import { configSnippet } from "../../config/write/snippet";
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
 import { mapStrings } from "../../util/strings";
 import { t } from "../../util/translate";
 import { describeCompaction } from "../../wording/compaction";
@@ -61,7 +61,7 @@ export function figuresOf(view: View): Figures {
   const { replay, totals, prices, missGroups } = analysis;
   const { info, requests } = replay.transcript;
   return {
-    view: replay.scenario.view,
+    view: replay.view,
     session: { id: info.id, agent: info.agent, format: info.format },
     models: prices.models.map(({ model, source }) => ({ model: modelName(model), priceSource: source })),
     assumptions: resolution.assumptions,

@@ -2,8 +2,8 @@ import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis } from "../../analysis/model";
 import { modelName } from "../../config/assumptions/evidence";
-import { pruneLog } from "../../engine/comparisons/prune-log";
-import type { Replay } from "../../engine/types";
+import type { Replay } from "../../engine";
+import { pruneLog } from "../../engine";
 import type { Request, Transcript } from "../../transcript/model";
 import { UsageError } from "../../util/errors";
 import { formatCount } from "../../util/format";
@@ -14,7 +14,7 @@ import type { RequestContext, RequestReport } from "./shape";
 /** One request's row, for the JSON report, the CSV file and the terminal's table. */
 export function requestReport(analysis: Analysis, request: Request): RequestReport {
   const { index, entry } = request;
-  const { outcomes, scenario, transcript } = analysis.replay;
+  const { outcomes, conditionsAt, transcript } = analysis.replay;
   const outcome = outcomes.at(index);
   const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcome;
   const { miss, ...figures } = figuresAt(analysis, index);
@@ -46,7 +46,7 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
       sentence: describeMiss(analysis, index)!,
     },
     serverSideEstimate: serverSideEstimate(analysis, index),
-    log: pruneLog(outcome, scenario.settings.historyStrategy, transcript.info.id),
+    log: pruneLog(outcome, conditionsAt(index).settings.historyStrategy, transcript.info.id),
   };
 }
 

@@ -11,7 +11,7 @@ import type {
   Totals,
 } from "../../analysis/model";
 import type { Overrides, Resolution, Values } from "../../config/types";
-import type { ContextManagement, Round, SentMessage, Verdict } from "../../engine/types";
+import type { ContextManagement, Round, SentMessage, Verdict } from "../../engine";
 import type { SessionInfo } from "../../transcript/model";
 
 export interface Report {

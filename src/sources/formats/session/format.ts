@@ -55,10 +55,10 @@ class SessionLinker implements Linker<SessionRecord> {
   }
 
   add(record: SessionRecord, place: Place): void {
-    if (record.evidence) this.evidence.add(record.evidence);
     this.byOpenClaw ||= record.byOpenClaw;
     if (record.type === "session") {
       this.header ??= record;
+      if (record.evidence) this.evidence.add(record.evidence);
       this.tree.expectsParents = record.version > 1;
       return;
     }
@@ -72,6 +72,7 @@ class SessionLinker implements Linker<SessionRecord> {
     if (record.pendingFacts) this.pending.set(entry.id, { place, facts: record.pendingFacts, placedAt: [] });
     if (entry.facts) this.addMessage(entry, entry.facts, record.reply);
     this.evidence.observe(entry, stored);
+    if (record.evidence) this.evidence.add(record.evidence);
     this.lateHashes.add(entry, stored);
     if (extra?.pin) this.addPin(extra.pin);
     if (extra?.placedIds) this.placeResults(entry, extra.placedIds);

@@ -1,6 +1,6 @@
 import { factsOf, type Facts } from "../../../transcript/facts";
 import { blocksOf, sentTextOf, textsOf, type Message } from "../../../transcript/message";
-import type { Boundary, PromptPin, PromptRestart, ReleaseEvidence } from "../../../transcript/model";
+import type { Boundary, PromptPin, PromptRestart, ReleaseSign } from "../../../transcript/model";
 import { normaliseMessage } from "../../../transcript/normalise";
 import { amountOf, objectOf, stringOf, timeOf, type JsonObject } from "../../../util/json";
 import { replyOf, type Reply } from "../reply";
@@ -31,7 +31,7 @@ export interface SessionRecord {
   title: string;
   /** Of the header. */
   version: number;
-  evidence: ReleaseEvidence | null;
+  evidence: ReleaseSign | null;
   /** The type or role that makes it an entry of no known release. */
   unknownName: string | null;
   byOpenClaw: boolean;

@@ -1,4 +1,4 @@
-import type { Entry, ReleaseEvidence } from "../../../transcript/model";
+import type { Entry, ReleaseEvidence, ReleaseSign } from "../../../transcript/model";
 import type { StoredMarker } from "./markers";
 
 /** A marker is written within moments of its run; a gap this long separates it from the other run. */
@@ -11,20 +11,26 @@ const isClockMarker = (entry: Entry | null): entry is Entry =>
 
 /** Gathers each sign of a release once. */
 export class EvidenceLog {
-  private readonly found = new Map<string, ReleaseEvidence>();
+  private readonly found = new Map<string, ReleaseSign & { at: { first: number; last: number } }>();
+  private position = 0;
   private prompted = false;
   private previous: Entry | null = null;
   private gapBeforePrevious = 0;
   /** How many results the last state listed as sent, if it was a checkpoint. */
   private sentAtCheckpoint: number | null = null;
 
-  add(evidence: ReleaseEvidence): void {
-    const key = evidence.sign === "named" ? evidence.release : evidence.sign;
-    if (!this.found.has(key)) this.found.set(key, evidence);
+  /** Notes a sign at the entry that was observed last, or at the first one if it lies in the header. */
+  add(sign: ReleaseSign): void {
+    const key = sign.sign === "named" ? sign.release : sign.sign;
+    const index = this.position;
+    const known = this.found.get(key);
+    if (known) known.at.last = index;
+    else this.found.set(key, { ...sign, at: { first: index, last: index } });
   }
 
   /** In mid-session a marker lies between two runs in every release, and only its time says which run wrote it. */
   observe(entry: Entry, marker: StoredMarker | null): void {
+    this.position = entry.index;
     if (marker?.state || entry.event?.type === "reset") this.observeState(marker?.state ?? null);
     const gap = entry.storedAt - (this.previous ?? entry).storedAt;
     if (entry.event?.type === "marker" && entry.event.snapshot) this.add({ sign: "pruned-list" });
@@ -50,9 +56,11 @@ export class EvidenceLog {
   }
 
   list(): ReleaseEvidence[] {
-    const all = [...this.found.values()];
+    const all = [...this.found.values()].map((found) => ({ ...found, at: { ...found.at } }));
     const endsInMarker = this.prompted && isClockMarker(this.previous) && this.gapBeforePrevious < SAME_RUN_MS;
     const decided = this.found.has("marker-after-run") || this.found.has("marker-before-prompt");
-    return endsInMarker && !decided ? [...all, { sign: "marker-after-run" }] : all;
+    return endsInMarker && !decided
+      ? [...all, { sign: "marker-after-run", at: { first: this.position, last: this.position } }]
+      : all;
   }
 }
