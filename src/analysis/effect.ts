@@ -39,6 +39,8 @@ export function describeEffect(preview: Preview): string[] {
   sentences.push(...unsimulated);
   if (sentences.length === 0)
     sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
+  if (replay.transcript.info.writtenByOpenClaw && replay.transcript.unknowns.length > 0)
+    sentences.push(t("Part of the session was not understood, so this is against a past that is only assumed."));
   if (switchesPruningOn(preview)) sentences.push(t("The preview has pruning on throughout, also where it was off."));
   if (replay.outcomes.serverSide.some(Boolean)) {
     sentences.push(t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing."));

@@ -5,6 +5,7 @@ import type { Installation, Overrides } from "../config/types";
 import { planChange } from "../config/write/change";
 import { configSnippet } from "../config/write/snippet";
 import { Inspection } from "../inspection/inspection";
+import { pause } from "../inspection/pause";
 import { noticesOf } from "../inspection/report/report";
 import type { SessionAdvice } from "../inspection/report/shape";
 import { todayOf } from "../inspection/today";
@@ -12,7 +13,6 @@ import type { ListedSession } from "../sources/discovery/list-sessions";
 import type { Model, Request } from "../transcript/model";
 import { isUsersError } from "../util/errors";
 import { formatCount } from "../util/format";
-import { pause } from "../util/pause";
 import { t } from "../util/translate";
 
 export interface SessionCosts {

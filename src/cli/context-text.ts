@@ -29,7 +29,7 @@ export function* contextText(replay: Replay, request: Request, config: Config | 
       : t("Request {0} of {1}, turn {2}, as sent to {3}", ...place);
   yield paragraph(title, "", "bold");
   yield paragraph(describeVerdict(replay, request.index));
-  yield paragraph(t("The system prompt and the tool definitions are not in the transcript."), "", "dim");
+  yield paragraph(t("The system prompt and the tool definitions are not shown."), "", "dim");
   const log = pruneLog(
     outcomes.at(request.index),
     conditionsAt(request.index).settings.historyStrategy,

@@ -41,6 +41,12 @@ export interface Prepared {
   mismatch: RoundMismatch["kind"] | null;
 }
 
+/** Where a preview's settings allow no round, the record can still take back one that the rules gave in vain. */
+const onlyRemoving =
+  (markOf: NonNullable<Guidance["markOf"]>): Guidance["markOf"] =>
+  (recorded, replayed, facts) =>
+    markOf(recorded, replayed, facts) && replayed;
+
 /** OpenClaw's handling of one session. It is told of each message and asked before each request. */
 export class Engine {
   readonly history: History;
@@ -136,7 +142,7 @@ export class Engine {
     if (guidance && (!verdict || guidance.snapshot !== this.adopted || guidance.waivesTtl)) {
       const expected = changes.count(pruned);
       const isBarred = !guidance.isBinding && verdict !== null && verdict !== "below-threshold";
-      const followed = isBarred ? { ...guidance, markOf: null } : guidance;
+      const followed = isBarred ? { ...guidance, markOf: guidance.markOf && onlyRemoving(guidance.markOf) } : guidance;
       overruled = this.adopter.adopt(followed, pruned, history.results, changes);
       this.adopted = guidance.snapshot;
       round = changes.finish(pruned, gateSize, guidance.isBinding);

@@ -22,7 +22,7 @@ import type { Transcript } from "../transcript/model";
 import { InputError, isUsersError } from "../util/errors";
 import { t } from "../util/translate";
 
-import { pause } from "../util/pause";
+import { pause } from "./pause";
 import { postgresNotice } from "./postgres";
 import { PreviewJob, Superseded } from "./preview-job";
 

@@ -1,12 +1,12 @@
 import { createAdvisor } from "../analysis/advice/advice";
 import type { Entry } from "../transcript/model";
 import { UsageError } from "../util/errors";
-import { pause } from "../util/pause";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
 import type { Recommendation } from "./answers";
 import { findingsOf } from "./findings";
 import type { AnalysedView, Inspection, View } from "./inspection";
+import { pause } from "./pause";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
 import { BranchRequests } from "./questions/branch-requests";
 import { edit, snippet } from "./questions/config";

@@ -1,8 +1,8 @@
 import { blocksOf } from "../transcript/message";
 import type { Entry, Transcript } from "../transcript/model";
 import { literalPattern } from "../util/pattern";
-import { pause } from "../util/pause";
 import { readableText } from "./entry-text";
+import { pause } from "./pause";
 
 const SLICE_MS = 6;
 const ENTRIES_PER_CLOCK_CHECK = 16;

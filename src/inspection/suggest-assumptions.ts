@@ -2,9 +2,9 @@ import type { Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { CHARS_PER_TOKEN } from "../engine";
 import { formatCount } from "../util/format";
-import { pause } from "../util/pause";
 import { t } from "../util/translate";
 import type { Inspection, View } from "./inspection";
+import { pause } from "./pause";
 
 const USUAL_TTL_SECONDS = [3600, 1800, 900, 600, 300, 120, 60, 30, 10, 5, 1];
 const USUAL_WINDOWS = [1_000_000, 400_000, 200_000, 128_000, 100_000, 64_000, 48_000, 32_000];

@@ -170,6 +170,8 @@ export interface Cost {
   cacheRead: number;
   cacheWrite: number;
   total: number;
+  /** Set where the record says that it could price only a part. */
+  isLowerBound?: true;
 }
 
 /** Something that a newer release may have written. No claim may rest on what it could have changed. */

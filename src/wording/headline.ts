@@ -130,7 +130,7 @@ function whyNoRound(replay: Replay, isPreview: boolean): string {
   }
 }
 
-function describeCost({ totals, asRan }: Analysis): string {
+function describeCost({ totals, asRan, replay }: Analysis): string {
   const { cost, recordedCost, tokens, unpricedRequests, billedRequests } = totals;
   if (billedRequests === 0) return t("Every request failed, and none recorded a cost.");
   if (cost === null) {
@@ -148,6 +148,8 @@ function describeCost({ totals, asRan }: Analysis): string {
     );
   }
   if (asRan) return t("The session would cost an estimated {0}.", formatMoney(cost));
+  if (replay.transcript.requests.some(({ usage }) => usage?.cost?.isLowerBound))
+    return t("The session cost at least {0}: its record says that some costs are incomplete.", formatMoney(cost));
   return cost === recordedCost
     ? t("The session cost {0}.", formatMoney(cost))
     : t("The session cost an estimated {0}.", formatMoney(cost));

@@ -5,7 +5,15 @@ import { formatCount, formatDuration, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 
 /** Why a round did or did not run before a request. */
-export function describeVerdict({ outcomes, conditionsAt, transcript, pings }: Replay, request: number): string {
+export function describeVerdict(replay: Replay, request: number): string {
+  const { requests, unknowns, info } = replay.transcript;
+  const verdict = describeGates(replay, request);
+  const isUnsure = info.writtenByOpenClaw && unknowns.some(({ from }) => from < requests[request].entry.index);
+  if (!isUnsure || replay.outcomes.round[request]?.recorded) return verdict;
+  return t("The record here was not understood, so this follows from the assumptions alone. {0}", verdict);
+}
+
+function describeGates({ outcomes, conditionsAt, transcript, pings }: Replay, request: number): string {
   const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
   const { settings } = conditionsAt(request);
   const idle = formatDuration(Math.max(0, idleMs ?? 0));

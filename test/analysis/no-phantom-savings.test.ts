@@ -1,9 +1,9 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { createAdvisor } from "../../src/analysis/advice/advice";
 import { describeEffect } from "../../src/analysis/effect";
-import { readConfig } from "../../src/config/file/read";
 import { resolve } from "../../src/config/assumptions/resolve";
+import { readConfig } from "../../src/config/file/read";
 import { configOf, withPruning } from "../config/helpers";
 import { transcriptOf } from "../engine/support";
 import { allRecordings, readLines, recording } from "../support/recordings";
@@ -54,6 +54,25 @@ describe("a preview of rounds that the assumptions do not reproduce", () => {
     }
     const { asRan: cleared, preview: real } = await alone("hard-clear");
     assert.deepEqual(sentBy(real({ window: 96_000 })), sentBy(cleared));
+  });
+
+  it("takes back a round that a later snapshot rules out, as the past does", async () => {
+    const lines = readLines(recording("2026.9.6/ttl-not-expired").transcript);
+    // As after an upgrade, only the last run has a snapshot.
+    const last = lines.findLast(({ data }) => data?.prunedToolResults);
+    const clockOnly = ({ timestamp, provider, modelId }) => ({ timestamp, provider, modelId });
+    const upgraded = lines.map((line) =>
+      !line.data?.prunedToolResults || line === last
+        ? line
+        : { ...line, customType: line.data.timestamp ? line.customType : "x", data: clockOnly(line.data) },
+    );
+    const { asRan, preview } = await inspect(await transcriptOf(upgraded), {
+      release: "2026.9.6",
+      window: 48_000,
+      ttl: "2s",
+    });
+    assert.ok(asRan.replay.totals.rounds > 0 && asRan.replay.outcomes.softTrimmed.at(-1) === 0);
+    assert.deepEqual(figuresOf(preview({ historyLimit: 9999 })), figuresOf(asRan));
   });
 
   it("changes them as far as the setting reaches", async () => {

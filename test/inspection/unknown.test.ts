@@ -1,7 +1,7 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import path from "node:path";
-import { describe, it } from "mocha";
 import { openSession } from "../../src/index";
 import { call, image, linesOf, reply, result, text, user } from "../engine/support";
 import { delta, withDeltas } from "../support/deltas";
@@ -60,6 +60,17 @@ describe("a session from a newer OpenClaw", () => {
       }
     });
   }
+
+  it("takes provisional usage for none, and a partial cost for a lower bound", async () => {
+    const withUsage = (change) =>
+      readLines(transcript).map((line) =>
+        line.message?.usage ? { ...line, message: { ...line.message, usage: change(line.message.usage) } } : line,
+      );
+    const provisional = await reportOn(withUsage((usage) => ({ ...usage, usageReport: { state: "unavailable" } })));
+    assert.deepEqual([provisional.totals.recordedCost, provisional.totals.misses], [null, 0]);
+    const partial = await reportOn(withUsage((usage) => ({ ...usage, cost: { ...usage.cost, status: "partial" } })));
+    assert.match(partial.headline[1], /^The session cost at least/);
+  });
 
   it("is not held up by a plugin's entries, or by a new number in a marker", async () => {
     const lines = readLines(transcript).map((line) =>

@@ -1,13 +1,14 @@
-import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { delta, withDeltas } from "../support/deltas";
 import { entry, sessionOf } from "../support/sessions";
 
 /** "a" is a trimmed result and "a*" a cleared one. */
-const itemOf = (name) => ({ key: name[0], mode: name.endsWith("*") ? "hard" : "soft" });
+const itemOf = (name) => ({ key: `tool:${name[0]}`, mode: name.endsWith("*") ? "hard" : "soft" });
 const full = (...names) => ({ prunedToolResults: names.map(itemOf) });
-const change = (set, remove = []) => delta({ prunedToolResults: { set: set.map(itemOf), remove } });
+const change = (set, remove = []) =>
+  delta({ prunedToolResults: { set: set.map(itemOf), remove: remove.map((name) => `tool:${name}`) } });
 const CLOCK = { timestamp: 1, provider: "p", modelId: "m" };
 const DAMAGED = { cacheTtlDelta: {} };
 
@@ -20,7 +21,7 @@ const linesOf = (steps) =>
   );
 
 const namesIn = ({ event }) =>
-  event?.snapshot?.pruned.map(({ key, mode }) => key + (mode === "hard" ? "*" : "")) ?? null;
+  event?.snapshot?.pruned.map(({ key, mode }) => key.at(-1) + (mode === "hard" ? "*" : "")) ?? null;
 const statesOf = async (...steps) => (await sessionOf(...linesOf(steps))).entries.map(namesIn);
 
 describe("markers that hold deltas", () => {
@@ -36,7 +37,12 @@ describe("markers that hold deltas", () => {
   });
 
   it("count for nothing from a damaged marker to the next checkpoint", async () => {
-    for (const damaged of [DAMAGED, { provider: "p" }, { prunedToolResults: [{ key: "z", mode: "summary" }] }]) {
+    for (const damaged of [
+      DAMAGED,
+      { provider: "p" },
+      { prunedToolResults: [{ key: "tool:z", mode: "summary" }] },
+      { prunedToolResults: [{ key: "v2|z", mode: "soft" }] },
+    ]) {
       const states = await statesOf(full("a"), change(["b"]), damaged, change(["c"]), full("d"), change(["e"]));
       assert.deepEqual(states, [["a"], ["a", "b"], null, null, ["d"], ["d", "e"]]);
     }

@@ -1,8 +1,8 @@
+import fc from "fast-check";
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
-import { describe, it } from "mocha";
 import { readTranscript } from "../../src/sources/open";
 import { Ancestry } from "../../src/transcript/ancestry";
 import { listBranches, requestsOnBranch } from "../../src/transcript/branches";
@@ -193,7 +193,7 @@ describe("other entries", () => {
         customType: "openclaw.cache-ttl",
         data: { prunedToolResults, frozenToolResults: [{ key: "cut", texts: ["short"] }, ...frozen] },
       });
-    const soft = { key: "k", mode: "soft" };
+    const soft = { key: "tool:k", mode: "soft" };
     const { entries } = await sessionOf(
       marker("a", [soft]),
       marker("b", [soft], { key: "new" }),

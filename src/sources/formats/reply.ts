@@ -30,7 +30,8 @@ export const impliedStopReason = (calls: number): string => (calls > 0 ? "toolUs
 
 /** Reads the counts under OpenClaw's names or Anthropic's. */
 function usageOf(usage: unknown): Usage | null {
-  if (!isObject(usage)) return null;
+  // Later releases say when the counts are provisional or missing.
+  if (!isObject(usage) || objectOf(usage.usageReport).state === "unavailable") return null;
   const input = amountOf(usage.input ?? usage.input_tokens) ?? 0;
   const output = amountOf(usage.output ?? usage.output_tokens) ?? 0;
   const cacheRead = amountOf(usage.cacheRead ?? usage.cache_read_input_tokens) ?? 0;
@@ -54,5 +55,8 @@ function costOf(cost: JsonObject): Cost | null {
   const cacheRead = amountOf(cost.cacheRead) ?? 0;
   const cacheWrite = amountOf(cost.cacheWrite) ?? 0;
   const total = amountOf(cost.total) || input + output + cacheRead + cacheWrite;
-  return total > 0 ? { input, output, cacheRead, cacheWrite, total } : null;
+  if (total === 0 || cost.status === "unavailable") return null;
+  const known: Cost = { input, output, cacheRead, cacheWrite, total };
+  if (cost.status === "partial") known.isLowerBound = true;
+  return known;
 }

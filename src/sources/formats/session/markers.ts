@@ -26,6 +26,7 @@ export interface Delta {
 
 const LISTS = ["prunedToolResults", "ambiguousToolResultBaseKeys", "frozenToolResults"];
 const STATE_FIELDS = [...LISTS, "cacheTtlDelta"];
+const RESULT_KEY = /^(fallback:)?(tool|timestamp):/;
 const DAMAGED = { kind: "damaged" } as const;
 
 export function storedMarkerOf(stored: unknown): StoredMarker {
@@ -71,7 +72,7 @@ function prunedOf(list: unknown): Snapshot["pruned"] | null {
   for (const item of list) {
     if (!isObject(item)) return null;
     const { key, mode, placeholder } = item;
-    if (typeof key !== "string" || (mode !== "soft" && mode !== "hard")) return null;
+    if (typeof key !== "string" || !RESULT_KEY.test(key) || (mode !== "soft" && mode !== "hard")) return null;
     pruned.push(typeof placeholder === "string" ? { key, mode, placeholder } : { key, mode });
   }
   return pruned;
