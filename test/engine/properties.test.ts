@@ -7,9 +7,9 @@ import { factsOf } from "../../src/transcript/facts";
 import { blocksOf } from "../../src/transcript/message";
 import { naiveReplay } from "./naive";
 import { anyCase, anySession, linearSession, scenarioOfCase } from "./random-session";
+import { assertOnEachSeed, TIMEOUT_MS } from "./seeds";
 import { transcriptOf } from "./support";
 
-const options = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 250) };
 const bare = (messages) => messages.map(({ role, content }) => ({ role, content }));
 
 function forAll(sessions, check, cases = anyCase) {
@@ -18,7 +18,7 @@ function forAll(sessions, check, cases = anyCase) {
     const scenario = scenarioOfCase(oneCase);
     check({ ...replay(transcript, scenario), scenario });
   });
-  return fc.assert(property, options);
+  return assertOnEachSeed(property);
 }
 
 const entriesOf = (history) => Array.from({ length: history.length }, (_, position) => history.at(position));
@@ -28,7 +28,7 @@ const everyRequest = (result, check) =>
   );
 
 describe("on random sessions, settings and releases", function () {
-  this.timeout(options.numRuns * 400);
+  this.timeout(TIMEOUT_MS);
 
   it("the replay equals one that starts from scratch at every request", () =>
     forAll(anySession, (result) => {
@@ -54,21 +54,25 @@ describe("on random sessions, settings and releases", function () {
       }),
     ));
 
-  it("a request repeats the one before it up to its divergence", () =>
+  it("a request repeats the one before it up to its divergence, and no further", () =>
     forAll(anySession, (result) => {
       let before = [];
-      everyRequest(result, (history, { divergence }) => {
+      everyRequest(result, (history, { divergence }, { index }) => {
         const now = entriesOf(history).map((sent, i) => ({
           entry: sent.entry,
           text: JSON.stringify(history.contentAt(i)),
           chars: sent.sentChars,
+          edited: sent.cause !== null || sent.sentChars !== sent.storedChars,
         }));
         const differs = before.findIndex(
           (earlier, i) => earlier.entry !== now[i]?.entry || earlier.text !== now[i].text,
         );
-        const shared = before.slice(0, differs).reduce((total, { chars }) => total + chars, 0);
-        if (differs >= 0) assert.ok(divergence.sharedChars <= shared);
-        if (divergence?.entry) assert.ok(before.some(({ entry }) => entry === divergence.entry));
+        const charsBefore = (end) => before.slice(0, end).reduce((total, { chars }) => total + chars, 0);
+        // The engine compares edits and not texts, so it also stops where other edits happen to give the same text.
+        const mayStopAt = (i) => i === differs || ((differs < 0 || i < differs) && before[i].edited && now[i].edited);
+        const stopsAt = ({ entry }, i) =>
+          mayStopAt(i) && entry === divergence.entry && charsBefore(i) === divergence.sharedChars;
+        assert.ok(divergence ? before.some(stopsAt) : differs < 0, `request ${index + 1}`);
         before = now;
       });
     }));
