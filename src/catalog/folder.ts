@@ -14,6 +14,7 @@ import type { Model, Request } from "../transcript/model";
 import { isUsersError } from "../util/errors";
 import { formatCount } from "../util/format";
 import { t } from "../util/translate";
+import { describeRemarks } from "../wording/config-change";
 
 export interface SessionCosts {
   cost: number | null;
@@ -120,7 +121,7 @@ class FolderAdvisor {
     }
     if (!set) return { advice, snippet: "", notices };
     const installation = { ...this.installation!, models: [...this.models.values()] };
-    const { writes, refusals, cautions } = planChange(set, installation);
-    return { advice, snippet: configSnippet(writes), notices: [...notices, ...refusals, ...cautions] };
+    const change = planChange(set, installation);
+    return { advice, snippet: configSnippet(change.writes), notices: [...notices, ...describeRemarks(change)] };
   }
 }

@@ -14,17 +14,17 @@ export function flatten(nested: object, prefix = ""): JsonObject {
 /** Sets a value, making the objects and lists on the way to it. */
 export function setAt(root: JsonObject, path: readonly PathSegment[], value: unknown): JsonObject {
   let holder: JsonObject | JsonObject[] = root;
-  path.forEach((step, i) => {
-    if (typeof step !== "string") {
+  path.forEach((segment, i) => {
+    if (typeof segment !== "string") {
       const agents = holder as JsonObject[];
-      holder = agents.find((agent) => agent?.id === step.id) ?? agents[agents.push({ ...step }) - 1];
+      holder = agents.find((agent) => agent?.id === segment.id) ?? agents[agents.push({ ...segment }) - 1];
       return;
     }
     const object = holder as JsonObject;
-    if (i === path.length - 1) object[step] = value;
-    else if (typeof path[i + 1] !== "string") object[step] ??= [];
-    else if (!Object.hasOwn(object, step) || !isObject(object[step])) object[step] = {};
-    holder = object[step] as JsonObject;
+    if (i === path.length - 1) object[segment] = value;
+    else if (typeof path[i + 1] !== "string") object[segment] ??= [];
+    else if (!Object.hasOwn(object, segment) || !isObject(object[segment])) object[segment] = {};
+    holder = object[segment] as JsonObject;
   });
   return root;
 }

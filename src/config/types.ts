@@ -16,35 +16,44 @@ export type Values = Record<string, { value: Value | null; source: Source }>;
 export interface Assumption<T> {
   value: T;
   source: Source;
-  /** A sentence. */
-  reason: string;
+  reason: Reason;
 }
 
-/** A setting that does not do what it seems to, or an assumption that the record contradicts. */
-export interface SettingWarning {
-  id:
-    | "invalid-ttl"
-    | "mode-shortens-ttl"
-    | "heartbeat-within-ttl"
-    | "rejected-key"
-    | "invalid-value"
-    | "ignored-key"
-    | "cleanup-uncertain"
-    | "smart-default-wins"
-    | "unknown-value"
-    | "unmatched-pattern"
-    | "ineligible-route"
-    | "server-side"
-    | "inert-release"
-    | "mode-contradicted"
-    | "release-contradicted"
-    | "route-contradicted"
-    | "window-contradicted";
-  key: string;
-  sentence: string;
-  /** For the "-contradicted" traps a correction of the assumptions; otherwise something to preview. */
-  fix?: Overrides;
-}
+/** Why a release, a route or a window is assumed. */
+export type Reason =
+  | { kind: "release-chosen" | "release-in-status" | "release-in-store" | "release-in-config" | "release-default" }
+  | { kind: "release-newest-possible"; oldest: string }
+  | { kind: "route-chosen" | "route-pruned-by-client" | "route-in-config" | "route-default" }
+  | { kind: "window-chosen" | "window-in-index" | "window-in-config" | "window-of-model" | "window-default" }
+  | { kind: "window-capped" | "window-from-context-tokens" }
+  | { kind: "window-holds-prompt"; promptTokens: number };
+
+/** Why a key and its value cannot be used. It never holds the value, which could be a secret. */
+export type KeyProblem =
+  | { kind: "unknown-key" | "wrong-form"; key: string }
+  | { kind: "not-in-release" | "unreadable-in-release"; key: string; release: string };
+
+/** A setting that does not do what it seems to. `fix` holds settings to preview, and reports show the `id`. */
+export type SettingWarning = { key: string; fix?: Overrides } & (
+  | { id: "rejected-key"; why: "legacy-section" | "not-in-release"; release: string }
+  | { id: "rejected-key"; why: "comparison" }
+  | { id: "ignored-key"; why: "automation-job" | "not-read"; release: string }
+  | { id: "invalid-value"; problem: KeyProblem; voidsFile: boolean }
+  | { id: "invalid-ttl" | "inert-release"; release: string }
+  | { id: "smart-default-wins"; retention: string; outrankedPath: string[] }
+  | { id: "ineligible-route"; release: string; models: string[] }
+  | { id: "unmatched-pattern"; list: "allow" | "deny"; pattern: string }
+  | { id: "heartbeat-within-ttl"; heartbeatMs: number; ttlMs: number }
+  | { id: "unknown-value" | "cleanup-uncertain" | "server-side" | "mode-shortens-ttl" }
+);
+
+/** An assumption that the transcript rules out. `fix` corrects the assumptions, where a correction is known. */
+export type Contradiction = { fix: Overrides | null } & (
+  | { kind: "other-release"; assumed: string; likely: string }
+  | { kind: "pruning-was-off" | "pruning-was-on" | "pruned-by-client" }
+  | { kind: "window-too-small"; promptTokens: number; window: number }
+  | { kind: "rounds-differ"; request: number }
+);
 
 /** US dollars per million tokens. */
 export interface Price {
@@ -155,10 +164,12 @@ export interface Resolution {
   values: Values;
   /** From the config, by lower-case "provider/model". */
   prices: Record<string, Price>;
-  /** The config or the user has pruning on, even if the record shows that it was off. */
+  /** The config or the user has pruning on, even if the transcript shows that it was off. */
   isConfiguredOn: boolean;
-  /** Worked out when asked for, since a sweep over settings has no use for them. */
+  /** These two are worked out when asked for, since the trials behind advice have no use for them. */
   warnings(): SettingWarning[];
+  /** A preview has none, since it assumes nothing about what ran. */
+  contradictions(): Contradiction[];
   /** The same in a preview as in the view as it ran. */
   installation: Installation;
 }
@@ -167,15 +178,6 @@ export interface Write {
   /** It can name a chat: never log it. */
   path: PathSegment[];
   value: Value;
-}
-
-/** What becomes of one key that is to be set. */
-export interface Placement {
-  writes: Write[];
-  /** Sentences on what is left out, and why. */
-  refusals: string[];
-  /** Sentences on what else a write does, or needs in order to work. */
-  cautions: string[];
 }
 
 export interface FileEdit {

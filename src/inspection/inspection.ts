@@ -4,7 +4,7 @@ import type { Analysis, Prices } from "../analysis/model";
 
 import { loadPrices } from "../analysis/cost/prices";
 import { modelName } from "../config/assumptions/evidence";
-import { resolve } from "../config/assumptions/resolve";
+import { resolve, type InputProblem, type Resolved } from "../config/assumptions/resolve";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
 import type { Config, Overrides, Resolution } from "../config/types";
@@ -22,6 +22,7 @@ import type { Transcript } from "../transcript/model";
 import { InputError, isUsersError } from "../util/errors";
 import { t } from "../util/translate";
 
+import { refuseAny } from "../config/key-errors";
 import { pause } from "./pause";
 import { postgresNotice } from "./postgres";
 import { PreviewJob, Superseded } from "./preview-job";
@@ -113,13 +114,15 @@ export class Inspection {
     ];
   }
 
-  resolve({ assume = {}, set = null }: ViewInputs): ReturnType<typeof resolve> {
-    return resolve({
-      transcript: this.transcript,
-      config: this.config,
-      assume: withVariables(assume, this.config),
-      set: set && Object.keys(set).length > 0 ? withVariables(set, this.config) : null,
-    });
+  /** Refuses inputs that have a problem. */
+  resolve(inputs: ViewInputs): Resolved {
+    const resolved = this.resolveUsable(inputs);
+    refuseAny(resolved.problems);
+    return resolved;
+  }
+
+  problemsWith(inputs: ViewInputs): InputProblem[] {
+    return this.resolveUsable(inputs).problems;
   }
 
   /** The replay alone, for callers that need no tokens or money. */
@@ -186,6 +189,15 @@ export class Inspection {
 
   close(): void {
     this.source.close();
+  }
+
+  private resolveUsable({ assume = {}, set = null }: ViewInputs): Resolved {
+    return resolve({
+      transcript: this.transcript,
+      config: this.config,
+      assume: withVariables(assume, this.config),
+      set: set && Object.keys(set).length > 0 ? withVariables(set, this.config) : null,
+    });
   }
 
   private loadPrices(inputs: ViewInputs): Promise<Prices> {

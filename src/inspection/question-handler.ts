@@ -12,7 +12,7 @@ import { BranchRequests } from "./questions/branch-requests";
 import { edit, snippet } from "./questions/config";
 import type { QuestionContext } from "./questions/context";
 import { entry, record, texts } from "./questions/entry";
-import { overview } from "./questions/overview";
+import { contradictionAnswer, overview } from "./questions/overview";
 import { rows } from "./questions/rows";
 import { step } from "./questions/step";
 import { compaction, compactions, composition, requests } from "./questions/tables";
@@ -57,8 +57,8 @@ export class QuestionHandler {
     findings: ({ view }) => rankedFindings(view),
     advice: ({ view }) => this.adviceOn(view),
     fit: async ({ inspection, view }) => {
-      const fit = await suggestAssumptions(inspection, view);
-      return fit && { sentence: fit.sentence, assume: fit.assume && toInputs(fit.assume) };
+      const found = await suggestAssumptions(inspection, view);
+      return found && contradictionAnswer(found);
     },
     markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices, inspection.config),
     csv: ({ view }) => requestsCsv(view),
@@ -72,7 +72,7 @@ export class QuestionHandler {
     params: ParamsOf<Name>,
   ): Promise<AnswerTo<Name>> {
     const { inspection } = this;
-    const { assume, set, errors } = parseInputs(inspection, lens);
+    const { assume, set, problems } = parseInputs(inspection, lens);
     const preview = JSON.stringify([assume, set]);
     if (Object.keys(set).length > 0) this.newestPreview = preview;
     const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
@@ -83,7 +83,7 @@ export class QuestionHandler {
         track: new BranchRequests(inspection.transcript, lens.branch),
       };
     }
-    return this.handlers[name]({ inspection, view, errors, track: this.track.track }, params);
+    return this.handlers[name]({ inspection, view, problems, track: this.track.track }, params);
   }
 
   close(): void {

@@ -1,8 +1,6 @@
-import type { Overrides } from "../config/types";
+import type { Contradiction, Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { CHARS_PER_TOKEN } from "../engine";
-import { formatCount } from "../util/format";
-import { t } from "../util/translate";
 import type { Inspection, View } from "./inspection";
 import { pause } from "./pause";
 
@@ -10,27 +8,17 @@ const USUAL_TTL_SECONDS = [3600, 1800, 900, 600, 300, 120, 60, 30, 10, 5, 1];
 const USUAL_WINDOWS = [1_000_000, 400_000, 200_000, 128_000, 100_000, 64_000, 48_000, 32_000];
 const MOST_TRIALS = 16;
 
-/** Where the recorded rounds contradict the assumptions: says so, and looks for a ttl and window that fit. */
-export async function suggestAssumptions(
-  inspection: Inspection,
-  view: View,
-): Promise<{ sentence: string; assume: Overrides | null } | null> {
+/** Null if the assumptions reproduce the recorded rounds. Otherwise it looks for a ttl and a window that do. */
+export async function suggestAssumptions(inspection: Inspection, view: View): Promise<Contradiction | null> {
   const { replay } = view.asRan.analysis;
   const [first] = replay.mismatches;
   if (!first) return null;
-  const problem = t(
-    "The pruning that the transcript records is shown, but the assumed settings do not reproduce it, first at request {0}.",
-    formatCount(first.request + 1),
-  );
-  for (const correction of corrections(replay).slice(0, MOST_TRIALS)) {
+  for (const fix of corrections(replay).slice(0, MOST_TRIALS)) {
     await pause();
-    if (inspection.replay({ assume: { ...view.assume, ...correction } }, "as-ran").mismatches.length > 0) continue;
-    const values = Object.entries(correction).map(
-      ([key, value]) => `${key} ${typeof value === "number" ? formatCount(value) : value}`,
-    );
-    return { sentence: `${problem} ${t("It fits {0}.", values.join(", "))}`, assume: correction };
+    const { mismatches } = inspection.replay({ assume: { ...view.assume, ...fix } }, "as-ran");
+    if (mismatches.length === 0) return { kind: "rounds-differ", request: first.request, fix };
   }
-  return { sentence: `${problem} ${t("Check the assumed ttl, window and tool rules.")}`, assume: null };
+  return { kind: "rounds-differ", request: first.request, fix: null };
 }
 
 /** The fewest changes first. */

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Today } from "../analysis/advice/advice";
 import { resolve } from "../config/assumptions/resolve";
 import type { Inputs, Overrides, Resolution } from "../config/types";
-import { whyNotWritable } from "../config/write/change";
+import { canWrite } from "../config/write/change";
 
 /** What advice starts from: the installed release and today's config, else the conditions of the last run. */
 export function todayOf(inputs: Omit<Inputs, "set">): Today {
@@ -11,6 +11,6 @@ export function todayOf(inputs: Omit<Inputs, "set">): Today {
   return {
     scenarioFor: (set) => previewOf(set).scenario,
     has: (key, value) => isDeepStrictEqual(values[key]?.value, value),
-    canSet: (key, value) => whyNotWritable(key, value, installation) === null,
+    canSet: (key, value) => canWrite(key, value, installation),
   };
 }

@@ -1,12 +1,13 @@
-import assert from "node:assert/strict";
 import JSON5 from "json5";
 import { describe, it } from "mocha";
-import { changeFor, whyNotWritable } from "../../src/config/write/change";
+import assert from "node:assert/strict";
 import { installedRelease } from "../../src/config/assumptions/installation";
 import { flatten } from "../../src/config/nesting";
+import { canWrite, changeFor } from "../../src/config/write/change";
 import { configSnippet } from "../../src/config/write/snippet";
 import { findRelease } from "../../src/engine/releases/table";
-import { asRan, configOf, preview, recording, session, trapIds, withProfile, withPruning } from "./helpers";
+import { describeCaution, describeRefusal } from "../../src/wording/config-change";
+import { asRan, configOf, preview, recording, session, warningIds, withProfile, withPruning } from "./helpers";
 
 const LONG = { cacheRetention: "long" };
 const stamped = (lastTouchedVersion, rest = {}) => ({ meta: { lastTouchedVersion }, ...rest });
@@ -18,7 +19,7 @@ async function change(set, content, { transcript = undefined, assume = {} } = {}
   const ran = asRan(await (transcript ?? session()), content && (await configOf(content)), assume);
   const { writes, refusals, cautions } = changeFor(set, ran);
   const written = flatten(JSON5.parse(configSnippet(writes) || "{}").agents?.defaults ?? {});
-  return { written, refused: refusals.join(" "), said: cautions.join(" ") };
+  return { written, refused: refusals.map(describeRefusal).join(" "), said: cautions.map(describeCaution).join(" ") };
 }
 
 describe("the installed release", () => {
@@ -122,10 +123,10 @@ describe("a change", () => {
 
   it("never gives Bedrock a cache lifetime that it may reject", async () => {
     const [old, sound] = ["us.anthropic.claude-opus-4-1-20250805-v1:0", "us.anthropic.claude-sonnet-4-5-20250929-v1:0"];
-    const why = async (model, value) =>
-      whyNotWritable("cacheRetention", value, asRan(await onBedrock(model)).installation);
-    assert.match(await why(old, "long"), /Bedrock may then reject/);
-    assert.deepEqual([await why(old, "short"), await why(sound, "long")], [null, null]);
+    const isWritable = async (model, value) =>
+      canWrite("cacheRetention", value, asRan(await onBedrock(model)).installation);
+    assert.equal(await isWritable(old, "long"), false);
+    assert.deepEqual([await isWritable(old, "short"), await isWritable(sound, "long")], [true, true]);
 
     const fallback = defaults({
       model: { primary: "anthropic/claude-sonnet-4-5", fallbacks: [`amazon-bedrock/${old}`] },
@@ -155,14 +156,14 @@ describe("the config of a later release", () => {
     const pruning = withPruning({ mode: "cache-ttl", ttl: "2h" });
     assert.equal((await under("2026.11.10", pruning)).scenario.settings.heartbeatMs, 0);
     const transcript = await session({ info: { writtenByOpenClaw: true } });
-    const trapsWith = async (release, set = {}) =>
+    const warningsWith = async (release, set = {}) =>
       preview(transcript, { mode: "cache-ttl", ...set }, await configOf(stamped(release, pruning)), { release: "7.35" })
         .warnings()
         .filter(({ id }) => id === "heartbeat-within-ttl")
         .map(({ fix }) => fix);
-    assert.deepEqual(await trapsWith("2026.9.6"), [{ ttl: "5m" }]);
-    assert.deepEqual(await trapsWith("2026.11.10"), []);
-    assert.deepEqual(await trapsWith("2026.11.10", { "heartbeat.every": "1m" }), [undefined]);
+    assert.deepEqual(await warningsWith("2026.9.6"), [{ ttl: "5m" }]);
+    assert.deepEqual(await warningsWith("2026.11.10"), []);
+    assert.deepEqual(await warningsWith("2026.11.10", { "heartbeat.every": "1m" }), [undefined]);
   });
 
   it("keeps the cache warm and compacts on the server unless told not to", async () => {
@@ -185,6 +186,6 @@ describe("the config of a later release", () => {
     });
     const config = await configOf(stamped("2026.12.11", { ...keys, database: { engine: "sqlite" } }));
     for (const release of ["2026.12.11", "2026.9.6"])
-      assert.deepEqual(trapIds(asRan(await session(), config, { release })), []);
+      assert.deepEqual(warningIds(asRan(await session(), config, { release })), []);
   });
 });

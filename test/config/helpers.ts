@@ -1,9 +1,10 @@
+import { after } from "mocha";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { after } from "mocha";
-import { readConfig } from "../../src/config/file/read";
 import { resolve } from "../../src/config/assumptions/resolve";
+import { readConfig } from "../../src/config/file/read";
+import { refuseAny } from "../../src/config/key-errors";
 import { openTranscript } from "../../src/sources/open";
 
 export const RECORDINGS = path.join(__dirname, "../fixtures/recordings");
@@ -70,8 +71,14 @@ export async function session({
   return transcript;
 }
 
+function resolveOrRefuse(inputs) {
+  const resolved = resolve(inputs);
+  refuseAny(resolved.problems);
+  return resolved;
+}
+
 export const asRan = (transcript, config = null, assume = {}) =>
-  resolve({ transcript, config, assume, set: null }).asRan;
+  resolveOrRefuse({ transcript, config, assume, set: null }).asRan;
 export const preview = (transcript, set, config = null, assume = {}) =>
-  resolve({ transcript, config, assume, set }).preview;
-export const trapIds = (resolution) => resolution.warnings().map((trap) => trap.id);
+  resolveOrRefuse({ transcript, config, assume, set }).preview;
+export const warningIds = (resolution) => resolution.warnings().map(({ id }) => id);

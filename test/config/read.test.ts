@@ -1,8 +1,9 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { readConfig } from "../../src/config/file/read";
+import assert from "node:assert/strict";
 import { resolve } from "../../src/config/assumptions/resolve";
-import { asRan, configOf, preview, session, trapIds, withProfile, withPruning, write } from "./helpers";
+import { readConfig } from "../../src/config/file/read";
+import { describeWarning } from "../../src/wording/setting-warning";
+import { asRan, configOf, preview, session, warningIds, withProfile, withPruning, write } from "./helpers";
 
 const SECRET = "sk-planted-1234";
 const valuesOf = (config) => Object.fromEntries(config.settings.map(({ key, value }) => [key, value]));
@@ -30,7 +31,7 @@ describe("reading a config", () => {
       N: "7",
     });
     assert.deepEqual(valuesOf(config), { ttl: "7m", mode: null, "hardClear.placeholder": "${N}" });
-    assert.deepEqual(trapIds(asRan(await session(), config)), ["unknown-value"]);
+    assert.deepEqual(warningIds(asRan(await session(), config)), ["unknown-value"]);
   });
 
   it("names the cause when it refuses", async () => {
@@ -55,7 +56,7 @@ describe("reading a config", () => {
     }
   });
 
-  it("keeps secrets out of the result, its traps and its errors", async () => {
+  it("keeps secrets out of the result, its warnings and its errors", async () => {
     const anthropic = {
       apiKey: SECRET,
       baseUrl: `https://me:${SECRET}@proxy.example`,
@@ -63,9 +64,9 @@ describe("reading a config", () => {
     };
     const pruning = { ttl: "${KEY}", mode: SECRET, [SECRET]: 1, tools: SECRET };
     const config = await configOf(withPruning(pruning, { models: { providers: { anthropic } } }), { KEY: SECRET });
-    const traps = asRan(await session(), config).warnings();
-    assert.equal(traps.length, 4);
-    assert.doesNotMatch(JSON.stringify([config, traps]), /planted|proxy\.example/);
+    const warnings = asRan(await session(), config).warnings();
+    assert.equal(warnings.length, 4);
+    assert.doesNotMatch(JSON.stringify([config, warnings, warnings.map(describeWarning)]), /planted|proxy\.example/);
     for (const files of [{ "a.json": `{\n key: ${SECRET} }` }, { "a.yaml": `a: 1\nkey: "${SECRET}" x: y` }]) {
       await assert.rejects(
         readConfig(write(files), {}),
@@ -98,7 +99,7 @@ describe("reading a config", () => {
     const [transcript, config] = [await session(), await configOf({ agent: { contextPruning: { ttl: "9m" } } })];
     assert.equal(preview(transcript, { release: "2026.1.30" }, config).values.ttl.value, "9m");
     assert.equal(asRan(transcript, config).values.ttl.value, "1h");
-    assert.deepEqual(trapIds(asRan(transcript, config)), ["rejected-key"]);
+    assert.deepEqual(warningIds(asRan(transcript, config)), ["rejected-key"]);
   });
 
   it("applies the settings of the session's agent, model and chat", async () => {

@@ -1,17 +1,28 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { describe, it } from "mocha";
 import { readConfig } from "../../src/config/file/read";
 import { findRelease } from "../../src/engine/releases/table";
-import { asRan, configOf, preview, recording, RECORDINGS, session, trapIds, withProfile, withPruning } from "./helpers";
 import { recording as aboutRecording } from "../support/recordings";
+import {
+  asRan,
+  configOf,
+  preview,
+  recording,
+  RECORDINGS,
+  session,
+  warningIds,
+  withProfile,
+  withPruning,
+} from "./helpers";
 
 const cases = readdirSync(RECORDINGS, { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .flatMap(({ name }) => readdirSync(path.join(RECORDINGS, name)).map((inner) => `${name}/${inner}`));
 const pruningOf = ({ values }) => [values.mode.value, values.ttl.value];
-const trapOf = (resolution, id) => resolution.warnings().find((trap) => trap.id === id);
+const fixOf = (resolution, kind) => resolution.contradictions().find((found) => found.kind === kind).fix;
+const warningOf = (resolution, id) => resolution.warnings().find((warning) => warning.id === id);
 
 describe("resolving recordings", () => {
   it("guesses a release that keeps markers and snapshots as the real one does", async () => {
@@ -39,7 +50,10 @@ describe("resolving recordings", () => {
       const ran = asRan(transcript, config, { release });
       assert.deepEqual([ran.assumptions.window.value, ran.scenario.route], [contextWindow, route], name);
       assert.deepEqual(
-        trapIds(ran).filter((id) => /rejected|invalid|(release|mode|route)-contradicted/.test(id)),
+        [
+          ...warningIds(ran).filter((id) => /rejected|invalid/.test(id)),
+          ...ran.contradictions().filter(({ kind }) => kind !== "window-too-small"),
+        ],
         [],
         name,
       );
@@ -62,13 +76,13 @@ describe("resolving recordings", () => {
       Array(3).fill("transcript"),
     );
     assert.deepEqual([values.mode.value, values.route.value], ["cache-ttl", "oauth"]);
-    assert.deepEqual(trapOf(asRan(transcript, config, { route: "api-key" }), "route-contradicted").fix, {
+    assert.deepEqual(fixOf(asRan(transcript, config, { route: "api-key" }), "pruned-by-client"), {
       route: "oauth",
     });
-    assert.deepEqual(trapOf(asRan(transcript, config, { mode: "off" }), "mode-contradicted").fix, {
+    assert.deepEqual(fixOf(asRan(transcript, config, { mode: "off" }), "pruning-was-on"), {
       mode: "cache-ttl",
     });
-    assert.deepEqual(trapOf(asRan(transcript, config, { release: "8.2" }), "release-contradicted").fix, {
+    assert.deepEqual(fixOf(asRan(transcript, config, { release: "8.2" }), "other-release"), {
       release: "2026.9.6",
     });
   });
@@ -128,7 +142,7 @@ describe("resolving", () => {
   it("lets a default window give way to a larger prompt, and questions a chosen one", async () => {
     const transcript = await session({ prompt: 250_000 });
     assert.deepEqual(asRan(transcript).values.window, { value: 272_000, source: "transcript" });
-    assert.deepEqual(trapOf(asRan(transcript, null, { window: 200_000 }), "window-contradicted").fix, {
+    assert.deepEqual(fixOf(asRan(transcript, null, { window: 200_000 }), "window-too-small"), {
       window: 272_000,
     });
   });
@@ -139,7 +153,7 @@ describe("resolving", () => {
     const config = await configOf(withPruning({ softTrimRatio: 0.1 }));
     const upgraded = preview(transcript, { release: "9.6" }, config, { release: "7.35", hardClearRatio: 0.2 });
     assert.deepEqual([upgraded.scenario.settings.softTrimRatio, upgraded.scenario.settings.hardClearRatio], [0.3, 0.5]);
-    assert.deepEqual(trapIds(upgraded), ["rejected-key", "rejected-key"]);
+    assert.deepEqual(warningIds(upgraded), ["rejected-key", "rejected-key"]);
   });
 
   it("does not call a ttl missing when it is only unusable", async () => {
@@ -148,11 +162,11 @@ describe("resolving", () => {
       ["${UNSET}", "unknown-value"],
     ]) {
       const config = await configOf(withPruning({ mode: "cache-ttl", ttl }));
-      assert.deepEqual(trapIds(preview(await session(), { "hardClear.enabled": true }, config)), [id]);
+      assert.deepEqual(warningIds(preview(await session(), { "hardClear.enabled": true }, config)), [id]);
     }
   });
 
-  it("points out each trap, and nothing in sound settings", async () => {
+  it("points out each warning, and nothing in sound settings", async () => {
     const transcript = await session();
     const on = { mode: "cache-ttl", ttl: "10m" };
     for (const [set, expected] of [
@@ -163,9 +177,11 @@ describe("resolving", () => {
       [{ ...on, route: "api-key" }, ["server-side"]],
       [{ ...on, release: "2.9" }, ["inert-release"]],
     ]) {
-      assert.deepEqual(trapIds(preview(transcript, set)), expected);
+      assert.deepEqual(warningIds(preview(transcript, set)), expected);
     }
-    assert.deepEqual(trapIds(preview(await session({ provider: "ollama", api: "ollama" }), on)), ["ineligible-route"]);
+    assert.deepEqual(warningIds(preview(await session({ provider: "ollama", api: "ollama" }), on)), [
+      "ineligible-route",
+    ]);
   });
 
   it("reads an unreadable ttl as 5 minutes", async () => {
@@ -175,7 +191,7 @@ describe("resolving", () => {
       ["1h30m", "2.22"],
     ]) {
       const ran = asRan(transcript, await configOf(withPruning({ ttl })), { release });
-      assert.deepEqual([ran.scenario.settings.ttlMs, trapIds(ran)], [300_000, ["invalid-ttl"]]);
+      assert.deepEqual([ran.scenario.settings.ttlMs, warningIds(ran)], [300_000, ["invalid-ttl"]]);
     }
   });
 });

@@ -1,17 +1,17 @@
 // Every kind of edit that Prunescope can write, put through the loader of a real release.
-import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
 import JSON5 from "json5";
 import { after, before, describe, it } from "mocha";
-import { changeFor } from "../../src/config/write/change";
-import { planEdit } from "../../src/config/write/edit";
-import { isComparison, KEYS } from "../../src/config/keys";
-import { flatten, setAt } from "../../src/config/nesting";
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { DEFAULTS, MODEL_PARAMS, pathOf, TOLERATED } from "../../src/config/file/places";
 import { readConfig } from "../../src/config/file/read";
+import { isComparison, KEYS } from "../../src/config/keys";
+import { flatten, setAt } from "../../src/config/nesting";
+import { changeFor } from "../../src/config/write/change";
+import { planEdit } from "../../src/config/write/edit";
 import { configSnippet } from "../../src/config/write/snippet";
 import { findRelease } from "../../src/engine/releases/table";
-import { asRan, configOf, readText, session, trapIds, withProfile, write } from "../config/helpers";
+import { asRan, configOf, readText, session, warningIds, withProfile, write } from "../config/helpers";
 import { RELEASES } from "./support/install";
 import { startLoader } from "./support/loader";
 
@@ -185,7 +185,10 @@ for (const version of RELEASES) {
 
       it("for every model where a list of them would shut out the rest", async () => {
         const config = configWith(withProfile("oauth"));
-        assert.equal(/Codex/.test((await plan(config, LONG)).cautions.join(" ")), rules.paramsChooseRuntime);
+        assert.equal(
+          (await plan(config, LONG)).cautions.some(({ kind }) => kind === "moves-runtime"),
+          rules.paramsChooseRuntime,
+        );
         const runtime = rules.paramsChooseRuntime && { gptRuntime: "openclaw" };
         await changes(config, LONG, { [RETENTION]: "long", ...OTHERS_LONG, ...runtime });
         const listed = await inForce(merged(config, defaults({ models: { [SONNET]: { params: LONG } } })));
@@ -207,7 +210,7 @@ for (const version of RELEASES) {
             await changes(configWith(policy), LONG, { [RETENTION]: "long", allowedModels: "any" }, HIDDEN_KEY);
         }
         const { writes, cautions } = await plan(base, LONG);
-        assert.match(cautions.join(" "), /only without an Anthropic API key/);
+        assert.ok(cautions.some(({ kind }) => kind === "api-key-outranks"));
         assert.equal((await inForce(merged(base, JSON5.parse(configSnippet(writes))), HIDDEN_KEY))[RETENTION], "short");
       });
     });
@@ -257,8 +260,8 @@ for (const version of RELEASES) {
       ]) {
         it(`on whether ${name}=${value} makes it invalid`, async () => {
           const config = setAt(configWith(), [...DEFAULTS, ...pathOf(name)], value);
-          const traps = (await plan(config, {})).ran.warnings();
-          const saysInvalid = traps.some(({ sentence }) => sentence.includes("the whole file"));
+          const warnings = (await plan(config, {})).ran.warnings();
+          const saysInvalid = warnings.some(({ why, voidsFile }) => voidsFile || why === "not-in-release");
           assert.equal(saysInvalid, "issues" in (await load(config)));
         });
       }
@@ -278,7 +281,7 @@ for (const version of RELEASES) {
           const ran = asRan(await session({ model }), await configOf(config));
           assert.equal((await inForce(config))[`${model}.cacheRetention`], retention);
           assert.equal(ran.values.cacheRetention.value, retention);
-          assert.equal(trapIds(ran).includes("smart-default-wins"), retention === "short");
+          assert.equal(warningIds(ran).includes("smart-default-wins"), retention === "short");
         });
       }
     });

@@ -35,7 +35,7 @@ export const evidenceOf = remembered(survey);
 function survey(transcript: Transcript): SessionEvidence {
   const { entries, requests } = transcript;
   const lastTurn = requests.at(-1)?.turn ?? 0;
-  const record: SessionEvidence = {
+  const evidence: SessionEvidence = {
     largestPrompts: new Map(),
     lastModel: requests.at(-1)?.model ?? null,
     finishers: [],
@@ -60,30 +60,30 @@ function survey(transcript: Transcript): SessionEvidence {
   let firstChars = 0;
   for (const { index, facts, event, storedAt } of entries) {
     while (made < requests.length && requests[made].entry.index <= index) made++;
-    if (storedAt > record.endedAt) record.endedAt = storedAt;
+    if (storedAt > evidence.endedAt) evidence.endedAt = storedAt;
     if (facts && firstBilled && index < firstBilled.entry.index) firstChars += facts.textLength + facts.callLength;
     if (facts && made < requests.length && holdsMedia(facts))
-      record.hasOldMedia ||= lastTurn - requests[made].turn > TURNS_WITH_IMAGES;
+      evidence.hasOldMedia ||= lastTurn - requests[made].turn > TURNS_WITH_IMAGES;
     if (facts?.role === "toolResult") {
       tools.add(facts.toolName);
-      record.sentResults ||= made < requests.length;
+      evidence.sentResults ||= made < requests.length;
     }
     if (event?.type === "compaction" && made > 0) compactedTurns.add(requests[made - 1].turn);
     if (event?.type !== "marker") continue;
-    record.clocked ||= event.clock !== null;
-    record.snapshots ||= event.snapshot !== null;
-    record.pruned ||= Boolean(event.snapshot?.pruned.length);
+    evidence.clocked ||= event.clock !== null;
+    evidence.snapshots ||= event.snapshot !== null;
+    evidence.pruned ||= Boolean(event.snapshot?.pruned.length);
   }
   const finishers = new Set<Model>();
   for (const { model, usage, stopReason, turn } of requests) {
-    record.largestPrompts.set(model, Math.max(record.largestPrompts.get(model) ?? 0, usage?.promptTokens ?? 0));
+    evidence.largestPrompts.set(model, Math.max(evidence.largestPrompts.get(model) ?? 0, usage?.promptTokens ?? 0));
     if (stopReason !== "toolUse" && !compactedTurns.has(turn)) finishers.add(model);
   }
   return {
-    ...record,
+    ...evidence,
     finishers: [...finishers],
     tools: [...tools],
-    placeholder: record.pruned ? latestPlaceholder(entries) : null,
+    placeholder: evidence.pruned ? latestPlaceholder(entries) : null,
     overheadTokens: Math.max(0, Math.round((firstBilled?.usage?.promptTokens ?? 0) - firstChars / CHARS_PER_TOKEN)),
   };
 }

@@ -1,18 +1,17 @@
 import { findRelease, NEWEST_RELEASE, newestReleaseAt, RELEASES, type Release } from "../../engine";
 import type { Transcript } from "../../transcript/model";
-import { t } from "../../util/translate";
-import type { Assumption, Config, Source } from "../types";
+import type { Assumption, Config, Reason, Source } from "../types";
 import { evidenceOf, type SessionEvidence } from "./evidence";
 
 type Releases = readonly Release[];
 
 /** Each list lies within the one before it, oldest release first. */
 interface Candidates {
-  /** Allowed by what the transcript holds and lacks. */
+  /** The releases allowed by what the transcript holds and lacks. */
   possible: Releases;
-  /** Out by the time of its last entry. */
+  /** Those that had been published by the time of its last entry. */
   timely: Releases;
-  /** Known to keep sessions in such a container. */
+  /** Those that are known to keep sessions in such a container. */
   likely: Releases;
 }
 
@@ -25,29 +24,29 @@ function narrow(releases: Releases, test: (release: Release) => boolean): Releas
 const known = new WeakMap<SessionEvidence, Candidates>();
 
 function candidatesOf(transcript: Transcript): Candidates {
-  const record = evidenceOf(transcript);
-  if (!known.has(record)) known.set(record, findCandidates(transcript, record));
-  return known.get(record) as Candidates;
+  const evidence = evidenceOf(transcript);
+  if (!known.has(evidence)) known.set(evidence, findCandidates(transcript, evidence));
+  return known.get(evidence) as Candidates;
 }
 
-function findCandidates({ evidence, info, unknowns }: Transcript, record: SessionEvidence): Candidates {
+function findCandidates({ evidence: found, info, unknowns }: Transcript, evidence: SessionEvidence): Candidates {
   // Signs of newer releases come first, so that they win where the signs disagree.
-  const signs = [...new Set(evidence.map(({ sign }) => sign))];
+  const signs = [...new Set(found.map(({ sign }) => sign))];
   signs.sort((a, b) => Number(NEWEST_RELEASE.leaves(b)) - Number(NEWEST_RELEASE.leaves(a)));
   let possible = signs.reduce((left, sign) => narrow(left, (release) => release.leaves(sign)), RELEASES);
   if (!info.writtenByOpenClaw) return { possible, timely: possible, likely: possible };
 
-  if (record.provesCleanup) possible = narrow(possible, ({ rules }) => rules.cleanupAt !== "never");
-  for (const found of evidence) {
-    if (found.sign === "schema") possible = narrow(possible, ({ leastSchema }) => leastSchema <= found.version);
+  if (evidence.provesCleanup) possible = narrow(possible, ({ rules }) => rules.cleanupAt !== "never");
+  for (const each of found) {
+    if (each.sign === "schema") possible = narrow(possible, ({ leastSchema }) => leastSchema <= each.version);
   }
   // What is not understood may be the snapshots of a newer release, so their absence then proves nothing.
   const isWhole = unknowns.length === 0;
-  if (isWhole && record.sentResults && !signs.includes("frozen-list") && !signs.includes("delta-marker"))
+  if (isWhole && evidence.sentResults && !signs.includes("frozen-list") && !signs.includes("delta-marker"))
     possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "request");
-  if (isWhole && record.clocked && !record.snapshots)
+  if (isWhole && evidence.clocked && !evidence.snapshots)
     possible = narrow(possible, ({ rules }) => rules.snapshotsAt !== "run-end");
-  const newest = RELEASES.indexOf(record.endedAt > 0 ? newestReleaseAt(record.endedAt) : NEWEST_RELEASE);
+  const newest = RELEASES.indexOf(evidence.endedAt > 0 ? newestReleaseAt(evidence.endedAt) : NEWEST_RELEASE);
   const timely = narrow(possible, (release) => RELEASES.indexOf(release) <= newest);
   const likely =
     info.container === "jsonl" && isWhole ? narrow(timely, (release) => !release.leaves("sqlite")) : timely;
@@ -75,14 +74,14 @@ export function guessRelease(transcript: Transcript, config: Config | null): Ass
     transcript.evidence
       .flatMap((found) => (found.sign === "named" && found.where === place ? found.release : []))
       .at(-1);
-  const names: [string | null | undefined, Releases, Source, () => string][] = [
-    [namedIn("status-result"), possible, "transcript", () => t("A status result in the session names this release.")],
-    [namedIn("store"), timely, "store", () => t("This release was the last to write to the session's store.")],
-    [config?.lastRelease, likely, "config", () => t("This release was the last to write to the configuration.")],
+  const names: [string | null | undefined, Releases, Source, Reason][] = [
+    [namedIn("status-result"), possible, "transcript", { kind: "release-in-status" }],
+    [namedIn("store"), timely, "store", { kind: "release-in-store" }],
+    [config?.lastRelease, likely, "config", { kind: "release-in-config" }],
   ];
   for (const [name, allowed, source, reason] of names) {
     const release = name ? findRelease(name) : null;
-    if (release && includes(allowed, release)) return { value: release, source, reason: reason() };
+    if (release && includes(allowed, release)) return { value: release, source, reason };
   }
   const isShown = ({ shownBy }: Release): boolean =>
     shownBy.length === 0 || transcript.evidence.some(({ sign }) => shownBy.includes(sign));
@@ -91,14 +90,11 @@ export function guessRelease(transcript: Transcript, config: Config | null): Ass
     return {
       value,
       source: "default",
-      reason: t("Nothing names a release, so the newest that recordings check is assumed."),
+      reason: { kind: "release-default" },
     };
   return {
     value,
     source: possible.length === 1 ? "transcript" : "default",
-    reason: t(
-      "The newest release that fits the session's entries, date and file format. The oldest that fits is {0}.",
-      likely[0].version,
-    ),
+    reason: { kind: "release-newest-possible", oldest: likely[0].version },
   };
 }

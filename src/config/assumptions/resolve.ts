@@ -1,68 +1,100 @@
 import type { Route, Rules, Scenario } from "../../engine";
 import { CHARS_PER_TOKEN, DEFAULT_SETTINGS, findRelease, isEligible, type Release } from "../../engine";
 import type { Model, Transcript } from "../../transcript/model";
-import { t } from "../../util/translate";
+import { distinct } from "../../util/distinct";
 import { configLayer } from "../file/config-layer";
 import { settingsFor } from "../file/places";
 import { isSeeded } from "../file/roster";
 import { findKey, isComparison, isContextPruning } from "../keys";
-import { checkAccepted, checkForms } from "../overrides";
+import { formProblems, releaseProblems } from "../overrides";
 import { settingsFrom, SMART_TTL, stackLayers } from "../settings-from-values";
-import type { Assumption, Config, ConfigSetting, Inputs, Installation, Overrides, Price, Resolution } from "../types";
+import type {
+  Assumption,
+  Config,
+  ConfigSetting,
+  Inputs,
+  Installation,
+  KeyProblem,
+  Overrides,
+  Price,
+  Reason,
+  Resolution,
+} from "../types";
+import { contradictions } from "./contradictions";
 import { evidenceOf, modelName, type SessionEvidence } from "./evidence";
 import { guessRelease } from "./guess-release";
 import { installationOf } from "./installation";
-import { contradictions, settingWarnings } from "./warnings";
+import { settingWarnings } from "./warnings";
 import { windowFor } from "./window";
 
+/** A correction or a previewed setting that was left out. */
+export type InputProblem = KeyProblem & { input: "assume" | "set" };
+
+export interface Resolved {
+  asRan: Resolution;
+  preview: Resolution | null;
+  problems: InputProblem[];
+}
+
 /**
- * Decides every assumption and setting: the user's word, else the record, else the config, else a default.
+ * Decides every assumption and setting: the user's word, else the transcript, else the config, else a default.
  * There is a preview when `set` is given, or when the config holds comparison settings, which never really ran.
+ * A key that cannot be used is left out and listed in `problems`, so a caller must show those or refuse.
  */
-export function resolve(inputs: Inputs): { asRan: Resolution; preview: Resolution | null } {
-  const { transcript, config, assume, set } = inputs;
-  checkForms(assume);
-  checkForms(set ?? {});
+export function resolve(inputs: Inputs): Resolved {
+  const { transcript, config } = inputs;
+  const problems: InputProblem[] = [];
+  const usable = { assume: { ...inputs.assume }, set: { ...inputs.set } };
+  const leaveOut = (input: InputProblem["input"], found: KeyProblem[]): void => {
+    for (const problem of found) {
+      problems.push({ ...problem, input });
+      delete usable[input][problem.key];
+    }
+  };
+  const { assume, set } = usable;
+  leaveOut("assume", formProblems(assume));
+  leaveOut("set", formProblems(set));
   const ranOn = chosenRelease(assume) ?? guessRelease(transcript, config);
-  checkAccepted(assume, ranOn.value);
+  leaveOut("assume", releaseProblems(assume, ranOn.value));
   const route = routeFrom(assume.route as Route | undefined, evidenceOf(transcript), config);
   const installation = installationOf(transcript, config, ranOn.value, route.value);
-  const asRan = resolveView({ ...inputs, set: null }, ranOn, installation);
-  if (!set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null };
+  const asRan = resolveView({ ...inputs, assume, set: null }, ranOn, installation);
+  if (!inputs.set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null, problems };
   const installed = { ...ranOn, value: installation.release };
-  const release = chosenRelease(set ?? {}) ?? (inputs.fromToday ? installed : ranOn);
-  checkAccepted(set ?? {}, release.value);
-  return { asRan, preview: resolveView({ ...inputs, set: set ?? {} }, release, installation, ranOn.value.rules) };
+  const release = chosenRelease(set) ?? (inputs.fromToday ? installed : ranOn);
+  leaveOut("set", releaseProblems(set, release.value));
+  const preview = resolveView({ ...inputs, assume, set }, release, installation, ranOn.value.rules);
+  return { asRan, preview, problems };
 }
 
 function chosenRelease({ release }: Overrides): Assumption<Release> | null {
   const value = release ? findRelease(release as string) : null;
-  return value && { value, source: "user", reason: t("You chose this release.") };
+  return value && { value, source: "user", reason: { kind: "release-chosen" } };
 }
 
 function routeFrom(
   chosen: Route | undefined,
-  record: SessionEvidence,
+  evidence: SessionEvidence,
   config: Config | null,
   isToday = false,
 ): Assumption<Route> {
-  if (chosen) return { value: chosen, source: "user", reason: t("You chose this route.") };
+  if (chosen) return { value: chosen, source: "user", reason: { kind: "route-chosen" } };
   const configured = config?.route ?? null;
-  const onlyAnthropic = [...record.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");
-  if (record.pruned && onlyAnthropic && (configured === null || (configured === "api-key" && !isToday))) {
-    const reason = t("The session records results that OpenClaw pruned itself, which rules out a direct API key.");
+  const onlyAnthropic = [...evidence.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");
+  if (evidence.pruned && onlyAnthropic && (configured === null || (configured === "api-key" && !isToday))) {
+    const reason: Reason = { kind: "route-pruned-by-client" };
     return { value: "oauth", source: "transcript", reason };
   }
   if (configured)
     return {
       value: configured,
       source: "config",
-      reason: t("The configuration's credentials and address point to this route."),
+      reason: { kind: "route-in-config" },
     };
   return {
     value: "oauth",
     source: "default",
-    reason: t("A transcript does not record its route, so a subscription login is assumed."),
+    reason: { kind: "route-default" },
   };
 }
 
@@ -76,12 +108,12 @@ function smartDefaults(credential: Config["credential"], modeIsWritten: boolean,
 }
 
 function provenMode(transcript: Transcript, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
-  const record = evidenceOf(transcript);
-  if (record.clocked || record.pruned) return "cache-ttl";
+  const evidence = evidenceOf(transcript);
+  if (evidence.clocked || evidence.pruned) return "cache-ttl";
   // What is not understood may be a newer release's markers.
   if (transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0) return null;
   const settings = { ...DEFAULT_SETTINGS, supportsPromptCacheKey };
-  return record.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
+  return evidence.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
 }
 
 function pricesOf(config: Config | null): Record<string, Price> {
@@ -107,12 +139,12 @@ function resolveView(
   const { transcript, config, set } = inputs;
   const release = assumed.value;
   const { rules } = release;
-  const record = evidenceOf(transcript);
-  /** Today's config says what holds now, and neither corrections of the past nor its record outrank it. */
+  const evidence = evidenceOf(transcript);
+  /** Today's config says what holds now, and neither corrections of the past nor its transcript outrank it. */
   const today = set && inputs.fromToday ? installation.config : null;
   const assume = today ? withoutSettings(inputs.assume) : inputs.assume;
-  const ownRoute = routeFrom(assume.route as Route | undefined, record, config, today !== null);
-  const route = set?.route ? routeFrom(set.route as Route, record, config) : ownRoute;
+  const ownRoute = routeFrom(assume.route as Route | undefined, evidence, config, today !== null);
+  const route = set?.route ? routeFrom(set.route as Route, evidence, config) : ownRoute;
   // A previewed route changes no other key, so smart defaults still follow the session's own.
   const implied = ownRoute.value === "proxy" ? null : ownRoute.value;
   const credential =
@@ -121,17 +153,17 @@ function resolveView(
   // A key that only the installed release has is no mistake in the config: it came after the session.
   const cameLater = (name: string): boolean =>
     !set?.release && findKey(name)?.accepts(installation.release.rules) === true && !findKey(name)?.accepts(rules);
-  const configured = settingsFor(config, installation, record.lastModel, rules).filter(
+  const configured = settingsFor(config, installation, evidence.lastModel, rules).filter(
     ({ key }) => (set || !isComparison(key)) && !cameLater(key),
   );
   // A key that only the provider's section holds brings no smart defaults.
   const seeds = credential === "api-key" && (config?.credential === "api-key" || ownRoute.source === "user");
-  const fromConfig = configLayer(configured, config?.format, release, seeds && isSeeded(config, record.lastModel));
+  const fromConfig = configLayer(configured, config?.format, release, seeds && isSeeded(config, evidence.lastModel));
   const corrections = configLayer(asSettings(assume), undefined, release);
   const before = { ...fromConfig.values, ...corrections.values };
   const written = { ...before, ...set };
 
-  const lastConfigured = record.lastModel && config?.models[modelName(record.lastModel).toLowerCase()];
+  const lastConfigured = evidence.lastModel && config?.models[modelName(evidence.lastModel).toLowerCase()];
   const supportsPromptCacheKey = lastConfigured?.supportsPromptCacheKey ?? null;
   const mode = provenMode(transcript, ranUnder, supportsPromptCacheKey);
   // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
@@ -139,13 +171,13 @@ function resolveView(
   // Where smart defaults already supply the mode, setting it keeps their ttl, as a write to the config does.
   const modeIsWritten = "mode" in (config?.credential || mode === "cache-ttl" ? before : written);
   const overheadChars = transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars;
-  const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : record.overheadTokens;
+  const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : evidence.overheadTokens;
 
   const defaults = smartDefaults(credential, modeIsWritten, rules);
   const proven: Overrides = {
     ...(mode && inheritsMode && { mode }),
-    ...(record.writesForAnHour && { cacheRetention: "long" }),
-    ...(record.placeholder && { "hardClear.placeholder": record.placeholder }),
+    ...(evidence.writesForAnHour && { cacheRetention: "long" }),
+    ...(evidence.placeholder && { "hardClear.placeholder": evidence.placeholder }),
   };
   const settledToday = today ? { ...(today.credential && defaults), ...fromConfig.values } : {};
   const values = stackLayers(
@@ -176,7 +208,7 @@ function resolveView(
   const assumptions = {
     release: { ...assumed, value: release.version },
     route,
-    window: windowFor(record.lastModel, context),
+    window: windowFor(evidence.lastModel, context),
   };
   for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };
 
@@ -189,17 +221,17 @@ function resolveView(
     isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
     installation,
     warnings() {
-      const misread = [...fromConfig.warnings, ...corrections.warnings].map((trap) => trap());
+      const misread = [...fromConfig.warnings, ...corrections.warnings];
       const hasTtl = "ttl" in written || fromConfig.winners.has("ttl");
       const ttlShortened = credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl;
       const replaced = ({ id, key }: { id: string; key: string }): boolean =>
         id !== "rejected-key" && key in (set ?? {});
       return [
-        ...(set ? [] : contradictions(resolution, transcript, config, mode)),
-        ...new Map(misread.filter((trap) => !replaced(trap)).map((trap) => [trap.sentence, trap])).values(),
+        ...distinct(misread.filter((warning) => !replaced(warning))),
         ...settingWarnings(resolution, transcript, ttlShortened),
       ];
     },
+    contradictions: () => (set ? [] : [...contradictions(resolution, transcript, config, mode)]),
   };
   return resolution;
 }

@@ -1,9 +1,7 @@
 import type { Rules } from "../../engine";
 import { isMillionTokenClaude } from "../../engine";
 import type { Model, Transcript } from "../../transcript/model";
-import { formatCount } from "../../util/format";
-import { t } from "../../util/translate";
-import type { Assumption, Config, ConfigModel, Values } from "../types";
+import type { Assumption, Config, ConfigModel, Reason, Values } from "../types";
 import { evidenceOf, modelName } from "./evidence";
 
 const FALLBACK_WINDOW = 200_000;
@@ -47,42 +45,39 @@ interface Context {
 export function windowFor(model: Model | null, context: Context): Assumption<number> {
   const { window, contextTokens } = context.values;
   if (window.source === "user")
-    return { value: window.value as number, source: "user", reason: t("You chose this window.") };
+    return { value: window.value as number, source: "user", reason: { kind: "window-chosen" } };
   const found = uncappedWindow(model, context);
   const cap = context.rules.defaultContextTokens === "cap" ? (contextTokens.value as number | null) : null;
   // What the store recorded has been through the limit that held at the time.
   if (cap === null || cap >= found.value || (found.source === "store" && contextTokens.source !== "user")) return found;
-  return { value: cap, source: contextTokens.source, reason: t("contextTokens lowers the model's window to this.") };
+  return { value: cap, source: contextTokens.source, reason: { kind: "window-capped" } };
 }
 
 function uncappedWindow(model: Model | null, { transcript, config, rules, values }: Context): Assumption<number> {
   const { lastModel, largestPrompts } = evidenceOf(transcript);
   const stored = transcript.info.window;
   if (stored && model?.id === lastModel?.id) {
-    return { value: stored, source: "store", reason: t("The session index records this window for the latest run.") };
+    return { value: stored, source: "store", reason: { kind: "window-in-index" } };
   }
   const name = model ? modelName(model).toLowerCase() : "";
   const listed = catalogueWindow(name, rules);
   // Even where the catalogue comes first, a configured model replaces the catalogue's entry for it.
   const configured = configuredWindow(config?.models[name], rules);
-  if (configured)
-    return { value: configured, source: "config", reason: t("The configuration gives the model this window.") };
+  if (configured) return { value: configured, source: "config", reason: { kind: "window-in-config" } };
   if (!listed && rules.defaultContextTokens === "fallback" && values.contextTokens.value) {
     const { value, source } = values.contextTokens;
     return {
       value: value as number,
       source,
-      reason: t("contextTokens gives the window of a model that is not known."),
+      reason: { kind: "window-from-context-tokens" },
     };
   }
   const value = listed ?? FALLBACK_WINDOW;
   const largest = (model && largestPrompts.get(model)) ?? 0;
   if (largest > value) {
-    const reason = t("The smallest common window that holds the recorded prompt of {0} tokens.", formatCount(largest));
+    const reason: Reason = { kind: "window-holds-prompt", promptTokens: largest };
     return { value: windowThatFits(largest), source: "transcript", reason };
   }
-  const reason = listed
-    ? t("This is the model's usual window.")
-    : t("The model is not known, so OpenClaw's fallback is assumed.");
+  const reason: Reason = listed ? { kind: "window-of-model" } : { kind: "window-default" };
   return { value, source: "default", reason };
 }

@@ -116,8 +116,8 @@ export async function loadTree(
       throw new InputError(t("{0} is nested more than {1} levels deep.", origin.file, MAX_NESTING));
     if (++values > MAX_VALUES) throw new InputError(t("The config holds more than a million values."));
     const origins = [origin];
-    const child = (item: unknown, step: string | number): Promise<Node> =>
-      build(item, { file: origin.file, path: [...origin.path, step] }, chain);
+    const child = (item: unknown, segment: string | number): Promise<Node> =>
+      build(item, { file: origin.file, path: [...origin.path, segment] }, chain);
     if (Array.isArray(value)) {
       const items = [];
       for (const [i, item] of value.entries()) items.push(await child(item, i));
@@ -138,10 +138,10 @@ export async function loadTree(
   return { root, files: [...new Set(files)] };
 }
 
-export function nodeAt(start: Node | undefined, steps: readonly PathSegment[]): Node | undefined {
-  return steps.reduce((node, step) => {
-    if (typeof step === "string") return node?.value instanceof Map ? node.value.get(step) : undefined;
-    return itemsOf(node).find((agent) => nodeAt(agent, ["id"])?.value === step.id);
+export function nodeAt(start: Node | undefined, segments: readonly PathSegment[]): Node | undefined {
+  return segments.reduce((node, segment) => {
+    if (typeof segment === "string") return node?.value instanceof Map ? node.value.get(segment) : undefined;
+    return itemsOf(node).find((agent) => nodeAt(agent, ["id"])?.value === segment.id);
   }, start);
 }
 

@@ -49,7 +49,7 @@ function oneLine(content: unknown, quoteNames: boolean): string {
 async function applyChange(text: string, { within, names, value }: Insertion): Promise<string> {
   const { JsonArrayNode, JsonIdentifierNode, JsonObjectNode, JsonParser } = await import("@croct/json5-parser");
   const [, mark, body] = /^(\uFEFF?)(.*)$/s.exec(text) as string[];
-  const nested = (steps: string[]): unknown => (steps.length > 0 ? setAt({}, steps, value) : value);
+  const nested = (segments: string[]): unknown => (segments.length > 0 ? setAt({}, segments, value) : value);
   if (/^\s*(\{\s*\})?\s*$/.test(body)) return `${mark}${JSON.stringify(nested(names), null, 2)}\n`;
 
   // Of two properties with one name, the last counts.
@@ -58,10 +58,10 @@ async function applyChange(text: string, { within, names, value }: Insertion): P
   const document = JsonParser.parse(body);
   const holder = within.path
     .reduce(
-      (node, step) =>
-        typeof step === "number"
-          ? node.cast(JsonArrayNode).get(step)
-          : (memberOf(node.cast(JsonObjectNode), step) as JsonValueNode),
+      (node, segment) =>
+        typeof segment === "number"
+          ? node.cast(JsonArrayNode).get(segment)
+          : (memberOf(node.cast(JsonObjectNode), segment) as JsonValueNode),
       document,
     )
     .cast(JsonObjectNode);

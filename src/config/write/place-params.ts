@@ -1,25 +1,16 @@
 // Where a model's parameter goes, so that it wins and changes nothing else.
 import { lifetimeOf } from "../../engine";
 import type { Model } from "../../transcript/model";
-import { t } from "../../util/translate";
 import { modelName } from "../assumptions/evidence";
 import { configLayer } from "../file/config-layer";
 import { CACHE_CONTROL_TTL, DEFAULTS, settingsFor } from "../file/places";
 import { seededIn } from "../file/roster";
-import type { Installation, PathSegment, Placement, Value } from "../types";
+import type { Installation, PathSegment, Value } from "../types";
+import type { Placement } from "./placement";
 
 /** Bedrock takes the one-hour cache for Claude 4.5. It rejects it for older models, and reports differ on newer ones. */
 const mayRejectLong = (name: string): boolean =>
   /^amazon-bedrock[^/]*\/.*(claude|inference-profile)/i.test(name) && !/(opus|sonnet|haiku)-4-5/i.test(name);
-
-const whyNotLong = (names: string[]): string =>
-  t("cacheRetention=long is not written for {0}: Bedrock may then reject every request.", names.join(", "));
-
-const movesRuntime = (names: string[]): string =>
-  t(
-    "A parameter for {0} moves it from the Codex runtime to OpenClaw's own, unless its agentRuntime is set.",
-    names.join(", "),
-  );
 
 const preferring = <T>(items: T[], test: (item: T) => boolean): T[] => (items.some(test) ? items.filter(test) : items);
 
@@ -32,12 +23,12 @@ function chooseModels(name: string, value: Value, installation: Installation, re
   const { release, config } = installation;
   if (name !== "cacheRetention") {
     const direct = installation.models.filter(({ provider }) => provider === "anthropic");
-    if (direct.length === 0) result.refusals.push(t("{0} is not written: only Anthropic's own models read it.", name));
+    if (direct.length === 0) result.refusals.push({ kind: "anthropic-only", key: name });
     return direct;
   }
   const affected = preferring(installation.models, (model) => lifetimeOf(model, "long") > lifetimeOf(model, "short"));
   const failing = affected.filter((model) => value === "long" && mayRejectLong(modelName(model)));
-  if (failing.length > 0) result.refusals.push(whyNotLong(failing.map(modelName)));
+  if (failing.length > 0) result.refusals.push({ kind: "bedrock-rejects-long", models: failing.map(modelName) });
 
   const wouldMove = (model: Model): boolean => {
     const key = modelName(model).toLowerCase();
@@ -48,8 +39,8 @@ function chooseModels(name: string, value: Value, installation: Installation, re
   const chosen = preferring(safe, (model) => !wouldMove(model));
   const moving = safe.filter(wouldMove).map(modelName);
   if (chosen.length < safe.length) {
-    result.refusals.push(`${t("{0} is not written for {1}.", name, moving.join(", "))} ${movesRuntime(moving)}`);
-  } else if (moving.length > 0) result.cautions.push(movesRuntime(moving));
+    result.refusals.push({ kind: "moves-runtime", key: name, models: moving });
+  } else if (moving.length > 0) result.cautions.push({ kind: "moves-runtime", models: moving });
   return chosen;
 }
 
@@ -80,7 +71,7 @@ export function placeParam(name: string, value: Value, installation: Installatio
     const winner = configLayer(settingsFor(config, installation, model, rules), "json5", release).winners.get(name);
     if (!winner?.agent) unplaced.push(modelName(model));
     else if (winner.model || failing.length === 0) write(winner.path.slice(0, -1));
-    else result.refusals.push(t("The agent sets cacheRetention for all of its models."), whyNotLong(failing));
+    else result.refusals.push({ kind: "agent-wide-retention" }, { kind: "bedrock-rejects-long", models: failing });
   }
   if (unplaced.length === 0) return result;
 
@@ -91,34 +82,23 @@ export function placeParam(name: string, value: Value, installation: Installatio
     const restricts = !(rules.modelPolicy && config?.roster.hasPolicy);
     const added = unplaced.filter((model) => !config?.roster.named.includes(model.toLowerCase()));
     if (restricts && added.length > 0 && (config || credential !== "api-key")) {
-      result.cautions.push(
-        t("agents.defaults.models is also the list of allowed models, and this adds {0} to it.", added.join(", ")),
-      );
+      result.cautions.push({ kind: "allows-models", models: added });
     }
   } else if (reachesTooFar && rules.modelPolicy && config) {
     writeEach();
     result.writes.push({ path: [...DEFAULTS, "modelPolicy", "allow"], value: [] });
-    result.cautions.push(t("The empty modelPolicy.allow keeps every model allowed, as it is now."));
+    result.cautions.push({ kind: "empty-model-policy" });
   } else if (failing.length > 0) {
-    result.refusals.push(whyNotLong(failing));
+    result.refusals.push({ kind: "bedrock-rejects-long", models: failing });
   } else if (rules.defaultModelParams) {
     write([...DEFAULTS, "params"]);
     if (name === "cacheRetention" && !credential && (!config || seededIn(config.roster).length > 0)) {
-      result.cautions.push(
-        t(
-          "agents.defaults.params.cacheRetention holds only without an Anthropic API key. If the Gateway has one, as in a .env file, set it for each model under agents.defaults.models.",
-        ),
-      );
+      result.cautions.push({ kind: "api-key-outranks" });
     }
     // A chat or a job can choose a GPT model that the config does not name.
-    if (rules.paramsChooseRuntime) result.cautions.push(movesRuntime(["openai/*"]));
+    if (rules.paramsChooseRuntime) result.cautions.push({ kind: "moves-runtime", models: ["openai/*"] });
   } else {
-    result.refusals.push(
-      t(
-        "Set {0} by hand under agents.defaults.models. That is also the list of allowed models, so name every model that you use.",
-        name,
-      ),
-    );
+    result.refusals.push({ kind: "restricts-models", key: name });
   }
   return result;
 }

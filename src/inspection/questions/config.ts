@@ -4,22 +4,20 @@ import { formatOf, readFromDisk } from "../../config/file/tree";
 import { findKey, isComparison } from "../../config/keys";
 import { changeFor, pinnedAssumptions, planChange } from "../../config/write/change";
 import { planEdit } from "../../config/write/edit";
+import type { Refusal } from "../../config/write/placement";
 import { configSnippet, strategyYaml, toJson5 } from "../../config/write/snippet";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
+import { describeCaution, describeRefusal } from "../../wording/config-change";
 import type { AnswerTo, ParamsOf } from "../protocol";
 import { toInputs } from "../setting-inputs";
 import type { QuestionContext } from "./context";
 
-/** Sentences on what was typed and is not a setting that any config could take. */
-function leftOut({ view: { set }, errors }: QuestionContext): string[] {
-  const assumptions = Object.keys(set)
-    .filter((name) => findKey(name)?.group === "assumptions")
-    .join(", ");
-  return [
-    ...Object.entries(errors.set).map(([name, why]) => `${t("{0} is left out.", name)} ${why}`),
-    ...(assumptions ? [t("A previewed {0} is not a setting, so it is not written.", assumptions)] : []),
-  ];
+/** What the user entered that is not a setting which any config could take. */
+function leftOut({ view: { set }, problems }: QuestionContext): Refusal[] {
+  const keys = Object.keys(set).filter((name) => findKey(name)?.group === "assumptions");
+  const refusals = problems.set.map((problem): Refusal => ({ kind: "invalid-input", problem }));
+  return keys.length > 0 ? [...refusals, { kind: "assumptions", keys }] : refusals;
 }
 
 export function snippet(scene: QuestionContext): AnswerTo<"snippet"> {
@@ -28,8 +26,8 @@ export function snippet(scene: QuestionContext): AnswerTo<"snippet"> {
   return {
     config: configSnippet(writes),
     yaml: strategyYaml(set),
-    refusals: [...refusals, ...leftOut(scene)],
-    cautions,
+    refusals: [...refusals, ...leftOut(scene)].map(describeRefusal),
+    cautions: cautions.map(describeCaution),
   };
 }
 
@@ -46,18 +44,16 @@ export async function edit(scene: QuestionContext, { unsaved }: ParamsOf<"edit">
   const config = await readConfig(file, process.env, readText);
   const { release, scenario, values } = asRan.resolution;
   const change = planChange(set, installationOf(transcript, config, release, scenario.route), values);
-  const comparisons = Object.keys(set).filter(isComparison).join(", ");
+  const comparisons = Object.keys(set).filter(isComparison);
+  const refusals = [...change.refusals, ...leftOut(scene)];
+  if (comparisons.length > 0) refusals.push({ kind: "comparisons", keys: comparisons });
   return {
     keys: change.keys,
     summary: change.writes.map(({ path, value }) => `${path.at(-1) as string}: ${toJson5(value)}`).join(", "),
     texts: change.writes.flatMap(({ value }) => value).filter((value) => typeof value === "string"),
     edits: await planEdit(file, change.writes, readText, process.env),
     pinned: toInputs(pinnedAssumptions(change, asRan.resolution)),
-    refusals: [
-      ...change.refusals,
-      ...leftOut(scene),
-      ...(comparisons ? [t("{0} is only for comparison: no OpenClaw release has it.", comparisons)] : []),
-    ],
-    cautions: change.cautions,
+    refusals: refusals.map(describeRefusal),
+    cautions: change.cautions.map(describeCaution),
   };
 }

@@ -7,5 +7,5 @@ export interface QuestionContext {
   inspection: Inspection;
   view: View;
   track: BranchRequests;
-  errors: ParsedInputs["errors"];
+  problems: ParsedInputs["problems"];
 }

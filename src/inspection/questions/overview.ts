@@ -1,12 +1,14 @@
+import { isDeepStrictEqual } from "node:util";
 import { toolTotals, type ToolTotal } from "../../analysis/cost/composition";
 import { pauses } from "../../analysis/cost/figures";
 import { describeEffect, mostChangedRequest } from "../../analysis/effect";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
 import { hidingVariables } from "../../config/file/variables";
+import { problemMessage } from "../../config/key-errors";
 import { keysFor } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
-import type { Resolution, Value } from "../../config/types";
+import type { Contradiction, KeyProblem, Resolution, SettingWarning, Value } from "../../config/types";
 import { changeFor } from "../../config/write/change";
 import { strategyYaml } from "../../config/write/snippet";
 import type { Settings } from "../../engine";
@@ -17,12 +19,14 @@ import { formatCount } from "../../util/format";
 import { remembered } from "../../util/remembered";
 import { mapStrings, type Rewrite } from "../../util/strings";
 import { t } from "../../util/translate";
+import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
+import { describeRemarks } from "../../wording/config-change";
 import { furthestGate, headline } from "../../wording/headline";
 import { describeBasis, describeMethod } from "../../wording/method";
+import { describeWarning } from "../../wording/setting-warning";
 import type { Effect, Field, Overview } from "../answers";
-import { isContradiction } from "../findings";
 import type { View } from "../inspection";
-import { toInputs, type Errors } from "../setting-inputs";
+import { toInputs } from "../setting-inputs";
 import { branchChoices } from "./branch-requests";
 import type { QuestionContext } from "./context";
 
@@ -48,7 +52,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
   };
 });
 
-export function overview({ inspection, view, track, errors }: QuestionContext): Overview {
+export function overview({ inspection, view, track, problems }: QuestionContext): Overview {
   const { asRan, shown } = view;
   const { analysis } = shown;
   const { transcript, latest, totals, outcomes } = analysis.replay;
@@ -70,13 +74,10 @@ export function overview({ inspection, view, track, errors }: QuestionContext): 
     cost,
     dearestRequest: analysis.totals.dearestRequest,
     notices: inspection.notices,
-    contradictions: asRan.resolution
-      .warnings()
-      .filter(isContradiction)
-      .map(({ sentence, fix }) => ({ sentence, assume: fix ? toInputs(fix) : null })),
+    contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
     roundsDisagree: asRan.analysis.replay.mismatches.length > 0,
-    assumed: fieldsOf(asRan.resolution, errors.assume, hide),
-    settings: fieldsOf(shown.resolution, errors.set, hide),
+    assumed: fieldsOf(asRan.resolution, problems.assume, hide),
+    settings: fieldsOf(shown.resolution, problems.set, hide),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
     configFile: inspection.config?.file ?? null,
     method: describeMethod(view),
@@ -89,7 +90,7 @@ export function overview({ inspection, view, track, errors }: QuestionContext): 
       couldPrune && !UNHELPABLE.includes(furthestGate(analysis.replay))
         ? pruningToTry(view, facts.pauses[0] ?? 0)
         : null,
-    effect: shown === asRan ? null : effectOf(view, errors.set),
+    effect: shown === asRan ? null : effectOf(view, problems.set),
     branches: facts.branches,
     branch: track.leaf,
     sessions: inspection.sessions
@@ -97,6 +98,11 @@ export function overview({ inspection, view, track, errors }: QuestionContext): 
       .map(({ id, title, updatedAt }) => ({ id, label: title ?? id, updatedAt })),
   };
 }
+
+export const contradictionAnswer = (found: Contradiction): Overview["contradictions"][number] => ({
+  sentence: describeContradiction(found),
+  assume: found.fix && toInputs(found.fix),
+});
 
 /** OpenClaw's own five minutes, unless that is what ran. */
 function pruningToTry({ asRan }: View, longestPauseMs: number): Overview["tryPruning"] {
@@ -107,7 +113,7 @@ function pruningToTry({ asRan }: View, longestPauseMs: number): Overview["tryPru
 }
 
 /** A list reads better without JSON's quotes, where its names allow that. */
-const asTyped = (value: Value | null): string =>
+const asInput = (value: Value | null): string =>
   Array.isArray(value) && !value.some((name) => /[\s,"'[\]]/.test(name)) ? value.join(", ") : formatValue(value);
 
 function toolChoice(
@@ -120,14 +126,16 @@ function toolChoice(
     ? [...rules.deny, tool]
     : rules.deny.filter((name) => name.trim().toLowerCase() !== tool.toLowerCase());
   const flips = !toolFilter({ ...rules, deny })(tool) !== prunable;
-  return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asTyped(deny.map(hide)) : null };
+  return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asInput(deny.map(hide)) : null };
 }
 
-function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors, hide: Rewrite): Field[] {
+function fieldsOf({ release, values, assumptions }: Resolution, problems: KeyProblem[], hide: Rewrite): Field[] {
+  const worded = wordAssumptions(assumptions);
+  const errors = new Map(problems.map((problem) => [problem.key, problemMessage(problem)]));
   const reasons: Record<string, string> = {
-    release: `${assumptions.release.reason} ${describeBasis(release)}`,
-    route: assumptions.route.reason,
-    window: assumptions.window.reason,
+    release: `${worded.release.reason} ${describeBasis(release)}`,
+    route: worded.route.reason,
+    window: worded.window.reason,
   };
   return keysFor(release.rules).map((key) => {
     const { name, group, type, choices } = key;
@@ -138,30 +146,32 @@ function fieldsOf({ release, values, assumptions }: Resolution, errors: Errors, 
       type,
       choices,
       ...key.describe(),
-      value: asTyped(mapStrings(value, hide)),
+      value: asInput(mapStrings(value, hide)),
       source,
       reason: reasons[name] ?? null,
-      error: errors[name] ?? null,
+      error: errors.get(name) ?? null,
     };
   });
 }
 
-function effectOf({ shown, asRan, set }: View, errors: Errors): Effect {
+function effectOf({ shown, asRan, set }: View, problems: KeyProblem[]): Effect {
   const preview = shown.analysis as Preview;
-  const known = new Set(asRan.resolution.warnings().map(({ sentence }) => sentence));
-  const traps = shown.resolution.warnings().filter(({ id, sentence }) => id !== "server-side" && !known.has(sentence));
-  const rejected = Object.keys(errors).filter((key) => !(key in shown.resolution.values));
-  const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
+  const known = asRan.resolution.warnings();
+  const isNew = (warning: SettingWarning): boolean => !known.some((other) => isDeepStrictEqual(other, warning));
+  // The effect's own sentences already say that the server does the clearing.
+  const warnings = shown.resolution.warnings().filter((warning) => warning.id !== "server-side" && isNew(warning));
+  const rejected = problems.filter(({ key }) => !(key in shown.resolution.values));
+  const change = changeFor(set, asRan.resolution);
   // Without a config the cautions are only maybes, which can wait until the settings are copied.
-  const remarks = asRan.resolution.installation.config ? [...refusals, ...cautions] : refusals;
+  const remarks = describeRemarks(asRan.resolution.installation.config ? change : { ...change, cautions: [] });
   return {
     tokensSaved: preview.effect.tokensSaved.value,
     saving: preview.effect.saving?.value ?? null,
     changesNothing: preview.effect.changedRequests === 0,
     request: mostChangedRequest(preview),
     sentences: describeEffect(preview),
-    warnings: [...traps.map(({ sentence }) => sentence), ...rejected.map((key) => errors[key]), ...remarks],
-    isConfig: writes.length > 0,
+    warnings: [...warnings.map(describeWarning), ...rejected.map(problemMessage), ...remarks],
+    isConfig: change.writes.length > 0,
     isComparison: strategyYaml(set) !== "",
   };
 }

@@ -11,11 +11,13 @@ import { configSnippet } from "../../config/write/snippet";
 import type { Replay } from "../../engine";
 import { mapStrings } from "../../util/strings";
 import { t } from "../../util/translate";
+import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
 import { describeCompaction } from "../../wording/compaction";
+import { describeRemarks } from "../../wording/config-change";
 import { describeDelay, describeForecast, describeLimits } from "../../wording/forecast";
 import { headline, isPastUnknown } from "../../wording/headline";
 import { describeMethod } from "../../wording/method";
-import { findingsOf, isContradiction } from "../findings";
+import { findingsOf } from "../findings";
 import type { Inspection, View, ViewInputs } from "../inspection";
 import { suggestAssumptions } from "../suggest-assumptions";
 import type { CompactionReport, Report } from "./shape";
@@ -42,13 +44,10 @@ export async function contradictionsOf(
   inputs: ViewInputs,
   replay: Replay,
 ): Promise<Report["contradictions"]> {
-  const traps = inspection.resolve(inputs).asRan.warnings().filter(isContradiction);
-  const contradictions: Report["contradictions"] = traps.map(({ sentence, fix }) => ({
-    sentence,
-    assume: fix ?? null,
-  }));
-  const fit = replay.mismatches.length > 0 && (await suggestAssumptions(inspection, await inspection.view(inputs)));
-  return fit ? [...contradictions, fit] : contradictions;
+  const found = inspection.resolve(inputs).asRan.contradictions();
+  const rounds = replay.mismatches.length > 0 && (await suggestAssumptions(inspection, await inspection.view(inputs)));
+  if (rounds) found.push(rounds);
+  return found.map((each) => ({ sentence: describeContradiction(each), assume: each.fix }));
 }
 
 export function noticesOf({ notices, sessions, transcript }: Inspection): string[] {
@@ -64,7 +63,7 @@ export function figuresOf(view: View): Figures {
     view: replay.view,
     session: { id: info.id, agent: info.agent, format: info.format },
     models: prices.models.map(({ model, source }) => ({ model: modelName(model), priceSource: source })),
-    assumptions: resolution.assumptions,
+    assumptions: wordAssumptions(resolution.assumptions),
     settings: resolution.values,
     headline: headline(analysis),
     totals: {
@@ -87,13 +86,13 @@ function effectOf({ set, asRan, shown: { analysis } }: View): Report["effect"] {
   if (!analysis.effect) return null;
   const delay = compactionDelay(analysis);
   const moved = delay && delay.kind !== "same" && delay.kind !== "not-reached" ? describeDelay(delay) : [];
-  const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
+  const change = changeFor(set, asRan.resolution);
   return {
     set,
     ...analysis.effect,
     lost: lostContent(analysis as Preview),
-    sentences: [...describeEffect(analysis as Preview), ...moved, ...refusals, ...cautions],
-    snippet: configSnippet(writes),
+    sentences: [...describeEffect(analysis as Preview), ...moved, ...describeRemarks(change)],
+    snippet: configSnippet(change.writes),
   };
 }
 

@@ -10,15 +10,16 @@ import type {
   TokenCounts,
   Totals,
 } from "../../analysis/model";
-import type { Overrides, Resolution, Values } from "../../config/types";
+import type { Overrides, Values } from "../../config/types";
 import type { ContextManagement, Round, SentMessage, Verdict } from "../../engine";
 import type { SessionInfo } from "../../transcript/model";
+import type { WordedAssumptions } from "../../wording/assumptions";
 
 export interface Report {
   view: "as-ran" | "preview";
   session: { id: string; agent: string | null; format: SessionInfo["format"] };
   models: { model: string; priceSource: PriceSource }[];
-  assumptions: Resolution["assumptions"];
+  assumptions: WordedAssumptions;
   settings: Values;
   headline: string[];
   /** The counts of pruning are null where the session cannot tell whether it ran. */

@@ -1,0 +1,107 @@
+import type { Assumption, Contradiction, Overrides, Reason, Resolution, Source } from "../config/types";
+import type { Route } from "../engine";
+import { formatCount } from "../util/format";
+import { t } from "../util/translate";
+
+export interface WordedAssumption<T> {
+  value: T;
+  source: Source;
+  /** A sentence. */
+  reason: string;
+}
+
+export interface WordedAssumptions {
+  release: WordedAssumption<string>;
+  route: WordedAssumption<Route>;
+  window: WordedAssumption<number>;
+}
+
+export function wordAssumptions({ release, route, window }: Resolution["assumptions"]): WordedAssumptions {
+  const worded = <T>({ value, source, reason }: Assumption<T>): WordedAssumption<T> => ({
+    value,
+    source,
+    reason: describeReason(reason),
+  });
+  return { release: worded(release), route: worded(route), window: worded(window) };
+}
+
+function describeReason(reason: Reason): string {
+  switch (reason.kind) {
+    case "release-in-status":
+      return t("A status result in the session names this release.");
+    case "release-in-store":
+      return t("This release was the last to write to the session's store.");
+    case "release-in-config":
+      return t("This release was the last to write to the configuration.");
+    case "release-default":
+      return t("Nothing names a release, so the newest that recordings check is assumed.");
+    case "release-newest-possible":
+      return t(
+        "The newest release that fits the session's entries, date and file format. The oldest that fits is {0}.",
+        reason.oldest,
+      );
+    case "release-chosen":
+      return t("You chose this release.");
+    case "route-chosen":
+      return t("You chose this route.");
+    case "route-pruned-by-client":
+      return t("The session records results that OpenClaw pruned itself, which rules out a direct API key.");
+    case "route-in-config":
+      return t("The configuration's credentials and address point to this route.");
+    case "route-default":
+      return t("A transcript does not record its route, so a subscription login is assumed.");
+    case "window-chosen":
+      return t("You chose this window.");
+    case "window-capped":
+      return t("contextTokens lowers the model's window to this.");
+    case "window-in-index":
+      return t("The session index records this window for the latest run.");
+    case "window-in-config":
+      return t("The configuration gives the model this window.");
+    case "window-from-context-tokens":
+      return t("contextTokens gives the window of a model that is not known.");
+    case "window-of-model":
+      return t("This is the model's usual window.");
+    case "window-default":
+      return t("The model is not known, so OpenClaw's fallback is assumed.");
+    case "window-holds-prompt":
+      return t(
+        "The smallest common window that holds the recorded prompt of {0} tokens.",
+        formatCount(reason.promptTokens),
+      );
+  }
+}
+
+export function describeContradiction(found: Contradiction): string {
+  switch (found.kind) {
+    case "other-release":
+      return t("The session's entries are not what OpenClaw {0} writes. They fit {1}.", found.assumed, found.likely);
+    case "pruning-was-off":
+      return t("No run left a pruning marker, so pruning was off. Preview the mode to see what it would have done.");
+    case "pruning-was-on":
+      return t("The session holds pruning markers, so pruning was on.");
+    case "pruned-by-client":
+      return t("The session records results that OpenClaw pruned itself, which it does not do with a direct API key.");
+    case "window-too-small":
+      return t(
+        "A recorded prompt of {0} tokens does not fit the assumed window of {1}.",
+        formatCount(found.promptTokens),
+        formatCount(found.window),
+      );
+    case "rounds-differ": {
+      const problem = t(
+        "The pruning that the transcript records is shown, but the assumed settings do not reproduce it, first at request {0}.",
+        formatCount(found.request + 1),
+      );
+      return `${problem} ${describeCorrection(found.fix)}`;
+    }
+  }
+}
+
+function describeCorrection(fix: Overrides | null): string {
+  if (!fix) return t("Check the assumed ttl, window and tool rules.");
+  const values = Object.entries(fix).map(
+    ([key, value]) => `${key} ${typeof value === "number" ? formatCount(value) : String(value)}`,
+  );
+  return t("It fits {0}.", values.join(", "));
+}

@@ -1,0 +1,81 @@
+import { problemMessage } from "../config/key-errors";
+import type { SettingWarning } from "../config/types";
+import { formatDuration } from "../util/format";
+import { t } from "../util/translate";
+
+export function describeWarning(warning: SettingWarning): string {
+  const { key } = warning;
+  switch (warning.id) {
+    case "cleanup-uncertain":
+      return t(
+        "Whether this session's old images were sent is uncertain: OpenClaw stopped replacing them somewhere from 2026.10.5 to 2026.11.3, and the transcript does not show which side it is on.",
+      );
+    case "inert-release":
+      return t("OpenClaw {0} accepts the pruning settings but never prunes.", warning.release);
+    case "ineligible-route":
+      return t(
+        "OpenClaw {0} never prunes requests to {1}, whatever the settings.",
+        warning.release,
+        warning.models.join(", "),
+      );
+    case "unmatched-pattern":
+      return t(
+        '"{0}" in tools.{1} matches no tool of this session. A pattern must match a whole name, and only * is a wildcard.',
+        warning.pattern,
+        warning.list,
+      );
+    case "server-side":
+      return t(
+        "With an API key, Anthropic's server clears old results instead of OpenClaw, so ttl and hard clear do nothing.",
+      );
+    case "mode-shortens-ttl":
+      return t("Setting mode without a ttl shortens the ttl from 1 hour to 5 minutes.");
+    case "heartbeat-within-ttl":
+      return t(
+        "A heartbeat every {0} ends each pause before the ttl of {1}, so a session that receives heartbeats is not pruned after a pause.",
+        formatDuration(warning.heartbeatMs),
+        formatDuration(warning.ttlMs),
+      );
+    case "rejected-key":
+      if (warning.why === "comparison")
+        return t("No OpenClaw release has {0}: it is shown as a comparison, and makes openclaw.json invalid.", key);
+      return warning.why === "legacy-section"
+        ? t(
+            "OpenClaw {0} rejects the top-level agent section, so it is left out. Move it to agents.defaults.",
+            warning.release,
+          )
+        : t(
+            "OpenClaw {0} has no setting {1}, so it is left out. In openclaw.json it makes the whole file invalid.",
+            warning.release,
+            key,
+          );
+    case "ignored-key":
+      return warning.why === "automation-job"
+        ? t(
+            'OpenClaw {0} keeps heartbeats as automation jobs, so {1} is left out. "openclaw doctor --fix" converts it.',
+            warning.release,
+            key,
+          )
+        : t("OpenClaw {0} does not read {1}, so it is left out.", warning.release, key);
+    case "invalid-value":
+      return warning.voidsFile
+        ? t(
+            "{0} The configured value is not, so it is left out. OpenClaw would refuse the whole file.",
+            problemMessage(warning.problem),
+          )
+        : t("{0} The configured value is not, so OpenClaw ignores it.", problemMessage(warning.problem));
+    case "invalid-ttl":
+      return t(
+        'OpenClaw {0} cannot read the configured ttl, and silently uses 5 minutes. Write it like "90m" or "2h".',
+        warning.release,
+      );
+    case "unknown-value":
+      return t("{0} comes from an environment variable that is not set here, so its default is assumed.", key);
+    case "smart-default-wins":
+      return t(
+        "With an API key, OpenClaw gives this model its own cacheRetention of {0}, which outranks {1}. Set cacheRetention for the model itself.",
+        warning.retention,
+        warning.outrankedPath.join("."),
+      );
+  }
+}
