@@ -1,25 +1,20 @@
-import type { Model, Snapshot } from "../transcript/model";
+import type { Model } from "../transcript/model";
 import { perModel } from "../transcript/per-model";
 import { StrategyCutter } from "./comparisons/history-strategy";
-import { BoundaryFinder, type Boundaries } from "./history/boundaries";
+import { BoundaryFinder } from "./history/boundaries";
 import { History } from "./history/history";
-import { applyBudget } from "./limits/budget";
-import { blankResults } from "./old-releases/blanking";
-import { OpeningCuts } from "./old-releases/opening-cuts";
-import { Pipeline } from "./pipeline";
-import { PromptBuilder } from "./prompt/builder";
+import type { Pipeline } from "./pipeline";
 import type { PromptItem } from "./prompt/item";
 import type { Observer } from "./prompt/last-sent";
-import { Describer } from "./prompt/outcome";
+import { OutcomeWriter } from "./prompt/outcome";
 import type { Variant, VariantCache } from "./prompt/variant";
+import { Prompts } from "./prompts";
 import { traitsOf, type ModelTraits } from "./releases/traits";
-import { fullness, ProjectionChanges, runRound } from "./round/round";
-import { SnapshotAdopter, type Guidance } from "./round/snapshot";
+import { skipReason } from "./round/gates";
+import { runRound } from "./round/round";
+import { SnapshotFollower, type Followed, type Guidance } from "./round/snapshot";
 import { openClawTokens } from "./size";
-import type { RequestOutcome, Round, RoundMismatch, Setup, Verdict } from "./types";
-
-/** Why messages leave the stored history. */
-export type RewindCause = "compaction" | "reset" | "branch" | "repair";
+import type { Decision, RewindCause, Setup } from "./types";
 
 export interface RunStart {
   model: Model;
@@ -31,188 +26,127 @@ export interface RunStart {
   resumed?: boolean;
 }
 
-/** One request as the engine prepared it. */
+/** One request as the engine prepared it. Its figures and items hold until the next request. */
 export interface Prepared {
-  outcome: RequestOutcome;
-  builder: PromptBuilder;
-  recorded: boolean;
-  /** The snapshot changed what the rules gave. */
-  overruled: boolean;
-  mismatch: RoundMismatch["kind"] | null;
+  decision: Decision;
+  /** In the order of `FIGURES`. */
+  figures: Float64Array;
+  items: readonly PromptItem[];
+  /** A round may touch the results from `head` up to `tail`. */
+  head: number;
+  tail: number;
+  /** How a snapshot changed what the rules gave. Null if none did. */
+  correction: Followed["correction"];
 }
-
-/** Where a preview's settings allow no round, the record can still take back one that the rules gave in vain. */
-const onlyRemoving =
-  (markOf: NonNullable<Guidance["markOf"]>): Guidance["markOf"] =>
-  (recorded, replayed, facts) =>
-    markOf(recorded, replayed, facts) && replayed;
 
 /** OpenClaw's handling of one session. It is told of each message and asked before each request. */
 export class Engine {
   readonly history: History;
   readonly pipeline: Pipeline;
-  /** When the prompt cache was last known to be touched. */
+  /** When the prompt cache was last known to be touched. A round needs the ttl to have passed since. */
   clock: number | null = null;
 
-  private readonly boundaryFinder: BoundaryFinder;
-  private readonly plain: PromptBuilder;
-  /** The same builder as `plain` where a pruned view lasts. */
-  private readonly pruned: PromptBuilder;
-  private readonly openingCuts: OpeningCuts | null;
-  private readonly changes = new ProjectionChanges();
-  private readonly describer: Describer;
-  private readonly adopter = new SnapshotAdopter();
-  private adopted: Snapshot | null = null;
-  private readonly traitsOf = perModel((model) => traitsOf(model, this.scenario));
+  private readonly boundaries: BoundaryFinder;
+  private readonly prompts: Prompts;
+  private readonly outcomes: OutcomeWriter;
+  private readonly snapshots = new SnapshotFollower();
+  private readonly traitsOf = perModel((model) => traitsOf(model, this.setup));
   private traits: ModelTraits | null = null;
   private provenOn: boolean | null = null;
   private startsRun = false;
   private lastStart = 0;
 
   constructor(
-    private readonly scenario: Setup,
+    private readonly setup: Setup,
     variants: VariantCache,
     toolNames: () => ReadonlySet<string>,
     private readonly observer: Observer | null = null,
   ) {
-    const { rules, settings } = scenario;
-    const pipeline = (this.pipeline = new Pipeline(rules, settings, variants));
+    const { rules, settings } = setup;
     this.history = new History(rules, variants);
-    this.describer = new Describer(this.history, toolNames);
+    this.prompts = new Prompts(setup, this.history, variants);
+    const pipeline = (this.pipeline = this.prompts.pipeline);
+    this.outcomes = new OutcomeWriter(this.history, toolNames);
     const cutter =
       settings.historyStrategy &&
-      new StrategyCutter(settings.historyStrategy, this.history, (source) =>
-        openClawTokens(pipeline.withResultTrimming(source.variant).facts, rules.weights),
+      new StrategyCutter(settings.historyStrategy, this.history, ({ variant }) =>
+        openClawTokens(pipeline.withResultTrimming(variant).facts, rules.weights),
       );
-    this.boundaryFinder = new BoundaryFinder(this.history, rules, settings, cutter);
-    this.plain = new PromptBuilder(pipeline);
-    this.pruned = rules.lastingProjections ? this.plain : new PromptBuilder(pipeline);
-    this.openingCuts = rules.cutsLastOneRun ? new OpeningCuts(this.history, pipeline, this.resultStateChanged) : null;
+    this.boundaries = new BoundaryFinder(this.history, rules, settings, cutter);
   }
 
   append(message: Variant): void {
     this.history.append(message);
   }
 
-  /** Takes the history back to `length` messages. A new run must follow. */
+  /** Takes the history back to `length` messages. `startRun` must follow. */
   rewind(length: number, cause: RewindCause): void {
     this.history.rewind(length);
     if (cause === "reset") this.history.forgetResults();
-    this.describer.divergence.rewindCause = cause;
-    this.adopted = null;
+    this.outcomes.divergence.rewindCause = cause;
+    this.snapshots.forget();
   }
 
-  /** Whether a run on this model leaves a clock marker. */
-  marksClock(model: Model): boolean {
-    return this.scenario.settings.mode === "cache-ttl" && this.traitsOf(model).eligible;
-  }
-
-  /** The messages before `incomingIndex` are sanitised; the rest go out as they are. */
+  /** OpenClaw repairs the messages before `incomingIndex` once for the whole run. The rest go out as they come. */
   startRun({ model, clock, provenOn, resumed = false }: RunStart, incomingIndex = this.history.incomingIndex()): void {
     const traits = this.traitsOf(model);
     const anew = traits.window !== this.traits?.window || traits.responsesApi !== this.traits.responsesApi;
     if (anew) this.pipeline.setWindow(traits.window);
     this.history.settle(incomingIndex, traits.responsesApi, anew);
-    this.boundaryFinder.startRun();
+    this.boundaries.startRun();
     this.traits = traits;
     this.clock = clock;
     this.provenOn = provenOn;
     this.startsRun = !resumed;
   }
 
-  /** `guidance`, where the transcript has a snapshot, overrules what the settings would prune. */
+  /** The steps of one request, in order. `guidance` is the transcript's own record of it, where there is one. */
   prepare(now: number, guidance: Guidance | null = null): Prepared {
-    const { history, plain, pruned, changes } = this;
-    const idleMs = this.clock === null ? null : now - this.clock;
-    const onServer = this.traits!.onServer && this.provenOn !== false;
-    history.catchUp();
-    const boundaries = this.boundaryFinder.find(this.traits!, now);
-    if (this.startsRun) this.openingCuts?.startRun(boundaries.droppedTo);
-    plain.follow(history.items, boundaries);
-    const { gateSize } = plain.totals;
+    const { history, prompts, setup, provenOn, startsRun } = this;
+    const traits = this.traits!;
 
-    let verdict = this.obstacle(guidance?.waivesTtl ? Infinity : idleMs, onServer, boundaries);
-    if (!verdict) {
-      if (pruned !== plain) pruned.follow(history.items, boundaries);
-      runRound(pruned, changes);
-    }
-    let round: Round | null = null;
-    let mismatch: Prepared["mismatch"] = null;
-    let overruled = false;
-    if (guidance && (!verdict || guidance.snapshot !== this.adopted || guidance.waivesTtl)) {
-      const expected = changes.count(pruned);
-      const isBarred = !guidance.isBinding && verdict !== null && verdict !== "below-threshold";
-      const followed = isBarred ? { ...guidance, markOf: guidance.markOf && onlyRemoving(guidance.markOf) } : guidance;
-      overruled = this.adopter.adopt(followed, pruned, history.results, changes);
-      this.adopted = guidance.snapshot;
-      round = changes.finish(pruned, gateSize, guidance.isBinding);
-      const wasExpected = expected.trimmed + expected.cleared > 0;
-      if (overruled && round) mismatch = wasExpected ? "different-round" : "unexpected-round";
-      else if (overruled && wasExpected) [mismatch, verdict] = ["missing-round", "not-recorded"];
-    } else if (!verdict) {
-      round = changes.finish(pruned, gateSize, false);
-    }
+    // 1. Take on new messages, and apply what earlier requests settled: the history limit, cleanup, earlier rounds.
+    history.catchUp();
+    const boundaries = this.boundaries.find(traits, now);
+    const gateSize = prompts.follow(boundaries, startsRun);
+
+    // 2. Run a round, if every gate is open.
+    const idleMs = this.clock === null ? null : now - this.clock;
+    const pauseMs = guidance?.waivesTtl ? Infinity : idleMs;
+    const skipped = skipReason(setup, traits, provenOn, pauseMs, boundaries.tail, gateSize);
+    if (!skipped) runRound(prompts.openRound(), setup.settings, traits.window);
+
+    // 3. Let the record overrule the rules.
+    const followed = guidance && this.snapshots.follow(guidance, skipped, prompts.results, history.results);
+    const round = followed || !skipped ? prompts.results.finishRound(gateSize, followed?.isRecorded === true) : null;
     if (round) this.clock = now;
 
-    const builder = round ? pruned : plain;
-    this.applyLimits(builder);
-    verdict = round ? "pruned" : (verdict ?? "nothing-to-prune");
-    const { startsRun } = this;
-    const server = onServer ? this.traits : null;
-    const outcome = this.describer.describe(builder, { startsRun, verdict, idleMs, round, gateSize, server });
-    builder.lastSent.catchUp(this.observer);
+    // 4. Hold all results together within the size limits.
+    const prompt = prompts.finish(round !== null);
+
+    const correction = followed?.correction ?? null;
+    const verdict = round
+      ? "pruned"
+      : correction === "missing-round"
+        ? "not-recorded"
+        : (skipped ?? "nothing-to-prune");
+    const server = traits.onServer && provenOn !== false ? traits : null;
+    const decision = this.outcomes.decide(prompt, { startsRun, verdict, idleMs, round, server });
+    const figures = this.outcomes.figuresOf(prompt, gateSize);
+    prompt.lastSent.catchUp(this.observer);
     history.requestMade();
     this.startsRun = false;
     this.lastStart = now;
-    return { outcome, builder, recorded: guidance?.isBinding === true, overruled, mismatch };
+    return { decision, figures, items: prompt.items, head: boundaries.head, tail: boundaries.tail, correction };
   }
 
   requestSucceeded(startedAt = this.lastStart): void {
-    if (this.scenario.rules.requestsMoveClock) this.clock = startedAt;
+    if (this.setup.rules.requestsMoveClock) this.clock = startedAt;
   }
 
-  /** The first reason that no round is attempted, or null. */
-  private obstacle(idleMs: number | null, onServer: boolean, boundaries: Boundaries): Verdict | null {
-    const { rules, settings } = this.scenario;
-    const { eligible, window } = this.traits!;
-    if (!eligible && !this.provenOn) return "ineligible-route";
-    if (!(this.provenOn ?? settings.mode === "cache-ttl")) return "mode-off";
-    if (!rules.prunes) return "inert-release";
-    if (onServer) return "server-side";
-    if (settings.ttlMs <= 0) return "ttl-zero";
-    if (idleMs === null) return "no-clock";
-    if (idleMs < settings.ttlMs) return "within-ttl";
-    if (boundaries.tail < 0) return "too-few-assistants";
-    return fullness(this.plain.totals.gateSize, window) < settings.softTrimRatio ? "below-threshold" : null;
+  /** Whether a run on this model leaves a clock marker, and if so, at which of its ends. */
+  markerOf(model: Model): Setup["rules"]["markerAt"] | null {
+    const { rules, settings } = this.setup;
+    return settings.mode === "cache-ttl" && this.traitsOf(model).eligible ? rules.markerAt : null;
   }
-
-  /** The size limits that hold whatever the pruning settings. */
-  private applyLimits(builder: PromptBuilder): void {
-    const { rules } = this.scenario;
-    const { freshFrom } = this.history;
-    if (rules.guardBlanks !== "never") blankResults(builder, this.history.results);
-    if (rules.truncation !== "none")
-      applyBudget(builder, freshFrom, !this.openingCuts?.isBeyondAnyWindow, this.rememberCut);
-    for (let position = freshFrom; position < builder.items.length; position++) {
-      const item = builder.items[position];
-      const { resultState } = item.source;
-      if (!resultState || resultState.firstSent !== null || item.sent.state === "dropped") continue;
-      resultState.firstSent = item.arrivesAs;
-      if (item.sent.cause === "result-cap" && rules.budgetCuts !== "all") this.rememberCut(item);
-      // A round hid it from the cap, which goes easy on a result only the first time.
-      else if (builder !== this.plain && this.plain.items[position].sent.cause === "result-cap")
-        this.resultStateChanged(position);
-    }
-  }
-
-  private readonly rememberCut = ({ source, sent }: PromptItem): void => {
-    source.resultState!.cut = sent;
-    this.openingCuts?.noteOverwritten(source.position);
-    this.resultStateChanged(source.position);
-  };
-
-  private readonly resultStateChanged = (position: number): void => {
-    this.plain.outdated.push(position);
-    if (this.pruned !== this.plain && position < this.pruned.items.length) this.pruned.outdated.push(position);
-  };
 }

@@ -6,35 +6,37 @@ export { compactionLimits, type CompactionLimits } from "./compaction/limits";
 export { isContextOverflow } from "./compaction/overflow";
 export { pruneLog } from "./comparisons/prune-log";
 export { Engine } from "./engine";
-export { TURNS_WITH_IMAGES } from "./history/boundaries";
+export { namedFigures } from "./figures";
+export { TURNS_WITH_IMAGES } from "./history/cleanup-window";
 export { cleanupEdit, holdsMedia } from "./history/cleanup";
-export type { HistoryItem } from "./history/history";
-export type { PruneMark } from "./history/result-state";
+export { restoreResults, saveResults, type SavedResult } from "./history/saved-results";
 export { isByRound } from "./prompt/divergence";
 export { PromptItem } from "./prompt/item";
-export { VariantCache, looseEntry, type Edit, type Variant } from "./prompt/variant";
+export { mergeNeighbours } from "./prompt/merge";
+export { looseEntry, VariantCache, type Variant } from "./prompt/variant";
 export {
-  LONG_LIFETIME_MS,
-  SHORT_LIFETIME_MS,
   hasBreakpoints,
   isClaude,
   lifetimeOf,
+  LONG_LIFETIME_MS,
+  SHORT_LIFETIME_MS,
   type Retention,
 } from "./releases/cache-lifetime";
-export { clearsOnServer, clockKey, isEligible, isMillionTokenClaude } from "./releases/routes";
+export { clearsOnServer, isEligible, isMillionTokenClaude, modelKey } from "./releases/routes";
 export type { Rules } from "./releases/rules";
 export {
   DEFAULT_RELEASE,
-  NEWEST_RELEASE,
-  RELEASES,
   findRelease,
+  NEWEST_RELEASE,
   newestReleaseAt,
+  RELEASES,
   type Release,
 } from "./releases/table";
-export { OutcomeTable } from "./replay/outcome-table";
+export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
 export { hasFailed } from "./replay/runs";
 export { inheritVariants } from "./replay/shared";
+export type { Replay, SentEntry, SentHistory, SentMessage, StateChange } from "./replay/types";
 export { fullness } from "./round/round";
 export { matchesTool, toolFilter } from "./round/tool-filter";
 export {
@@ -53,16 +55,11 @@ export {
   type Divergence,
   type EditCause,
   type Protection,
-  type Replay,
   type RequestOutcome,
   type Round,
   type Route,
   type Scenario,
-  type SentEntry,
-  type SentHistory,
-  type SentMessage,
   type ServerSide,
   type State,
-  type StateChange,
   type Verdict,
 } from "./types";

@@ -1,7 +1,6 @@
-import type { Block, Role } from "../transcript/message";
-import type { Entry, Model, Request, Transcript } from "../transcript/model";
+import type { Entry, Model } from "../transcript/model";
+import type { Figures } from "./figures";
 import type { Rules } from "./releases/rules";
-import type { OutcomeTable } from "./replay/outcome-table";
 import type { Settings } from "./settings";
 
 /** The kind of credential and endpoint behind the `anthropic` provider. */
@@ -37,7 +36,7 @@ export interface Scenario extends Setup {
 export const STATES = ["intact", "soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped"] as const;
 export type State = (typeof STATES)[number];
 
-/** The rule that gave an entry its state. */
+/** What gave an entry its state. */
 export type EditCause =
   | "soft-trim"
   | "hard-clear"
@@ -85,6 +84,9 @@ export interface Round {
   recorded: boolean;
 }
 
+/** Why messages leave the stored history. */
+export type RewindCause = "compaction" | "reset" | "branch" | "repair";
+
 /** Where a request stops repeating the one before it, which is where a prompt cache stops matching. */
 export interface Divergence {
   /** The first entry of the earlier request that is changed or gone; null for a message that OpenClaw made up. */
@@ -92,41 +94,19 @@ export interface Divergence {
   /** How many messages, and how many characters, both requests share. */
   sharedMessages: number;
   sharedChars: number;
-  /** "reverted": a pruned view ended. "repair": sanitising dropped, moved or merged messages. */
-  cause: EditCause | "reverted" | "compaction" | "reset" | "branch" | "repair" | "thinking-dropped";
+  /** "reverted": a pruned view ended. "repair": the repairs dropped, moved or merged messages. */
+  cause: EditCause | RewindCause | "reverted" | "thinking-dropped";
 }
 
-/** What one request carried. "Chars" are UTF-16 units of text, thinking and call arguments; images are counted apart. */
-export interface RequestOutcome {
+/** What one request carried, and why. */
+export type RequestOutcome = Decision & Figures;
+
+export interface Decision {
   startsRun: boolean;
-  window: number;
   verdict: Verdict;
   /** Time since the pruning clock, or null while the clock is empty. */
   idleMs: number | null;
   round: Round | null;
-  /** OpenClaw's estimate, in weighted characters: as stored, as the 30% gate saw it, and as sent. */
-  storedSize: number;
-  gateSize: number;
-  sentSize: number;
-  /** The history with nothing pruned, cleaned, cut or dropped. */
-  storedChars: number;
-  storedImages: number;
-  /** As sent. `sentChars` is the sum of the next four. */
-  sentChars: number;
-  userChars: number;
-  assistantChars: number;
-  resultChars: number;
-  otherChars: number;
-  sentImages: number;
-  /** Entries sent, and how many entries are in each state. */
-  messages: number;
-  softTrimmed: number;
-  hardCleared: number;
-  imageReplaced: number;
-  truncated: number;
-  dropped: number;
-  /** Results in the protected head or tail. */
-  protectedResults: number;
   /** Null when the request only adds to the one before it. */
   divergence: Divergence | null;
   /** Only on the server-side route. */
@@ -152,95 +132,8 @@ export interface ContextManagement {
   edits: Record<string, unknown>[];
 }
 
-/** One entry of a request's history. */
-export interface SentEntry {
-  /** Null for a stand-in result that OpenClaw makes up. */
-  entry: Entry | null;
-  role: Role;
-  toolName: string;
-  state: State;
-  cause: EditCause | null;
-  protection: Protection | null;
-  /** A snapshot in the transcript shows this state. */
-  recorded: boolean;
-  storedChars: number;
-  sentChars: number;
-  storedImages: number;
-  sentImages: number;
-}
-
-export interface SentMessage {
-  /** For neighbours that OpenClaw merges, the later one. */
-  entryId: string | null;
-  role: Role;
-  toolCallId?: string;
-  toolName?: string;
-  isError?: boolean;
-  state: State;
-  content: Block[];
-}
-
-/** A request's history, oldest first, dropped entries included. Entries are derived when asked for. */
-export interface SentHistory {
-  readonly length: number;
-  at(position: number): SentEntry;
-  /** The content as sent; empty for a dropped entry. Reads the entry's text. */
-  contentAt(position: number): Block[];
-  /** The positions at which `at` may answer differently from that of another request of the same replay. */
-  differencesFrom(other: this): number[];
-  /** The whole request, merged as OpenClaw merges it, without dropped entries. Reads every text. */
-  messages(): SentMessage[];
-}
-
-/** An entry's state from a request on. "absent": not in the history, as after a compaction. */
-export interface StateChange {
-  request: number;
-  state: State | "absent";
-  cause: EditCause | null;
-  sentChars: number;
-}
-
 /** A recorded round that the assumed settings do not reproduce, or one that they call for in vain. */
 export interface RoundMismatch {
   request: number;
   kind: "unexpected-round" | "missing-round" | "different-round";
-}
-
-/** The keep-warm pings of one pause, by estimate. */
-export interface Pings {
-  count: number;
-  lastAt: number;
-  lifetimeMs: number;
-}
-
-export interface Replay {
-  readonly transcript: Transcript;
-  readonly view: Scenario["view"];
-  conditionsAt(request: number): Conditions;
-  /** The conditions of the last request, for what is said of the session as a whole. */
-  readonly latest: Conditions;
-  /** One for each of `transcript.requests`. */
-  readonly outcomes: OutcomeTable;
-  /** Requests at which a round changed something, and distinct results ever sent in each state. */
-  readonly totals: { rounds: number; softTrimmed: number; hardCleared: number };
-  /** Runs in all, and runs that left a clock marker in the transcript. */
-  readonly runs: { total: number; marked: number };
-  readonly mismatches: readonly RoundMismatch[];
-  /** The requests at which a snapshot overruled what the assumptions gave. */
-  readonly overruled: ReadonlySet<number>;
-  /** By the request that ended the pause. Null where the record rules out the pings that the rules call for. */
-  readonly pings: ReadonlyMap<number, Pings | null>;
-  /** Takes time in proportion to the changes since the last compaction or reset. */
-  historyAt(request: Request): SentHistory;
-  /** Every change of one entry's state, from the first request that holds it. Linear in the requests. */
-  changesOf(entry: Entry): StateChange[];
-  /** Each tool result that was ever sent changed, at the first request that changed it. */
-  firstChanges(): {
-    entry: Entry;
-    request: number;
-    state: State;
-    cause: EditCause;
-    firstSentAt: number;
-    sentChars: number;
-  }[];
 }

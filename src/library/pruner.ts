@@ -1,13 +1,24 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ContextManagement, PromptItem, Round, Route, Verdict } from "../engine";
-import { clockKey, Engine, looseEntry, pruneLog, VariantCache, type Variant } from "../engine";
-import { isSystem, type Message } from "../transcript/message";
+import {
+  Engine,
+  looseEntry,
+  mergeNeighbours,
+  modelKey,
+  namedFigures,
+  pruneLog,
+  restoreResults,
+  saveResults,
+  VariantCache,
+  type Variant,
+} from "../engine";
+import { blocksOf, isSystem, type Message } from "../transcript/message";
 import type { Entry, Model } from "../transcript/model";
 import { UsageError } from "../util/errors";
 import { t } from "../util/translate";
 import { notAHistory, readHistory } from "./history";
 import { resolveLive, type LiveSettings } from "./options";
-import { checkState, restoreResults, saveResults, STATE_VERSION, type PrunerState } from "./pruner-state";
+import { checkState, STATE_VERSION, type PrunerState } from "./pruner-state";
 
 export interface PrunerOptions {
   /** The model's context window in tokens. */
@@ -73,7 +84,7 @@ export function createPruner(options: PrunerOptions): Pruner {
     variants,
     () => toolNames,
   );
-  const key = clockKey(model.provider, model.id, rules);
+  const key = rules.clockPerModel ? modelKey(model.provider, model.id) : "";
   const markers = { ...state?.markers };
   let run = state?.run ? { ...state.run } : null;
   let unrestored = state?.results ?? null;
@@ -100,34 +111,22 @@ export function createPruner(options: PrunerOptions): Pruner {
     return known;
   }
 
-  function messageOf({ sent, source }: PromptItem): object {
+  function messageOf({ sent, source }: PromptItem): object | null {
     const { entry } = source.variant;
     const original = entry.index < 0 ? variants.messageOf(entry) : fed[entry.index].original;
+    if (sent.state === "dropped") return isSystem(original as Message) ? original : null;
     if (!sent.edit) return original;
     if (!editedMessages.has(sent)) editedMessages.set(sent, { ...original, content: variants.render(sent) });
     return editedMessages.get(sent)!;
   }
 
-  function messagesOf(items: readonly PromptItem[]): object[] {
-    const messages: object[] = [];
-    for (let position = 0; position < items.length; position++) {
-      if (items[position].sent.state === "dropped") {
-        const original = fed[items[position].source.variant.entry.index]?.original;
-        if (original && isSystem(original as Message)) messages.push(original);
-        continue;
-      }
-      const first = position;
-      while (items[position + 1]?.source.joinsPrevious) position++;
-      const message = messageOf(items[position]);
-      if (first === position) messages.push(message);
-      else
-        messages.push({
-          ...message,
-          content: items.slice(first, position + 1).flatMap(({ sent }) => variants.render(sent)),
-        });
-    }
-    return messages;
-  }
+  const messagesOf = (items: readonly PromptItem[]): object[] =>
+    mergeNeighbours(
+      items.length,
+      (position) => items[position].source.joinsPrevious,
+      (position) => messageOf(items[position]),
+      (earlier, later) => ({ ...later, content: readHistory([earlier, later]).flatMap(blocksOf) }),
+    );
 
   return {
     prune<M extends { role: string }>(history: readonly M[], { now = Date.now() } = {}): Pruned<M> {
@@ -148,14 +147,16 @@ export function createPruner(options: PrunerOptions): Pruner {
         unrestored = null;
       }
       engine.clock = run.clock;
-      const { outcome, builder } = engine.prepare(now);
+      const { decision, figures, items } = engine.prepare(now);
       Object.assign(run, { clock: engine.clock, lastRequestAt: now });
-      if (rules.markerAt === "run-start" && startsRun && engine.marksClock(model)) markers[key] = now;
-      const { verdict, round, serverSide } = outcome;
+      if (startsRun && engine.markerOf(model) === "run-start") markers[key] = now;
+      const { verdict, round, serverSide, strategy } = decision;
       const server =
         serverSide && structuredClone({ contextManagement: serverSide.contextManagement, betas: serverSide.betas });
-      const log = pruneLog(outcome, settings.historyStrategy, session);
-      return { messages: messagesOf(builder.items) as M[], ...server, verdict, round, log };
+      const log =
+        strategy &&
+        pruneLog({ ...decision, ...namedFigures((place) => figures[place]) }, settings.historyStrategy, session);
+      return { messages: messagesOf(items) as M[], ...server, verdict, round, log };
     },
     requestSucceeded() {
       if (!run) return;
@@ -165,7 +166,7 @@ export function createPruner(options: PrunerOptions): Pruner {
     },
     endRun({ now = Date.now() } = {}) {
       checkTime(now);
-      if (run && rules.markerAt === "run-end" && engine.marksClock(model)) markers[key] = now;
+      if (run && engine.markerOf(model) === "run-end") markers[key] = now;
       run = null;
     },
     save: () => ({

@@ -102,7 +102,7 @@ export function describeEntry(sent: SentEntry, outcome: RequestOutcome, conditio
     ];
   }
   return [
-    conditions.rules.lastingProjections
+    conditions.rules.roundsLast
       ? t("Sent as stored: no pruning round has run since it stopped being protected.")
       : t(
           "Sent as stored: no pruning round ran for this request, and in this release a round holds for one request only.",

@@ -4,10 +4,10 @@ import { cleanupEdit } from "../../src/engine/history/cleanup";
 import { cutEdit, keptOf } from "../../src/engine/limits/cut";
 import { guardEdit, guardSizeOf } from "../../src/engine/limits/guard";
 import { NOTICES } from "../../src/engine/limits/notices";
-import { lengthMeasure } from "../../src/engine/text-measure";
 import { dropsOldThinking, isEligible } from "../../src/engine/releases/routes";
-import { sizeOf } from "../../src/engine/size";
 import { matchesTool } from "../../src/engine/round/tool-filter";
+import { sizeOf } from "../../src/engine/size";
+import { lengthMeasure } from "../../src/engine/text-measure";
 import { factsOf } from "../../src/transcript/facts";
 import { textsOf } from "../../src/transcript/message";
 import { weigh } from "../../src/transcript/weights";
@@ -71,7 +71,7 @@ function round(messages, sources, { rules, settings }, window, memoryOf) {
   const head = indexesOf(messages, "user")[0];
   if (tail === undefined || head === undefined || ratio() < settings.softTrimRatio) return false;
   const { allow, deny } = settings.tools;
-  const modeOf = (i) => (rules.lastingProjections ? memoryOf(messages[i]).mode : undefined);
+  const modeOf = (i) => (rules.roundsLast ? memoryOf(messages[i]).mode : undefined);
   const candidates = indexesOf(messages, "toolResult").filter((i) => {
     const matches = (pattern) => matchesTool(pattern, messages[i].toolName);
     const holdsImage = messages[i].content.some(({ type }) => type === "image");
@@ -82,7 +82,7 @@ function round(messages, sources, { rules, settings }, window, memoryOf) {
   const project = (i, message, mode) => {
     messages[i] = message;
     changed = true;
-    if (rules.lastingProjections) Object.assign(memoryOf(message), { mode, content: message.content });
+    if (rules.roundsLast) Object.assign(memoryOf(message), { mode, content: message.content });
   };
   for (const i of candidates) {
     const trimmed = !modeOf(i) && softTrimmed(sources[i], rules, settings.softTrim);
@@ -144,7 +144,7 @@ function truncated(arriving, { rules, settings }, window, memoryOf) {
   const cutNow = new Set();
   for (const i of results) {
     const memory = memoryOf(messages[i]);
-    if (!rules.lastingProjections) {
+    if (!rules.roundsLast) {
       memory.source ??= fingerprint(messages[i]);
       const sameBlocks = memory.content && textsOf(memory.content).length === textsOf(messages[i].content).length;
       if (sameBlocks && memory.source === fingerprint(messages[i])) {
@@ -213,7 +213,7 @@ function request(history, scenario, model, mayPrune, memoryOf) {
   if (rules.cleanupAt === "before-round") messages = cleaned(messages, rules);
   const sources = messages;
   messages = messages.map((message) => {
-    if (!isResult(message) || !rules.lastingProjections) return message;
+    if (!isResult(message) || !rules.roundsLast) return message;
     const memory = memoryOf(message);
     memory.source ??= fingerprint(message);
     return memory.content && memory.source === fingerprint(message) ? withContent(message, memory.content) : message;

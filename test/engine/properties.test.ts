@@ -111,7 +111,7 @@ describe("on random sessions, settings and releases", function () {
         for (const { entry, cause, protection } of entriesOf(history)) {
           const byRound = cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
           // A result pruned earlier stays pruned if dropped messages bring it back among the last ones.
-          const prunedEarlier = result.latest.rules.lastingProjections && protection === "tail";
+          const prunedEarlier = result.latest.rules.roundsLast && protection === "tail";
           if (byRound && prunedEarlier)
             assert.ok(result.changesOf(entry).some((change) => change.cause && change.request < request.index));
           else if (byRound) assert.equal(protection, null);

@@ -1,10 +1,10 @@
-import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { findKey } from "../../src/config/keys";
-import { resolveLive } from "../../src/library/options";
 import { findRelease } from "../../src/engine/releases/table";
 import { replay } from "../../src/engine/replay/replay";
+import { resolveLive } from "../../src/library/options";
 import { anyCase, linearSession } from "../engine/random-session";
 import { MODEL, transcriptOf } from "../engine/support";
 import { essence, playLive } from "./support";
@@ -62,7 +62,7 @@ describe("the live pruner, on random sessions with frozen input", () => {
         const outcome = replayed.outcomes.at(index);
         assert.deepEqual(essence(messages), essence(replayed.historyAt(transcript.requests[index]).messages()));
         assert.deepEqual([verdict, round, log !== null], [outcome.verdict, outcome.round, outcome.strategy !== null]);
-        if (round) seen.add(release.rules.lastingProjections ? "lasting round" : "passing round");
+        if (round) seen.add(release.rules.roundsLast ? "lasting round" : "passing round");
         if (log) seen.add("strategy");
       });
     });

@@ -184,7 +184,7 @@ function costlyRounds(analysis: Analysis): Finding[] {
   for (let i = outcomes.length - 1; i >= 0; i--) {
     const round = outcomes.round[i];
     const divergence = outcomes.divergence[i];
-    const lasts = round !== null && replay.conditionsAt(i).rules.lastingProjections;
+    const lasts = round !== null && replay.conditionsAt(i).rules.roundsLast;
     const premium = premiumAt(columns, prices, i) ?? 0;
     if (columns.basis[i] !== UNBILLED) {
       const isCold = columns.miss[i] >= 0 && !isMiss(i, "pruning-round");

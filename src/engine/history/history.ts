@@ -19,8 +19,8 @@ export interface HistoryItem {
 }
 
 /**
- * The history of the current run: the stored messages, sanitised up to the run's incoming message and as they came
- * after it. A new run sanitises only what follows the last rest point.
+ * The history of the current run: the stored messages, repaired up to the run's incoming message and as they came
+ * after it. A new run repairs only what follows the last rest point.
  */
 export class History {
   readonly items: HistoryItem[] = [];
@@ -30,7 +30,7 @@ export class History {
   readonly results: number[] = [];
   /** Where each turn that has a reply starts, and where its first reply is. */
   readonly answeredTurns: { start: number; reply: number }[] = [];
-  /** How many items are sanitised. */
+  /** How many items are repaired. */
   settled = 0;
   /** The lowest position filled since the last request. */
   freshFrom = 0;
@@ -68,7 +68,7 @@ export class History {
     return this.raw.length;
   }
 
-  /** Sanitises the first `count` stored messages. `anew` gives every item a new life, as when the model changes. */
+  /** Repairs the first `count` stored messages. `anew` gives every item a new life, as when the model changes. */
   settle(count: number, responsesApi: boolean, anew: boolean): void {
     if (anew) {
       this.restPoints.length = 1;

@@ -15,7 +15,7 @@ export interface RepairedMessage {
   rawIndex: number;
 }
 
-/** A place where sanitising can start again, because nothing appended later changes what precedes it. */
+/** A place where repairing can start again, because nothing appended later changes what precedes it. */
 export interface RestPoint {
   rawIndex: number;
   pieces: number;

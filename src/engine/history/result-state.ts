@@ -21,16 +21,16 @@ export interface ResultState {
   cut: Variant | null;
 }
 
-/** Memories of results that were taken off the history, kept until the next request in case they come back. */
+/** The states of results that were taken off the history, kept until the next request in case they come back. */
 export class ParkedStates {
   private readonly byKey = new Map<string, ResultState>();
-  /** Most never come back, so they get keys only once a result as old as they are is asked for. */
+  /** After a compaction most never come back, so they get keys only once a result as old as they are is asked for. */
   private unkeyed: ResultState[] = [];
   private keyedFrom = Infinity;
   private isEmpty = true;
 
-  park(resultState: ResultState): void {
-    this.unkeyed.push(resultState);
+  park(state: ResultState): void {
+    this.unkeyed.push(state);
     this.keyedFrom = Infinity;
     this.isEmpty = false;
   }
@@ -39,10 +39,10 @@ export class ParkedStates {
     if (this.isEmpty) return null;
     if (facts.timestamp < this.keyedFrom) this.keyFrom(this.keyedFrom === Infinity ? facts.timestamp : -Infinity);
     const key = resultKey(facts);
-    const resultState = this.byKey.get(key);
-    if (resultState?.original.facts.textLength !== facts.textLength) return null;
+    const state = this.byKey.get(key);
+    if (state?.original.facts.textLength !== facts.textLength) return null;
     this.byKey.delete(key);
-    return resultState;
+    return state;
   }
 
   clear(): void {
@@ -54,10 +54,10 @@ export class ParkedStates {
 
   private keyFrom(time: number): void {
     const older: ResultState[] = [];
-    for (const resultState of this.unkeyed) {
-      const { facts } = resultState.original;
-      if (facts.timestamp < time) older.push(resultState);
-      else this.byKey.set(resultKey(facts), resultState);
+    for (const state of this.unkeyed) {
+      const { facts } = state.original;
+      if (facts.timestamp < time) older.push(state);
+      else this.byKey.set(resultKey(facts), state);
     }
     this.unkeyed = older;
     this.keyedFrom = time;

@@ -1,5 +1,5 @@
 import type { History, HistoryItem } from "../history/history";
-import { budgetOf, Cutter, elisionEdit } from "../limits/budget";
+import { BudgetCuts, elisionEdit } from "../limits/budget-cuts";
 import type { Pipeline } from "../pipeline";
 import { OldestFirstPass } from "../prompt/oldest-first-pass";
 import type { Edit, Variant } from "../prompt/variant";
@@ -17,7 +17,7 @@ interface Result {
 }
 
 /**
- * For releases that remember cuts for one run only. Each run opens by applying the size limits to the history as it is
+ * 2026.6.11 to 2026.6.35 remember cuts for one run only. Each run opens by applying the size limits to the history as it is
  * stored, before any round or cleanup, and that takes the place of all that was remembered.
  */
 export class OpeningCuts {
@@ -25,7 +25,7 @@ export class OpeningCuts {
   private from = 0;
   private size = 0;
   private withText = 0;
-  private cutter: Cutter | null = null;
+  private cuts: BudgetCuts | null = null;
   private readonly cutting = new OldestFirstPass((i) => this.settle(i, { cut: this.results[i].capped }));
   private readonly emptying = new OldestFirstPass((i) => this.settle(i, { emptied: false }));
   /** Positions that the last run cut again. */
@@ -52,14 +52,14 @@ export class OpeningCuts {
   /** The messages before `from` are not sent. */
   startRun(from: number): void {
     this.dropStale(from);
-    const { items: sources, results, settled } = this.history;
-    const first = sources[from]?.resultsBefore ?? results.length;
+    const { items, results, settled } = this.history;
+    const first = items[from]?.resultsBefore ?? results.length;
     for (const position of this.overwritten.splice(0)) {
-      const i = (sources[position]?.resultsBefore ?? -1) - first;
+      const i = (items[position]?.resultsBefore ?? -1) - first;
       if (i >= 0 && i < this.results.length) this.settle(i);
     }
     for (let i = first + this.results.length; i < results.length; i++) {
-      const source = sources[results[i]];
+      const source = items[results[i]];
       if (source.position < settled) this.add(source);
       else this.remember(source, null, null);
     }
@@ -80,7 +80,7 @@ export class OpeningCuts {
 
   private add(source: HistoryItem): void {
     const whole = this.pipeline.withResultTrimming(source.variant);
-    const capped = this.pipeline.capped(whole);
+    const capped = this.pipeline.limits.capped(whole);
     const result = { source, whole, capped, cut: capped, emptied: false };
     this.count(result, 1);
     this.settle(this.results.push(result) - 1);
@@ -93,18 +93,18 @@ export class OpeningCuts {
 
   private applyBudget(): void {
     const { results, cutting, pipeline } = this;
-    const budget = budgetOf(pipeline);
+    const { budget } = pipeline.limits;
     const excess = this.withText < 2 ? 0 : this.size - budget;
-    const cutter = new Cutter(pipeline.rules, budget, this.withText);
-    if (cutter.noticeKind !== this.cutter?.noticeKind) cutting.retreatTo(0);
-    this.cutter = cutter;
+    const cuts = new BudgetCuts(pipeline.rules, budget, this.withText);
+    if (cuts.noticeKind !== this.cuts?.noticeKind) cutting.retreatTo(0);
+    this.cuts = cuts;
     const lengthOf = (i: number): number => results[i].capped.facts.textLength;
     cutting.run(
       0,
       results.length,
       (saved) => saved >= excess,
-      (i) => this.shrink(i, cutter.pass(lengthOf(i), excess - cutting.saved)),
-      (i) => lengthOf(i) - cutter.shortest,
+      (i) => this.shrink(i, cuts.towardsNotice(lengthOf(i), excess - cutting.saved)),
+      (i) => lengthOf(i) - cuts.shortest,
     );
     this.emptying.run(
       0,

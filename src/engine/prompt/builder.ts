@@ -2,69 +2,56 @@ import { firstIndex } from "../../util/first-index";
 import { NO_BOUNDARIES, type Boundaries } from "../history/boundaries";
 import { holdsMedia } from "../history/cleanup";
 import type { HistoryItem } from "../history/history";
-import { SOFT } from "../history/result-state";
 import type { Pipeline } from "../pipeline";
 import { charsOf } from "../size";
 import { PromptItem } from "./item";
 import { LastSent } from "./last-sent";
-import { OldestFirstPass } from "./oldest-first-pass";
 import { PromptTotals } from "./totals";
 import type { Variant } from "./variant";
+
+/** Work on many items that is carried from one request to the next, such as clearing the oldest results. */
+export interface Pass {
+  /** Takes back what it did from a position on, because the items there have changed. */
+  invalidateFrom(position: number): void;
+  /** Told when an item and all after it leave the prompt. */
+  dropFrom?(first: HistoryItem): void;
+}
 
 /** Within this many items of the end, counting back beats bringing the running sums up to date. */
 const NEAR_END = 500;
 
 const everyItem = (): boolean => true;
-const hasMedia = (source: HistoryItem): boolean => holdsMedia(source.variant.facts);
-const hasThinking = (source: HistoryItem): boolean => source.variant.facts.thinking !== null;
-const isResult = (source: HistoryItem): boolean => source.resultState !== null;
+const hasMedia = ({ variant }: HistoryItem): boolean => holdsMedia(variant.facts);
+const hasThinking = ({ variant }: HistoryItem): boolean => variant.facts.thinking !== null;
+const isResult = ({ resultState }: HistoryItem): boolean => resultState !== null;
 
 /**
- * A request being prepared. It is carried from one request to the next, and only the items that a moved boundary
- * passes are worked out again. Where a pruned view lasts a single request, the engine keeps one builder with rounds and
- * one without, so that switching between them costs nothing.
+ * A prompt with running totals. OpenClaw walks its whole history for every request. This is carried from one request
+ * to the next instead, and only the items that a moved boundary passes are worked out again.
  */
 export class PromptBuilder {
   readonly items: PromptItem[] = [];
   readonly lastSent = new LastSent(this.items);
-  totals: PromptTotals;
+  readonly totals: PromptTotals;
   boundaries: Boundaries = NO_BOUNDARIES;
+  /** Rounds come first, so what changes their input changes that of the limits too. */
+  roundPass: Pass | null = null;
+  limitPass: Pass | null = null;
 
-  /** The stretch that rounds have covered, and the first item in it that has changed since. */
-  roundFrom = 0;
-  roundTo = 0;
-  retrimFrom = 0;
-  readonly clears = new OldestFirstPass((position) => {
-    this.items[position].mark = SOFT;
-    this.reproject(this.items[position]);
-  });
-
-  /** Oldest-first cuts that OpenClaw works out afresh for every request, and the key of the cut in use. */
-  readonly squeezes = new OldestFirstPass((position) => this.squeeze(this.items[position], null));
-  squeezeKey = "";
-  /** For each pass of the budget, the position before which nothing more can be saved. */
-  readonly exhaustedTo = [0, 0];
-  readonly withUnusableCut = new Set<PromptItem>();
-  /** The results, counted from the first, whose items are `shortened`. */
-  shortenedFrom = 0;
-  shortenedTo = 0;
-  /** Cells with a change that holds for this request only. */
-  readonly temporary: PromptItem[] = [];
-  /** Positions whose memory another builder has changed. */
-  readonly outdated: number[] = [];
-
+  private readonly temporary: PromptItem[] = [];
+  private readonly outdated: number[] = [];
   private readonly charsUpTo = [0];
 
   constructor(readonly pipeline: Pipeline) {
     this.totals = new PromptTotals(pipeline.rules);
   }
 
-  /** Brings the builder up to date with the history and a new request's boundaries. */
-  follow(sources: readonly HistoryItem[], boundaries: Boundaries): void {
+  /** Brings the prompt up to date with the history and a new request's boundaries. */
+  follow(history: readonly HistoryItem[], boundaries: Boundaries): void {
     const { items, boundaries: old } = this;
     while (this.temporary.length > 0) this.endTemporaryChange(this.temporary.pop()!);
-    const isStale = items.length > 0 && items[items.length - 1].source !== sources[items.length - 1];
-    if (isStale) this.dropStale(sources);
+    const isStale = items.length > 0 && items[items.length - 1].source !== history[items.length - 1];
+    if (isStale) this.dropStale(history);
     this.boundaries = boundaries;
     this.refreshBetween(old.limitedTo, boundaries.limitedTo, everyItem);
     this.refreshBetween(old.droppedTo, boundaries.droppedTo, everyItem);
@@ -73,29 +60,43 @@ export class PromptBuilder {
     this.refreshBetween(old.clearableTo, boundaries.clearableTo, isResult);
     while (this.outdated.length > 0) {
       const position = this.outdated.pop()!;
-      if (position < items.length) this.reproject(items[position]);
+      if (position < items.length) this.updateAfterRound(items[position]);
     }
-    while (items.length < sources.length) {
-      const item = new PromptItem(sources[items.length]);
+    while (items.length < history.length) {
+      const item = new PromptItem(history[items.length]);
       items.push(item);
-      this.runPipeline(item);
+      this.count(item);
     }
   }
 
-  /** Call after changing a item's mark or memory, or the stretch that rounds cover. */
-  reproject(item: PromptItem): void {
-    this.reopenLimits(item.source.position);
+  /** Works an item out again, after one of its fields was changed. */
+  update(item: PromptItem): void {
+    const { position } = item.source;
+    this.totals.add(item, -1);
+    this.lastSent.touch(position);
+    this.forgetCharsFrom(position);
+    this.count(item);
+  }
+
+  /** The same, for a change to what the size limits receive. */
+  updateAfterRound(item: PromptItem): void {
+    this.limitPass?.invalidateFrom(item.source.position);
     this.update(item);
   }
 
-  squeeze(item: PromptItem, variant: Variant | null): void {
-    item.temporaryCut = variant;
+  /** Has the next request work out an item again, because its result state has changed. */
+  refreshLater(position: number): void {
+    if (position < this.items.length) this.outdated.push(position);
+  }
+
+  setTemporaryCut(item: PromptItem, cut: Variant | null): void {
+    item.temporaryCut = cut;
     this.update(item);
   }
 
-  shorten(item: PromptItem, isShortened: boolean): void {
-    item.shortened = isShortened;
-    this.update(item);
+  /** Has an item's temporary cut, or a mark that will not be remembered, end with this request. */
+  endWithRequest(item: PromptItem): void {
+    this.temporary.push(item);
   }
 
   charsBefore(position: number): number {
@@ -109,9 +110,14 @@ export class PromptBuilder {
     return charsUpTo[position];
   }
 
+  private count(item: PromptItem): void {
+    this.pipeline.run(item, this.boundaries);
+    this.totals.add(item, 1);
+  }
+
   private endTemporaryChange(item: PromptItem): void {
     item.justMarked = false;
-    this.squeeze(item, null);
+    this.setTemporaryCut(item, null);
   }
 
   private refreshBetween(one: number, other: number, isAffected: (source: HistoryItem) => boolean): void {
@@ -119,66 +125,33 @@ export class PromptBuilder {
     for (let position = Math.min(one, other); position < end; position++) {
       const item = this.items[position];
       if (!isAffected(item.source)) continue;
-      if (item.source.resultState) this.reopen(position);
+      if (item.source.resultState) this.invalidateFrom(position);
       this.update(item);
     }
   }
 
-  /** Removes the items whose sources have left the history. They are always the last ones. */
-  private dropStale(sources: readonly HistoryItem[]): void {
+  /** Removes the items that have left the history. They are always the last ones. */
+  private dropStale(history: readonly HistoryItem[]): void {
     const { items } = this;
-    const length = firstIndex(items.length, (position) => items[position].source !== sources[position]);
-    this.reopen(length);
-    this.roundTo = Math.min(this.roundTo, length);
-    this.roundFrom = Math.min(this.roundFrom, length);
-    this.shortenedTo = Math.min(this.shortenedTo, items[length].source.resultsBefore);
-    this.shortenedFrom = Math.min(this.shortenedFrom, this.shortenedTo);
+    const length = firstIndex(items.length, (position) => items[position].source !== history[position]);
+    this.invalidateFrom(length);
+    this.roundPass?.dropFrom?.(items[length].source);
+    this.limitPass?.dropFrom?.(items[length].source);
     this.lastSent.replaceFrom(length);
     this.forgetCharsFrom(length);
     if (length === 0) {
       items.length = 0;
-      this.totals = new PromptTotals(this.pipeline.rules);
-      this.withUnusableCut.clear();
+      this.totals.clear();
     }
-    while (items.length > length) {
-      const item = items.pop()!;
-      this.totals.add(item, -1);
-      if (item.cutUnusable) this.withUnusableCut.delete(item);
-    }
+    while (items.length > length) this.totals.add(items.pop()!, -1);
   }
 
-  /** Has every oldest-first pass look at a position again. */
-  private reopen(position: number): void {
-    this.retrimFrom = Math.min(this.retrimFrom, position);
-    this.clears.retreatTo(position);
-    this.reopenLimits(position);
-  }
-
-  private reopenLimits(position: number): void {
-    this.squeezes.retreatTo(position);
-    this.exhaustedTo[0] = Math.min(this.exhaustedTo[0], position);
-    this.exhaustedTo[1] = Math.min(this.exhaustedTo[1], position);
-  }
-
-  private update(item: PromptItem): void {
-    const { position } = item.source;
-    this.totals.add(item, -1);
-    this.lastSent.touch(position);
-    this.forgetCharsFrom(position);
-    this.runPipeline(item);
+  private invalidateFrom(position: number): void {
+    this.roundPass?.invalidateFrom(position);
+    this.limitPass?.invalidateFrom(position);
   }
 
   private forgetCharsFrom(position: number): void {
     if (position < this.charsUpTo.length - 1) this.charsUpTo.length = position + 1;
-  }
-
-  private runPipeline(item: PromptItem): void {
-    const { position } = item.source;
-    const wasUnusable = item.cutUnusable;
-    this.pipeline.run(item, this.boundaries, position >= this.roundFrom && position < this.roundTo);
-    this.totals.add(item, 1);
-    if (item.cutUnusable === wasUnusable) return;
-    if (item.cutUnusable) this.withUnusableCut.add(item);
-    else this.withUnusableCut.delete(item);
   }
 }

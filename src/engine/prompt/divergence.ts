@@ -1,4 +1,5 @@
-import type { Divergence } from "../types";
+import { PLACE } from "../figures";
+import type { Divergence, RewindCause } from "../types";
 import type { PromptBuilder } from "./builder";
 import { sameVariant, type Variant } from "./variant";
 
@@ -8,18 +9,18 @@ export const isByRound = (cause: Divergence["cause"] | null): boolean =>
 /** Finds where each request stops repeating the one before it. */
 export class DivergenceFinder {
   /** Why entries have left the history since the last request. */
-  rewindCause: "compaction" | "reset" | "branch" | "repair" = "repair";
+  rewindCause: RewindCause = "repair";
   private last: PromptBuilder | null = null;
-  /** The two builders, each as last sent, are known to agree before this position. */
+  /** The two prompts, each as last sent, are known to agree before this position. */
   private agreedTo = 0;
 
-  /** Call before marking the builder as sent. */
-  find(builder: PromptBuilder): Divergence | null {
-    const last = this.last ?? builder;
-    const { items } = builder;
-    let position = builder.lastSent.firstChange();
+  /** Call before marking the prompt as sent. */
+  find(prompt: PromptBuilder): Divergence | null {
+    const last = this.last ?? prompt;
+    const { items } = prompt;
+    let position = prompt.lastSent.firstChange();
     this.agreedTo = Math.min(this.agreedTo, position);
-    if (last !== builder) {
+    if (last !== prompt) {
       for (position = this.agreedTo; position < items.length; position++) {
         const earlier = last.lastSent.at(position);
         if (!earlier || !sameVariant(earlier, items[position].sent)) break;
@@ -28,16 +29,15 @@ export class DivergenceFinder {
     }
     const before = last.lastSent.at(position);
     const { rewindCause } = this;
-    this.last = builder;
+    this.last = prompt;
     this.rewindCause = "repair";
     if (!before) return null;
     const after = items[position]?.sent;
     return {
       entry: before.entry.index < 0 ? null : before.entry,
-      sharedMessages: Math.max(0, position - builder.totals.dropped),
-      sharedChars: builder.charsBefore(position),
-      cause:
-        after?.entry === before.entry ? causeOf(before, after, builder.pipeline.rules.lastingProjections) : rewindCause,
+      sharedMessages: Math.max(0, position - prompt.totals.figures[PLACE.dropped]),
+      sharedChars: prompt.charsBefore(position),
+      cause: after?.entry === before.entry ? causeOf(before, after, prompt.pipeline.rules.roundsLast) : rewindCause,
     };
   }
 }

@@ -6,7 +6,7 @@ export interface Observer {
   sent(item: PromptItem): void;
 }
 
-/** What the last request made from a builder held, and where the builder may have changed since. */
+/** What the last request made from a prompt held, and where the prompt may have changed since. */
 export class LastSent {
   private readonly variants: Variant[] = [];
   private readonly touched: number[] = [];
@@ -27,7 +27,7 @@ export class LastSent {
     this.newFrom = Math.min(this.newFrom, position);
   }
 
-  /** The first position at which the builder differs, or else that request's length. */
+  /** The first position at which the prompt differs, or else that request's length. */
   firstChange(): number {
     const { items, variants, touched } = this;
     const shared = Math.min(variants.length, items.length);
@@ -38,7 +38,7 @@ export class LastSent {
     return first;
   }
 
-  /** Takes the builder as sent. */
+  /** Takes the prompt as sent. */
   catchUp(observer: Observer | null): void {
     const { items, variants, touched, newFrom } = this;
     while (touched.length > 0) {

@@ -1,18 +1,18 @@
+import { PLACE } from "../figures";
 import type { History } from "../history/history";
 import type { ModelTraits } from "../releases/traits";
 import { serverRequest, type ServerRequest } from "../round/server-side";
-import type { RequestOutcome, ServerSide } from "../types";
+import type { Decision, ServerSide } from "../types";
 import type { PromptBuilder } from "./builder";
 import { DivergenceFinder } from "./divergence";
 
-/** What the engine decided about a request, as opposed to what its builder holds. */
-type Decision = Pick<RequestOutcome, "startsRun" | "verdict" | "idleMs" | "round" | "gateSize"> & {
+interface RoundDecision extends Pick<Decision, "startsRun" | "verdict" | "idleMs" | "round"> {
   /** Set where Anthropic's server does the clearing. */
   server: ModelTraits | null;
-};
+}
 
-/** Puts together each request's outcome. */
-export class Describer {
+/** Puts together what is known of each request. */
+export class OutcomeWriter {
   readonly divergence = new DivergenceFinder();
   private server: { traits: ModelTraits; tools: number; request: ServerRequest } | null = null;
 
@@ -21,41 +21,26 @@ export class Describer {
     private readonly toolNames: () => ReadonlySet<string>,
   ) {}
 
-  /** Call once for each request, before taking its builder as sent. */
-  describe(builder: PromptBuilder, { startsRun, verdict, idleMs, round, gateSize, server }: Decision): RequestOutcome {
-    const { totals, boundaries, items } = builder;
-    const { results, items: sources } = this.history;
-    const resultsBefore = (position: number): number => sources[position]?.resultsBefore ?? results.length;
-    const unprotected =
-      boundaries.tail > boundaries.head ? resultsBefore(boundaries.tail) - resultsBefore(boundaries.head) : 0;
-    return {
-      startsRun,
-      window: builder.pipeline.window,
-      verdict,
-      idleMs,
-      round,
-      storedSize: totals.storedSize,
-      gateSize,
-      sentSize: totals.sentSize,
-      storedChars: totals.storedChars,
-      storedImages: totals.storedImages,
-      sentChars: totals.sentChars,
-      userChars: totals.userChars,
-      assistantChars: totals.assistantChars,
-      resultChars: totals.resultChars,
-      otherChars: totals.otherChars,
-      sentImages: totals.sentImages,
-      messages: items.length - totals.dropped,
-      softTrimmed: totals.softTrimmed,
-      hardCleared: totals.hardCleared,
-      imageReplaced: totals.imageReplaced,
-      truncated: totals.truncated,
-      dropped: totals.dropped,
-      protectedResults: results.length - resultsBefore(boundaries.droppedTo) - unprotected,
-      divergence: this.divergence.find(builder),
-      serverSide: server && this.serverSide(builder, server),
-      strategy: boundaries.strategy,
-    };
+  /** Call once for each request, before its prompt is taken as sent. */
+  decide(prompt: PromptBuilder, { startsRun, verdict, idleMs, round, server }: RoundDecision): Decision {
+    const divergence = this.divergence.find(prompt);
+    const serverSide = server && this.serverSide(prompt, server);
+    return { startsRun, verdict, idleMs, round, divergence, serverSide, strategy: prompt.boundaries.strategy };
+  }
+
+  /** Adds the figures that are no sums over the prompt's items. */
+  figuresOf({ totals: { figures }, boundaries, pipeline }: PromptBuilder, gateSize: number): Float64Array {
+    const { head, tail, droppedTo } = boundaries;
+    const unprotected = tail > head ? this.resultsBefore(tail) - this.resultsBefore(head) : 0;
+    figures[PLACE.window] = pipeline.limits.window;
+    figures[PLACE.gateSize] = gateSize;
+    figures[PLACE.protectedResults] = this.history.results.length - this.resultsBefore(droppedTo) - unprotected;
+    return figures;
+  }
+
+  private resultsBefore(position: number): number {
+    const { items, results } = this.history;
+    return position < items.length ? items[position].resultsBefore : results.length;
   }
 
   private serverSide({ totals, pipeline: { settings } }: PromptBuilder, traits: ModelTraits): ServerSide {

@@ -1,41 +1,33 @@
 import type { WeightSet } from "../../transcript/weights";
+import { FIGURES, PLACE } from "../figures";
 import type { Rules } from "../releases/rules";
 import { charsOf, imagesOf, sizeOf, textSize } from "../size";
 import type { PromptItem } from "./item";
 
-/** Plain multiplication would give -0, which turns every total, and every outcome's copy of it, into a boxed number. */
+/** Plain multiplication would give -0, which turns each total in a field into a boxed number. */
 const times = Math.imul;
 
-/** Running totals over a builder's items. */
+/** Running totals over a prompt's items. */
 export class PromptTotals {
-  storedSize = 0;
-  gateSize = 0;
-  sentSize = 0;
-  storedChars = 0;
-  storedImages = 0;
-  userChars = 0;
-  assistantChars = 0;
-  resultChars = 0;
-  otherChars = 0;
-  sentImages = 0;
-  softTrimmed = 0;
-  hardCleared = 0;
-  imageReplaced = 0;
-  truncated = 0;
-  dropped = 0;
+  /** The figures that are sums over the items. */
+  readonly figures = new Float64Array(FIGURES.length);
 
-  /** Results that a round shortened or cleared, and the size of those that it may clear. */
+  /** The prompt's size as rounds have left it, before the size limits. */
+  roundSize = 0;
+  /** Results that rounds have trimmed or cleared, and the size of those that a round may clear. */
   roundTrimmed = 0;
   roundCleared = 0;
-  candidateSize = 0;
-  /** The context guard's estimate, in all and without the results. */
-  guardSize = 0;
-  guardSizeOfRest = 0;
-  /** What the budget for all results counts. */
+  prunableSize = 0;
+  /** What the result budget counts. */
   resultTextSize = 0;
   resultsWithText = 0;
+  /** What Anthropic's server may clear. */
   clearableResults = 0;
   clearableChars = 0;
+  /** For old releases: the context guard's estimate, in all and without the results; and cuts that no longer fit. */
+  guardSize = 0;
+  guardSizeOfRest = 0;
+  readonly withUnusableCut = new Set<PromptItem>();
 
   readonly budgetWeights: WeightSet;
 
@@ -44,52 +36,61 @@ export class PromptTotals {
   }
 
   get sentChars(): number {
-    return this.userChars + this.assistantChars + this.resultChars + this.otherChars;
+    return this.figures[PLACE.sentChars];
   }
 
-  /** Counts a item in with `sign` 1, and out with -1. */
+  clear(): void {
+    Object.assign(this, new PromptTotals(this.rules));
+  }
+
+  /** Counts an item in with `sign` 1, and out with -1. */
   add(item: PromptItem, sign: number): void {
+    const { figures } = this;
     const { stored, afterRound, sent } = item;
     const storedSize = sizeOf(stored.facts, this.rules);
     const storedChars = charsOf(stored.facts);
-    this.storedSize += times(sign, storedSize);
-    this.storedChars += times(sign, storedChars);
-    this.storedImages += times(sign, imagesOf(stored.facts));
+    figures[PLACE.storedSize] += sign * storedSize;
+    figures[PLACE.storedChars] += sign * storedChars;
+    figures[PLACE.storedImages] += sign * imagesOf(stored.facts);
     if (sent.state === "dropped") {
-      this.dropped += sign;
+      figures[PLACE.dropped] += sign;
       return;
     }
     const { facts } = sent;
-    const gateSize = afterRound === stored ? storedSize : sizeOf(afterRound.facts, this.rules);
+    const { role } = facts;
+    const roundSize = afterRound === stored ? storedSize : sizeOf(afterRound.facts, this.rules);
     const chars = times(sign, sent === stored ? storedChars : charsOf(facts));
-    this.gateSize += times(sign, gateSize);
-    this.sentSize += times(sign, sent === afterRound ? gateSize : sizeOf(facts, this.rules));
-    this.sentImages += times(sign, imagesOf(facts));
+    figures[PLACE.messages] += sign;
+    figures[PLACE.sentChars] += chars;
+    figures[PLACE.sentSize] += sign * (sent === afterRound ? roundSize : sizeOf(facts, this.rules));
+    figures[PLACE.sentImages] += sign * imagesOf(facts);
+    this.roundSize += times(sign, roundSize);
     this.guardSize += times(sign, item.guardSize);
     if (sent.state !== "intact") this.countState(item, sign);
 
-    if (facts.role !== "toolResult") {
-      if (facts.role === "assistant") this.assistantChars += chars;
-      else if (facts.role === "user") this.userChars += chars;
-      else this.otherChars += chars;
+    if (role !== "toolResult") {
+      figures[role === "assistant" ? PLACE.assistantChars : role === "user" ? PLACE.userChars : PLACE.otherChars] +=
+        chars;
       this.guardSizeOfRest += times(sign, item.guardSize);
       return;
     }
-    this.resultChars += chars;
+    figures[PLACE.resultChars] += chars;
     this.resultTextSize += times(sign, textSize(facts, this.budgetWeights));
     if (facts.textLength > 0) this.resultsWithText += sign;
-    if (item.isCandidate) this.candidateSize += times(sign, gateSize);
+    if (item.isPrunable) this.prunableSize += times(sign, roundSize);
     if (item.isClearable) {
       this.clearableResults += sign;
       this.clearableChars += chars;
     }
+    if (item.cutUnusable) this.withUnusableCut[sign > 0 ? "add" : "delete"](item);
   }
 
   private countState({ beforeRound, afterRound, sent }: PromptItem, sign: number): void {
-    if (sent.state === "soft-trimmed") this.softTrimmed += sign;
-    else if (sent.state === "hard-cleared") this.hardCleared += sign;
-    else if (sent.state === "image-replaced") this.imageReplaced += sign;
-    else this.truncated += sign;
+    const { figures } = this;
+    if (sent.state === "soft-trimmed") figures[PLACE.softTrimmed] += sign;
+    else if (sent.state === "hard-cleared") figures[PLACE.hardCleared] += sign;
+    else if (sent.state === "image-replaced") figures[PLACE.imageReplaced] += sign;
+    else figures[PLACE.truncated] += sign;
     if (afterRound === beforeRound) return;
     if (afterRound.state === "hard-cleared") this.roundCleared += sign;
     else this.roundTrimmed += sign;

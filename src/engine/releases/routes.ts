@@ -68,7 +68,5 @@ export function dropsOldThinking(model: Model, rules: Rules): boolean {
   return hosted && id.includes("claude") && !KEEPS_THINKING[rules.dropsOldThinking].test(id);
 }
 
-/** What a clock marker must match to count for a run. */
-export function clockKey(provider: string, model: string, rules: Rules): string {
-  return rules.clockPerModel ? `${provider.trim()}/${model.trim()}`.toLowerCase() : "";
-}
+/** How a clock marker names its model. */
+export const modelKey = (provider: string, model: string): string => `${provider.trim()}/${model.trim()}`.toLowerCase();

@@ -9,7 +9,7 @@ export interface Rules {
   imageResultsPrunable: boolean;
   surrogateSafeTrim: boolean;
   /** A pruned view lasts for the session, not for one request. */
-  lastingProjections: boolean;
+  roundsLast: boolean;
   serverSideClearing: boolean;
   /** Whether Anthropic's server can be asked to compact, and is unless told not to. Where it cannot, the key is ignored. */
   serverCompaction: "none" | "opt-in" | "default-on";

@@ -6,7 +6,7 @@ const FIRST_RULES: Rules = {
   thresholdsConfigurable: true,
   imageResultsPrunable: false,
   surrogateSafeTrim: false,
-  lastingProjections: false,
+  roundsLast: false,
   serverSideClearing: false,
   serverCompaction: "none",
   eligibleRoutes: ["anthropic", "openrouter-anthropic"],
@@ -233,7 +233,7 @@ const TABLE: Record<string, Row> = {
   "2026.9.1": {},
   "2026.9.2": {
     recorded: true,
-    lastingProjections: true,
+    roundsLast: true,
     serverSideClearing: true,
     serverCompaction: "opt-in",
     snapshotsAt: "run-end",

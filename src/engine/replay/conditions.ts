@@ -1,6 +1,7 @@
 import type { Model, Transcript } from "../../transcript/model";
 import { perModel } from "../../transcript/per-model";
-import type { Conditions, Replay, Scenario } from "../types";
+import type { Conditions, Scenario } from "../types";
+import type { Replay } from "./types";
 
 const NO_MODEL: Model = { provider: "", id: "", api: "" };
 

@@ -7,9 +7,9 @@ import {
   type Snapshot,
   type Transcript,
 } from "../../transcript/model";
-import type { RewindCause } from "../engine";
 import { dropFirstBlocksEdit } from "../prompt/edits";
 import type { Variant, VariantCache } from "../prompt/variant";
+import type { RewindCause } from "../types";
 import { hasFailed } from "./runs";
 
 interface Rewind {

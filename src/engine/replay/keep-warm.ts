@@ -1,6 +1,7 @@
 import type { Request, Transcript } from "../../transcript/model";
 import { hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS } from "../releases/cache-lifetime";
-import type { Pings, Scenario } from "../types";
+import type { Setup } from "../types";
+import type { Pings } from "./types";
 
 const MIN_PROMPT_TOKENS = 50_000;
 const LEAD_MS = { least: 60_000, most: 120_000 };
@@ -13,7 +14,7 @@ const PINGED_API = /^(anthropic-messages|(azure-)?openai-responses)$/;
 const UNATTENDED_SESSION = /(^|:)(cron|subagent):/;
 
 /** The pings that OpenClaw would send in the pause before a request, or null. No transcript records them. */
-export function pingsBefore(request: Request, transcript: Transcript, { rules, settings }: Scenario): Pings | null {
+export function pingsBefore(request: Request, transcript: Transcript, { rules, settings }: Setup): Pings | null {
   if (!rules.keepWarm || !settings.keepWarm || request.index === 0) return null;
   const reply = transcript.requests[request.index - 1];
   const lifetimeMs = lifetimeOf(reply.model, settings.cacheRetention);

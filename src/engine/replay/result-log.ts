@@ -1,6 +1,7 @@
 import type { Variant } from "../prompt/variant";
 import { charsOf } from "../size";
-import type { Replay } from "../types";
+import type {} from "../types";
+import type { Replay } from "./types";
 
 const SEEN = { softTrimmed: 1, hardCleared: 2, changed: 4 };
 

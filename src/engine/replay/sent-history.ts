@@ -2,21 +2,23 @@ import { has, Trait, type Facts } from "../../transcript/facts";
 import type { Block } from "../../transcript/message";
 import type { Pipeline } from "../pipeline";
 import { isByRound } from "../prompt/divergence";
+import { mergeNeighbours } from "../prompt/merge";
 import type { Variant } from "../prompt/variant";
 import { charsOf, imagesOf } from "../size";
-import type { Protection, SentEntry, SentHistory, SentMessage } from "../types";
+import type { Protection } from "../types";
 import type { SentLog } from "./sent-log";
+import type { SentEntry, SentHistory, SentMessage } from "./types";
 
 export class LoggedHistory implements SentHistory {
   readonly length: number;
   private readonly sendings: Int32Array;
 
   constructor(
-    private readonly record: SentLog,
+    private readonly log: SentLog,
     private readonly pipeline: Pipeline,
     private readonly request: number,
   ) {
-    this.sendings = record.sendingsOf(request);
+    this.sendings = log.sendingsOf(request);
     this.length = this.sendings.length;
   }
 
@@ -30,7 +32,7 @@ export class LoggedHistory implements SentHistory {
       state,
       cause,
       protection: facts.role === "toolResult" && state !== "dropped" ? this.protectionAt(position, stored) : null,
-      recorded: this.record.followedSnapshot[this.request] === 1 && isByRound(cause),
+      recorded: this.log.followedSnapshot[this.request] === 1 && isByRound(cause),
       storedChars: charsOf(stored),
       sentChars: charsOf(facts),
       storedImages: imagesOf(stored),
@@ -43,7 +45,7 @@ export class LoggedHistory implements SentHistory {
   }
 
   differencesFrom(other: this): number[] {
-    const { heads, tails, followedSnapshot } = this.record;
+    const { heads, tails, followedSnapshot } = this.log;
     const [own, theirs] = [this.request, other.request];
     const shared = followedSnapshot[own] === followedSnapshot[theirs] ? other.length : 0;
     const positions: number[] = [];
@@ -59,37 +61,35 @@ export class LoggedHistory implements SentHistory {
   }
 
   messages(): SentMessage[] {
-    const messages: SentMessage[] = [];
-    this.sendings.forEach((sending, position) => {
-      const { entry, role, state } = this.at(position);
-      if (state === "dropped") return;
-      const message: SentMessage = { entryId: entry?.id ?? null, role, state, content: this.contentAt(position) };
-      if (this.record.joinsPrevious(sending)) {
-        const earlier = messages.pop()!;
-        message.content = [...earlier.content, ...message.content];
-        if (state === "intact") message.state = earlier.state;
-      }
-      if (role === "toolResult") {
-        const facts = this.variantAt(position).entry.facts!;
-        Object.assign(message, {
-          toolCallId: facts.toolCallId,
-          toolName: facts.toolName,
-          isError: has(facts, Trait.error),
-        });
-      }
-      messages.push(message);
-    });
-    return messages;
+    return mergeNeighbours(
+      this.length,
+      (position) => this.log.joinsPrevious(this.sendings[position]),
+      (position) => this.messageAt(position),
+      (earlier, later) => ({
+        ...later,
+        state: later.state === "intact" ? earlier.state : later.state,
+        content: [...earlier.content, ...later.content],
+      }),
+    );
+  }
+
+  private messageAt(position: number): SentMessage | null {
+    const { entry, index, state } = this.variantAt(position);
+    if (state === "dropped") return null;
+    const facts = entry.facts!;
+    const { role, toolCallId, toolName } = facts;
+    const message = { entryId: index < 0 ? null : entry.id, role, state, content: this.contentAt(position) };
+    return role === "toolResult" ? { ...message, toolCallId, toolName, isError: has(facts, Trait.error) } : message;
   }
 
   private variantAt(position: number): Variant {
-    return this.record.variants[this.sendings[position]];
+    return this.log.variants[this.sendings[position]];
   }
 
   private protectionAt(position: number, stored: Facts): Protection | null {
-    const { record, request } = this;
-    if (record.lostMark(this.sendings[position])) return "projection-lost";
-    if (position < record.heads[request]) return "head";
-    return position >= record.tails[request] ? "tail" : this.pipeline.exemption(stored);
+    const { log, request } = this;
+    if (log.lostMark(this.sendings[position])) return "projection-lost";
+    if (position < log.heads[request]) return "head";
+    return position >= log.tails[request] ? "tail" : this.pipeline.exemption(stored);
   }
 }

@@ -1,13 +1,13 @@
 import type { Entry } from "../../transcript/model";
 import type { Prepared } from "../engine";
-import type { PromptBuilder } from "../prompt/builder";
 import type { PromptItem } from "../prompt/item";
 import type { Observer } from "../prompt/last-sent";
 import type { Variant } from "../prompt/variant";
 import { charsOf } from "../size";
-import type { StateChange } from "../types";
+import type {} from "../types";
 import { IntList } from "./int-list";
 import { ResultLog } from "./result-log";
+import type { StateChange } from "./types";
 
 /** The bits of a sending below its position. */
 const JOINS_PREVIOUS = 1;
@@ -16,7 +16,7 @@ const FLAG_BITS = 2;
 
 /**
  * Every sending: a variant that took a position in some request. Any request can be put together from the latest
- * sendings of its builder. They are kept as columns, so that none of the engine's objects outlives its use.
+ * sendings of its prompt. They are kept as columns, so that none of the engine's objects outlives its use.
  */
 export class SentLog implements Observer {
   readonly results: ResultLog;
@@ -32,10 +32,10 @@ export class SentLog implements Observer {
   readonly followedSnapshot: Uint8Array;
   private readonly starts: Int32Array;
   private readonly lengths: Int32Array;
-  /** 0 for the builder of the first request, 1 for the other. */
-  private readonly builders: Uint8Array;
+  /** 0 for the prompt of the first request, 1 for the other. */
+  private readonly prompts: Uint8Array;
 
-  private firstBuilder: PromptBuilder | null = null;
+  private firstPrompt: readonly PromptItem[] | null = null;
   private requests = 0;
 
   constructor(entries: number, requests: number) {
@@ -48,7 +48,7 @@ export class SentLog implements Observer {
     this.followedSnapshot = new Uint8Array(requests);
     this.starts = new Int32Array(requests + 1);
     this.lengths = new Int32Array(requests);
-    this.builders = new Uint8Array(requests);
+    this.prompts = new Uint8Array(requests);
   }
 
   sent({ source, sent, markLost }: PromptItem): void {
@@ -59,14 +59,14 @@ export class SentLog implements Observer {
     if (source.resultState) this.results.note(source.resultState.original.index, sent, this.requests);
   }
 
-  endRequest({ builder, recorded }: Prepared): void {
+  endRequest({ items, head, tail }: Prepared, followedSnapshot: boolean): void {
     const request = this.requests++;
-    this.firstBuilder ??= builder;
-    this.builders[request] = builder === this.firstBuilder ? 0 : 1;
-    this.heads[request] = builder.boundaries.head;
-    this.tails[request] = builder.boundaries.tail;
-    this.followedSnapshot[request] = recorded ? 1 : 0;
-    this.lengths[request] = builder.items.length;
+    this.firstPrompt ??= items;
+    this.prompts[request] = items === this.firstPrompt ? 0 : 1;
+    this.heads[request] = head;
+    this.tails[request] = tail;
+    this.followedSnapshot[request] = followedSnapshot ? 1 : 0;
+    this.lengths[request] = items.length;
     this.starts[request + 1] = this.places.length;
   }
 
@@ -80,11 +80,11 @@ export class SentLog implements Observer {
 
   /** The sending at each position of a request. */
   sendingsOf(request: number): Int32Array {
-    const { starts, builders } = this;
+    const { starts, prompts } = this;
     const places = this.places.values;
     const sendings = new Int32Array(this.lengths[request]).fill(-1);
     for (let earlier = request, missing = sendings.length; missing > 0; earlier--) {
-      if (builders[earlier] !== builders[request]) continue;
+      if (prompts[earlier] !== prompts[request]) continue;
       for (let sending = starts[earlier]; sending < starts[earlier + 1]; sending++) {
         const position = places[sending] >> FLAG_BITS;
         if (position >= sendings.length || sendings[position] >= 0) continue;
@@ -96,20 +96,20 @@ export class SentLog implements Observer {
   }
 
   changesOf({ index }: Entry): StateChange[] {
-    const { starts, builders, lengths, variants } = this;
+    const { starts, prompts, lengths, variants } = this;
     const [entries, places] = [this.entries.values, this.places.values];
     const changes: StateChange[] = [];
-    /** By builder, the sending in which it holds the entry. */
+    /** By prompt, the sending in which it holds the entry. */
     const holding = [-1, -1];
     let shown = -1;
     for (let request = 0; request < this.requests; request++) {
-      let held = holding[builders[request]];
+      let held = holding[prompts[request]];
       for (let sending = starts[request]; sending < starts[request + 1]; sending++) {
         if (entries[sending] === index) held = sending;
         else if (held >= 0 && places[sending] >> FLAG_BITS === places[held] >> FLAG_BITS) held = -1;
       }
       if (held >= 0 && places[held] >> FLAG_BITS >= lengths[request]) held = -1;
-      holding[builders[request]] = held;
+      holding[prompts[request]] = held;
       if (held === shown) continue;
       shown = held;
       const variant = held < 0 ? null : variants[held];

@@ -3,14 +3,14 @@ import type { Snapshot } from "../../transcript/model";
 import { sameMark, SOFT, type PruneMark } from "../history/result-state";
 import type { PromptBuilder } from "../prompt/builder";
 import { retextEdit } from "../prompt/edits";
+import type { PromptItem } from "../prompt/item";
+import type { PrunableResults } from "../prompt/prunable-results";
 import { DEFAULT_PLACEHOLDER } from "../settings";
-import type { ProjectionChanges } from "./round";
+import type { RoundMismatch, Verdict } from "../types";
+import { SnapshotKeys } from "./snapshot-keys";
 
-/** Providers get call ids reduced to letters and digits, sometimes with a suffix, and keys can hold that variant. */
-const reduced = (id: string, timestamp: number | string): string =>
-  `${id.replace(/[^A-Za-z0-9]/g, "").slice(0, 32)}:${timestamp}`;
-
-const KEY = /^(?:fallback:)?tool:(.*?)(?::(\d+))?(?::(?:id|text):.*)?$/;
+/** What a result is sent as, given the mark that the record gives it and the one that the rules gave it. */
+export type MarkChoice = (recorded: PruneMark | null, replayed: PruneMark | null, facts: Facts) => PruneMark | null;
 
 /** A request's snapshot, and how far it overrules the settings. */
 export interface Guidance {
@@ -20,75 +20,96 @@ export interface Guidance {
   /** A round ran here, so the pause was long enough whatever ttl is assumed. */
   waivesTtl: boolean;
   takesCuts: boolean;
-  /** What a result is sent as, given the record and what the rules gave. Null leaves rounds to the rules. */
-  markOf: ((recorded: PruneMark | null, replayed: PruneMark | null, facts: Facts) => PruneMark | null) | null;
+  /** Null leaves rounds to the rules. */
+  markOf: MarkChoice | null;
 }
 
-/** Makes a builder's marks and cuts those that a transcript recorded. */
-export class SnapshotAdopter {
-  private readonly keysOfRecords = new Map<string, string>();
-  private readonly keysOfResults = new Map<Facts, [whole: string, short: string]>();
+export interface Followed {
+  isRecorded: boolean;
+  /** "earlier-round": the snapshot only took back a mark from before this request. */
+  correction: RoundMismatch["kind"] | "earlier-round" | null;
+}
+
+/** Where a preview's settings allow no round, the record can still take back one that the rules gave in vain. */
+const onlyRemoving =
+  (markOf: MarkChoice): MarkChoice =>
+  (recorded, replayed, facts) =>
+    markOf(recorded, replayed, facts) && replayed;
+
+/** Makes a prompt's marks and cuts those that the transcript recorded. */
+export class SnapshotFollower {
+  private readonly keys = new SnapshotKeys();
+  private latest: Snapshot | null = null;
+
+  /** To be called when the history has changed under the latest snapshot. */
+  forget(): void {
+    this.latest = null;
+  }
+
+  /** Null if there was nothing to check: the snapshot is the one already followed, and the rules ran no round. */
+  follow(
+    guidance: Guidance,
+    skipped: Verdict | null,
+    results: PrunableResults,
+    positions: readonly number[],
+  ): Followed | null {
+    const { snapshot, isBinding, waivesTtl, takesCuts, markOf } = guidance;
+    if (skipped && snapshot === this.latest && !waivesTtl) return null;
+    this.latest = snapshot;
+    const changesAnything = (): boolean => Object.values(results.count()).some(Boolean);
+    const wasExpected = changesAnything();
+
+    if (takesCuts && snapshot.cut.length > 0) this.takeCuts(snapshot, results.prompt, positions);
+    const isBarred = !isBinding && skipped !== null && skipped !== "below-threshold";
+    const isCorrected =
+      markOf && this.takeMarks(snapshot, isBarred ? onlyRemoving(markOf) : markOf, results, positions);
+    if (!isCorrected) return { isRecorded: isBinding, correction: null };
+    if (changesAnything())
+      return { isRecorded: isBinding, correction: wasExpected ? "different-round" : "unexpected-round" };
+    return { isRecorded: isBinding, correction: wasExpected ? "missing-round" : "earlier-round" };
+  }
+
+  private takeCuts({ cut }: Snapshot, prompt: PromptBuilder, positions: readonly number[]): void {
+    const textsOf = this.keys.lookUp(cut);
+    for (const position of positions) {
+      const item = prompt.items[position];
+      const texts = textsOf(item.source.variant.facts)?.texts;
+      const state = item.source.resultState!;
+      if (!texts || state.cut?.facts.textLength === texts.join("").length) continue;
+      const cause = item.beforeRound.facts.textLength > prompt.pipeline.limits.cap ? "result-cap" : "result-budget";
+      state.cut = prompt.pipeline.variants.derive(item.beforeRound, retextEdit(cause, texts));
+      prompt.updateAfterRound(item);
+    }
+  }
 
   /** Returns whether any mark had to change. */
-  adopt(
-    { snapshot, takesCuts, markOf }: Guidance,
-    builder: PromptBuilder,
-    results: readonly number[],
-    changes: ProjectionChanges,
+  private takeMarks(
+    { pruned }: Snapshot,
+    markOf: MarkChoice,
+    results: PrunableResults,
+    positions: readonly number[],
   ): boolean {
-    const marks = new Map<string, PruneMark>();
-    for (const { key, mode, placeholder = DEFAULT_PLACEHOLDER } of snapshot.pruned) {
-      marks.set(this.keyOfRecord(key), mode === "soft" ? SOFT : { mode, placeholder });
-    }
-    const cuts = new Map(snapshot.cut.map(({ key, texts }) => [this.keyOfRecord(key), texts]));
+    const { items, pipeline } = results.prompt;
+    const prunedOf = this.keys.lookUp(pruned);
+    // A short result can be cleared, but never trimmed.
+    const isTrimmable = (item: PromptItem): boolean => pipeline.softTrimFor(item.beforeRound.facts) !== null;
     let firstCorrected = Infinity;
-    for (const position of results) {
-      const item = builder.items[position];
-      const [key, shortKey] = this.keysOfResult(item.source.variant.facts);
-      const texts = cuts.get(key) ?? cuts.get(shortKey);
-      const resultState = item.source.resultState!;
-      if (takesCuts && texts && resultState.cut?.facts.textLength !== texts.join("").length) {
-        const isCapped = item.beforeRound.facts.textLength > builder.pipeline.resultCap;
-        resultState.cut = builder.pipeline.variants.derive(
-          item.beforeRound,
-          retextEdit(isCapped ? "result-cap" : "result-budget", texts),
-        );
-        builder.reproject(item);
-      }
-      if (!markOf) continue;
-      const recorded = marks.get(key) ?? marks.get(shortKey) ?? null;
-      const wanted = markOf(recorded, item.mark, item.source.variant.facts);
-      // A short result can be cleared, but never trimmed.
-      const isTooShort =
-        wanted === SOFT && wanted !== recorded && !builder.pipeline.trimEditFor(item.beforeRound.facts);
-      const mark = isTooShort ? null : wanted;
+    for (const position of positions) {
+      const item = items[position];
+      const { facts } = item.source.variant;
+      const recorded = markIn(prunedOf(facts));
+      const wanted = markOf(recorded, item.mark, facts);
+      const mark = wanted === SOFT && wanted !== recorded && !isTrimmable(item) ? null : wanted;
       if (sameMark(item.mark, mark)) continue;
-      changes.set(builder, item, mark);
+      results.setMark(item, mark);
       firstCorrected = Math.min(firstCorrected, position);
     }
-    builder.retrimFrom = Math.min(builder.retrimFrom, firstCorrected);
-    builder.clears.retreatTo(firstCorrected);
+    results.invalidateFrom(firstCorrected);
     return firstCorrected !== Infinity;
   }
+}
 
-  private keyOfRecord(key: string): string {
-    let known = this.keysOfRecords.get(key);
-    if (known === undefined) {
-      const [, id = "", timestamp = 0] = KEY.exec(key) ?? [];
-      this.keysOfRecords.set(key, (known = reduced(id, timestamp)));
-    }
-    return known;
-  }
-
-  /** OpenAI's Responses API has ids of two parts with a bar between them, and a key may hold the first alone. */
-  private keysOfResult(facts: Facts): [whole: string, short: string] {
-    let known = this.keysOfResults.get(facts);
-    if (known === undefined) {
-      const { toolCallId, timestamp } = facts;
-      const whole = reduced(toolCallId, timestamp);
-      const bar = toolCallId.indexOf("|");
-      this.keysOfResults.set(facts, (known = [whole, bar < 0 ? whole : reduced(toolCallId.slice(0, bar), timestamp)]));
-    }
-    return known;
-  }
+function markIn(pruned: Snapshot["pruned"][number] | undefined): PruneMark | null {
+  if (!pruned) return null;
+  return pruned.mode === "soft" ? SOFT : { mode: "hard", placeholder: pruned.placeholder ?? DEFAULT_PLACEHOLDER };
 }

@@ -1,0 +1,91 @@
+import type { Block, Role } from "../../transcript/message";
+import type { Entry, Request, Transcript } from "../../transcript/model";
+import type { Conditions, EditCause, Protection, RoundMismatch, Scenario, State } from "../types";
+import type { OutcomeTable } from "./outcome-table";
+
+/** One entry of a request's history. */
+export interface SentEntry {
+  /** Null for a stand-in result that OpenClaw makes up. */
+  entry: Entry | null;
+  role: Role;
+  toolName: string;
+  state: State;
+  cause: EditCause | null;
+  protection: Protection | null;
+  /** A snapshot in the transcript shows this state. */
+  recorded: boolean;
+  storedChars: number;
+  sentChars: number;
+  storedImages: number;
+  sentImages: number;
+}
+
+export interface SentMessage {
+  /** For neighbours that OpenClaw merges, the later one. */
+  entryId: string | null;
+  role: Role;
+  toolCallId?: string;
+  toolName?: string;
+  isError?: boolean;
+  state: State;
+  content: Block[];
+}
+
+/** A request's history, oldest first, dropped entries included. Entries are derived when asked for. */
+export interface SentHistory {
+  readonly length: number;
+  at(position: number): SentEntry;
+  /** The content as sent; empty for a dropped entry. Reads the entry's text. */
+  contentAt(position: number): Block[];
+  /** The positions at which `at` may answer differently from that of another request of the same replay. */
+  differencesFrom(other: this): number[];
+  /** The whole request, merged as OpenClaw merges it, without dropped entries. Reads every text. */
+  messages(): SentMessage[];
+}
+
+/** An entry's state from a request on. "absent": not in the history, as after a compaction. */
+export interface StateChange {
+  request: number;
+  state: State | "absent";
+  cause: EditCause | null;
+  sentChars: number;
+}
+
+/** The keep-warm pings of one pause, by estimate. */
+export interface Pings {
+  count: number;
+  lastAt: number;
+  lifetimeMs: number;
+}
+
+export interface Replay {
+  readonly transcript: Transcript;
+  readonly view: Scenario["view"];
+  conditionsAt(request: number): Conditions;
+  /** The conditions of the last request, for what is said of the session as a whole. */
+  readonly latest: Conditions;
+  /** One for each of `transcript.requests`. */
+  readonly outcomes: OutcomeTable;
+  /** Requests at which a round changed something, and distinct results ever sent in each state. */
+  readonly totals: { rounds: number; softTrimmed: number; hardCleared: number };
+  /** Runs in all, and runs that left a clock marker in the transcript. */
+  readonly runs: { total: number; marked: number };
+  readonly mismatches: readonly RoundMismatch[];
+  /** The requests at which a snapshot overruled what the assumptions gave. */
+  readonly overruled: ReadonlySet<number>;
+  /** By the request that ended the pause. Null where the record rules out the pings that the rules call for. */
+  readonly pings: ReadonlyMap<number, Pings | null>;
+  /** Takes time in proportion to the changes since the last compaction or reset. */
+  historyAt(request: Request): SentHistory;
+  /** Every change of one entry's state, from the first request that holds it. Linear in the requests. */
+  changesOf(entry: Entry): StateChange[];
+  /** Each tool result that was ever sent changed, at the first request that changed it. */
+  firstChanges(): {
+    entry: Entry;
+    request: number;
+    state: State;
+    cause: EditCause;
+    firstSentAt: number;
+    sentChars: number;
+  }[];
+}
