@@ -88,8 +88,6 @@ export interface Timeline {
   consecutive: boolean;
   /** The whole session's extent: positions on the request axis, or epoch milliseconds. */
   extent: [number, number];
-  /** Lines, in tokens: where trimming starts, where clearing starts, and where compaction is due. */
-  limits: { trim: number; clear: number; compaction: number; trimRatio: number; clearRatio: number };
   previewing: boolean;
   from: number[];
   to: number[];
@@ -102,6 +100,8 @@ export interface Timeline {
   unpruned: number[];
   asRan: number[];
   estimate: number[];
+  /** Where trimming starts, clearing starts and compaction is due, in tokens, and the first two as shares of the window. */
+  limits: Record<"trim" | "clear" | "compaction" | "trimRatio" | "clearRatio", number[]>;
   lanes: Record<Lane, number[]>;
   /** The dearest request's cost, or its tokens billed in full where there is no price. */
   cost: number[];

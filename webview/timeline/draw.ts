@@ -11,17 +11,12 @@ import {
   PLOT_BOTTOM,
   RIGHT,
   roundStep,
+  stretchesOf,
   ticksOf,
+  type Bar,
   type Geometry,
 } from "./geometry";
 import type { Theme } from "./theme";
-
-/** A column in view, with its edges in CSS pixels. */
-interface Bar {
-  column: number;
-  left: number;
-  right: number;
-}
 
 interface Drawing {
   context: CanvasRenderingContext2D;
@@ -160,36 +155,48 @@ function drawContext(drawing: Drawing, yOf: (tokens: number) => number): void {
   if (data.previewing) line(data.asRan, colors.miss, [5, 3]);
 }
 
+/** Each line steps where the conditions change, as when another model takes over. */
 function drawLimits(
-  { context, colors, data: { limits }, geometry }: Drawing,
+  { context, colors, data: { limits }, geometry, bars }: Drawing,
   top: number,
   yOf: (tokens: number) => number,
 ): void {
-  const lines: [number, string, string][] = [
-    [limits.trim, t("{0} trim", formatPercent(limits.trimRatio)), colors["soft-trimmed"]],
-    [limits.clear, t("{0} clear", formatPercent(limits.clearRatio)), colors["hard-cleared"]],
-    [limits.compaction, t("compaction"), colors.muted],
+  const lines: [tokens: number[], textAt: (column: number) => string, color: string][] = [
+    [limits.trim, (column) => t("{0} trim", formatPercent(limits.trimRatio[column])), colors["soft-trimmed"]],
+    [limits.clear, (column) => t("{0} clear", formatPercent(limits.clearRatio[column])), colors["hard-cleared"]],
+    [limits.compaction, () => t("compaction"), colors.muted],
   ];
-  let labelsEnd = LEFT;
-  let lastY = Infinity;
-  for (const [tokens, text, color] of lines.filter(([tokens]) => tokens > 0 && tokens <= top)) {
-    const y = Math.round(yOf(tokens)) + 0.5;
-    const x = Math.abs(lastY - y) < 13 ? labelsEnd + 4 : LEFT + 4;
-    [labelsEnd, lastY] = [x + context.measureText(text).width + 6, y];
-    context.beginPath();
-    context.moveTo(LEFT, y);
-    context.lineTo(geometry.width - RIGHT, y);
-    context.strokeStyle = color;
-    context.lineWidth = 1;
-    context.setLineDash([3, 3]);
-    context.stroke();
-    context.fillStyle = colors.background;
-    context.fillRect(x, y - 6, labelsEnd - x, 12);
-    context.fillStyle = colors.text;
-    context.textAlign = "left";
-    context.fillText(text, x + 3, y);
+  const stretches = stretchesOf(bars, geometry, ...Object.values(limits));
+  const named = new Set<string>();
+  const labels: { text: string; x: number; y: number; end: number }[] = [];
+  context.lineWidth = 1;
+  context.setLineDash([3, 3]);
+  for (const { column, left, right } of stretches) {
+    for (const [tokens, textAt, color] of lines) {
+      if (tokens[column] <= 0 || tokens[column] > top) continue;
+      const y = Math.round(yOf(tokens[column])) + 0.5;
+      context.beginPath();
+      context.moveTo(left, y);
+      context.lineTo(right, y);
+      context.strokeStyle = color;
+      context.stroke();
+
+      const text = textAt(column);
+      const x = Math.max(left, ...labels.filter((other) => Math.abs(other.y - y) < 13).map(({ end }) => end)) + 4;
+      const end = x + context.measureText(text).width + 6;
+      // A line is named where it first appears, and again on each stretch that has room.
+      if (end <= (named.has(text) ? right : geometry.width)) labels.push({ text, x, y, end });
+      named.add(text);
+    }
   }
   context.setLineDash([]);
+  context.textAlign = "left";
+  for (const { text, x, y, end } of labels) {
+    context.fillStyle = colors.background;
+    context.fillRect(x, y - 6, end - x, 12);
+    context.fillStyle = colors.text;
+    context.fillText(text, x + 3, y);
+  }
 }
 
 /** A lane's bars grow with the number of entries in its state. */

@@ -40,6 +40,25 @@ export function geometryOf(width: number, range: Range, whole: Timeline): Geomet
   };
 }
 
+/** A column in view, with its edges in CSS pixels. */
+export interface Bar {
+  column: number;
+  left: number;
+  right: number;
+}
+
+/** Joins neighbours that have the same values into stretches that fill the plot, each named by its first column. */
+export function stretchesOf(bars: Bar[], { width }: Geometry, ...series: number[][]): Bar[] {
+  const starts = bars.filter(
+    ({ column }, i) => i === 0 || series.some((values) => values[column] !== values[bars[i - 1].column]),
+  );
+  return starts.map(({ column, left }, i) => ({
+    column,
+    left: i === 0 ? LEFT : Math.max(LEFT, left),
+    right: starts[i + 1]?.left ?? width - RIGHT,
+  }));
+}
+
 /** The column at a place, or the nearest one. */
 export function columnAt({ from, to }: Timeline, place: number): number {
   const next = from.findIndex((start) => start > place);

@@ -1,7 +1,7 @@
 import { startsAfresh } from "../../analysis/cache/rules";
 import { kindsAt } from "../../analysis/cost/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
-import type { RequestOutcome } from "../../engine";
+import type { Conditions, RequestOutcome } from "../../engine";
 import { CHARS_PER_TOKEN, compactionLimits, hasFailed } from "../../engine";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
@@ -25,10 +25,10 @@ export function laneCounts(outcome: RequestOutcome): Record<Lane, number> {
 
 /** `Event` bits by request. */
 export const eventsOf = remembered(({ replay, columns, misses }: Analysis): Uint8Array => {
-  const { outcomes, transcript, latest } = replay;
-  const notable = Math.min(NOTABLE_PAUSE_MS, latest.settings.ttlMs || Infinity);
+  const { outcomes, transcript } = replay;
   const events = new Uint8Array(outcomes.length);
   for (let request = 0; request < outcomes.length; request++) {
+    const notable = Math.min(NOTABLE_PAUSE_MS, replay.conditionsAt(request).settings.ttlMs || Infinity);
     if (outcomes.round[request]) events[request] |= Event.round;
     if (startsAfresh(outcomes.divergence[request])) events[request] |= Event.compaction;
     if (columns.pauseMs[request] >= notable) events[request] |= Event.pause;
@@ -44,6 +44,15 @@ const importance = (events: number): number =>
 const emptyColumns = <Name extends string>(names: readonly Name[]): Record<Name, number[]> =>
   Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<Name, number[]>;
 
+function addLimits(limits: Timeline["limits"], conditions: Conditions, { serverSide }: RequestOutcome): void {
+  const { settings, window } = conditions;
+  limits.trim.push(settings.softTrimRatio * window);
+  limits.clear.push(settings.hardClearRatio * window);
+  limits.compaction.push(compactionLimits(conditions, serverSide?.compactTokens).threshold);
+  limits.trimRatio.push(settings.softTrimRatio);
+  limits.clearRatio.push(settings.hardClearRatio);
+}
+
 export function timeline(
   { view, track }: QuestionContext,
   { axis, range, columns: most }: ParamsOf<"timeline">,
@@ -57,21 +66,13 @@ export function timeline(
     times ? Math.max(times[position] + 1, requests[position].endedAt) : position + 1;
   const extent: [number, number] = requests.length > 0 ? [startOf(0), endOf(requests.length - 1)] : [0, 1];
   const [from, to] = range ?? extent;
-  const { settings } = replay.latest;
-  const window = replay.outcomes.window[requests.at(-1)?.index ?? 0] ?? 0;
   const result: Timeline = {
     axis,
     range: [from, to],
     lastRequest: replay.outcomes.length - 1,
     consecutive: requests.length === replay.outcomes.length,
     extent,
-    limits: {
-      trim: settings.softTrimRatio * window,
-      clear: settings.hardClearRatio * window,
-      compaction: compactionLimits({ ...replay.latest, window }).threshold,
-      trimRatio: settings.softTrimRatio,
-      clearRatio: settings.hardClearRatio,
-    },
+    limits: emptyColumns(["trim", "clear", "compaction", "trimRatio", "clearRatio"]),
     previewing: view.shown !== view.asRan,
     priced: analysis.totals.cost !== null,
     kinds: emptyColumns(KINDS),
@@ -119,6 +120,7 @@ export function timeline(
     const counts = laneCounts(outcome);
     for (const kind of KINDS) result.kinds[kind].push(kinds[kind]);
     for (const lane of LANES) result.lanes[lane].push(counts[lane]);
+    addLimits(result.limits, replay.conditionsAt(shown), outcome);
     result.from.push(startOf(first));
     result.to.push(endOf(position - 1));
     result.request.push(shown);
