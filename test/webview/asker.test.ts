@@ -1,23 +1,20 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
-import { after, before, beforeEach, describe, it } from "mocha";
+import { before, beforeEach, describe, it } from "mocha";
+import * as answers from "../../webview/state/answer-cache";
+import { connect } from "../../webview/state/host";
+import * as store from "../../webview/state/store";
 
 describe("a part of the page that waits for answers", () => {
   const asked = [];
   const shown = [];
-  let receive, answers, store, asker;
+  let receive, asker;
   let revision = 0;
 
-  before(async () => {
-    const postMessage = (message) => message.type === "ask" && asked.push(message.id);
-    globalThis.acquireVsCodeApi = () => ({ postMessage, getState() {}, setState() {} });
-    globalThis.window = { addEventListener: (_, listener) => (receive = listener) };
-    (await import("../../webview/state/host")).connect(() => {});
-    answers = await import("../../webview/state/answer-cache");
-    store = await import("../../webview/state/store");
-    delete globalThis.window;
+  before(() => {
+    const send = (message) => message.type === "ask" && asked.push(message.id);
+    connect({ send, listen: (listener) => (receive = listener), save() {} }, () => {});
   });
-  after(() => delete globalThis.acquireVsCodeApi);
 
   beforeEach(() => {
     asked.length = shown.length = 0;
@@ -32,7 +29,7 @@ describe("a part of the page that waits for answers", () => {
   }
 
   function reply(question, content) {
-    receive({ data: { type: "answers", id: asked[question], replies: [content] } });
+    receive({ type: "answers", id: asked[question], replies: [content] });
     return setImmediate();
   }
 

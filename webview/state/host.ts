@@ -10,15 +10,15 @@ import type {
   ToWebview,
 } from "../../src/inspection/protocol";
 
-interface HostApi {
-  postMessage(message: ToHost): void;
-  getState(): unknown;
-  setState(state: unknown): void;
+/** All that the page needs of the program that shows it. */
+export interface Transport {
+  send(message: ToHost): void;
+  listen(receive: (message: ToWebview) => void): void;
+  /** Keeps a value for the next time that the page is loaded. */
+  save(state: unknown): void;
 }
 
-declare function acquireVsCodeApi(): HostApi;
-
-export const host = acquireVsCodeApi();
+let transport: Transport;
 
 type Notification = Exclude<ToWebview, { type: "answers" | "refusal" }>;
 
@@ -33,7 +33,7 @@ let lastId = 0;
 
 function sendQuestions(): void {
   waiting.set(++lastId, unsent);
-  host.postMessage({ type: "ask", id: lastId, questions: unsent.map(({ question }) => question) });
+  transport.send({ type: "ask", id: lastId, questions: unsent.map(({ question }) => question) });
   unsent = [];
 }
 
@@ -49,11 +49,14 @@ export function ask<Name extends keyof Questions>(
   });
 }
 
-export const act = (action: Action): void => host.postMessage({ type: "act", action });
+export const act = (action: Action): void => transport.send({ type: "act", action });
+
+export const save = (state: unknown): void => transport.save(state);
 
 /** Starts the conversation; the page speaks first. */
-export function connect(notify: (message: Notification) => void): void {
-  window.addEventListener("message", ({ data: message }: MessageEvent<ToWebview>) => {
+export function connect(over: Transport, notify: (message: Notification) => void): void {
+  transport = over;
+  transport.listen((message) => {
     if (message.type !== "answers" && message.type !== "refusal") return notify(message);
     waiting
       .get(message.id)
@@ -62,5 +65,5 @@ export function connect(notify: (message: Notification) => void): void {
       );
     waiting.delete(message.id);
   });
-  host.postMessage({ type: "ready" });
+  transport.send({ type: "ready" });
 }

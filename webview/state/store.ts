@@ -9,7 +9,7 @@ import type {
   Status,
   SettingInputs,
 } from "../../src/inspection/protocol";
-import { host } from "./host";
+import { save } from "./host";
 
 export type Tab = "entries" | "findings" | "window" | "compactions" | "requests" | "settings";
 export type Range = [from: number, to: number];
@@ -68,11 +68,8 @@ export const FRESH: Kept = {
 };
 const KEPT_KEYS = Object.keys(FRESH) as (keyof Kept)[];
 
-const saved = host.getState() as { format: number; kept: Kept } | undefined;
-
 let state: State = {
   ...FRESH,
-  ...(saved?.format === FORMAT && saved.kept),
   status: null,
   fileName: "",
   language: "en",
@@ -88,11 +85,17 @@ const listeners = new Set<() => void>();
 
 export const getState = (): State => state;
 
+/** Takes back what an earlier load of the page saved. Call it before anything is drawn. */
+export function restore(saved: unknown): void {
+  const { format, kept } = (saved ?? {}) as { format?: number; kept?: Kept };
+  if (format === FORMAT) state = { ...state, ...kept };
+}
+
 export function setState(changes: Partial<State>): void {
   const before = state;
   state = { ...state, ...changes };
   if (KEPT_KEYS.some((key) => state[key] !== before[key])) {
-    host.setState({ format: FORMAT, kept: Object.fromEntries(KEPT_KEYS.map((key) => [key, state[key]])) });
+    save({ format: FORMAT, kept: Object.fromEntries(KEPT_KEYS.map((key) => [key, state[key]])) });
   }
   for (const listener of listeners) listener();
 }

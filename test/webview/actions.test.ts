@@ -1,0 +1,132 @@
+import assert from "node:assert/strict";
+import { setImmediate } from "node:timers/promises";
+import { beforeEach, describe, it } from "mocha";
+import { assumeValue, previewValue, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
+import { connect } from "../../webview/state/host";
+import { FRESH, getState, restore, setState } from "../../webview/state/store";
+
+const LAST = 5;
+const ANSWERS = {
+  overview: () => ({ dearestRequest: 0 }),
+  step({ request }) {
+    const at = request ?? LAST;
+    return { moves: { previousRequest: at > 0 ? at - 1 : null, nextRequest: at < LAST ? at + 1 : null } };
+  },
+};
+
+describe("the page's actions", () => {
+  let actions, saved, refuses;
+  let revision = 0;
+  const open = (fields) => ({ phase: "open", revision: ++revision, session: "one", assume: {}, ...fields });
+
+  beforeEach(() => {
+    let receive;
+    [actions, refuses] = [[], false];
+    function send({ type, id, questions, action }) {
+      if (type === "act") actions.push(action);
+      if (type !== "ask") return;
+      const replies = questions.map(({ name, params }) => ({ value: ANSWERS[name](params) }));
+      receive(refuses ? { type: "refusal", id, message: "No." } : { type: "answers", id, replies });
+    }
+    connect({ send, listen: (listener) => (receive = listener), save: (state) => (saved = state) }, () => {});
+    setState({ session: "", extent: [0, 100] });
+    receiveStatus(open(), true);
+  });
+
+  it("keep the view while a session grows, and start afresh on another", () => {
+    select(3);
+    previewValue("ttl", "1h");
+    receiveStatus(open(), true);
+    assert.deepEqual([getState().request, getState().follow, getState().set], [3, false, { ttl: "1h" }]);
+    receiveStatus(open({ session: "two" }), true);
+    assert.deepEqual([getState().request, getState().follow, getState().set], [null, true, {}]);
+  });
+
+  it("save a correction, and keep it until the host has another", () => {
+    assumeValue("window", "9000");
+    assert.deepEqual(actions, [{ name: "saveAssumptions", assume: { window: "9000" } }]);
+    receiveStatus(open(), true);
+    assert.deepEqual(getState().assume, { window: "9000" });
+    receiveStatus(open({ assume: { route: "proxy" } }), true);
+    assert.deepEqual(getState().assume, { route: "proxy" });
+  });
+
+  it("take one value out of a preview, or all", () => {
+    previewValue("ttl", "1h");
+    previewValue("mode", "off");
+    previewValue("ttl", null);
+    assert.deepEqual(getState().set, { mode: "off" });
+    run("clearPreview");
+    assert.deepEqual(getState().set, {});
+  });
+
+  it("lose no move that is made before the last one is answered", async () => {
+    for (let i = 0; i < 3; i++) run("previousRequest");
+    await setImmediate();
+    assert.equal(getState().request, LAST - 3);
+  });
+
+  it("stop at the first request", async () => {
+    select(1);
+    for (let i = 0; i < 3; i++) run("previousRequest");
+    await setImmediate();
+    assert.equal(getState().request, 0);
+  });
+
+  it("move again after a refusal", async () => {
+    select(2);
+    for (refuses of [true, false]) {
+      run("nextRequest");
+      await setImmediate();
+    }
+    assert.equal(getState().request, 3);
+  });
+
+  it("go to the dearest request, even if it is the first", async () => {
+    run("dearestRequest");
+    await setImmediate();
+    assert.equal(getState().request, 0);
+  });
+
+  it("keep the range inside the session", () => {
+    const rangeAfter = (from, width) => (showRange(from, width), getState().range);
+    assert.deepEqual(rangeAfter(-5, 10), [0, 10]);
+    assert.deepEqual(rangeAfter(95, 10), [90, 100]);
+    assert.equal(rangeAfter(20, 100), null);
+  });
+
+  it("zoom around the selected request, down to five requests", () => {
+    setState({ step: { position: 19.5 } });
+    run("zoomIn");
+    assert.deepEqual(getState().range, [10, 60]);
+    run("zoomOut");
+    assert.equal(getState().range, null);
+    zoom(1000, 40);
+    assert.deepEqual(getState().range, [38, 43]);
+  });
+
+  it("tell the host what is on screen", () => {
+    const lens = { assume: {}, set: { ttl: "1h" }, branch: 7 };
+    setState({ ...lens, request: 2 });
+    run("showDiff");
+    run("copyReport");
+    setState({ entry: 0 });
+    run("showDiff");
+    assert.deepEqual(actions, [
+      { name: "copyReport", lens },
+      { name: "showDiff", lens, request: 2, entry: 0 },
+    ]);
+  });
+
+  it("survive a reload, all but the text searched for", () => {
+    setState({ query: "private words" });
+    select(3);
+    const kept = structuredClone(saved);
+    assert.ok(!JSON.stringify(kept).includes("private words"));
+    setState(FRESH);
+    for (const unusable of [undefined, { ...kept, format: 0 }]) restore(unusable);
+    assert.equal(getState().request, null);
+    restore(kept);
+    assert.deepEqual([getState().session, getState().request], ["one", 3]);
+  });
+});
