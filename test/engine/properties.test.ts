@@ -112,8 +112,14 @@ describe("on random sessions, settings and releases", function () {
           const byRound = cause === "soft-trim" || cause === "hard-clear" || cause === "round-image";
           // A result pruned earlier stays pruned if dropped messages bring it back among the last ones.
           const prunedEarlier = result.latest.rules.roundsLast && protection === "tail";
-          if (byRound && prunedEarlier)
-            assert.ok(result.changesOf(entry).some((change) => change.cause && change.request < request.index));
+          // A stand-in for a missing result has no entry, so it is looked for in the request before.
+          const wasPruned = () =>
+            entry
+              ? result.changesOf(entry).some((change) => change.cause && change.request < request.index)
+              : entriesOf(result.historyAt(result.transcript.requests[request.index - 1])).some(
+                  (earlier) => !earlier.entry && earlier.cause === cause,
+                );
+          if (byRound && prunedEarlier) assert.ok(wasPruned());
           else if (byRound) assert.equal(protection, null);
         }
       });
