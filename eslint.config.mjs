@@ -4,30 +4,40 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
-/** A folder of src/ may import from the rows above its own, and from its own row if that is `shared`. */
+/** A folder of src/ may import only from the rows above its own. */
 const LAYERS = [
-  { folders: ["util"] },
-  { folders: ["transcript"] },
-  { folders: ["sources", "engine"] },
-  { folders: ["config", "analysis", "live", "compaction"], shared: true },
-  { folders: ["inspection"] },
-  { folders: ["cli", "extension"] },
+  ["util"],
+  ["transcript"],
+  ["sources", "engine"],
+  ["config", "analysis"],
+  ["wording"],
+  ["inspection"],
+  ["catalog"],
+  ["library"],
+  ["cli", "extension"],
 ];
 const PURE = ["util", "transcript", "engine", "analysis"];
+const WORDLESS = ["engine", "analysis"];
 
 const restrict = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 const noEditor = { regex: "^vscode$", message: "Only the extension host can use VS Code." };
 const noPage = { regex: "^react|/webview/", message: "Only the webview draws." };
 const noNode = { regex: "^node:", message: "This code is pure." };
+const noSentences = { regex: "/util/translate$", message: "Return data, and word it in src/wording." };
+const noEngineParts = { regex: "/engine/", message: "Import the engine through its index." };
 
-function layerRules({ folders, shared }, row) {
-  const below = LAYERS.slice(shared ? row + 1 : row).flatMap((layer) => layer.folders);
-  return folders.map((folder) => {
-    const barred = [...below.filter((other) => other !== folder), "index$"];
-    const direction = { regex: `^(\\.\\./)+(${barred.join("|")})(/|$)`, message: "Imports flow one way." };
-    const others = folder === "extension" ? [] : PURE.includes(folder) ? [noEditor, noNode] : [noEditor];
-    return { files: [`src/${folder}/**`], rules: restrict(direction, noPage, ...others) };
-  });
+/** The imports that a folder of src/ may not have. */
+function barredIn(folder) {
+  const row = LAYERS.findIndex((folders) => folders.includes(folder));
+  const later = [...LAYERS.slice(row).flat(), "index$"].filter((other) => other !== folder);
+  return [
+    { regex: `^(\\.\\./)+(${later.join("|")})(/|$)`, message: "Imports flow one way." },
+    noPage,
+    folder !== "extension" && noEditor,
+    folder !== "engine" && noEngineParts,
+    PURE.includes(folder) && noNode,
+    WORDLESS.includes(folder) && noSentences,
+  ].filter(Boolean);
 }
 
 export default defineConfig(
@@ -43,9 +53,21 @@ export default defineConfig(
   },
   {
     files: ["src/**", "webview/**"].map((folder) => `${folder}/*.{ts,tsx}`),
-    rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }],
+      "@typescript-eslint/no-floating-promises": "error",
+      "@typescript-eslint/switch-exhaustiveness-check": ["error", { considerDefaultExhaustiveForUnions: true }],
+    },
   },
-  LAYERS.flatMap(layerRules),
+  { files: ["src/*.ts"], rules: restrict(noEditor, noPage, noEngineParts) },
+  LAYERS.flat().map((folder) => ({ files: [`src/${folder}/**`], rules: restrict(...barredIn(folder)) })),
+  // These files still make sentences, or read a later layer's type.
+  {
+    files: ["src/analysis/{advice,findings}/**", "src/analysis/{effect,cache/server-side}.ts"],
+    rules: restrict(noEditor, noPage, noNode, noEngineParts),
+  },
+  { files: ["src/wording/method.ts"], rules: restrict(noEditor, noPage, noEngineParts) },
   {
     files: PURE.map((folder) => `src/${folder}/**`),
     rules: {
@@ -55,20 +77,20 @@ export default defineConfig(
   {
     files: ["src/extension/**"],
     ignores: ["src/extension/worker/**"],
-    rules: restrict(noPage, {
+    rules: restrict(...barredIn("extension"), {
       regex:
         "^(\\.\\./)+(?!editor/|util/|inspection/protocol$|sources/discovery/file-names$)[\\w-]+/|/worker/(?!messages$)",
       allowTypeImports: true,
       message: "The engine runs in the worker, so that activation stays quick.",
     }),
   },
-  { files: ["src/extension/worker/**"], rules: restrict(noEditor, noPage, { regex: "/cli/" }) },
+  { files: ["src/extension/worker/**"], rules: restrict(...barredIn("extension"), noEditor) },
   {
     files: ["webview/**/*.{ts,tsx}"],
     extends: [reactHooks.configs.flat.recommended],
     languageOptions: { globals: globals.browser },
-    rules: restrict(noEditor, noNode, {
-      regex: "/src/(?!editor/|util/|inspection/(protocol|answers)$)",
+    rules: restrict(noEditor, noNode, noEngineParts, {
+      regex: "/src/(?!util/|inspection/(protocol|answers)$)",
       allowTypeImports: true,
       message: "The webview draws what it is given, and computes no pruning.",
     }),
