@@ -21,7 +21,7 @@ export function lengthMeasure(keepsPairs: boolean): TextMeasure {
   };
 }
 
-/** Counts weights, with every UTF-16 unit weighing at least `unitWeight`. */
+/** Counts OpenClaw's weights, by which a CJK character is several, with every UTF-16 unit weighing at least `unitWeight`. */
 export function weightMeasure(set: WeightSet, unitWeight = 1): TextMeasure {
   /** Walks in from one end until the size is used up. */
   function walk(text: string, size: number, fromEnd: boolean): { units: number; used: number } {

@@ -80,8 +80,10 @@ export function blocksOf(message: Message): Block[] {
   return typeof text === "string" ? [{ type: "text", text }] : [];
 }
 
+export const textBlocksOf = (blocks: readonly Block[]): TextBlock[] => blocks.filter((block) => block.type === "text");
+
 export function textsOf(blocks: readonly Block[]): string[] {
-  return blocks.filter((block) => block.type === "text").map((block) => block.text);
+  return textBlocksOf(blocks).map((block) => block.text);
 }
 
 export const textBlock = (text: string): TextBlock => ({ type: "text", text });

@@ -4,6 +4,7 @@ import { cleanupEdit } from "../../src/engine/history/cleanup";
 import { cutEdit, keptOf } from "../../src/engine/limits/cut";
 import { guardEdit, guardSizeOf } from "../../src/engine/limits/guard";
 import { NOTICES } from "../../src/engine/limits/notices";
+import { joinPieces } from "../../src/engine/prompt/pieces";
 import { dropsOldThinking, isEligible } from "../../src/engine/releases/routes";
 import { matchesTool } from "../../src/engine/round/tool-filter";
 import { sizeOf } from "../../src/engine/size";
@@ -110,7 +111,7 @@ function guarded(messages, rules, window) {
     const length = Math.max(96, Math.floor((size(message) - excess) / 2));
     const whole = textsOf(message.content).join("\n");
     const style = { measure: lengthMeasure(false), cutsByLength: true };
-    const kept = () => keptOf(whole, Math.max(96, length - SHORTENED.length), 96, style) + SHORTENED;
+    const kept = () => joinPieces(whole, keptOf(whole, Math.max(96, length - SHORTENED.length), 96, style)) + SHORTENED;
     const cut = withContent(message, [text(whole.length <= length ? whole : kept())]);
     return factsOf(message).textLength > 0 && size(cut) < size(message) ? cut : blank(message);
   };

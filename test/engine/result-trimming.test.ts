@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
-import { trimResult } from "../../src/engine/comparisons/result-trimming";
+import { trimResult as outlineOf } from "../../src/engine/comparisons/result-trimming";
+import { assemble } from "../../src/engine/prompt/pieces";
 import { DEFAULT_RESULT_TRIMMING } from "../../src/engine/settings";
 import { textBlock, textsOf } from "../../src/transcript/message";
 import { call, lastRequest, reply, result, scenarioOf, user } from "./support";
 
 const SUFFIX = DEFAULT_RESULT_TRIMMING.truncationSuffix;
 const limited = (maxResultLength) => ({ ...DEFAULT_RESULT_TRIMMING, maxResultLength });
+const trimResult = (blocks, settings) => assemble(outlineOf(blocks, settings));
 const trim = (text, limit = 8000) => textsOf(trimResult([textBlock(text)], limited(limit))).join("");
 const bytes = (length) => Buffer.from(Array.from({ length }, (_, i) => (i * 131 + 7) % 256));
 const image = (size) => ({ type: "image", mimeType: "image/png", data: bytes(size).toString("base64") });

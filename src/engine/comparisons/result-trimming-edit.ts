@@ -1,6 +1,6 @@
 import { factsOf, has, Trait, type Facts } from "../../transcript/facts";
 import { textBlock, textsOf } from "../../transcript/message";
-import { asText, type Edit, type Variant, type VariantCache } from "../prompt/variant";
+import { asText, splicingEdit, type Edit, type Variant, type VariantCache } from "../prompt/variant";
 import type { ResultTrimming } from "../settings";
 import { describeBinary, MIN_BINARY_LENGTH, trimResult } from "./result-trimming";
 import { mayBeJson } from "./result-trimming-json";
@@ -20,19 +20,19 @@ function kindOf(variant: Variant, variants: VariantCache): TextKind {
   return kind;
 }
 
-/** Cutting such a text anywhere changes nothing but its length. */
+/** Whether a result is one plain text, so that cutting it anywhere changes no fact but its length. */
 const isSimple = (facts: Facts): boolean =>
   facts.textBlocks === 1 && facts.images === 0 && !facts.extraWeight && !has(facts, Trait.mediaReference);
 
 /** Applies `toolResultTrimming` to a result. */
 export function resultTrimmer(settings: ResultTrimming, variants: VariantCache): (variant: Variant) => Variant {
   const { maxResultLength, truncationSuffix } = settings;
-  const fromText: Edit = {
+  const fromText = splicingEdit({
     key: `trimming:${JSON.stringify(settings)}`,
     cause: "result-trimming",
     predict: () => null,
-    apply: (blocks) => trimResult(blocks, settings),
-  };
+    outline: (blocks) => trimResult(blocks, settings),
+  });
   const fromLength: Edit = { ...fromText, predict: (facts) => asText(facts, maxResultLength) };
   const hasSimpleSuffix = isSimple(factsOf({ role: "toolResult", content: [textBlock(truncationSuffix)] }));
   return (variant) => {

@@ -1,4 +1,6 @@
-import { textBlock, textsOf, type Block, type ImageBlock } from "../../transcript/message";
+import { textBlock, textBlocksOf, textsOf, type Block, type ImageBlock } from "../../transcript/message";
+import { mapTextBlocks } from "../prompt/edits";
+import { first, spliceJoined, type Outline, type Piece } from "../prompt/pieces";
 import type { ResultTrimming } from "../settings";
 import { lengthMeasure } from "../text-measure";
 import { shrinkJson } from "./result-trimming-json";
@@ -13,7 +15,7 @@ const DATA_URL = /^data:([\w.+/-]{1,80})(?:;[\w=.-]{1,40}){0,3};base64,/;
 const MIN_BASE64_LINE = 60;
 
 /** Applies `toolResultTrimming` to one result. Returns the same array when nothing changes. */
-export function trimResult(blocks: Block[], settings: ResultTrimming): Block[] {
+export function trimResult(blocks: Block[], settings: ResultTrimming): Outline {
   const described = blocks.map((block) => {
     if (block.type === "image") return referToImage(block, settings.maxImagePayload);
     const description = block.type === "text" && describeBinary(block.text);
@@ -24,7 +26,7 @@ export function trimResult(blocks: Block[], settings: ResultTrimming): Block[] {
     share === Infinity
       ? described
       : share > settings.truncationSuffix.length
-        ? described.map((block) => shorten(block, share, settings.truncationSuffix))
+        ? shortenEach(described, share, settings.truncationSuffix)
         : shortenAsOne(described, settings);
   return trimmed.length === blocks.length && trimmed.every((block, i) => block === blocks[i]) ? blocks : trimmed;
 }
@@ -58,10 +60,10 @@ export function describeBinary(text: string): string | null {
 function isBase64(text: string, declared: boolean): boolean {
   if (/[^A-Za-z0-9+/=\r\n]|=[^=]/.test(text)) return false;
   if (declared) return true;
-  const [first, ...others] = text.split(/\r?\n/);
+  const [firstLine, ...others] = text.split(/\r?\n/);
   return (
-    first.length >= MIN_BASE64_LINE &&
-    others.slice(0, -1).every((line) => line.length === first.length) &&
+    firstLine.length >= MIN_BASE64_LINE &&
+    others.slice(0, -1).every((line) => line.length === firstLine.length) &&
     [/[g-z]/, /[G-Z]/, /\d/].every((kind) => kind.test(text))
   );
 }
@@ -80,21 +82,22 @@ function fairShare(blocks: Block[], limit: number): number {
   return Infinity;
 }
 
-function shorten(block: Block, limit: number, suffix: string): Block {
-  if (block.type !== "text" || block.text.length <= limit) return block;
-  return textBlock(shrinkJson(block.text, limit) ?? cutText(block.text, limit, suffix));
-}
-
-/** For more blocks than could each carry the suffix. */
-function shortenAsOne(blocks: Block[], { maxResultLength, truncationSuffix }: ResultTrimming): Block[] {
-  const text = textsOf(blocks).join("\n");
-  const first = blocks.findIndex((block) => block.type === "text");
-  return blocks.flatMap((block, i) =>
-    i === first ? shorten(textBlock(text), maxResultLength, truncationSuffix) : block.type === "text" ? [] : block,
+function shortenEach(blocks: Block[], limit: number, suffix: string): Outline {
+  return mapTextBlocks(blocks, (block) =>
+    block.text.length <= limit ? block : spliceJoined([block], (text) => shorten(text, limit, suffix)),
   );
 }
 
-function cutText(text: string, limit: number, suffix: string): string {
+/** Joins the text blocks and shortens them as one, where there are more than could each carry the suffix. */
+function shortenAsOne(blocks: Block[], { maxResultLength, truncationSuffix }: ResultTrimming): Outline {
+  const joined = spliceJoined(textBlocksOf(blocks), (text) => shorten(text, maxResultLength, truncationSuffix));
+  return mapTextBlocks(blocks, (_, i) => (i === 0 ? joined : null));
+}
+
+const shorten = (text: string, limit: number, suffix: string): Piece[] =>
+  text.length <= limit ? [first(text.length)] : (shrinkJson(text, limit) ?? cutText(text, limit, suffix));
+
+function cutText(text: string, limit: number, suffix: string): Piece[] {
   const { prefix } = lengthMeasure(true);
-  return suffix.length > limit ? prefix(suffix, limit) : prefix(text, limit - suffix.length) + suffix;
+  return suffix.length > limit ? [prefix(suffix, limit)] : [first(prefix(text, limit - suffix.length).length), suffix];
 }

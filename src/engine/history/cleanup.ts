@@ -1,6 +1,7 @@
 import { has, Trait, type Facts } from "../../transcript/facts";
 import { textBlock, textsOf, type Attachment, type Block, type Message } from "../../transcript/message";
-import type { Edit } from "../prompt/variant";
+import { assemble, compose, first, joinPieces, last, spliceBlock, type Outline, type Piece } from "../prompt/pieces";
+import { splicingEdit, type Edit } from "../prompt/variant";
 import type { Rules } from "../releases/rules";
 import { imagesOf } from "../size";
 
@@ -16,7 +17,7 @@ export const holdsMedia = (facts: Facts): boolean => imagesOf(facts) > 0 || has(
 /** Replaces the images and media references of a message that has left the window of recent turns. */
 export function cleanupEdit(rules: Rules): Edit {
   const { cleansResults, cleansReferences, structuredAttachments } = rules;
-  return {
+  return splicingEdit({
     key: `clean:${cleansReferences}:${structuredAttachments}`,
     cause: "cleanup",
     predict(facts) {
@@ -27,21 +28,21 @@ export function cleanupEdit(rules: Rules): Edit {
       const textLength = facts.textLength + markers * IMAGE_MARKER.length;
       return { ...facts, textLength, textBlocks: facts.textBlocks + markers, images: 0, attachedImages: 0 };
     },
-    apply(blocks, message) {
-      const cleaned = blocks.flatMap((block): Block[] => {
+    outline(blocks, message) {
+      const cleaned = blocks.flatMap((block): Outline => {
         if (block.type === "image")
           return structuredAttachments && isLoaded(block, message) ? [] : [textBlock(IMAGE_MARKER)];
         if (block.type !== "text" || !cleansReferences) return [block];
-        const text = cleanText(block.text, structuredAttachments ? message.__openclaw : undefined);
-        return [text === block.text ? block : { ...block, text }];
+        const pieces = cleanText(block.text, structuredAttachments ? message.__openclaw : undefined);
+        return [pieces.includes(REFERENCE_MARKER) ? spliceBlock(block, pieces) : block];
       });
       const result = structuredAttachments ? withLateMedia(cleaned, message) : cleaned;
       return result.length === blocks.length && result.every((block, i) => block === blocks[i]) ? blocks : result;
     },
-  };
+  });
 }
 
-/** The earlier of two merged user messages loses its list of attachments. */
+/** When OpenClaw merges two user messages, the earlier one loses its list of attachments. */
 export const FORGET_ATTACHMENTS: Edit = {
   key: "forget-attachments",
   cause: null,
@@ -65,24 +66,34 @@ export const RESTORE_IMAGES: Edit = {
 const isLoaded = (block: Block, { content }: Message): boolean =>
   block.type === "image" && !(Array.isArray(content) && content.includes(block));
 
-function cleanText(text: string, extra: Message["__openclaw"]): string {
+/** Replaces a text's media references. Where a message lists its attachments, OpenClaw replaces only those to them. */
+function cleanText(text: string, extra: Message["__openclaw"]): Piece[] {
   const media = Array.isArray(extra?.media) ? extra.media : [];
-  if (media.length === 0 && extra?.mediaImagePruned) return text;
+  let pieces: Piece[] = [first(text.length)];
+  if (media.length === 0 && extra?.mediaImagePruned) return pieces;
   const owned = (name: string): boolean => media.length === 0 || media.some((file) => isNamed(file, name));
   const headline = `${media.length} files`;
-  const cleaned = replaceBracketed(
-    replaceBracketed(text, ATTACHED, (inside) => inside.trim() === headline || owned(attachedName(inside))),
-    IMAGE_SOURCE,
-    owned,
-  );
-  return media.length === 0 ? cleaned.replace(INBOUND, REFERENCE_MARKER) : cleaned;
+
+  function replace(pattern: RegExp, replaces: (inside: string) => boolean): void {
+    pieces = compose(pieces, replaceReferences(joinPieces(text, pieces), pattern, replaces));
+  }
+  replace(ATTACHED, (inside) => inside.trim() === headline || owned(attachedName(inside)));
+  replace(IMAGE_SOURCE, owned);
+  if (media.length === 0) replace(INBOUND, () => true);
+  return pieces;
 }
 
-/** Searching only as far as the last `]` keeps a text full of unclosed references linear. */
-function replaceBracketed(text: string, pattern: RegExp, replaces: (inside: string) => boolean): string {
-  const end = text.lastIndexOf("]") + 1;
-  const replace = (reference: string, inside: string): string => (replaces(inside) ? REFERENCE_MARKER : reference);
-  return text.slice(0, end).replace(pattern, replace) + text.slice(end);
+function replaceReferences(text: string, pattern: RegExp, replaces: (inside: string) => boolean): Piece[] {
+  // Looking for brackets only as far as the last `]` keeps a text full of unclosed references linear.
+  const searched = pattern === INBOUND ? text : text.slice(0, text.lastIndexOf("]") + 1);
+  const pieces: Piece[] = [];
+  let from = 0;
+  for (const { 0: reference, 1: inside, index } of searched.matchAll(pattern)) {
+    if (!replaces(inside)) continue;
+    pieces.push({ from, to: index }, REFERENCE_MARKER);
+    from = index + reference.length;
+  }
+  return [...pieces, last(text.length - from, text)];
 }
 
 /** The file's name in "a.png (image/png) | https://…". */
@@ -94,13 +105,15 @@ function attachedName(inside: string): string {
 function isNamed(file: Attachment, name: string): boolean {
   const slashed = (path: unknown): string => String(path).trim().replaceAll("\\", "/");
   const wanted = slashed(name);
-  const isRelativeForm = !wanted.startsWith("/") && slashed(file?.path).endsWith(`/${wanted.replace(/^\.\//, "")}`);
-  return isRelativeForm || [file?.path, file?.url].some((known) => known && slashed(known) === wanted);
+  const isRelative = !wanted.startsWith("/") && slashed(file?.path).endsWith(`/${wanted.replace(/^\.\//, "")}`);
+  return isRelative || [file?.path, file?.url].some((known) => known && slashed(known) === wanted);
 }
 
-function withLateMedia(blocks: Block[], { role, __openclaw: extra }: Message): Block[] {
-  if (role !== "user" || !extra?.lateMedia || !Array.isArray(extra.media) || extra.media.length === 0) return blocks;
-  if (textsOf(blocks).some((text) => text.trim())) return blocks;
+/** A user message whose attachments came late, and that has no words, gets one placeholder for each attachment. */
+function withLateMedia(outline: Outline, { role, __openclaw: extra }: Message): Outline {
+  if (role !== "user" || !extra?.lateMedia || !Array.isArray(extra.media) || extra.media.length === 0) return outline;
+  const blocks = assemble(outline);
+  if (textsOf(blocks).some((text) => text.trim())) return outline;
   const markers = textBlock(extra.media.map(() => REFERENCE_MARKER).join("\n"));
   return [markers, ...blocks.filter((block) => block.type !== "text")];
 }

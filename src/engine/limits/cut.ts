@@ -1,6 +1,7 @@
 import { textsOf, type Block } from "../../transcript/message";
-import { withTexts } from "../prompt/edits";
-import { asText, type Edit } from "../prompt/variant";
+import { mapTextBlocks } from "../prompt/edits";
+import { compose, first, joinPieces, last, spliceBlock, type Outline, type Piece } from "../prompt/pieces";
+import { asText, splicingEdit, type Edit } from "../prompt/variant";
 import type { Rules } from "../releases/rules";
 import { textSize } from "../size";
 import { lengthMeasure, weightMeasure, type TextMeasure } from "../text-measure";
@@ -25,7 +26,7 @@ export interface CutStyle {
   sharesOneNotice?: boolean;
 }
 
-/** How a release cuts with a ruler and a notice. */
+/** How a release truncates a text, given how it measures text and which notice it ends with. */
 export function cutStyle(rules: Rules, measure: TextMeasure, noticeKind: NoticeKind): CutStyle {
   const { truncation, keepsFailureEndings, sharesOneNotice } = rules;
   return {
@@ -41,7 +42,7 @@ export function cutStyle(rules: Rules, measure: TextMeasure, noticeKind: NoticeK
 export const laterCutKey = ({ keepsFailureEndings, sharesOneNotice }: Rules): string =>
   keepsFailureEndings ? `:endings:${sharesOneNotice}` : "";
 
-/** Prompt-time truncation of a result's text to a limit. */
+/** Truncates a result's text to a limit, as the result cap and the result budget do while a prompt is built. */
 export function cutEdit(
   cause: "result-cap" | "result-budget",
   rules: Rules,
@@ -51,7 +52,7 @@ export function cutEdit(
 ): Edit {
   const cutsByLength = rules.truncation === "length";
   const notice = NOTICES[noticeKind];
-  return {
+  return splicingEdit({
     key: `cut:${limit}:${minKept}:${noticeKind}:${cutsByLength ? rules.truncationKeepsPairs : rules.weights}${laterCutKey(rules)}`,
     cause,
     predict(facts) {
@@ -59,43 +60,43 @@ export function cutEdit(
       const onlyNotice = facts.textBlocks === 1 && limit <= notice(1).length;
       return onlyNotice ? { ...asText(facts, limit), images: facts.images } : null;
     },
-    apply(blocks) {
+    outline(blocks) {
       const measure = cutsByLength ? lengthMeasure(rules.truncationKeepsPairs) : weightMeasure(rules.weights);
       return cutBlocks(blocks, limit, minKept, cutStyle(rules, measure, noticeKind));
     },
-  };
+  });
 }
 
-/** Cuts the text blocks so that together they fit the limit. */
+/** Cuts the text blocks so that together they fit the limit. `plain` measures whether a block is small enough to stay. */
 export function cutBlocks(
   blocks: Block[],
   limit: number,
   minKept: number,
   style: CutStyle,
   plain = style.measure,
-): Block[] {
+): Outline {
   const texts = textsOf(blocks);
   const sizes = texts.map((text) => style.measure.size(text));
   if (sum(sizes) <= limit) return blocks;
   const shares = style.cutsByLength
     ? sharesByLength(sizes, limit, minKept, style.notice)
     : sharesBySize(texts, sizes, limit, minKept, style, plain);
-  if (!shares) return withTexts(blocks, wholeBlocksAndOneNotice(texts, sizes, limit, style));
-  return withTexts(
-    blocks,
-    texts.map((text, i) => cutText(text, shares[i], style)),
-  );
+  if (!shares) return wholeBlocksAndOneNotice(blocks, sizes, limit, style);
+  return mapTextBlocks(blocks, (block, i) => spliceBlock(block, cutText(block.text, shares[i], style)));
 }
 
 /** Texts stay whole while they fit. One notice takes the place of the first that does not, and of all after it. */
-function wholeBlocksAndOneNotice(texts: string[], sizes: number[], limit: number, style: CutStyle): string[] {
-  const lengthFrom = (first: number): number => sum(texts.slice(first).map((text) => text.length));
+function wholeBlocksAndOneNotice(blocks: Block[], sizes: number[], limit: number, style: CutStyle): Outline {
+  const texts = textsOf(blocks);
+  const lengthFrom = (start: number): number => sum(texts.slice(start).map((text) => text.length));
   let room = limit - style.measure.size(style.notice(lengthFrom(0)));
   let whole = 0;
   while (sizes[whole] <= room) room -= sizes[whole++];
-  return [...texts.slice(0, whole), style.measure.prefix(style.notice(lengthFrom(whole)), limit)];
+  const notice = style.measure.prefix(style.notice(lengthFrom(whole)), limit);
+  return mapTextBlocks(blocks, (block, i) => (i < whole ? block : i === whole ? spliceBlock(block, [notice]) : null));
 }
 
+/** One text block's part of a result's limit. */
 interface Share {
   limit: number;
   minKept: number;
@@ -103,6 +104,7 @@ interface Share {
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
+/** Releases that cut by length divide the limit among the blocks in proportion to their lengths. */
 function sharesByLength(lengths: number[], limit: number, minKept: number, notice: Notice): Share[] {
   const total = sum(lengths);
   const kept = Math.max(0, Math.min(minKept, limit - notice(1).length));
@@ -144,34 +146,35 @@ function sharesBySize(
   });
 }
 
-function cutText(text: string, share: Share, style: CutStyle): string {
+function cutText(text: string, share: Share, style: CutStyle): Piece[] {
   const { measure, notice } = style;
   const { limit } = share;
   const fitting = measure.prefix(text, limit).length;
-  if (fitting === text.length) return text;
+  if (fitting === text.length) return [first(text.length)];
   const minKept = Math.max(0, Math.min(share.minKept, limit - measure.size(notice(1))));
   const allowance = Math.max(
     minKept,
     limit - measure.size(notice(text.length - (style.cutsByLength ? limit : fitting))),
   );
-  let kept = keptOf(text, allowance, minKept, style);
+  const pieces = keptOf(text, allowance, minKept, style);
+  let kept = joinPieces(text, pieces);
   // Giving up text can lengthen the number in the notice, so repeat until both fit.
   for (;;) {
     const ending = notice(text.length - kept.length);
     const room = limit - measure.size(ending);
-    if (room <= 0) return measure.prefix(notice(text.length), limit);
+    if (room <= 0) return [measure.prefix(notice(text.length), limit)];
     const shorter = measure.prefix(kept, room);
-    if (shorter.length === kept.length) return kept + ending;
+    if (shorter.length === kept.length) return compose(pieces, [first(kept.length), ending]);
     kept = shorter;
   }
 }
 
 /** What a cut keeps of a text, before its notice. */
-export const keptOf = (text: string, allowance: number, minKept: number, style: CutStyle): string =>
-  bothEnds(text, allowance, minKept, style) ?? headOf(text, allowance, style);
+export const keptOf = (text: string, allowance: number, minKept: number, style: CutStyle): Piece[] =>
+  bothEnds(text, allowance, minKept, style) ?? [first(headOf(text, allowance, style).length)];
 
-/** Head and tail, if the text ends like a result or an error that is worth keeping. */
-function bothEnds(text: string, allowance: number, minKept: number, style: CutStyle): string | null {
+/** OpenClaw keeps the tail beside the head if the text ends like JSON, an error or a summary. Otherwise this is null. */
+function bothEnds(text: string, allowance: number, minKept: number, style: CutStyle): Piece[] | null {
   const ending = text.slice(-ENDING_LENGTH).toLowerCase();
   const isTelling =
     ending.trimEnd().endsWith("}") ||
@@ -183,15 +186,18 @@ function bothEnds(text: string, allowance: number, minKept: number, style: CutSt
   if (headSize <= minKept) return null;
   const head = headOf(text, headSize, style);
   const tail = tailOf(text, tailSize, style);
-  return style.cutsByLength || head.length + tail.length < text.length ? head + MIDDLE_MARKER + tail : null;
+  if (!style.cutsByLength && head.length + tail.length >= text.length) return null;
+  return [first(head.length), MIDDLE_MARKER, last(tail.length, text)];
 }
 
+/** A head ends at a line break if one lies in its last fifth. */
 function headOf(text: string, size: number, { measure, cutsByLength }: CutStyle): string {
   const head = measure.prefix(text, size);
   const lineEnd = cutsByLength ? text.lastIndexOf("\n", size) : head.lastIndexOf("\n");
   return lineEnd > 0.8 * (cutsByLength ? size : head.length) ? text.slice(0, lineEnd) : head;
 }
 
+/** A tail begins after a line break if one lies in its first fifth. */
 function tailOf(text: string, size: number, { measure, cutsByLength }: CutStyle): string {
   const tail = measure.suffix(text, size);
   const searched = cutsByLength ? text.slice(text.length - size) : tail;

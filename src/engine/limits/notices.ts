@@ -1,11 +1,11 @@
 import type { Rules } from "../releases/rules";
 
-/** What ends a text that was cut, given how many characters it lost. */
+/** The placeholder with which a size limit ends a text that it truncated, given how many characters it lost. */
 export type Notice = (lost: number) => string;
 
 export type NoticeKind = Rules["notice"] | "short" | "other-session";
 
-/** The notice with which the cap or the guard ends a result of this tool. */
+/** The notice with which the result cap or the context guard ends a result of this tool. */
 export const noticeKindFor = (toolName: string, rules: Rules): NoticeKind =>
   rules.sessionsSendNotice && toolName === "sessions_send" ? "other-session" : rules.notice;
 

@@ -1,9 +1,10 @@
-import { sentTextOf, textBlock, textsOf, type Block } from "../../transcript/message";
+import { sentTextOf, textBlock, textBlocksOf, textsOf, type Block, type TextBlock } from "../../transcript/message";
 import { addExtraWeight } from "../../transcript/weights";
 import type { EditCause } from "../types";
-import { asText, type Edit } from "./variant";
+import { Splice, type Outline } from "./pieces";
+import { asText, splicingEdit, type Edit } from "./variant";
 
-/** Replaces the whole content with one text. */
+/** Replaces the whole content with one text, as a hard clear does. */
 export function replaceEdit(cause: EditCause | null, text: string): Edit {
   const extraWeight = addExtraWeight(null, text);
   return {
@@ -21,11 +22,11 @@ export function replaceEdit(cause: EditCause | null, text: string): Edit {
   };
 }
 
-/** Gives each text block a new text, drops those for which there is none, and leaves other blocks alone. */
+/** Repeats a cut of which only the texts are known, as from a marker. Text blocks past the last of them are dropped. */
 export function retextEdit(cause: EditCause, texts: readonly string[]): Edit {
   const length = texts.reduce((total, text) => total + text.length, 0);
   const extraWeight = texts.reduce(addExtraWeight, null);
-  return {
+  return splicingEdit({
     key: `texts:${length}:${texts.length}:${texts[0]?.slice(-80)}`,
     cause,
     predict(facts) {
@@ -34,29 +35,37 @@ export function retextEdit(cause: EditCause, texts: readonly string[]): Edit {
         ? null
         : { ...facts, textLength: length, textBlocks: texts.length, extraWeight };
     },
-    apply(blocks) {
+    outline(blocks) {
       // A result that was capped before it was stored is recorded as cut, to the very text that is stored.
-      return textsOf(blocks).every((text, i) => text === texts[i]) ? blocks : withTexts(blocks, texts);
+      if (textsOf(blocks).every((text, i) => text === texts[i])) return blocks;
+      return mapTextBlocks(blocks, (block, i) =>
+        i < texts.length ? new Splice({ ...block, text: texts[i] }, [block], null) : null,
+      );
     },
-  };
+  });
 }
 
-export function withTexts(blocks: Block[], texts: readonly string[]): Block[] {
+/** Changes each text block, or drops it for null, and leaves other blocks alone. `i` counts text blocks only. */
+export function mapTextBlocks(
+  blocks: Block[],
+  change: (block: TextBlock, i: number) => Block | Splice | null,
+): Outline {
   let next = 0;
-  return blocks.flatMap((block) =>
-    block.type !== "text" ? block : next < texts.length ? { ...block, text: texts[next++] } : [],
-  );
+  return blocks.flatMap((block) => (block.type === "text" ? (change(block, next++) ?? []) : block));
 }
 
-/** Puts the text that a user message was sent with in place of the stored one. */
-export const REWORD: Edit = {
+/** Puts the text that a user message was sent with in place of the stored one. OpenClaw records both. */
+export const REWORD = splicingEdit({
   key: "reword",
   cause: null,
   predict: () => null,
-  apply: (blocks, message) => [textBlock(sentTextOf(message)!), ...blocks.filter((block) => block.type !== "text")],
-};
+  outline: (blocks, message) => [
+    new Splice(textBlock(sentTextOf(message)!), textBlocksOf(blocks), null),
+    ...blocks.filter((block) => block.type !== "text"),
+  ],
+});
 
-/** Leaves out the blocks of a reply that the server's summary replaced. */
+/** Leaves out the blocks of a reply that the summary of Anthropic's server replaced. */
 export function dropFirstBlocksEdit(count: number): Edit {
   return { key: `from-block:${count}`, cause: null, predict: () => null, apply: (blocks) => blocks.slice(count) };
 }

@@ -2,6 +2,8 @@ import { factsOf, type Facts } from "../../transcript/facts";
 import { attachedImages, blocksOf, type Block, type Message } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
 import type { EditCause, State } from "../types";
+import { assemble, type Outline } from "./pieces";
+import { traceChanges, type Trace } from "./trace";
 
 /** One way to change a message's content. */
 export interface Edit {
@@ -11,11 +13,22 @@ export interface Edit {
   cause: EditCause | null;
   /** The facts afterwards (the same object for no change), or null if only the text can tell. */
   predict(facts: Facts): Facts | null;
-  /** Returns the same array for no change. */
+  /** The content afterwards, or the same array for no change. */
   apply(blocks: Block[], message: Message): Block[];
+  /** The same content, with what each text was made from. An edit that keeps or replaces whole blocks needs none. */
+  outline?(blocks: Block[], message: Message): Outline;
 }
 
-/** A message's content after some edits. It holds sizes only; `Forms.render` produces the text. */
+/** An edit that keeps parts of a text. What it sends is assembled from its outline, so the two cannot disagree. */
+export const splicingEdit = ({ key, cause, predict, outline }: Required<Omit<Edit, "apply">>): Edit => ({
+  key,
+  cause,
+  predict,
+  apply: (blocks, message) => assemble(outline(blocks, message)),
+  outline,
+});
+
+/** A message's content after some edits. It holds sizes only; `VariantCache.render` produces the text. */
 export interface Variant {
   readonly entry: Entry;
   /** The entry's index, kept here so that a replay never has to load the entry. */
@@ -27,6 +40,7 @@ export interface Variant {
   readonly path: string;
   readonly source: Variant | null;
   readonly edit: Edit | null;
+  /** The variants that were made from this one, as a linked list. */
   derived: Derivation | null;
 }
 
@@ -66,7 +80,7 @@ export class VariantCache {
   private readonly stored: (Variant | undefined)[] = [];
   private readonly madeUp = new WeakMap<Entry, Message>();
   private readonly detailsLengths = new WeakMap<Entry, number>();
-  /** A result is often cut again and again, each time from its last variant. */
+  /** The text of the latest variant is kept, since a result is often cut again and again, each time from there. */
   private lastRendered: { variant: Variant; message: Message; blocks: Block[] } | null = null;
 
   constructor(public readMessage: (entry: Entry) => Message) {}
@@ -102,7 +116,7 @@ export class VariantCache {
   }
 
   derive(source: Variant, edit: Edit): Variant {
-    // One derivation per rule, so that trying setting after setting does not pile them up.
+    // Only one derivation is kept for each cause, so that trying setting after setting does not pile them up.
     let known = source.derived;
     while (known && (known.edit.cause !== edit.cause || (!edit.cause && known.edit.key !== edit.key)))
       known = known.next;
@@ -118,6 +132,15 @@ export class VariantCache {
 
   render(variant: Variant): Block[] {
     return this.rendered(variant).blocks;
+  }
+
+  /** A variant's content beside the stored one, with what its edits kept and put in. */
+  trace(variant: Variant): Trace {
+    const edits: Edit[] = [];
+    for (let step = variant; step.source; step = step.source) edits.unshift(step.edit!);
+    const message = this.messageOf(variant.entry);
+    const changes = edits.map((edit) => edit.outline ?? edit.apply);
+    return traceChanges(storedBlocks(message, variant.entry.facts!), changes, message);
   }
 
   private deriveFromText(source: Variant, edit: Edit): Variant {

@@ -3,6 +3,7 @@ import type { Block } from "../../transcript/message";
 import type { Pipeline } from "../pipeline";
 import { isByRound } from "../prompt/divergence";
 import { mergeNeighbours } from "../prompt/merge";
+import type { Trace } from "../prompt/trace";
 import type { Variant } from "../prompt/variant";
 import { charsOf, imagesOf } from "../size";
 import type { Protection } from "../types";
@@ -42,6 +43,10 @@ export class LoggedHistory implements SentHistory {
 
   contentAt(position: number): Block[] {
     return this.pipeline.variants.render(this.variantAt(position));
+  }
+
+  traceAt(position: number): Trace {
+    return this.pipeline.variants.trace(this.variantAt(position));
   }
 
   differencesFrom(other: this): number[] {

@@ -1,5 +1,6 @@
 import type { Block, Role } from "../../transcript/message";
 import type { Entry, Request, Transcript } from "../../transcript/model";
+import type { Trace } from "../prompt/trace";
 import type { Conditions, EditCause, Protection, RoundMismatch, Scenario, State } from "../types";
 import type { OutcomeTable } from "./outcome-table";
 
@@ -37,6 +38,8 @@ export interface SentHistory {
   at(position: number): SentEntry;
   /** The content as sent; empty for a dropped entry. Reads the entry's text. */
   contentAt(position: number): Block[];
+  /** The content as stored and as sent, with what the edits kept and put in. Reads the entry's text. */
+  traceAt(position: number): Trace;
   /** The positions at which `at` may answer differently from that of another request of the same replay. */
   differencesFrom(other: this): number[];
   /** The whole request, merged as OpenClaw merges it, without dropped entries. Reads every text. */
