@@ -3,10 +3,9 @@ import { hidingVariables } from "../config/file/variables";
 import type { Config } from "../config/types";
 import type { Replay, SentMessage } from "../engine";
 import { pruneLog } from "../engine";
-import { readableText } from "../inspection/entry-text";
 import { requestContext } from "../inspection/report/request";
-import { markDifferences } from "../inspection/segments";
-import { blocksOf, type Block } from "../transcript/message";
+import { maskedSentTexts } from "../inspection/segments";
+import type { Block } from "../transcript/message";
 import type { Request } from "../transcript/model";
 import { formatCount } from "../util/format";
 import { mapStrings } from "../util/strings";
@@ -21,7 +20,7 @@ export function* contextText(replay: Replay, request: Request, config: Config | 
   const { transcript, view, conditionsAt, outcomes } = replay;
   const { messages, contextManagement } = requestContext(replay, request);
   const hideVariables = hidingVariables(config);
-  const storedTexts = storedTextsOf(replay, request);
+  const masked = maskedCutsOf(replay, request);
   const place = [request.index + 1, transcript.requests.length, request.turn, modelName(request.model)];
   const title =
     view === "preview"
@@ -42,33 +41,29 @@ export function* contextText(replay: Replay, request: Request, config: Config | 
   }
   for (const [index, message] of messages.entries()) {
     yield heading(`${index + 1}. ${titleOf(message)}`, message.state === "intact" ? "bold" : "yellow");
-    const stored = message.state === "intact" ? undefined : storedTexts.get(message.entryId);
     for (const block of message.content) {
-      yield verbatim(hideVariables(stored ? maskedAsStored(textOf(block), stored) : textOf(block)), QUOTE);
+      const text = textOf(block);
+      yield verbatim(hideVariables(masked.get(text) ?? text), QUOTE);
     }
   }
   yield "\n";
 }
 
-/** The whole text of each result that a rule has cut, by its entry's id. */
-function storedTextsOf(replay: Replay, request: Request): Map<string | null, string> {
+/** By sent text, the same text masked. A cut can fall within a credential, which only the stored text shows to be one. */
+function maskedCutsOf(replay: Replay, request: Request): Map<string, string> {
   const history = replay.historyAt(request);
-  const texts = new Map<string | null, string>();
+  const masked = new Map<string, string>();
   for (let position = 0; position < history.length; position++) {
-    const { entry, state } = history.at(position);
-    if (!entry || state === "intact" || state === "hard-cleared" || state === "dropped") continue;
-    const text = readableText(blocksOf(replay.transcript.messageOf(entry)));
-    // A damaged transcript can repeat an id.
-    texts.set(entry.id, texts.has(entry.id) ? `${texts.get(entry.id)}\n${text}` : text);
+    const { state } = history.at(position);
+    if (state === "intact" || state === "hard-cleared" || state === "dropped") continue;
+    const trace = history.traceAt(position);
+    maskedSentTexts(trace).forEach((text, i) => {
+      const block = trace.sent[i];
+      if (block.type === "text" && block.text !== text) masked.set(block.text, text);
+    });
   }
-  return texts;
+  return masked;
 }
-
-/** A cut can fall within a credential, which only the stored text then shows to be one. */
-const maskedAsStored = (sent: string, stored: string): string =>
-  markDifferences(stored, sent, false)
-    .sent.map(({ text }) => text)
-    .join("");
 
 function titleOf({ role, toolName, entryId, state, isError }: SentMessage): string {
   const origin = entryId === null ? t("made up by OpenClaw") : t("entry {0}", entryId);

@@ -13,7 +13,7 @@ export { restoreResults, saveResults, type SavedResult } from "./history/saved-r
 export { isByRound } from "./prompt/divergence";
 export { PromptItem } from "./prompt/item";
 export { mergeNeighbours } from "./prompt/merge";
-export type { Piece } from "./prompt/pieces";
+export { joinPieces, type Piece, type Span } from "./prompt/pieces";
 export type { Trace } from "./prompt/trace";
 export { looseEntry, VariantCache, type Variant } from "./prompt/variant";
 export {

@@ -4,21 +4,21 @@ import { maskCredentials } from "../util/credentials";
 import { remembered } from "../util/remembered";
 
 const CAPTION_LENGTH = 160;
-/** Enough to mask a credential that starts within a caption. */
+/** This much of a text is enough to mask a credential that starts within its caption. */
 const SCANNED_LENGTH = 1000;
 const MOST_CAPTIONS = 5000;
 const MOST_STEPS_TO_CALL = 500;
 
-/** All that a message says, as one text: its words, its thinking and its calls. */
-export function readableText(blocks: readonly Block[]): string {
-  return blocks
-    .flatMap((block) => {
-      if (block.type === "text") return [block.text];
-      if (block.type === "toolCall") return [describeCall(block)];
-      return block.type === "thinking" && block.thinking ? [block.thinking] : [];
-    })
-    .join("\n");
+/** What a block says: its words, its thinking or its call. Null for any other block. */
+export function readableBlock(block: Block): string | null {
+  if (block.type === "text") return block.text;
+  if (block.type === "toolCall") return describeCall(block);
+  return (block.type === "thinking" && block.thinking) || null;
 }
+
+/** All that a message says, as one text. */
+export const readableText = (blocks: readonly Block[]): string =>
+  blocks.flatMap((block) => readableBlock(block) ?? []).join("\n");
 
 export const describeCall = (call: ToolCallBlock): string => `${call.name}(${JSON.stringify(call.arguments ?? {})})`;
 
@@ -41,7 +41,7 @@ export function callOf(transcript: Transcript, result: Entry): ToolCallBlock | n
 function subjectOf({ arguments: args }: ToolCallBlock): string {
   const members = args && typeof args === "object" ? Object.entries(args) : [["", args]];
   const [name, value] = members.find(([, value]) => typeof value === "string") ?? ["", ""];
-  // Only its name may show that the value is a credential.
+  // Only the argument's name may show that the value is a credential.
   const lead = `${name}: "`;
   return maskCredentials(lead + value.trimStart().slice(0, SCANNED_LENGTH)).slice(lead.length);
 }

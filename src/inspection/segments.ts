@@ -1,73 +1,91 @@
+import { joinPieces, type Piece, type Trace } from "../engine";
+import type { Block } from "../transcript/message";
 import { maskCredentials, maskExcerpt } from "../util/credentials";
 import type { Segment } from "./answers";
+import { readableBlock } from "./entry-text";
 
-/** The notes that pruning, cleanup and the size limits put into a text. */
-const NOTE = new RegExp(
-  "(" +
-    [
-      String.raw`\n\n\[Tool result trimmed: [^\]]{1,120}\]$`,
-      String.raw`\n\n⚠️ \[\.\.\. middle content omitted[^\]]{1,60}\]\n\n`,
-      String.raw`\[\.\.\. \d+ (?:more characters|chars) truncated[^\]]{0,60}\]`,
-      String.raw`\n\[(?:truncated|compacted): [^\]]{1,60}\]$`,
-      String.raw`\n?\[(?:image data removed|image removed during|image omitted|\d+ images? omitted)[^\]]{1,90}\]\n?`,
-      String.raw`\[media reference removed[^\]]{1,60}\]`,
-    ].join("|") +
-    ")",
-);
-const TRIM_NOTE = /\[Tool result trimmed: kept first (\d+) [^\]]{1,100}\]$/;
-const JOINER = "\n...\n";
+/** The text that is shown for a block, or null if it is not shown. A text block must be shown as it is. */
+type ShowBlock = (block: Block) => string | null;
 
-/** The pieces of a sent text, alternately taken from the stored one and put in by a rule. */
-function piecesOf(sent: string): string[] {
-  const headChars = TRIM_NOTE.exec(sent.slice(-200))?.[1];
-  const joint = headChars === undefined ? -1 : sent.indexOf(JOINER, Number(headChars) - 1);
-  if (joint < 0) return sent.split(NOTE);
-  return [...sent.slice(0, joint).split(NOTE), JOINER, ...sent.slice(joint + JOINER.length).split(NOTE)];
-}
-
-function sharedPrefix(stored: string, from: number, piece: string): number {
-  let length = 0;
-  while (length < piece.length && stored[from + length] === piece[length]) length++;
-  return length;
-}
-
-/** Marks what a stored text lost, and what the sent one gained. Credentials come out masked on both sides. */
-export function markDifferences(
-  stored: string,
-  sent: string,
-  replaced: boolean,
-): { stored: Segment[]; sent: Segment[] } {
-  const result = { stored: [] as Segment[], sent: [] as Segment[] };
-  const add = (side: Segment[], kind: Segment["kind"], text: string): void => {
-    if (side.at(-1)?.kind === kind) side.at(-1)!.text += text;
-    else if (text) side.push({ kind, text });
-  };
-  const pieces = replaced ? ["", sent] : piecesOf(sent);
-  const lastTaken = pieces.findLastIndex((piece, i) => i % 2 === 0 && piece !== "");
-  // Pieces are taken from the whole text masked, since a cut can fall in the middle of a credential.
-  const masked = maskCredentials(stored);
-  // Where a piece is not found, the rule that made it is unknown, and any part of it may come from a credential.
-  let maskedSent: string | undefined;
-  let [at, sentAt] = [0, 0];
-  pieces.forEach((piece, i) => {
-    sentAt += piece.length;
-    if (i % 2 === 1) return add(result.sent, "added", maskCredentials(piece));
-    // Repetitive output can hold a tail many times over; the one that was kept is at the end.
-    const isTail = i > 0 && i === lastTaken && stored.endsWith(piece) && stored.length - piece.length >= at;
-    const found = isTail ? stored.length - piece.length : stored.indexOf(piece, at);
-    const start = found < 0 ? at : found;
-    const length = found < 0 ? sharedPrefix(stored, at, piece) : piece.length;
-    add(result.stored, "cut", masked.slice(at, start));
-    add(result.stored, "kept", masked.slice(start, start + length));
-    add(result.sent, "kept", masked.slice(start, start + length));
-    if (length < piece.length) {
-      maskedSent ??= maskExcerpt(sent, stored);
-      add(result.sent, "added", maskedSent.slice(sentAt - piece.length + length, sentAt));
-    }
-    at = start + length;
+/** One side's blocks as one text, with the span of it that each block takes. */
+function layOut(blocks: readonly Block[], show: ShowBlock) {
+  const texts: string[] = [];
+  let from = 0;
+  const spans = blocks.map((block) => {
+    const text = show(block);
+    if (text === null) return null;
+    const span = { from, to: from + text.length };
+    texts.push(text);
+    from = span.to + 1;
+    return span;
   });
-  add(result.stored, "cut", masked.slice(at));
-  return result;
+  return { text: texts.join("\n"), spans };
+}
+
+/** The stored content as one masked text, and each sent block that is shown as pieces of it. */
+function maskedPieces({ stored, sent, origins }: Trace, show: ShowBlock) {
+  const [before, after] = [layOut(stored, show), layOut(sent, show)];
+  // A cut can fall in the middle of a credential, so what was kept is taken from the whole stored text, masked.
+  const storedText = maskCredentials(before.text);
+  // What was put in can quote the stored text too, as a reworded prompt does.
+  const sentText = maskExcerpt(after.text, before.text);
+  const blocks = origins.map((origin, i): Piece[] | null => {
+    const span = after.spans[i];
+    if (!span) return null;
+    if (typeof origin === "number") return [before.spans[origin]!];
+    if (sent[i].type !== "text") return [sentText.slice(span.from, span.to)];
+    let at = span.from;
+    return origin.map((piece) => {
+      if (typeof piece === "string") return sentText.slice(at, (at += piece.length));
+      const start = before.spans[piece.block]!.from;
+      at += piece.to - piece.from;
+      return { from: start + piece.from, to: start + piece.to };
+    });
+  });
+  return { storedText, blocks };
+}
+
+/** The text of each sent block, masked also where only the stored text shows a part to be a credential. */
+export function maskedSentTexts(trace: Trace): string[] {
+  const { storedText, blocks } = maskedPieces(trace, readableBlock);
+  return blocks.map((pieces) => joinPieces(storedText, pieces ?? []));
+}
+
+/** Marks what a message lost of its stored text, and what it gained. Credentials come out masked on both sides. */
+export function markDifferences(trace: Trace, show: ShowBlock = readableBlock): { stored: Segment[]; sent: Segment[] } {
+  const { storedText, blocks } = maskedPieces(trace, show);
+  const pieces = blocks.filter((block) => block !== null).flatMap((block, i) => (i > 0 ? ["\n", ...block] : block));
+  const sides = { stored: [] as Segment[], sent: [] as Segment[] };
+  let reached = 0;
+  let added = "";
+
+  /** Marks what lies between two kept spans. It is the same on both sides where it only separates blocks. */
+  function markGap(to: number): void {
+    const cut = storedText.slice(reached, to);
+    append(sides.stored, cut === added ? "kept" : "cut", cut);
+    append(sides.sent, cut === added ? "kept" : "added", added);
+    added = "";
+  }
+
+  for (const piece of pieces) {
+    const text = joinPieces(storedText, [piece]);
+    // A block that an edit moved is shown as cut from its old place and added at its new one.
+    if (typeof piece === "string" || piece.from < reached) {
+      added += text;
+      continue;
+    }
+    markGap(piece.from);
+    append(sides.stored, "kept", text);
+    append(sides.sent, "kept", text);
+    reached = piece.to;
+  }
+  markGap(storedText.length);
+  return sides;
+}
+
+function append(side: Segment[], kind: Segment["kind"], text: string): void {
+  if (side.at(-1)?.kind === kind) side.at(-1)!.text += text;
+  else if (text) side.push({ kind, text });
 }
 
 /** Leaves out the middle of long segments, except around the first match of a search. */

@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { describe, it } from "mocha";
-import { markDifferences } from "../../src/inspection/segments";
+import { retextEdit } from "../../src/engine/prompt/edits";
+import { VariantCache } from "../../src/engine/prompt/variant";
+import { DEFAULT_RELEASE } from "../../src/engine/releases/table";
+import { softTrimmer } from "../../src/engine/round/soft-trim";
+import { markDifferences, maskedSentTexts } from "../../src/inspection/segments";
 import { CREDENTIAL_FORMS } from "../../src/util/credential-forms";
-import { maskCredentials, maskExcerpt } from "../../src/util/credentials";
+import { maskCredentials } from "../../src/util/credentials";
+import { result } from "../engine/support";
 import { alnum, anthropicKey, base64, hex, leaks, uuid } from "../support/credentials";
 
 const PREFIXES =
@@ -128,11 +133,16 @@ describe("masking credentials", () => {
     const key = anthropicKey();
     const stored = `first ${key} ${"filler ".repeat(20)}${key} last`;
     for (let kept = 6; kept < 100; kept++) {
-      const [head, tail] = [stored.slice(0, kept), stored.slice(-kept)];
-      const note = `\n\n[Tool result trimmed: kept first ${kept} chars and last ${kept} chars of 1 chars.]`;
-      for (const sent of [`${head}\n...\n${tail}${note}`, `${head} (an unknown note) ${tail}`]) {
-        const sides = markDifferences(stored, sent, false);
-        assert.ok(!leaks(JSON.stringify(sides), key) && !leaks(maskExcerpt(sent, stored), key), sent);
+      const variants = new VariantCache(null);
+      const whole = variants.makeUp(result(1, stored));
+      const edits = [
+        softTrimmer(DEFAULT_RELEASE.rules, { maxChars: 1, headChars: kept, tailChars: kept })(whole.facts),
+        retextEdit("result-cap", [`${stored.slice(0, kept)} (an unknown note) ${stored.slice(-kept)}`]),
+        retextEdit("result-cap", [`(from the middle) ${stored.slice(20, 20 + kept)}`]),
+      ];
+      for (const edit of edits) {
+        const trace = variants.trace(variants.derive(whole, edit));
+        assert.ok(!leaks(JSON.stringify([markDifferences(trace), maskedSentTexts(trace)]), key), edit.key);
       }
     }
   });

@@ -70,6 +70,26 @@ describe("the inspector", () => {
     }
   });
 
+  it("marks as cut only what shrinking took out of JSON", async () => {
+    const { ask } = await openLines(
+      linesOf(history(JSON.stringify({ log: "x".repeat(2000), id: 7, more: "y".repeat(2000), status: "ok" }))),
+    );
+    const set = { "toolResultTrimming.maxResultLength": "500" };
+    const { stored, sent } = await ask("entry", { request: null, entry: 2, query: "" }, { set });
+    assert.match(textOf(stored, "cut"), /^x+y+$/);
+    assert.equal(textOf(sent, "added"), "……");
+    assert.match(textOf(sent, "kept"), /^{"log":"x+","id":7,"more":"y+","status":"ok"}$/);
+  });
+
+  it("does not take a placeholder that a result only quotes for one that was put in", async () => {
+    const quoted = "[... 12 more characters truncated]";
+    const { ask } = await openLines(linesOf(history(`${quoted}${"x".repeat(2000)}`)));
+    const set = { "toolResultTrimming.maxResultLength": "500" };
+    const { sent } = await ask("entry", { request: null, entry: 2, query: "" }, { set });
+    assert.ok(textOf(sent, "kept").startsWith(quoted));
+    assert.equal(textOf(sent, "added"), "\n...[result truncated]");
+  });
+
   it("steps by request, by turn and round the rounds", async () => {
     const { ask } = await open(SAMPLE.transcript);
     const last = await ask("step", { request: null });

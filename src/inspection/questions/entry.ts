@@ -1,4 +1,4 @@
-import type { Replay, StateChange } from "../../engine";
+import type { Replay, StateChange, Trace } from "../../engine";
 import { attachedImages, blocksOf, type Block } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
@@ -9,7 +9,7 @@ import { remembered } from "../../util/remembered";
 import { t } from "../../util/translate";
 import { describeChange, describeEntry, roleLabel } from "../../wording/entry";
 import type { EntryDetail, Segment, Side } from "../answers";
-import { callOf, describeCall, readableText } from "../entry-text";
+import { callOf, describeCall, readableBlock, readableText } from "../entry-text";
 import type { AnswerTo, ParamsOf } from "../protocol";
 import { abridge, markDifferences } from "../segments";
 import type { QuestionContext } from "./context";
@@ -26,8 +26,8 @@ const SHOWN_IMAGE = /^image\/(png|jpeg|gif|webp)$/;
 interface Contents {
   entry: Entry;
   position: number;
-  stored: Block[];
-  sent: Block[];
+  /** Nothing is sent of an entry that the request does not carry. */
+  trace: Trace;
 }
 
 function contentsOf(
@@ -40,13 +40,18 @@ function contentsOf(
   const compared = compare(scene, request);
   if (!entry?.facts || !compared) return null;
   const position = positionsIn(compared.listing)(index);
+  if (position >= 0) return { ...compared, entry, position, trace: compared.listing.history.traceAt(position) };
   const message = transcript.messageOf(entry);
   const attached = entry.facts.attachedImages > 0 ? attachedImages(message).map((): Block => ({ type: "image" })) : [];
-  const sent = position < 0 ? [] : compared.listing.history.contentAt(position);
-  return { ...compared, entry, position, stored: [...blocksOf(message), ...attached], sent };
+  return {
+    ...compared,
+    entry,
+    position,
+    trace: { stored: [...blocksOf(message), ...attached], sent: [], origins: [] },
+  };
 }
 
-/** Stepping keeps asking about one entry. */
+/** The last entry's changes are remembered, since stepping through requests keeps asking about the same one. */
 const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: StateChange[] } => ({
   entry: null,
   changes: [],
@@ -55,7 +60,8 @@ const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: Stat
 export function entry(scene: QuestionContext, params: ParamsOf<"entry">): EntryDetail | null {
   const contents = contentsOf(scene, params.request, params.entry);
   if (!contents) return null;
-  const { analysis, listing, entry, position, stored, sent } = contents;
+  const { analysis, listing, entry, position, trace } = contents;
+  const { stored, sent } = trace;
   const { replay } = analysis;
   const request = listing.request.index;
   const pattern = params.query ? literalPattern(params.query) : null;
@@ -68,7 +74,7 @@ export function entry(scene: QuestionContext, params: ParamsOf<"entry">): EntryD
   const row = position < 0 ? absentRow(contents, entry, pattern) : rowAt(contents, position, pattern);
   const [storedText, sentText] = [readableText(stored), readableText(sent)];
   const isWhole = position < 0 || (row.state === "intact" && storedText === sentText);
-  const marked = isWhole ? null : markDifferences(storedText, sentText, row.state === "hard-cleared");
+  const marked = isWhole ? null : markDifferences(trace);
   const call = entry.facts!.role === "toolResult" ? callOf(replay.transcript, entry) : null;
   return {
     row,
@@ -123,10 +129,8 @@ function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): S
 export function texts(scene: QuestionContext, params: ParamsOf<"texts">): AnswerTo<"texts"> {
   const contents = contentsOf(scene, params.request, params.entry);
   if (!contents) return { title: "", stored: "", sent: "" };
-  const { entry, listing, stored, sent } = contents;
-  const withImages = (blocks: Block[]): string =>
-    readableText(blocks.map((block) => (block.type === "image" ? { type: "text", text: t("[image]") } : block)));
-  const marked = markDifferences(withImages(stored), withImages(sent), false);
+  const { entry, listing, trace } = contents;
+  const marked = markDifferences(trace, (block) => (block.type === "image" ? t("[image]") : readableBlock(block)));
   const joined = (segments: Segment[]): string => segments.map(({ text }) => text).join("");
   const name = entry.facts!.toolName || roleLabel(entry.facts!.role);
   const title = t("{0}, line {1}: stored ↔ sent at request {2}", name, entry.line, listing.request.index + 1);
