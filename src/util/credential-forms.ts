@@ -5,6 +5,8 @@ export interface CredentialForm {
   start: RegExp;
   /** A sticky pattern for the rest of the secret, or null if the match is harmless. `ahead` is what follows it. */
   rest(match: RegExpExecArray, ahead: string): RegExp | null;
+  /** For a list: a sticky pattern from the end of one secret to the next item, which `rest` then judges in turn. */
+  separator?: RegExp;
 }
 
 const WORD = /[\w-]*/y;
@@ -13,6 +15,7 @@ const BASE64 = /[\w.~+/=%:-]*/y;
 const BARE = /[^\s"'`\\&,;<>(){}[\]\p{Cc}]{0,8192}/uy;
 const SHELL_WORD = /[^\s"'`\\\p{Cc}]{0,8192}/uy;
 const LINE = /[^"'`\\\p{Cc}]{0,8192}/uy;
+const ELEMENT_TEXT = /[^<"\\\p{Cc}]{0,8192}/uy;
 const NOTHING = /(?:)/y;
 
 const anyOf = (...sources: string[]): string => `(?:${sources.join("|")})`;
@@ -87,7 +90,14 @@ const shaped: CredentialForm = {
   rest: (match) => (startsWord(match) && (!match[0].includes(".") || looksRandom(match[0])) ? WORD : null),
 };
 
-/** Also in the middle of a word, as in the address of Telegram's API. */
+/** Amazon Bedrock's long-term and short-term keys are base64 after their prefix. */
+const bedrock: CredentialForm = {
+  start: /(?<secret>ABSK|bedrock-api-key-)(?=[A-Za-z\d+/]{24})/g,
+  rest: (match, ahead) =>
+    startsWord(match) && !/[+/]/.test(before(match, 1)) && looksRandom(leading(BASE64, ahead)) ? BASE64 : null,
+};
+
+/** A Telegram bot's token is found also in the middle of a word, as in the address of Telegram's API. */
 const telegram: CredentialForm = { start: /(?<secret>\d{6,12}(?::|%3[Aa])AA[\w-]{20})/g, rest: () => WORD };
 
 /** A JSON Web Token, and the setup code that pairs a device with a Gateway, which is encoded JSON with a token. */
@@ -155,16 +165,46 @@ const SECRET_NAME =
 /** These hold a credential only if the value looks like one. */
 const POSSIBLE_NAME =
   /(?:[?&](?:key|sig)|[A-Z\d]_(?:KEY|PAT)|_auth|authTag|[Cc]redentials?|CREDENTIALS?|["' ](?:access|refresh)|\bpwd)$/;
+/** Keys that are credentials in some services, such as Azure's `AccountKey`, and plain names in other programs. */
+const POSSIBLE_KEY_NAME = /(?:account|shared|client|consumer|service|role|licen[cs]e|webhook|functions?)[_-]?key$/i;
 const HARMLESS_NAME =
   /(?:pub(?:lic)?|cache|idempotency|partition|page|next|continuation|cancellation)[_-]?(?:key|token)$/i;
 /** Code that only passes a credential on: a variable, a member, a type or a path. */
 const REFERENCE =
   /^(?:[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|[A-Za-z_]+\d?(?:[?!]?\.[A-Za-z_]+\d?)+!?$|[.~]{0,2}\/[a-z.]+\/|\w+:\/\/)/;
 
-/** A value of any form that its name gives away: in a config, an environment, a header, an address or a command. */
+/** What a form, a schema or a message says in a password's place. */
+const ABOUT_PASSWORD = new RegExp(
+  anyOf(
+    raw`^(?:(?:new|old|current|confirm|user|db|hashed|plain|raw|invalid|wrong|missing|reset|change)[_.-]?)?pass(?:word|wd|phrase)?s?(?:[_.-]?(?:field|input|hash|label|reset|required|confirm\w*))?\W?$`,
+    raw`^[#./-].*pass|=.?password|\spass(?:word|phrase)|pass(?:word|phrase)s?:?\s`,
+  ),
+  "i",
+);
+/** Types, encodings and states, which stand where a secret could. */
+const TECHNICAL_WORD =
+  /^(?:(?:u?int|float|bytes|base|sha|utf|erc|oauth|argon|[hre]s)-?\d+|string|secret|token|bearer|boolean|unknown|undefined|required|optional|missing|present|(?:in)?valid|(?:in)?correct|(?:un)?changed|(?:en|dis)abled|configured|encrypted|expired|not-\w+|identifier)$/i;
+
+/** White space that may hold line breaks, also as JSON escapes them. */
+const BREAK = raw`(?:\s|\\{1,4}[nrt]){0,40}`;
+const ASSIGNS = raw`${SPACE}(?:=>|:=|[:=：]|%3D)${SPACE}`;
+/** Between a name and its value where each is a field of its own, as in XML attributes or a container's variables. */
+const VALUE_FIELD = raw`,?${BREAK}${QUOTE}?value${QUOTE}?[:=] ?`;
+
+const isRandomValue = (value: string): boolean => value.length >= 16 && !value.includes(" ") && looksRandom(value);
+const standsForSecret = (value: string): boolean => PLACEHOLDER.test(value) || REFERENCE.test(value);
+
+/** Whether a value without quotes is a setting, as in YAML: it ends its line, and reads as no variable or type. */
+function isBareSetting(name: string, value: string, after: string): boolean {
+  if (!/^(?:$|[\r\n]|\\+[nr]|\\*"| +#)/.test(after)) return false;
+  const startsLine = /(?:^|[\n\t"]|\\[nt])[ -]*[a-z_.-]*$/.test(name);
+  return /\w[!@#%*+-]\w/.test(value) || (startsLine && /^[a-z]{8,}$/.test(value));
+}
+
+/** A value of any form that its name gives away: in a config, an environment, a header, an address, a command or XML. */
 const named: CredentialForm = {
   start: new RegExp(
-    raw`(?<ending>${NAME_ENDINGS})${QUOTE}?(?<sign>${SPACE}(?:=>|:=|[:=：]|%3D)${SPACE}| (?:is )?)(?<quote>${QUOTE})?(?=[^\s=]{4})`,
+    raw`(?<ending>${NAME_ENDINGS})(?:[_-]?\d{1,3})?${QUOTE}?(?<sign>${ASSIGNS}|${VALUE_FIELD}|>| (?:is )?)(?<quote>${QUOTE})?(?=[^\s=]{4})`,
     "gi",
   ),
   rest(match, ahead) {
@@ -173,31 +213,90 @@ const named: CredentialForm = {
     const isPassword = PASSWORD_NAME.test(name);
     const isSecret = isPassword || SECRET_NAME.test(name);
     // OpenClaw's credential profiles call an API key just "key".
-    const isPossible = POSSIBLE_NAME.test(name) || (/"key$/.test(name) && before(match, 160).includes("api_key"));
+    const isPossible =
+      POSSIBLE_NAME.test(name) ||
+      POSSIBLE_KEY_NAME.test(name) ||
+      (/"key$/.test(name) && before(match, 160).includes("api_key"));
     if ((!isSecret && !isPossible) || HARMLESS_NAME.test(name)) return null;
+    const isElement = sign === ">";
+    if (isElement && !(/<[\w:.-]+$/.test(name) && /^[^<>\s]+(?:<\\?\/|$)/.test(ahead))) return null;
 
     const isArgument = /(?:--[\w-]+|config set [\w.]+)$/.test(name);
     const isProse = /^ (?:is )?$/.test(sign) && !(isArgument && match[0].startsWith(`${ending} `));
     const isVariable = sign === "=" && /(?:^|[\s"'_]|\\n)[A-Z][A-Z\d_]*$/.test(name);
-    const rest = isProse ? BARE : quote ? LINE : isVariable ? SHELL_WORD : BARE;
+    const rest = isProse ? BARE : isElement ? ELEMENT_TEXT : quote ? LINE : isVariable ? SHELL_WORD : BARE;
     const value = leading(rest, ahead);
-    if (PLACEHOLDER.test(value) || REFERENCE.test(value)) return null;
+    if (standsForSecret(value)) return null;
     if (!quote && /^[([]/.test(ahead.slice(value.length))) return null;
-    if (value.length >= 16 && !value.includes(" ") && looksRandom(value)) return isSecret || !isProse ? rest : null;
+    if (isRandomValue(value)) return isSecret || !isProse ? rest : null;
     if (!isSecret || isProse) return null;
 
     // What is left is a secret that someone chose, which only its setting tells from a word or a variable.
-    const isLiteral = Boolean(quote) || isVariable || isArgument || /[?&#][\w-]+$/.test(name);
+    if (TECHNICAL_WORD.test(value)) return null;
+    const isLiteral =
+      Boolean(quote) ||
+      isVariable ||
+      isArgument ||
+      isElement ||
+      /[?&#][\w-]+$/.test(name) ||
+      (sign.includes(":") && isBareSetting(name, value, ahead.slice(value.length)));
     const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
-    if (isPassword) return value.length >= 6 && (isMixed || (isLiteral && !/pass/i.test(value))) ? rest : null;
+    if (isPassword) return value.length >= 6 && (isMixed || (isLiteral && !ABOUT_PASSWORD.test(value))) ? rest : null;
     if (value.includes(" ")) return null;
-    return isLiteral && value.length >= (isMixed || isVariable ? 8 : 16) ? rest : null;
+    // A lexer has tokens too, so a short word counts only in an `auth` section, such as a Gateway's.
+    const isInAuth = sign.includes(":") && /\bauth\b[^}]*$/.test(before(match, 80));
+    return isLiteral && value.length >= (isMixed || isInAuth ? 6 : isVariable ? 8 : 16) ? rest : null;
   },
+};
+
+/** A name's last word can say that it is about a credential without holding one. */
+const ABOUT_CREDENTIAL =
+  /(?:ids?|name|hash|sha\d*|digest|fingerprint|checksum|ur[il]|endpoint|file|path|dir|address|mint|contract|arn|ref|version|prefix|pattern|regex|header|type)$/i;
+
+/** A random value under a name that goes on to say which credential it is, as in `API_KEY_STAGING` or `tokenForCi`. */
+const qualified: CredentialForm = {
+  start: new RegExp(
+    raw`(?<ending>token|secret|password|key)(?<qualifier>[\w-]{2,40})${QUOTE}?${ASSIGNS}${QUOTE}?(?=[\w.~+/=%:-]{16})`,
+    "gi",
+  ),
+  rest(match, ahead) {
+    const { qualifier } = match.groups!;
+    const words = (before(match, 40).match(/[\w-]*$/)![0] + match.groups!.ending + qualifier).split(
+      /[_-]|(?<=[a-z])(?=[A-Z])/,
+    );
+    const names = words.slice(1).map((_, i) => words.slice(0, i + 1).join("_"));
+    const isSecret = names.some(
+      (name) => (SECRET_NAME.test(name) || PASSWORD_NAME.test(name)) && !HARMLESS_NAME.test(name),
+    );
+    const value = leading(BASE64, ahead);
+    if (!isSecret || ABOUT_CREDENTIAL.test(qualifier) || standsForSecret(value)) return null;
+    return isRandomValue(value) && !/^[([]/.test(ahead.slice(value.length)) ? BASE64 : null;
+  },
+};
+
+const NEXT_YAML_ITEM = raw`(?:\r?\n|(?:\\{1,4}[nr]){1,2}) {0,40}- `;
+
+/** The random items of a list of credentials, in brackets or in YAML. */
+const listed: CredentialForm = {
+  start: new RegExp(
+    raw`(?<ending>token|secret|password|key)s?${QUOTE}?(?:${ASSIGNS}\[${BREAK}|:${NEXT_YAML_ITEM})${QUOTE}?`,
+    "gi",
+  ),
+  rest(match, ahead) {
+    const name = before(match, 40) + match.groups!.ending;
+    if (!(SECRET_NAME.test(name) || PASSWORD_NAME.test(name)) || HARMLESS_NAME.test(name)) return null;
+    const value = leading(BASE64, ahead);
+    const isCall = ahead[value.length] === "(";
+    // A harmless item is passed over, since the next one may not be.
+    return isRandomValue(value) && !standsForSecret(value) && !isCall ? BASE64 : NOTHING;
+  },
+  separator: new RegExp(raw`[\w.~+/=%:$\{\}-]{0,256}${QUOTE}?(?:,${BREAK}|${NEXT_YAML_ITEM})${QUOTE}?`, "y"),
 };
 
 export const CREDENTIAL_FORMS = [
   prefixed,
   shaped,
+  bedrock,
   telegram,
   encodedJson,
   hexadecimal,
@@ -205,4 +304,6 @@ export const CREDENTIAL_FORMS = [
   userAndPassword,
   header,
   named,
+  qualified,
+  listed,
 ];

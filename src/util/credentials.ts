@@ -12,15 +12,19 @@ const FRAGMENT = 8;
 
 function credentialSpans(text: string): Span[] {
   const spans = privateKeySpans(text);
-  for (const { start, rest } of CREDENTIAL_FORMS) {
+  for (const { start, rest, separator } of CREDENTIAL_FORMS) {
     start.lastIndex = 0;
     for (let match; (match = start.exec(text));) {
-      const end = start.lastIndex;
-      const pattern = rest(match, text.slice(end, end + JUDGED));
-      if (!pattern) continue;
-      pattern.lastIndex = end;
-      start.lastIndex = pattern.test(text) ? pattern.lastIndex : end;
-      spans.push([match.groups?.secret ? match.index + SHOWN : end, start.lastIndex]);
+      for (let end = start.lastIndex; ; end = separator.lastIndex) {
+        const pattern = rest(match, text.slice(end, end + JUDGED));
+        if (!pattern) break;
+        pattern.lastIndex = end;
+        start.lastIndex = pattern.test(text) ? pattern.lastIndex : end;
+        spans.push([match.groups?.secret ? match.index + SHOWN : end, start.lastIndex]);
+        if (!separator) break;
+        separator.lastIndex = start.lastIndex;
+        if (!separator.test(text)) break;
+      }
     }
   }
   return spans;

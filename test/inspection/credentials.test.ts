@@ -23,6 +23,8 @@ const KEYS = [
   ...PREFIXES.map((prefix) => prefix + alnum(36)),
   anthropicKey(),
   telegram(),
+  `ABSK${base64(120)}==`,
+  `bedrock-api-key-${base64(200)}`,
   `fc-${hex(32)}`,
   `AKIA${alnum(16).toUpperCase()}`,
   `eyJ${alnum(30)}.${alnum(60)}.${alnum(43)}`,
@@ -67,6 +69,28 @@ const SETTINGS = [
   ['{"type":"oauth","refresh":"@@"}', alnum(48)],
   ["EXA_API_KEY=@@", uuid()],
   ["LITELLM_KEY=@@", alnum(24)],
+  ...[
+    "AWS_BEARER_TOKEN_BEDROCK=@@",
+    "OPENAI_API_KEY_1=@@",
+    "OPENCLAW_GATEWAY_TOKEN_2=@@",
+    "export GEMINI_API_KEY_EU_STAGING='@@'",
+    '{"apiKey2":"@@"}',
+    'tokenForCi: "@@"',
+    '"apiKeys":["@@"]',
+    `"apiKeys": [\n  "${alnum(32)}",\n  "unused",\n  "@@"\n]`,
+    `tokens:\n  - ${alnum(32)}\n  - @@\n`,
+    "<apiKey>@@</apiKey>",
+    '<add key="ApiKey" value="@@"/>',
+    "- name: BOT_TOKEN\n  value: @@",
+    "AccountName=a;AccountKey=@@;EndpointSuffix=b",
+  ].map((setting) => [setting, alnum(32)]),
+  ['gateway: { auth: { password: "@@" } }', "mypassphrase"],
+  ['{"token":"@@"}', "s3cret1"],
+  ['auth: { mode: "token", token: "@@" }', "opensesame"],
+  ["db:\n  password: @@\n  port: 1", "correct-horse-battery"],
+  ["db:\n  password: @@ # mine", "opensesame"],
+  ["token: @@\n", "my-own-gateway-words"],
+  ["<password>@@</password>", "opensesame"],
   ...`apiKey appPassword appSecret botToken channelAccessToken clientSecret encryptKey privateKey signingSecret authTag`
     .split(" ")
     .map((name) => [`${name}: "@@",`, hex(32)]),
@@ -124,6 +148,11 @@ describe("masking credentials", () => {
       'if (line === "-----BEGIN PRIVATE KEY-----") start(); else if (line === "-----END PRIVATE KEY-----") stop();',
       "The bearer instrument needs basic internationalization. The password is required, and the token expires.",
       "xai-grok-4-1-fast-non-reasoning npm_config_registry_override_path hf_hub_download_with_retries PWD=/srv/app2",
+      `TOKEN_ADDRESS=0x${hex(40)} API_KEY_ID=${alnum(24)} tokenizer_rev=${hex(40)} "keys":["${hex(32)}"]`,
+      'tokens: ["identifier", "punctuation"], apiKeys: [primaryKeyFromEnvironment], MAX_TOKENS_2=4096, token: "base64"',
+      'password: "Password", password: "Enter your password", password: "current-password", accountKey: "billing-account-name"',
+      "class Login:\n  password: SecretStr\n  password: string\n  password: required\n  password: hashedPassword\n",
+      "Usage: login <token> <password>, or Promise<Token>the rest",
       "docker run -u 1000:1000 app; postgres://me:${PASSWORD}@db",
     ];
     for (const text of texts) assert.equal(maskCredentials(text), text);
@@ -151,7 +180,18 @@ describe("masking credentials", () => {
     const PIECES = [
       ...PREFIXES,
       ...["eyJ", "token", "password=", '"', "\\", "://", ":", "@", " ", "\n", ".", "a", "0", "M", "Bearer ", "\x1b[0m"],
-      ...["Cookie: a=", " -u a:", "-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "**", "😀", alnum(20)],
+      ...[
+        "Cookie: a=",
+        " -u a:",
+        "tokens:[",
+        ",",
+        "token_a=",
+        "-----BEGIN PRIVATE KEY-----",
+        "-----END PRIVATE KEY-----",
+        "**",
+        "😀",
+        alnum(20),
+      ],
     ];
     const hostile = (maxLength) =>
       fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength, size: "max" }).map((pieces) => pieces.join(""));
