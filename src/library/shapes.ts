@@ -25,6 +25,19 @@ const BLOCK_TYPES: [sdk: string, types: RegExp][] = [
   [LANGCHAIN, /^(invalid_)?tool_call(_chunk)?$/],
 ];
 const BEDROCK_KEYS = ["text", "image", "document", "video", "toolUse", "toolResult", "reasoningContent", "cachePoint"];
+/** Fields in which other SDKs keep what a message says. With blank content, the message would be dropped with them. */
+const SAYING_FIELDS: [sdk: string | null, name: string][] = [
+  [CHAT, "refusal"],
+  [CHAT, "audio"],
+  [CHAT, "reasoning_content"],
+  [CHAT, "reasoning_details"],
+  [CHAT, "reasoning"],
+  [VERCEL, "experimental_attachments"],
+  [null, "thinking"],
+  [null, "thinking_blocks"],
+  [null, "images"],
+  [null, "attachments"],
+];
 const OWN_BLOCKS = /^(text|image|thinking|redacted_thinking|toolCall|toolUse|functionCall)$/;
 /** OpenClaw also reads these as calls, where the reply around them is its own. */
 const OTHER_CALLS = /^(tool_use|tool_call|function_call)$/;
@@ -75,10 +88,17 @@ function inFields(message: JsonObject): ForeignShape | null {
   if (message.function_call) return named(CHAT, "function_call");
   if (holdsItems(message.toolInvocations)) return named(VERCEL, "toolInvocations");
   if (holdsItems(message.toolCalls)) return named(null, "toolCalls");
-  if (message.content || message.stopReason || message.__openclaw) return null;
-  if (message.refusal || message.audio) return named(CHAT, message.refusal ? "refusal" : "audio");
-  if (holdsItems(message.images)) return named(null, "images");
-  return message.content === "" ? null : { sdk: null, sign: t("no content") };
+  if (message.stopReason || message.__openclaw) return null;
+  const field = isBlank(message.content) && SAYING_FIELDS.find(([, name]) => holdsSomething(message[name]));
+  if (field) return named(...field);
+  return message.content || message.content === "" ? null : { sdk: null, sign: t("no content") };
+}
+
+const holdsSomething = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
+
+function isBlank(content: unknown): boolean {
+  if (!Array.isArray(content)) return typeof content === "string" ? !content.trim() : !content;
+  return content.every((block) => (isObject(block) ? block.type === "text" && isBlank(block.text) : isBlank(block)));
 }
 
 function inBlocks({ role, content, stopReason }: JsonObject): ForeignShape | null {
