@@ -13,9 +13,6 @@ export class RequestLedger {
   readonly copies = new Map<number, Request>();
   /** By response id, else by start time; by a longer key where different requests share that. */
   private readonly known = new Map<string | number, Request>();
-  /** Each began after all before it. They enter `known` only once a start time could be an earlier one. */
-  private readonly inOrder: Request[] = [];
-  private latestStart = 0;
   private readonly models = new Map<string, Model>();
   private readonly strings = new Interner();
   private lastModel: Model | null = null;
@@ -60,14 +57,6 @@ export class RequestLedger {
   /** Remembers the request if it is the first of its kind. */
   private findOriginal(request: Request, id: string | number): Request | null {
     if (!id) return null;
-    if (typeof id === "number") {
-      if (id > this.latestStart) {
-        this.latestStart = id;
-        this.inOrder.push(request);
-        return null;
-      }
-      for (const earlier of this.inOrder.splice(0)) this.known.set(earlier.startedAt, earlier);
-    }
     let key = id;
     let earlier = this.known.get(key);
     if (earlier && !this.repeats(request, earlier, id)) {

@@ -3,9 +3,6 @@ import { isBoundary, type Entry } from "../../../transcript/model";
 import type { Place } from "../format";
 import { ORDINARY_TYPES, type SessionRecord } from "./record";
 
-/** For each entry, how many steps may go into looking backwards for ids before an index is the cheaper way. */
-const STEPS_BACK = 4;
-
 /** Resolves parents and the active branch. Only earlier entries can be parents, so there are no cycles. */
 export class SessionTree {
   readonly entries: Entry[] = [];
@@ -14,10 +11,8 @@ export class SessionTree {
   amendments = 0;
   /** False for format version 1, which is a plain list. */
   expectsParents = false;
-  /** By id. Filled only when needed, since nearly every reference is to a recent entry. */
+  /** Each entry's index by its id. */
   private readonly indexes = new Map<string, number>();
-  private indexed = 0;
-  private stepsBack = 0;
   private lastReset = -1;
   private appendParentId = "";
   /** Roots that are chained in file order for as long as no entry names a parent. Null once one has. */
@@ -41,13 +36,14 @@ export class SessionTree {
     const ordinary = !record.side && ORDINARY_TYPES.has(record.type);
     this.attach(entry, record.parentId, ordinary);
     this.entries.push(entry);
+    this.indexes.set(entry.id, index);
     if (isBoundary(record.event)) record.event.firstKept = this.firstKept(entry, record.target);
     if (ordinary) {
       this.tip = index;
       this.appendParentId = "";
       if (record.type === "reset") this.lastReset = index;
     }
-    if (record.type === "leaf" && this.moveTip(record)) this.allIndexes().set(entry.id, this.tip);
+    if (record.type === "leaf" && this.moveTip(record)) this.indexes.set(entry.id, this.tip);
     return entry;
   }
 
@@ -61,6 +57,7 @@ export class SessionTree {
     const entry = { ...last, event: null, ...fields, index: entries.length, parent: last.index, detached: false };
     if (this.tip === last.index) this.tip = entry.index;
     entries.push(entry);
+    this.indexes.set(entry.id, entry.index);
     return entry;
   }
 
@@ -88,22 +85,7 @@ export class SessionTree {
 
   private indexOf(id: string | null | undefined): number | undefined {
     if (typeof id !== "string") return id === null ? -1 : undefined;
-    const { entries } = this;
-    for (
-      let index = entries.length - 1;
-      index >= this.indexed && this.stepsBack < STEPS_BACK * entries.length;
-      index--
-    ) {
-      if (entries[index].id === id) return index;
-      this.stepsBack++;
-    }
-    return this.allIndexes().get(id);
-  }
-
-  private allIndexes(): Map<string, number> {
-    for (; this.indexed < this.entries.length; this.indexed++)
-      this.indexes.set(this.entries[this.indexed].id, this.indexed);
-    return this.indexes;
+    return this.indexes.get(id);
   }
 
   /** Nothing can continue a branch from before the last reset. */
