@@ -15,7 +15,7 @@ export function checkLineLength(bytes: number, line: number): void {
   throw new InputError(t("Line {0} is longer than the limit of {1} MB.", line, MAX_LINE_BYTES / MB));
 }
 
-/** For what has to stay in memory: a decompressed archive, or a session's rows. */
+/** Refuses data that is too large to stay in memory, as a decompressed archive and a session's rows must. */
 export function checkHeldSize(bytes: number): void {
   if (bytes <= MAX_HELD_BYTES) return;
   throw new InputError(t("The session unpacks to more than the limit of {0} MB.", formatCount(MAX_HELD_BYTES / MB)));
@@ -26,7 +26,7 @@ export function checkEntryCount(count: number): void {
   throw new InputError(t("The session has more than the limit of {0} entries.", formatCount(MAX_ENTRIES)));
 }
 
-/** Checked before parsing, which takes seconds and gigabytes for a line of little but brackets. */
+/** A line is checked before it is parsed, since that takes seconds and gigabytes for a line of little but brackets. */
 export function checkBrackets(text: string, line: number): void {
   if (text.length <= MAX_BRACKETS) return;
   let count = 0;

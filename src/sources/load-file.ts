@@ -3,7 +3,7 @@ import { statOf, type OpenFile } from "./containers/files";
 import { idFromName } from "./discovery/file-names";
 import { NOT_INDEXED, readIndex } from "./discovery/session-index";
 import { agentOf } from "./discovery/state-folders";
-import { readLines, viewOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import type { ReadOptions } from "./reading";
 
 /** Reads a transcript file or an archive of one. */
@@ -12,10 +12,10 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
   const { reader, finish, container } = await readLines(file.source, options);
   const id = idFromName(path);
 
-  function view(): ReadResult {
+  function result(): ReadResult {
     const linked = finish(options.session === id ? undefined : options.session);
     const indexed = linked.info.format === "session" ? readIndex(dirname(path)).get(linked.info.id || id) : undefined;
-    return viewOf(linked, { id, container, agent: agentOf(path), bytes: seen.size, index: indexed ?? NOT_INDEXED });
+    return resultOf(linked, { id, container, agent: agentOf(path), bytes: seen.size, index: indexed ?? NOT_INDEXED });
   }
 
   async function readAppended(): Promise<RefreshResult | "stale"> {
@@ -39,5 +39,5 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
     return "gone";
   }
 
-  return { watchPaths: [path], view, catchUp, close: () => file.close() };
+  return { watchPaths: [path], result, catchUp, close: () => file.close() };
 }

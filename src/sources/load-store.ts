@@ -10,7 +10,7 @@ import type { IndexEntry } from "./discovery/session-index";
 import { agentOf } from "./discovery/state-folders";
 import type { Linked } from "./formats/format";
 import { withUnknown } from "./formats/with-unknown";
-import { readLines, viewOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
 
 const ATTEMPTS = 3;
@@ -38,41 +38,41 @@ export async function loadStore(path: string, options: ReadOptions): Promise<Loa
   /** False from the moment that the reader takes in rows until their visit has proved sound. */
   let canReadOn = true;
 
-  async function revisit(store: Store): Promise<{ change: RefreshResult; visit: Visit }> {
+  async function revisit(store: Store): Promise<{ refreshed: RefreshResult; visit: Visit }> {
     const sessions = store.sessions();
     const session = sessions.find(({ id }) => id === last.session.id);
-    if (!session || (session.archive && !last.session.archive)) return { change: "gone", visit: last };
-    const { content, change } = await readAdded(store);
+    if (!session || (session.archive && !last.session.archive)) return { refreshed: "gone", visit: last };
+    const { content, refreshed } = await readAdded(store);
     const visit = visitOf(store, sessions, session, content);
     const isUpgraded = visit.schema !== last.schema || visit.release !== last.release;
-    return { change: isUpgraded ? "reloaded" : change, visit };
+    return { refreshed: isUpgraded ? "reloaded" : refreshed, visit };
   }
 
-  async function readAdded(store: Store): Promise<{ change: RefreshResult; content: Visit["content"] }> {
+  async function readAdded(store: Store): Promise<{ refreshed: RefreshResult; content: Visit["content"] }> {
     const { content, session } = last;
-    if (!(content instanceof RowReader)) return { change: "unchanged", content };
+    if (!(content instanceof RowReader)) return { refreshed: "unchanged", content };
     const [rows, amendments] = [content.count, content.assembly.amendments];
     if (canReadOn) {
       canReadOn = false;
       if (await content.readOn(store, {})) {
-        if (content.count === rows) return { change: "unchanged", content };
-        return { change: content.assembly.amendments === amendments ? "appended" : "reloaded", content };
+        if (content.count === rows) return { refreshed: "unchanged", content };
+        return { refreshed: content.assembly.amendments === amendments ? "appended" : "reloaded", content };
       }
     }
-    return { change: "reloaded", content: await readRows(store, path, session.id, {}) };
+    return { refreshed: "reloaded", content: await readRows(store, path, session.id, {}) };
   }
 
   async function catchUp(): Promise<RefreshResult> {
     if (!isFile(path)) return "gone";
-    const { change, visit } = await withStore(path, revisit);
+    const { refreshed, visit } = await withStore(path, revisit);
     last = visit;
-    canReadOn ||= change !== "gone";
-    return change;
+    canReadOn ||= refreshed !== "gone";
+    return refreshed;
   }
 
   return {
     watchPaths: [path, `${realFileOf(path)}-wal`],
-    view: () => viewOfVisit(last, path, options.session !== undefined),
+    result: () => resultOfVisit(last, path, options.session !== undefined),
     catchUp,
     close: () => {},
   };
@@ -82,7 +82,7 @@ function visitOf(store: Store, sessions: StoredSession[], session: StoredSession
   return { sessions, session, index: store.indexOf(session), ...store.owner(), schema: store.schema, content };
 }
 
-function viewOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResult {
+function resultOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResult {
   const { sessions, session, index, agent, release, schema, content } = visit;
   const { id, archive } = session;
   let linked = content instanceof RowReader ? content.finish() : content;
@@ -103,7 +103,7 @@ function viewOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResult
     );
   }
   const bytes = content instanceof RowReader ? content.bytes : (archive?.bytes ?? 0);
-  return viewOf(
+  return resultOf(
     { ...linked, info: { ...linked.info, id }, evidence, notices, others },
     { id, container: "sqlite", agent: agent ?? agentOf(path), bytes, index },
   );

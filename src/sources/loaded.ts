@@ -19,20 +19,20 @@ export interface ReadResult {
 /** One reading of a session, which can take in what is appended but not a rewrite. */
 export interface Loaded {
   readonly watchPaths: string[];
-  view(): ReadResult;
-  /** "stale" asks for a new reading. */
+  result(): ReadResult;
+  /** Takes in what was appended. "stale" means that the session has to be read anew. */
   catchUp(): Promise<RefreshResult | "stale">;
   close(): void;
 }
 
 /** What is known about a session from outside its lines. */
 export interface Surroundings extends Pick<SessionInfo, "container" | "agent" | "bytes"> {
-  /** For a transcript that names none. */
+  /** The session's id, for a transcript that names none. */
   id: string;
   index: IndexEntry;
 }
 
-export function viewOf({ info, others, ...linked }: Linked, { id, index, ...around }: Surroundings): ReadResult {
+export function resultOf({ info, others, ...linked }: Linked, { id, index, ...around }: Surroundings): ReadResult {
   const indexed = index.sessionKey !== null || around.agent !== null;
   return {
     transcript: {

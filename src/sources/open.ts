@@ -8,13 +8,13 @@ import { idFromName } from "./discovery/file-names";
 import { NOT_INDEXED } from "./discovery/session-index";
 import type { SessionChoice } from "./formats/format";
 import { loadFile } from "./load-file";
-import { readLines, viewOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
 
 export type { RefreshResult as Change, ReadOptions, SessionChoice };
 
 export interface OpenTranscript {
-  /** As of the last refresh. */
+  /** The transcript as of the last refresh. */
   readonly transcript: Transcript;
   /** The other sessions that the file holds, most recently updated first. */
   readonly sessions: readonly SessionChoice[];
@@ -32,9 +32,9 @@ export interface OpenTranscript {
 export async function openTranscript(file: string, options: ReadOptions = {}): Promise<OpenTranscript> {
   const loaded = await load(file, options);
   try {
-    const view = loaded.view();
-    if (options.session !== idFromName(file)) checkSession(view, options.session);
-    return new FollowedTranscript(file, loaded, view);
+    const result = loaded.result();
+    if (options.session !== idFromName(file)) checkSession(result, options.session);
+    return new FollowedTranscript(file, loaded, result);
   } catch (error) {
     loaded.close();
     throw error;
@@ -49,9 +49,9 @@ export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {
   }
   const { finish, container } = await readLines(source, options);
   const surroundings = { id: "", container, agent: null, bytes: bytes.length, index: NOT_INDEXED };
-  const view = viewOf(finish(options.session), surroundings);
-  checkSession(view, options.session);
-  return view.transcript;
+  const result = resultOf(finish(options.session), surroundings);
+  checkSession(result, options.session);
+  return result.transcript;
 }
 
 function checkSession({ transcript, sessions }: ReadResult, asked: string | undefined): void {
@@ -78,15 +78,15 @@ class FollowedTranscript implements OpenTranscript {
   constructor(
     private readonly path: string,
     private loaded: Loaded,
-    private view: ReadResult,
+    private result: ReadResult,
   ) {}
 
   get transcript(): Transcript {
-    return this.view.transcript;
+    return this.result.transcript;
   }
 
   get sessions(): readonly SessionChoice[] {
-    return this.view.sessions;
+    return this.result.sessions;
   }
 
   get watchPaths(): string[] {
@@ -94,9 +94,9 @@ class FollowedTranscript implements OpenTranscript {
   }
 
   refresh(): Promise<RefreshResult> {
-    const change = this.queue.then(() => this.catchUp());
-    this.queue = change.catch(() => {});
-    return change;
+    const refreshed = this.queue.then(() => this.catchUp());
+    this.queue = refreshed.catch(() => {});
+    return refreshed;
   }
 
   close(): void {
@@ -106,10 +106,10 @@ class FollowedTranscript implements OpenTranscript {
 
   private async catchUp(): Promise<RefreshResult> {
     if (this.closed) return "gone";
-    const change = await this.loaded.catchUp();
-    if (change === "stale") return this.reload();
-    if (change !== "unchanged") this.view = this.loaded.view();
-    return change;
+    const refreshed = await this.loaded.catchUp();
+    if (refreshed === "stale") return this.reload();
+    if (refreshed !== "unchanged") this.result = this.loaded.result();
+    return refreshed;
   }
 
   private async reload(): Promise<RefreshResult> {
@@ -123,7 +123,7 @@ class FollowedTranscript implements OpenTranscript {
     }
     this.loaded.close();
     this.loaded = loaded;
-    this.view = loaded.view();
+    this.result = loaded.result();
     if (this.closed) loaded.close();
     return "reloaded";
   }

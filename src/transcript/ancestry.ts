@@ -20,7 +20,7 @@ export class Ancestry {
     return at === ancestor;
   }
 
-  /** To be called when an entry's parent has changed. */
+  /** Discards the jump pointers, which is necessary once an entry's parent has changed. */
   forget(): void {
     this.depths.length = 0;
     this.jumps.length = 0;

@@ -4,7 +4,7 @@ export interface Branch {
   /** The index of its last entry. */
   leaf: number;
   active: boolean;
-  /** On the path from the root to the leaf, copies included. */
+  /** The number of requests on the path from the root to the leaf, copies included. */
   requests: number;
   /** The last entry that it shares with the active branch; -1 if it shares none, or is the active branch. */
   forksAt: number;

@@ -10,17 +10,17 @@ export interface Facts {
   /** UTF-16 length of its text blocks together. */
   textLength: number;
   textBlocks: number;
-  /** Null when the text is narrow, so that its sizes follow from its length. */
+  /** What wide characters add to the text's size. Null for narrow text, whose sizes follow from its length. */
   extraWeight: ExtraWeight | null;
   images: number;
   /** Images that are listed as attachments instead of being stored. */
   attachedImages: number;
   /** A set of `Trait` bits. */
   traits: number;
-  /** Of a tool result; otherwise empty. */
+  /** The call that a tool result answers. Both fields are empty for other messages. */
   toolCallId: string;
   toolName: string;
-  /** Of an assistant message. */
+  /** The tool calls of an assistant message. */
   calls: readonly ToolCall[];
   /** Length of the calls' arguments as compact JSON. */
   callLength: number;
@@ -129,7 +129,7 @@ export function factsOf(message: Message): Facts {
   return facts;
 }
 
-/** Looking for a sign is ten times quicker than the pattern, which ignores case. */
+/** Whether a text may refer to media. Looking for a sign first is ten times quicker than the pattern alone. */
 const mentionsMedia = (text: string): boolean => (text.includes("[") || text.includes("://")) && MEDIA_HINT.test(text);
 
 function argumentsLength(args: unknown): number {

@@ -46,22 +46,22 @@ export interface Message {
   content?: string | Block[];
   /** Epoch milliseconds. On an assistant message, the start of its request. */
   timestamp?: number;
-  /** Assistant. */
+  /** The fields of an assistant message. */
   provider?: string;
   model?: string;
   api?: string;
   stopReason?: string;
-  /** Tool result. */
+  /** The fields of a tool result. */
   toolCallId?: string;
   toolName?: string;
   isError?: boolean;
   details?: unknown;
-  /** Compaction or branch summary. */
+  /** The text of a compaction summary or a branch summary. */
   summary?: string;
-  /** Shell command run by the user. */
+  /** The fields of a shell command that the user ran. */
   command?: string;
   output?: string;
-  /** Injected message. */
+  /** The kind of a message that OpenClaw or a plugin injected. */
   customType?: string;
   __openclaw?: {
     media?: Attachment[];

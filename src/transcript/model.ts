@@ -4,7 +4,7 @@ import type { Message } from "./message";
 /** One session at one moment, whatever format it came from. All times are epoch milliseconds. */
 export interface Transcript {
   readonly info: SessionInfo;
-  /** In storage order, without the header. A parent always precedes its children. */
+  /** The entries in storage order, without the header. A parent always precedes its children. */
   readonly entries: readonly Entry[];
   /** Every model call once, failed ones and those on abandoned branches included, in storage order. */
   readonly requests: readonly Request[];
@@ -41,7 +41,7 @@ export interface SessionInfo {
   title: string | null;
   /** The key in the session index, which can hold a chat id: never shown or exported. */
   sessionKey: string | null;
-  /** From the session index, about the latest run. */
+  /** What the session index says about the latest run. */
   window: number | null;
   overheadChars: number | null;
   /** Another program that built the prompts, such as "codex". */
@@ -52,19 +52,19 @@ export interface SessionInfo {
 export interface Entry {
   /** Its position in `Transcript.entries`. */
   index: number;
-  /** As stored, or `line:N`. */
+  /** The stored id, or `line:N` for an entry without one. */
   id: string;
   /** The parent's index as the newest release resolves it, or -1 at a root. */
   parent: number;
-  /** The stored parent was missing or unknown. Old releases start an empty history here. */
+  /** Whether the stored parent was missing or unknown. Old releases start an empty history here. */
   detached: boolean;
   storedAt: number;
-  /** From 1; the row's position for a database. */
+  /** The line's number from 1, or in a database the row's position. */
   line: number;
   /** Where the source finds the record again, and its size in bytes. */
   offset: number;
   bytes: number;
-  /** Set when the entry puts a message into the context, a compaction's summary included. */
+  /** Set when the entry puts a message into the history, a compaction's summary included. */
   facts: Facts | null;
   event: Boundary | Marker | PromptRestart | null;
 }
@@ -94,7 +94,7 @@ export interface Marker {
   clock: Clock | null;
   /** The whole state, with deltas folded in. Consecutive markers that record the same one share an object. */
   snapshot: Snapshot | null;
-  /** It may record a change that cannot be read, so the snapshots before it no longer hold. */
+  /** Whether the marker may record a change that cannot be read, so the snapshots before it no longer hold. */
   isUnreadable: boolean;
 }
 
@@ -127,7 +127,7 @@ export interface Snapshot {
 export interface Request {
   /** Its position in `Transcript.requests`. Users count from 1. */
   index: number;
-  /** The assistant entry that it produced. Its context is that entry's ancestors. */
+  /** The assistant entry that it produced. Its history is that entry's ancestors. */
   entry: Entry;
   startedAt: number;
   endedAt: number;
@@ -135,12 +135,12 @@ export interface Request {
   model: Model;
   stopReason: string;
   errorMessage: string | null;
-  /** Null when the entry has none, or only zeros. */
+  /** The recorded token counts. Null when the entry has none, or only zeros. */
   usage: Usage | null;
   thinkingLevel: string | null;
-  /** Counts from 1, in storage order, and grows at the first request after a user message. */
+  /** The turn counts from 1, in storage order, and grows at the first request after a user message. */
   turn: number;
-  /** Its turn was started by a heartbeat or wake event. */
+  /** Whether its turn was started by a heartbeat or wake event. */
   heartbeat: boolean;
 }
 

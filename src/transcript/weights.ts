@@ -1,4 +1,4 @@
-/** OpenClaw's size estimate counts CJK characters as several. Four tables have been in use. */
+/** OpenClaw's size estimate counts CJK characters as several. Its releases have used four tables of weights. */
 export type WeightSet = "none" | "A" | "A+" | "B" | "C";
 
 /** What each table adds to a text's UTF-16 length. */

@@ -14,7 +14,7 @@ import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { descriptorSource, type ByteSource } from "./byte-source";
 
-/** Null if there is nothing at the path that can be reached. */
+/** A path's status, or null if there is nothing at it that can be reached. */
 export function statOf(path: string): Stats | null {
   try {
     return statSync(path, { throwIfNoEntry: false }) ?? null;
@@ -26,7 +26,7 @@ export function statOf(path: string): Stats | null {
 export const isFile = (path: string): boolean => statOf(path)?.isFile() ?? false;
 export const isFolder = (path: string): boolean => statOf(path)?.isDirectory() ?? false;
 
-/** Changes whenever one of the files is written, replaced, created or deleted. */
+/** A stamp that changes whenever one of the files is written, replaced, created or deleted. */
 export function stampOf(paths: string[]): string {
   return paths
     .map(statOf)
@@ -34,7 +34,7 @@ export function stampOf(paths: string[]): string {
     .join();
 }
 
-/** Empty if the folder cannot be read. */
+/** What a folder holds, or nothing if it cannot be read. */
 export function childrenOf(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -66,7 +66,7 @@ export class OpenFile {
   private open: number | null;
 
   constructor(path: string) {
-    // Checked first, since opening a pipe can block.
+    // The kind of file is checked first, since opening a pipe can block.
     const stats = statOf(path);
     if (stats?.isDirectory()) throw new InputError(t("{0} is a folder, not a transcript.", path));
     if (stats && !stats.isFile()) throw new InputError(t("{0} is a pipe or a device. Save it as a file first.", path));

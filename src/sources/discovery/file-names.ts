@@ -4,12 +4,12 @@ const TRANSCRIPT = /\.jsonl(\.(?:reset|deleted)\.[\dTZ.:-]+(?:\.[0-9a-f]{32})?)?
 const COPY_OR_LOG = /\.(checkpoint\.[^.]+|trajectory)\.jsonl/i;
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 
-/** Backups, checkpoints, trajectories and work files are not. */
+/** Whether a name is a transcript's. The backups, checkpoints, trajectories and work files beside them are not. */
 export const isTranscriptName = (name: string): boolean => TRANSCRIPT.test(name) && !COPY_OR_LOG.test(name);
 
 export const isArchiveName = (name: string): boolean => TRANSCRIPT.exec(name)?.[1] !== undefined;
 
-/** For a file whose header is missing or not at hand. A thread's topic is left out, since it can be a chat id. */
+/** The session id in a file's name, for lack of a header. A thread's topic is left out, since it can be a chat id. */
 export function idFromName(file: string): string {
   const stem = basename(file).replace(TRANSCRIPT, "").split("-topic-")[0];
   return stem.startsWith("agent-") ? stem : (UUID.exec(stem)?.[0] ?? stem);

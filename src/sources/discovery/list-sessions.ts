@@ -17,13 +17,13 @@ import { agentOf } from "./state-folders";
 export interface ListedSession extends SessionChoice {
   agent: string | null;
   file: string;
-  /** As stored. Null for a session in a database's rows, whose size is only known by reading them. */
+  /** The stored size. Null for a session in a database's rows, whose size is only known by reading them. */
   bytes: number | null;
   archived: boolean;
 }
 
 export interface ListOptions {
-  /** Told of what could not be listed, such as a database on Node 20. */
+  /** Receives a notice for each thing that could not be listed, such as a database on Node 20. */
   onNotice?(sentence: string): void;
 }
 
@@ -80,7 +80,7 @@ class SessionLister {
   readonly newerSchemas = new Map<string, number>();
   private readonly inFiles = new Map<string, ListedSession>();
   private readonly inRows = new Map<string, ListedSession>();
-  /** By the name of the file that OpenClaw writes with the same content. */
+  /** The sessions stored as blobs, by the name of the file that OpenClaw writes with the same content. */
   private readonly inBlobs = new Map<string, ListedSession>();
   private readonly indexes = new Map<string, Map<string, IndexEntry>>();
 
@@ -104,7 +104,7 @@ class SessionLister {
     return [...this.inRows.values(), ...this.inBlobs.values(), ...files].sort(newestFirst);
   }
 
-  /** Undefined for a file that is no transcript, unless the user named it. */
+  /** Describes one file's session. Undefined for a file that is no transcript, unless the user named it. */
   private describe(file: string, open: OpenFile, named: boolean): ListedSession | undefined {
     let id = idFromName(file);
     try {

@@ -25,7 +25,7 @@ const PEER = /:(?:group|channel|direct|dm|thread|topic|user):([^:]+)/g;
 export function safeTitle(candidates: readonly unknown[], sessionKey: string): string | null {
   const peers = [...sessionKey.toLowerCase().matchAll(PEER)].map((match) => match[1]);
   const titles = candidates.map((candidate) =>
-    // Masked first, since the cut could leave too little of a credential to recognise.
+    // The title is masked first, since the cut could leave too little of a credential to recognise.
     maskCredentials(stringOf(candidate).slice(0, 2 * MAX_TITLE))
       .slice(0, MAX_TITLE)
       .replace(/[\s\p{Cc}]+/gu, " ")

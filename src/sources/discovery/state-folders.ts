@@ -10,7 +10,7 @@ export interface Environment {
 export interface StateFolder {
   path: string;
   source: "environment" | "default" | "profile" | "legacy";
-  /** As in `openclaw --profile work`. */
+  /** The profile that the folder belongs to, as in `openclaw --profile work`. */
   profile: string | null;
   configFile: string | null;
 }
@@ -21,7 +21,7 @@ export interface TranscriptLocation {
   configFile: string | null;
 }
 
-/** The product's names, newest first. */
+/** The names that OpenClaw has had, newest first. */
 const NAMES = ["openclaw", "clawdbot", "moltbot", "moldbot"];
 const PROFILE_PREFIX = ".openclaw-";
 const AGENT_SUBFOLDERS = ["sessions", "agent", "session-sqlite-import-archive"];
@@ -77,7 +77,7 @@ export function agentOf(file: string): string | null {
   return folder && basename(folder);
 }
 
-/** Null for a file outside any state folder. With an environment, `OPENCLAW_CONFIG_PATH` is honoured. */
+/** Finds the state folder that a file lies in, or null. With an environment, `OPENCLAW_CONFIG_PATH` is honoured. */
 export function locateTranscript(file: string, environment?: Environment): TranscriptLocation | null {
   const agentFolder = agentFolderOf(file);
   if (!agentFolder) return null;

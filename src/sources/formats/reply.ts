@@ -25,7 +25,7 @@ export function replyOf(message: Message, stored: JsonObject, responseId: unknow
   };
 }
 
-/** For a reply whose stop reason was not recorded. */
+/** The stop reason to assume for a reply that recorded none. */
 export const impliedStopReason = (calls: number): string => (calls > 0 ? "toolUse" : "stop");
 
 /** Reads the counts under OpenClaw's names or Anthropic's. */

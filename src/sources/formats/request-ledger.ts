@@ -11,7 +11,7 @@ const usageKey = (usage: Usage | null): string =>
 export class RequestLedger {
   readonly requests: Request[] = [];
   readonly copies = new Map<number, Request>();
-  /** By response id, else by start time; by a longer key where different requests share that. */
+  /** Requests by response id, else by start time, and by a longer key where different requests share that. */
   private readonly known = new Map<string | number, Request>();
   private readonly models = new Map<string, Model>();
   private readonly strings = new Interner();

@@ -10,16 +10,16 @@ import { memorySource, readHead, type ByteSource } from "../byte-source";
 import { ChunkReader, parseLines } from "../lines";
 
 export interface ColdRows {
-  /** In order. Each holds one entry's JSON. */
+  /** The session's rows in order. Each holds one entry's JSON. */
   rows: { seq: number; stored: Buffer }[];
-  /** Lines of a kind, version or form that no known release writes. */
+  /** The count of lines of a kind, version or shape that no known release writes. */
   unknownLines: number;
 }
 
 const VERSION = 1;
 const HEADER_BYTES = 4096;
 const CHUNK_BYTES = 1024 * 1024;
-/** These only repeat what the events say. */
+/** Lines of these kinds only repeat what the events say. */
 const DERIVED_KINDS: unknown[] = ["identity", "active", "index", "fts"];
 
 export const isColdHeader = (line: JsonObject): boolean => line.kind === "header" && Boolean(line.sessionId);

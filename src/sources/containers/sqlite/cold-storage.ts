@@ -15,7 +15,7 @@ import type { ColdPart, Store } from "./store";
 /** No other name is looked for, so none can lead out of the cold folder. */
 const ARCHIVE_NAME = /^[0-9a-f]{64}\.jsonl\.zst$/;
 
-/** Null for a session that is not cold. `path` is the database's. */
+/** Reads a session's rows from cold storage. Null for a session that is not cold. `path` is the database's. */
 export async function readCold(
   store: Store,
   path: string,

@@ -71,7 +71,7 @@ function open(file: string, query = ""): DatabaseSync {
   return new (loadSqlite().DatabaseSync)(uriOf(pathToFileURL(file), query), { readOnly: true });
 }
 
-/** While it is held, a program that closes the database leaves its -wal and -shm files where they are. */
+/** A lock that makes a program which closes the database leave its -wal and -shm files where they are. */
 class SharedLock {
   private holder: DatabaseSync | null = null;
 
@@ -118,7 +118,7 @@ async function connectWhenFree(file: string, lock: SharedLock): Promise<Connecti
   throw lockedError();
 }
 
-/** Null if it is worth another try. */
+/** Opens the database in one way, or returns null if the attempt failed and is worth another try. */
 function connect(file: string, { query, setup = "", isSound }: Way): Connection | null {
   const database = open(file, query);
   try {
@@ -150,7 +150,7 @@ function wayBesideOwner(file: string): Way {
   return { query: "readonly_shm=1", isSound: unchanged([file, `${file}-wal`, `${file}-shm`], identities) };
 }
 
-/** Neither way takes a lock, so both hold only while no other program touches the files. */
+/** How to read a database that no other program has open. No lock is taken, so it holds only while that lasts. */
 function wayAlone(file: string): Way {
   const wal = `${file}-wal`;
   const isSound = unchanged([file, wal], stampOf);
@@ -162,7 +162,7 @@ function wayAlone(file: string): Way {
 }
 
 function loadSqlite(): typeof import("node:sqlite") {
-  // Loading it prints a warning that it is experimental, which users can do nothing about.
+  // Loading node:sqlite prints a warning that it is experimental, which users can do nothing about.
   const { emitWarning } = process;
   process.emitWarning = () => {};
   const sqlite = process.getBuiltinModule("node:sqlite") as typeof import("node:sqlite") | undefined;
@@ -179,7 +179,7 @@ function loadSqlite(): typeof import("node:sqlite") {
 
 const extendedCodeOf = (error: unknown): number => (error as { errcode?: number } | null)?.errcode ?? 0;
 
-/** Zero for an error that is not SQLite's. */
+/** An error's primary result code, or zero for an error that is not SQLite's. */
 const codeOf = (error: unknown): number => extendedCodeOf(error) & 0xff;
 
 /** A reader that may not write is turned away while a program that has just started rebuilds the -shm file. */
@@ -191,7 +191,7 @@ const lockedError = (): InputError =>
 /** A query named a table or column that the database lacks. */
 export const isUnknownTable = (error: unknown): boolean => codeOf(error) === SQLITE_ERROR;
 
-/** SQLite's own messages can quote the file. */
+/** Errors are worded anew, since SQLite's own messages can quote the file. */
 function explain(error: unknown): unknown {
   const code = codeOf(error);
   if (code === 0) return error;

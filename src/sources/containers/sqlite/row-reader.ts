@@ -45,7 +45,7 @@ function withArchived(pageFrom: Pager, archived: Row[]): Pager {
  */
 export class RowReader {
   readonly assembly = new Assembly(sessionFormat, ({ line, offset }) => unpack(this.rows[offset], line).toString());
-  /** Of the rows' JSON. */
+  /** The size of the rows' JSON. */
   bytes = 0;
   private readonly rows: Buffer[] = [];
   private heldBytes = 0;
@@ -53,7 +53,7 @@ export class RowReader {
   private revision: string | null = null;
   private lastArchivedSeq = -Infinity;
   private unknownColdLines = 0;
-  /** As a line, counted from 1. */
+  /** The position of the first row that cannot be read, counted from 1 as lines are. */
   private firstUnreadable: number | null = null;
 
   constructor(

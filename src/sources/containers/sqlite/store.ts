@@ -12,11 +12,11 @@ export const NEWEST_SCHEMA = 45;
 
 export interface StoredSession extends SessionChoice {
   index: IndexEntry;
-  /** A later session has taken over its key. */
+  /** Whether a later session has taken over this one's key. */
   replaced: boolean;
-  /** Ended, by a reset, a deletion or the user. */
+  /** Whether the session was ended, by a reset, a deletion or the user. */
   archived: boolean;
-  /** Set when the session is one blob instead of rows. */
+  /** The blob that holds the session, where it is not stored as rows. */
   archive: { name: string; bytes: number } | null;
 }
 
@@ -31,18 +31,18 @@ export type Pager = (fromSeq: number, count: number) => Row[];
 
 /** What the database says about a session in cold storage. */
 export interface ColdSession {
-  /** "file" or "sqlite" in every known release. */
+  /** Where the archives lie: "file" or "sqlite" in every known release. */
   storage: string;
   events: number;
-  /** One archive, or its chunks in order. */
+  /** The session's one archive, or its chunks in order. */
   parts: ColdPart[];
 }
 
 export interface ColdPart {
-  /** Unchecked, so it is neither shown nor used as a path as it is. */
+  /** The archive's name as stored. It is unchecked, so it is neither shown nor used as a path as it is. */
   name: string;
   sha256: string;
-  /** Null for a single archive. */
+  /** The chunk's number, or null for a single archive. */
   chunk: number | null;
 }
 
@@ -103,7 +103,7 @@ export class Store {
     return { agent: stringOf(row?.agent_id) || null, release: stringOf(row?.app_version) || null };
   }
 
-  /** Most recently updated first. */
+  /** The database's sessions, most recently updated first. */
   sessions(): StoredSession[] {
     const live = this.holdsTranscripts ? this.liveSessions() : [];
     const taken = new Set(live.map(({ id }) => id));
@@ -121,7 +121,7 @@ export class Store {
     return [...live, ...archives].sort(newestFirst);
   }
 
-  /** From schema 24 the report on the system prompt has a row of its own. The table's other fields are not read. */
+  /** A session's index entry. From schema 24 on, its report on the system prompt is read from a row of its own. */
   indexOf({ index, replaced }: StoredSession): IndexEntry {
     if (replaced || index.sessionKey === null) return index;
     const where = { session_key: index.sessionKey, field: "systemPromptReport" };
@@ -133,7 +133,7 @@ export class Store {
     return this.blob("session_transcript_archives", { archive_name: name });
   }
 
-  /** Null unless the session's events have to be taken from cold storage. */
+  /** Where a session's events lie in cold storage, or null if they need not be taken from there. */
   cold(session: string): ColdSession | null {
     const where = { session_id: session };
     const columns = ["storage", "archive_name", "archive_sha256", "event_count", "last_seq", "generation"];
@@ -155,7 +155,7 @@ export class Store {
     return chunk === null ? this.blob(COLD, where) : this.blob(COLD_CHUNKS, { ...where, chunk_index: chunk });
   }
 
-  /** Changes whenever a session's rows are rewritten, go cold or come back. */
+  /** A stamp that changes whenever a session's rows are rewritten, go cold or come back. */
   revision(session: string): string {
     const [cold] = this.select(COLD, ["archive_name", "storage"], { session_id: session });
     return JSON.stringify([this.generation(session), cold]);
@@ -232,7 +232,7 @@ export class Store {
     return (this.all(sql, ...Object.values(where))[0]?.bytes as Uint8Array | null) ?? new Uint8Array();
   }
 
-  /** For tables and columns that some releases lack. A missing table has no rows, and a missing column is null. */
+  /** Reads what some releases lack. A missing table has no rows, and a missing column is null. */
   private select(table: string, columns: string[], where: Where = {}): JsonObject[] {
     const known = this.columnsOf(table);
     if (known.length === 0 || Object.keys(where).some((column) => !known.includes(column))) return [];

@@ -17,7 +17,7 @@ interface Response {
 }
 
 /**
- * One context of a Claude Code file: the main one, or a subagent's. Its entries follow file order, because parallel
+ * One conversation of a Claude Code file: the main one, or a subagent's. Its entries follow file order, because parallel
  * results and progress lines fork the stored tree without being branches. Only sibling prompts are a rewind.
  */
 export class Conversation {
@@ -32,7 +32,7 @@ export class Conversation {
   private readonly indexes = new Map<string, number>();
   /** By a prompt's stored parent, the entry that it was hung from. */
   private readonly promptParents = new Map<string, number>();
-  /** Those since the last prompt, which further lines may add to. */
+  /** The responses since the last prompt, which further lines may add to. */
   private readonly responses = new Map<string, Response>();
   private readonly furtherLines = new Map<number, Place[]>();
   private readonly toolNames = new Map<string, string>();

@@ -21,7 +21,7 @@ class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
   private readonly main: Conversation;
   private readonly sidechains = new Map<string, Conversation>();
   private readonly byLine = new Map<string, Conversation>();
-  /** By the line that they describe. A file can begin with the summaries of other sessions. */
+  /** Summaries by the line that they describe. A file can begin with the summaries of other sessions. */
   private readonly summaries = new Map<string, string>();
   private lastSidechain: Conversation | null = null;
   private shown: Conversation | null = null;

@@ -14,12 +14,12 @@ export interface ClaudeCodeRecord {
   sidechain: boolean;
   agentId: string;
   storedAt: number;
-  /** One for each message in the line. */
+  /** The facts of each message in the line. */
   parts: Facts[];
-  /** Typed by the user, as opposed to a result or injected text. */
+  /** Whether the user typed the line, as opposed to a result or injected text. */
   prompt: boolean;
   reply: Reply | null;
-  /** An assistant line that no model wrote. */
+  /** Whether it is an assistant line that no model wrote. */
   synthetic: boolean;
   tokensBefore: number | null;
   /** The first line that a compaction kept, or the line that a title describes. */

@@ -35,7 +35,7 @@ class SessionLinker implements Linker<SessionRecord> {
   private readonly lateHashes = new LateHashes();
   private readonly unknowns = new UnknownLog();
   private readonly strings = new Interner();
-  /** By entry, since each branch has its own. */
+  /** The thinking level at each entry, since each branch has its own. */
   private readonly thinkingLevels: (string | null)[] = [];
   private header: SessionRecord | null = null;
   private title: string | null = null;

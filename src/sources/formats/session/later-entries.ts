@@ -13,7 +13,7 @@ export function promptPinOf(data: unknown): PromptPin {
   };
 }
 
-/** The ids of the background results that enter the context at this entry. */
+/** The ids of the background results that enter the history at this entry. */
 export function placedResultsOf(data: unknown): string[] {
   const { resultEntryIds } = objectOf(data);
   return Array.isArray(resultEntryIds) ? resultEntryIds.map(stringOf) : [];

@@ -11,7 +11,7 @@ export class MarkerChain {
   private readonly bases: (Snapshot | null)[] = [];
   private latest: Snapshot | null = null;
 
-  /** Call for every entry, in order. A reset or a damaged marker ends the chain; a compaction does not. */
+  /** Must be given every entry, in order. A reset or a damaged marker ends the chain; a compaction does not. */
   add(entry: Entry, stored: StoredMarker | null): Marker | null {
     const base = entry.parent < 0 || entry.event?.type === "reset" ? null : this.bases[entry.parent];
     const snapshot = stored?.state ? this.snapshotOf(stored.state, base) : null;
@@ -27,7 +27,7 @@ export class MarkerChain {
   }
 }
 
-/** Most deltas only note that a result was sent, which leaves the snapshot the same object. */
+/** Applies a delta. Most only note that a result was sent, which leaves the snapshot the same object. */
 function fold(base: Snapshot, delta: Delta): Snapshot {
   const pruned = changed(base.pruned, delta.pruned.remove, delta.pruned.set);
   const { remove, set } = delta.sent;

@@ -4,9 +4,9 @@ import { amountOf, isObject, objectOf, objectsOf, stringOf, timeOf, type JsonObj
 /** The `data` of an `openclaw.cache-ttl` entry, before it is put together with the markers that precede it. */
 export interface StoredMarker {
   clock: Clock | null;
-  /** Null for a marker that holds a clock alone. */
+  /** What the marker says of pruned results, or null if it holds a clock alone. */
   state: Checkpoint | Delta | { kind: "damaged" } | null;
-  /** It holds a list or an object under a name that no known release uses. */
+  /** Whether the marker holds a list or an object under a name that no known release uses. */
   hasUnknownField: boolean;
 }
 
@@ -65,7 +65,7 @@ function changesOf(stored: unknown): { remove: string[]; set: unknown[] } | null
   return Array.isArray(remove) && Array.isArray(set) ? { remove: remove.map(stringOf), set } : null;
 }
 
-/** Null unless every item is understood: one of a new kind would otherwise pass for a result that was left whole. */
+/** A marker's pruned results, or null if any is of a new kind, which would otherwise pass for one left whole. */
 function prunedOf(list: unknown): Snapshot["pruned"] | null {
   if (!Array.isArray(list)) return null;
   const pruned: Snapshot["pruned"][number][] = [];

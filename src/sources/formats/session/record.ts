@@ -11,25 +11,25 @@ import { storedMarkerOf, type StoredMarker } from "./markers";
 export interface SessionRecord {
   type: string;
   id: string;
-  /** Null at a root, undefined when the line names no parent. */
+  /** The parent's id: null at a root, and undefined when the line names no parent. */
   parentId: string | null | undefined;
   storedAt: number;
-  /** Written beside the active branch, without moving its tip. */
+  /** Whether the entry was written beside the active branch, without moving its tip. */
   side: boolean;
   facts: Facts | null;
   event: Boundary | PromptRestart | null;
-  /** Of a message that stays out of the context until a later entry places it. */
+  /** The facts of a message that stays out of the history until a later entry places it. */
   pendingFacts: Facts | null;
   /** What only a few entries hold. */
   extra: Extra | null;
-  /** Of an assistant message that a model call may have produced. */
+  /** What an assistant message says about its model call, if one may have produced it. */
   reply: Reply | null;
   /** A boundary's first kept entry (by position in version 1), or where a `leaf` entry points. */
   target: string | number | null | undefined;
   appendParentId: string;
   thinkingLevel: string;
   title: string;
-  /** Of the header. */
+  /** The format version, if the line is the header. */
   version: number;
   evidence: ReleaseSign | null;
   /** The type or role that makes it an entry of no known release. */
@@ -65,7 +65,7 @@ const INERT_CUSTOM_TYPES = new Set([
 const idOf = (value: unknown): string => (typeof value === "number" ? String(value) : stringOf(value));
 const referenceOf = (value: unknown): string | null | undefined => (value === null ? null : idOf(value) || undefined);
 
-/** The message that an entry puts into the context. */
+/** The message that an entry puts into the history. */
 export function sessionMessageOf(line: JsonObject): Message | null {
   const { type, timestamp, summary } = line;
   if (type === "message") return normaliseMessage(line.message);

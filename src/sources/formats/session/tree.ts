@@ -9,7 +9,7 @@ export class SessionTree {
   readonly ancestry = new Ancestry(this.entries);
   tip = -1;
   amendments = 0;
-  /** False for format version 1, which is a plain list. */
+  /** Whether entries should name their parents. Those of format version 1 are a plain list. */
   expectsParents = false;
   /** Each entry's index by its id. */
   private readonly indexes = new Map<string, number>();
