@@ -1,4 +1,4 @@
-import { joinPieces, type Piece, type Trace } from "../engine";
+import { joinPieces, type Piece, type Span, type Trace } from "../engine";
 import type { Block } from "../transcript/message";
 import { maskCredentials, maskExcerpt } from "../util/credentials";
 import type { Segment } from "./answers";
@@ -8,7 +8,7 @@ import { readableBlock } from "./entry-text";
 type ShowBlock = (block: Block) => string | null;
 
 /** One side's blocks as one text, with the span of it that each block takes. */
-function layOut(blocks: readonly Block[], show: ShowBlock) {
+function layOut(blocks: readonly Block[], show: ShowBlock): { text: string; spans: (Span | null)[] } {
   const texts: string[] = [];
   let from = 0;
   const spans = blocks.map((block) => {
@@ -23,7 +23,10 @@ function layOut(blocks: readonly Block[], show: ShowBlock) {
 }
 
 /** The stored content as one masked text, and each sent block that is shown as pieces of it. */
-function maskedPieces({ stored, sent, origins }: Trace, show: ShowBlock) {
+function maskedPieces(
+  { stored, sent, origins }: Trace,
+  show: ShowBlock,
+): { storedText: string; blocks: (Piece[] | null)[] } {
   const [before, after] = [layOut(stored, show), layOut(sent, show)];
   // A cut can fall in the middle of a credential, so what was kept is taken from the whole stored text, masked.
   const storedText = maskCredentials(before.text);

@@ -17,8 +17,8 @@ interface Response {
 }
 
 /**
- * One conversation of a Claude Code file: the main one, or a subagent's. Its entries follow file order, because parallel
- * results and progress lines fork the stored tree without being branches. Only sibling prompts are a rewind.
+ * One conversation of a Claude Code file: the main one, or a subagent's. Its entries follow file order, because
+ * parallel results and progress lines fork the stored tree without being branches. Only sibling prompts are a rewind.
  */
 export class Conversation {
   readonly entries: Entry[] = [];
