@@ -4,7 +4,7 @@ import { describe, it } from "mocha";
 import { resultTrimmer } from "../../src/engine/comparisons/result-trimming-edit";
 import { cleanupEdit, FORGET_ATTACHMENTS, RESTORE_IMAGES } from "../../src/engine/history/cleanup";
 import { dropThinkingEdit } from "../../src/engine/history/thinking";
-import { elisionEdit } from "../../src/engine/limits/budget";
+import { elisionEdit } from "../../src/engine/limits/budget-cuts";
 import { cutEdit } from "../../src/engine/limits/cut";
 import { guardEdit, guardSizeOf } from "../../src/engine/limits/guard";
 import { shortened } from "../../src/engine/old-releases/shorten";
@@ -14,9 +14,8 @@ import { DEFAULT_RELEASE, RELEASES } from "../../src/engine/releases/table";
 import { softTrimmer } from "../../src/engine/round/soft-trim";
 import { factsOf } from "../../src/transcript/facts";
 import { textsOf } from "../../src/transcript/message";
+import { assertOnEachSeed, TIMEOUT_MS } from "./seeds";
 import { image, reply, result, text, user } from "./support";
-
-const options = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 200) };
 
 const NARROW = ["a line of a log\n", "word ", "0123456789", "fatal error", "}", "\n", '"', "/", "é"];
 const ODD = ["漢字", "😀", "[media attached: /a.png (image/png)]", "[Image: source: /b.png]", "media://inbound/c "];
@@ -117,17 +116,17 @@ const sizesOf = ({ textLength, textBlocks, extraWeight, images, attachedImages, 
 });
 
 describe("an edit", function () {
-  this.timeout(options.numRuns * 100);
+  this.timeout(TIMEOUT_MS);
 
   for (const [name, messages, steps] of CASES) {
-    function forAll(check) {
+    async function forAll(check) {
       let changed = 0;
       const property = fc.property(messages, steps, (message, some) => {
         const { variants, variant } = edited(message, some);
         if (variant.edit) changed++;
         check(variants, variant, message);
       });
-      fc.assert(property, options);
+      await assertOnEachSeed(property);
       assert.ok(changed > 0);
     }
 
@@ -154,6 +153,17 @@ describe("an edit", function () {
         });
       }));
   }
+
+  it("predicts the length of a cut that leaves only the start of its notice", () => {
+    for (const { rules } of RELEASES) {
+      for (let limit = 1; limit < 80; limit++) {
+        const cut = cutEdit("result-cap", rules, limit, 0);
+        const message = result(1, "x".repeat(100 * limit));
+        const predicted = cut.predict(factsOf(message));
+        if (predicted) assert.equal(predicted.textLength, cut.apply(message.content, message)[0].text.length);
+      }
+    }
+  });
 
   const putIn = ({ variants, variant }) =>
     variants.trace(variant).origins.flatMap((origin) => origin.filter((piece) => piece && typeof piece === "string"));

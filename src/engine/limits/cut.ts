@@ -57,8 +57,11 @@ export function cutEdit(
     cause,
     predict(facts) {
       if (textSize(facts, cutsByLength ? "none" : rules.weights) <= limit) return facts;
-      const onlyNotice = facts.textBlocks === 1 && limit <= notice(1).length;
-      return onlyNotice ? { ...asText(facts, limit), images: facts.images } : null;
+      if (facts.textBlocks !== 1 || limit > notice(1).length) return null;
+      // Only the start of the notice fits. Scaling it to the room can round down to one unit less.
+      const noticeSize = notice(facts.textLength).length;
+      const length = cutsByLength ? limit : Math.floor(noticeSize * (limit / noticeSize));
+      return { ...asText(facts, length), images: facts.images };
     },
     outline(blocks) {
       const measure = cutsByLength ? lengthMeasure(rules.truncationKeepsPairs) : weightMeasure(rules.weights);
