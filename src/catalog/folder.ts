@@ -46,22 +46,22 @@ export async function sessionCosts({ file, id }: ListedSession, config?: string)
 }
 
 export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
-  const scales = new FolderAdvisor({ assume });
-  await scales.add(inspection);
-  return { ...scales.read([]), notices: noticesOf(inspection) };
+  const advisor = new FolderAdvisor({ assume });
+  await advisor.add(inspection);
+  return { ...advisor.read([]), notices: noticesOf(inspection) };
 }
 
 /** Weighs the sessions together, one open at a time. It fails only if none can be read. */
 export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
   const { config, signal, onProgress } = options;
-  const scales = new FolderAdvisor(options);
+  const advisor = new FolderAdvisor(options);
   const failures: { file: string; error: Error }[] = [];
   for (const [done, { file, id }] of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt).entries()) {
     onProgress?.(done, sessions.length);
     let inspection: Inspection | undefined;
     try {
       inspection = await Inspection.open(file, { session: id, config, signal });
-      await scales.add(inspection);
+      await advisor.add(inspection);
     } catch (error) {
       if (!isUsersError(error)) throw error;
       failures.push({ file, error });
@@ -71,7 +71,7 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
   }
   if (failures.length > 0 && failures.length === sessions.length) throw failures[0].error;
   onProgress?.(sessions.length, sessions.length);
-  return scales.read(failures.map(({ file, error }) => t("Skipped {0}. {1}", file, error.message)));
+  return advisor.read(failures.map(({ file, error }) => t("Skipped {0}. {1}", file, error.message)));
 }
 
 /** The same in a fork or an archive as in the session that paid for it. */
@@ -99,8 +99,8 @@ class FolderAdvisor {
     let inherited = 0;
     while (this.weighed.has(identities[inherited])) inherited++;
     if (inherited < identities.length) {
-      const sweep = this.advisor.add(analysis, todayOf({ transcript, config, assume }), inherited);
-      while (!sweep.next().done) {
+      const trials = this.advisor.add(analysis, todayOf({ transcript, config, assume }), inherited);
+      while (!trials.next().done) {
         await pause();
         signal?.throwIfAborted();
       }

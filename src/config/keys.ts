@@ -17,9 +17,9 @@ export interface Key {
 }
 
 type ValueShape = Pick<Key, "type" | "choices" | "min" | "max"> & Partial<Pick<Key, "accepts">>;
-type Row = [name: string, form: ValueShape, texts: () => [label: string, help: string]];
+type KeyRow = [name: string, form: ValueShape, texts: () => [label: string, help: string]];
 
-const row = (...parts: Row): Row => parts;
+const row = (...parts: KeyRow): KeyRow => parts;
 const oneOf = (...choices: string[]): ValueShape => ({ type: "choice", choices });
 const where = (accepts: Key["accepts"], form: ValueShape): ValueShape => ({ ...form, accepts });
 const flag: ValueShape = { type: "boolean" };
@@ -40,7 +40,7 @@ const keepWarm = where((rules) => rules.keepWarm, flag);
 const byteLimit = where((rules) => rules.transcriptByteLimit !== "none", bytes);
 const truncateSwitch = where((rules) => rules.transcriptByteLimit === "with-truncate-flag", flag);
 
-const TABLE: Record<Group, Row[]> = {
+const TABLE: Record<Group, KeyRow[]> = {
   assumptions: [
     row("release", { type: "release" }, () => [t("Release"), t("The version of OpenClaw whose rules apply.")]),
     row("route", oneOf("api-key", "oauth", "proxy"), () => [

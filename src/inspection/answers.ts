@@ -41,7 +41,7 @@ export interface Overview {
   serverSide: boolean;
   /** A preview to offer where pruning never ran. */
   tryPruning: SettingInputs | null;
-  effect: Effect | null;
+  effect: PreviewEffect | null;
   branches: { leaf: number; label: string }[];
   /** Where the chosen branch ends now; null if none is chosen, or it is gone. */
   branch: number | null;
@@ -59,7 +59,7 @@ export interface Field extends Pick<Key, "name" | "group" | "type" | "choices"> 
   error: string | null;
 }
 
-export interface Effect {
+export interface PreviewEffect {
   tokensSaved: number;
   saving: number | null;
   changesNothing: boolean;
@@ -150,7 +150,7 @@ export interface RequestDetail {
   verdict: { sentence: string; pruned: boolean; recorded: boolean };
   notes: { kind: "miss" | "change" | "info"; sentence: string; entry?: number }[];
   /** Logs and parameters, to be shown as they are. */
-  listings: { title: string; text: string }[];
+  logs: { title: string; text: string }[];
   counts: Record<Lane, number>;
   strip: StripPiece[];
   /** An entry worth showing until the user picks one. */
@@ -166,7 +166,7 @@ export interface StripPiece {
   sent: number;
 }
 
-export interface Row {
+export interface EntryRow {
   /** Null for a stand-in that OpenClaw makes up. */
   entry: number | null;
   role: Role;
@@ -184,10 +184,10 @@ export interface Row {
   matchVisible: boolean | null;
 }
 
-export interface Rows {
+export interface EntryRows {
   total: number;
   offset: number;
-  rows: Row[];
+  rows: EntryRow[];
   counts: Record<RowFilter, number>;
   query: string;
   /** The share of the transcript searched so far; 1 when complete or without a query. */
@@ -209,7 +209,7 @@ export interface Side {
 }
 
 export interface EntryDetail {
-  row: Row;
+  row: EntryRow;
   /** Its place in the request's history, or null. */
   position: number | null;
   line: number;
@@ -235,7 +235,7 @@ export interface RequestRow {
   events: string[];
 }
 
-export interface Recommendation {
+export interface AdviceAnswer {
   sentence: string;
   set: SettingInputs | null;
   curve: { ttl: string; ttlMs: number; saving: number; belowLifetime: boolean }[];

@@ -2,15 +2,15 @@
 // A request or an entry is named by its index, from 0. Sentences arrive translated.
 import type { Finding } from "../analysis/model";
 import type {
-  Compactions,
+  AdviceAnswer,
   CompactionDetail,
+  Compactions,
   Composition,
   EntryDetail,
+  EntryRows,
   Overview,
-  Recommendation,
-  RequestRow,
-  Rows,
   RequestDetail,
+  RequestRow,
   Timeline,
 } from "./answers";
 
@@ -52,26 +52,26 @@ export interface Page {
 
 /** What the webview may ask. A `request` of null, or one that does not exist, means the last. */
 export interface Questions {
-  overview(lens: ViewParams, params: object): Overview;
+  overview(viewParams: ViewParams, params: object): Overview;
   /** `range` is in the axis's units, or null for all. */
-  timeline(lens: ViewParams, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
-  step(lens: ViewParams, params: { request: number | null }): RequestDetail | null;
+  timeline(viewParams: ViewParams, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
+  requestDetail(viewParams: ViewParams, params: { request: number | null }): RequestDetail | null;
   rows(
-    lens: ViewParams,
+    viewParams: ViewParams,
     params: Page & { request: number | null; filter: RowFilter; order: RowOrder; query: string },
-  ): Rows;
-  entry(lens: ViewParams, params: { request: number | null; entry: number; query: string }): EntryDetail | null;
+  ): EntryRows;
+  entry(viewParams: ViewParams, params: { request: number | null; entry: number; query: string }): EntryDetail | null;
   requests(
-    lens: ViewParams,
+    viewParams: ViewParams,
     params: Page & { order: RequestOrder },
   ): { total: number; offset: number; rows: RequestRow[] };
-  findings(lens: ViewParams, params: object): (Finding & { preview?: SettingInputs })[];
+  findings(viewParams: ViewParams, params: object): (Finding & { preview?: SettingInputs })[];
   /** A correction of the assumptions that makes the replay agree with the recorded rounds. */
-  fit(lens: ViewParams, params: object): { sentence: string; assume: SettingInputs | null } | null;
-  advice(lens: ViewParams, params: object): Recommendation;
-  composition(lens: ViewParams, params: { request: number | null }): Composition | null;
-  compactions(lens: ViewParams, params: Page & { request: number | null }): Compactions;
-  compaction(lens: ViewParams, params: { entry: number }): CompactionDetail | null;
+  roundsDiffer(viewParams: ViewParams, params: object): { sentence: string; assume: SettingInputs | null } | null;
+  advice(viewParams: ViewParams, params: object): AdviceAnswer;
+  composition(viewParams: ViewParams, params: { request: number | null }): Composition | null;
+  compactions(viewParams: ViewParams, params: Page & { request: number | null }): Compactions;
+  compaction(viewParams: ViewParams, params: { entry: number }): CompactionDetail | null;
 }
 
 /** Sentences on the previewed settings that are not written, and on what to know of those that are. */
@@ -83,10 +83,10 @@ export interface Remarks {
 /** What only the host asks, in order to carry out an `Action`. */
 export interface HostQuestions {
   /** JSON5 for openclaw.json, and YAML for the comparison settings. Either may be empty. */
-  snippet(lens: ViewParams, params: object): Remarks & { config: string; yaml: string };
+  snippet(viewParams: ViewParams, params: object): Remarks & { config: string; yaml: string };
   /** `unsaved` holds the text of config files that are open and changed, by path. `pinned` is to join `assume`. */
   edit(
-    lens: ViewParams,
+    viewParams: ViewParams,
     params: { unsaved: Record<string, string> },
   ): Remarks & {
     /** The keys that can be written, whether or not the config has their values already. */
@@ -98,14 +98,14 @@ export interface HostQuestions {
     edits: { file: string; before: string; after: string }[];
     pinned: SettingInputs;
   };
-  markdown(lens: ViewParams, params: object): string;
-  csv(lens: ViewParams, params: object): string;
+  markdown(viewParams: ViewParams, params: object): string;
+  csv(viewParams: ViewParams, params: object): string;
   texts(
-    lens: ViewParams,
+    viewParams: ViewParams,
     params: { request: number | null; entry: number },
   ): { title: string; stored: string; sent: string };
   /** The entry's line, and its record laid out for reading, for a source that a text editor cannot show. */
-  record(lens: ViewParams, params: { entry: number }): { line: number; text: string };
+  record(viewParams: ViewParams, params: { entry: number }): { line: number; text: string };
 }
 
 type AnyQuestions = Questions & HostQuestions;
@@ -114,16 +114,16 @@ export type ParamsOf<Name extends QuestionName> = Parameters<AnyQuestions[Name]>
 export type AnswerTo<Name extends QuestionName> = ReturnType<AnyQuestions[Name]>;
 
 export type Action =
-  | { name: "copyConfig" | "applyConfig" | "copyReport" | "exportCsv"; lens: ViewParams }
-  | { name: "showDiff"; lens: ViewParams; request: number | null; entry: number }
-  | { name: "showLine"; lens: ViewParams; entry: number }
+  | { name: "copyConfig" | "applyConfig" | "copyReport" | "exportCsv"; viewParams: ViewParams }
+  | { name: "showDiff"; viewParams: ViewParams; request: number | null; entry: number }
+  | { name: "showLine"; viewParams: ViewParams; entry: number }
   /** Corrections are remembered per session, by the host. */
   | { name: "saveAssumptions"; assume: SettingInputs }
   | { name: "openSession"; session: string }
   | { name: "chooseConfig" | "reopenAsText" | "cancel" | "retry" };
 
 export type Question = {
-  [Name in keyof Questions]: { name: Name; lens: ViewParams; params: ParamsOf<Name> };
+  [Name in keyof Questions]: { name: Name; viewParams: ViewParams; params: ParamsOf<Name> };
 }[keyof Questions];
 
 export type Reply = { value: unknown } | { refusal: string };

@@ -3,7 +3,7 @@ import type { Entry } from "../transcript/model";
 import { UsageError } from "../util/errors";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
-import type { Recommendation } from "./answers";
+import type { AdviceAnswer } from "./answers";
 import { findingsOf } from "./findings";
 import type { AnalysedView, Inspection, View } from "./inspection";
 import { pause } from "./pause";
@@ -13,8 +13,8 @@ import { edit, snippet } from "./questions/config";
 import type { QuestionContext } from "./questions/context";
 import { entry, record, texts } from "./questions/entry";
 import { contradictionAnswer, overview } from "./questions/overview";
+import { requestDetail } from "./questions/request-detail";
 import { rows } from "./questions/rows";
-import { step } from "./questions/step";
 import { compaction, compactions, composition, requests } from "./questions/tables";
 import { timeline } from "./questions/timeline";
 import { requestsCsv } from "./report/csv";
@@ -25,7 +25,10 @@ import { suggestAssumptions } from "./suggest-assumptions";
 import { todayOf } from "./today";
 
 type Handlers = {
-  [Name in QuestionName]: (scene: QuestionContext, params: ParamsOf<Name>) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
+  [Name in QuestionName]: (
+    context: QuestionContext,
+    params: ParamsOf<Name>,
+  ) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
 };
 
 const rankedFindings = remembered((view: View) =>
@@ -35,15 +38,15 @@ const rankedFindings = remembered((view: View) =>
 /** Answers the questions of the protocol about one inspection. */
 export class QuestionHandler {
   private search: { running: Search; firstEntry: Entry | undefined } | null = null;
-  private track: { asRan: AnalysedView; branch: number | null; track: BranchRequests } | null = null;
-  private advice: { asRan: AnalysedView; result: Promise<Recommendation> } | null = null;
+  private branchRequests: { asRan: AnalysedView; branch: number | null; branchRequests: BranchRequests } | null = null;
+  private advice: { asRan: AnalysedView; result: Promise<AdviceAnswer> } | null = null;
 
   private newestPreview = "";
 
   private readonly handlers: Handlers = {
     overview,
     timeline,
-    step,
+    requestDetail,
     entry,
     requests,
     composition,
@@ -53,10 +56,10 @@ export class QuestionHandler {
     record,
     snippet,
     edit,
-    rows: (scene, params) => rows(scene, params, this.searchFor(params.query)),
+    rows: (context, params) => rows(context, params, this.searchFor(params.query)),
     findings: ({ view }) => rankedFindings(view),
     advice: ({ view }) => this.adviceOn(view),
-    fit: async ({ inspection, view }) => {
+    roundsDiffer: async ({ inspection, view }) => {
       const found = await suggestAssumptions(inspection, view);
       return found && contradictionAnswer(found);
     },
@@ -68,22 +71,25 @@ export class QuestionHandler {
 
   async answer<Name extends QuestionName>(
     name: Name,
-    lens: ViewParams,
+    viewParams: ViewParams,
     params: ParamsOf<Name>,
   ): Promise<AnswerTo<Name>> {
     const { inspection } = this;
-    const { assume, set, problems } = parseInputs(inspection, lens);
+    const { assume, set, problems } = parseInputs(inspection, viewParams);
     const preview = JSON.stringify([assume, set]);
     if (Object.keys(set).length > 0) this.newestPreview = preview;
     const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
-    if (this.track?.asRan !== view.asRan || this.track.branch !== lens.branch) {
-      this.track = {
+    if (this.branchRequests?.asRan !== view.asRan || this.branchRequests.branch !== viewParams.branch) {
+      this.branchRequests = {
         asRan: view.asRan,
-        branch: lens.branch,
-        track: new BranchRequests(inspection.transcript, lens.branch),
+        branch: viewParams.branch,
+        branchRequests: new BranchRequests(inspection.transcript, viewParams.branch),
       };
     }
-    return this.handlers[name]({ inspection, view, problems, track: this.track.track }, params);
+    return this.handlers[name](
+      { inspection, view, problems, branchRequests: this.branchRequests.branchRequests },
+      params,
+    );
   }
 
   close(): void {
@@ -103,12 +109,12 @@ export class QuestionHandler {
     return this.search?.running ?? null;
   }
 
-  private adviceOn(view: View): Promise<Recommendation> {
-    if (this.advice?.asRan !== view.asRan) this.advice = { asRan: view.asRan, result: this.sweep(view) };
+  private adviceOn(view: View): Promise<AdviceAnswer> {
+    if (this.advice?.asRan !== view.asRan) this.advice = { asRan: view.asRan, result: this.weighSettings(view) };
     return this.advice.result;
   }
 
-  private async sweep({ asRan, assume }: View): Promise<Recommendation> {
+  private async weighSettings({ asRan, assume }: View): Promise<AdviceAnswer> {
     const { transcript, config } = this.inspection;
     const advisor = createAdvisor();
     const trials = advisor.add(asRan.analysis, todayOf({ transcript, config, assume }));

@@ -1,10 +1,10 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { describe, it } from "mocha";
 import { version } from "../../package.json";
 import { linesOf, reply, user } from "../engine/support";
 import { recording, SAMPLE } from "../support/recordings";
@@ -54,7 +54,7 @@ describe("the command line", () => {
     assert.match(cli(["context", FILE, "--request", "1", "--assume", "ttl=1h"]).stderr, /fits ttl 5m/);
   });
 
-  it("shows a preview's traps and a strategy's log", () => {
+  it("shows a preview's warnings and a strategy's log", () => {
     const flags = [
       "--set",
       'tools.deny=["raed"]',

@@ -1,6 +1,6 @@
+import { after, before, describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { after, before, describe, it } from "mocha";
 import { WorkerClient } from "../../src/extension/worker-client";
 import { openSession } from "../../src/index";
 import { call, digits, linesOf, reply, result, START, user } from "../engine/support";
@@ -121,7 +121,7 @@ describe("what leaves the program", function () {
   describe("from the extension's worker", () => {
     let worker;
     const ask = (name, params = {}, set = {}) =>
-      worker.call("answer", { name, params, lens: { assume: ASSUME, set, branch: null } });
+      worker.call("answer", { name, params, viewParams: { assume: ASSUME, set, branch: null } });
 
     before(async () => {
       worker = new WorkerClient({ script: join(ROOT, "dist/worker.js"), bundle: undefined, explain: JSON.stringify });
@@ -131,7 +131,7 @@ describe("what leaves the program", function () {
 
     it("holds no credential and no variable's value", async () => {
       const params = { request: 12, filter: "all", order: "oldest", query: "", offset: 0, count: 50, entry: 3 };
-      const names = "overview step rows entry texts record findings advice composition snippet markdown csv";
+      const names = "overview requestDetail rows entry texts record findings advice composition snippet markdown csv";
       for (const set of [{}, CLEARING, { "tools.deny": "${LONG}, read" }]) {
         for (const name of names.split(" ")) assertClean(JSON.stringify(await ask(name, params, set)), name);
       }

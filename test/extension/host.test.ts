@@ -1,7 +1,7 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { linkSync } from "node:fs";
 import { join } from "node:path";
-import { describe, it } from "mocha";
 import { contributes } from "../../package.json";
 import { hideValues } from "../../src/extension/editor/hide-values";
 import { holdsTranscript } from "../../src/extension/editor/overwrite-guard";
@@ -16,13 +16,13 @@ describe("the extension host", () => {
   const scratch = scratchFolders();
 
   it("accepts only bounded messages of the protocol", () => {
-    const lens = { assume: {}, set: { ttl: "5m" }, branch: null };
-    const question = { name: "requests", lens, params: { offset: 0, count: 50, order: "first" } };
+    const viewParams = { assume: {}, set: { ttl: "5m" }, branch: null };
+    const question = { name: "requests", viewParams, params: { offset: 0, count: 50, order: "first" } };
     const asking = (changes) => ({ type: "ask", id: 1, questions: [{ ...question, ...changes }] });
     assert.deepEqual(parsePageMessage(asking({ extra: 1 })), asking());
     assert.equal(parsePageMessage(asking({ name: "edit", params: { unsaved: {} } })), null);
     assert.equal(parsePageMessage(asking({ params: { ...question.params, count: 1e9 } })), null);
-    assert.equal(parsePageMessage(asking({ lens: { ...lens, set: { ttl: "5".repeat(1e5) } } })), null);
+    assert.equal(parsePageMessage(asking({ viewParams: { ...viewParams, set: { ttl: "5".repeat(1e5) } } })), null);
   });
 
   it("shows of a config only the values that change", () => {

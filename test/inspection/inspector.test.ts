@@ -1,8 +1,8 @@
+import { afterEach, describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { afterEach, describe, it } from "mocha";
 import { Inspection } from "../../src/inspection/inspection";
 import { QuestionHandler } from "../../src/inspection/question-handler";
 import { digits, history, linesOf, reply, user } from "../engine/support";
@@ -21,8 +21,8 @@ describe("the inspector", () => {
     const inspection = await Inspection.open(file, options);
     const inspector = new QuestionHandler(inspection);
     opened.push(inspector);
-    const ask = (name, params = {}, lens = {}) =>
-      inspector.answer(name, { assume: {}, set: {}, branch: null, ...lens }, params);
+    const ask = (name, params = {}, viewParams = {}) =>
+      inspector.answer(name, { assume: {}, set: {}, branch: null, ...viewParams }, params);
     async function search(query, more) {
       for (;;) {
         const rows = await ask("rows", { ...PAGE, query, ...more });
@@ -41,18 +41,18 @@ describe("the inspector", () => {
 
   it("opens the sample on its last request, which has every state", async () => {
     const { ask } = await open(SAMPLE.transcript);
-    const step = await ask("step", { request: null });
+    const detail = await ask("requestDetail", { request: null });
     const lastSent = SAMPLE.sent().at(-1).toolResults;
-    assert.equal(step.request, SAMPLE.sent().length - 1);
+    assert.equal(detail.request, SAMPLE.sent().length - 1);
     for (const state of ["soft-trimmed", "hard-cleared", "truncated"]) {
-      assert.equal(step.counts[state], lastSent.filter((sent) => sent.state === state).length);
+      assert.equal(detail.counts[state], lastSent.filter((sent) => sent.state === state).length);
       const { rows } = await ask("rows", { ...PAGE, filter: state });
       assert.deepEqual(
         rows.map((row) => row.state),
-        Array(step.counts[state]).fill(state),
+        Array(detail.counts[state]).fill(state),
       );
     }
-    assert.ok(step.counts["image-replaced"] > 0 && step.counts.protected > 0);
+    assert.ok(detail.counts["image-replaced"] > 0 && detail.counts.protected > 0);
   });
 
   it("marks a cut so that each side reads as the whole text", async () => {
@@ -92,17 +92,17 @@ describe("the inspector", () => {
 
   it("steps by request, by turn and round the rounds", async () => {
     const { ask } = await open(SAMPLE.transcript);
-    const last = await ask("step", { request: null });
-    const first = await ask("step", { request: last.moves.nextRound });
-    const second = await ask("step", { request: first.moves.nextRound });
+    const last = await ask("requestDetail", { request: null });
+    const first = await ask("requestDetail", { request: last.moves.nextRound });
+    const second = await ask("requestDetail", { request: first.moves.nextRound });
     assert.deepEqual(
       [first.verdict.pruned, first.verdict.recorded, second.moves.nextRound],
       [true, true, first.request],
     );
     assert.equal(last.moves.nextRequest, null);
-    const earlier = await ask("step", { request: last.moves.previousTurn });
+    const earlier = await ask("requestDetail", { request: last.moves.previousTurn });
     assert.equal(earlier.turn, last.turn - 1);
-    assert.equal((await ask("step", { request: earlier.moves.previousRequest })).turn, last.turn - 2);
+    assert.equal((await ask("requestDetail", { request: earlier.moves.previousRequest })).turn, last.turn - 2);
   });
 
   it("sets an invalid value aside, names its forms, and previews the rest", async () => {
@@ -193,7 +193,7 @@ describe("the inspector", () => {
     for (const name of ["soft-trim", "hard-clear", "second-round"]) {
       const { ask } = await open(recording(`2026.9.6/${name}`).transcript);
       assert.equal((await ask("overview")).roundsDisagree, true);
-      const { assume } = await ask("fit");
+      const { assume } = await ask("roundsDiffer");
       assert.equal((await ask("overview", {}, { assume })).roundsDisagree, false);
     }
   });
@@ -203,7 +203,8 @@ describe("the inspector", () => {
       linesOf([user(), reply(), user("old"), reply(), { type: "label", parentId: "e2" }, user("new"), reply()]),
     );
     const { branches, requests } = await ask("overview");
-    const previous = async (branch) => (await ask("step", { request: null }, { branch })).moves.previousRequest;
+    const previous = async (branch) =>
+      (await ask("requestDetail", { request: null }, { branch })).moves.previousRequest;
     assert.deepEqual([requests, branches.length, await previous(null), await previous(branches[0].leaf)], [3, 2, 1, 0]);
   });
 
@@ -229,13 +230,16 @@ describe("the inspector", () => {
 
   it("says that a request names no provider", async () => {
     const { ask } = await openLines(linesOf([user(), { role: "assistant", content: "Hello" }]));
-    assert.match((await ask("step", { request: null })).verdict.sentence, /does not name this request's provider/);
+    assert.match(
+      (await ask("requestDetail", { request: null })).verdict.sentence,
+      /does not name this request's provider/,
+    );
   });
 
   it("answers for a session without requests", async () => {
     const { ask } = await openLines(linesOf([user()]));
     assert.equal((await ask("overview")).requests, 0);
-    assert.equal(await ask("step", { request: null }), null);
+    assert.equal(await ask("requestDetail", { request: null }), null);
     assert.deepEqual((await ask("timeline", { axis: "clock", range: null, columns: 10 })).request, []);
     assert.deepEqual((await ask("rows", PAGE)).rows, []);
   });

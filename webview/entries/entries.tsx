@@ -1,5 +1,5 @@
 import { memo, useEffect, useState, type ReactElement } from "react";
-import type { Row, Rows } from "../../src/inspection/answers";
+import type { EntryRow, EntryRows } from "../../src/inspection/answers";
 import { ROW_FILTERS, type RowFilter, type RowOrder } from "../../src/inspection/protocol";
 import { formatCompact, formatCount, formatPercent } from "../../src/util/format";
 import { t } from "../../src/util/translate";
@@ -26,17 +26,17 @@ const orders = (): Choice<RowOrder>[] => [
   { value: "most-removed", label: t("Most cut") },
 ];
 
-const selectRow = ({ entry }: Row): void => void (entry !== null && setState({ entry }));
+const selectRow = ({ entry }: EntryRow): void => void (entry !== null && setState({ entry }));
 
 export const Entries = memo(function Entries(): ReactElement {
   const request = useStore((state) => state.request);
   const filter = useStore((state) => state.filter);
   const order = useStore((state) => state.order);
-  const typed = useStore((state) => state.query);
+  const searchText = useStore((state) => state.query);
   const picked = useStore((state) => state.entry);
-  const suggested = useStore((state) => state.step?.suggestedEntry ?? null);
+  const suggested = useStore((state) => state.detail?.suggestedEntry ?? null);
   const [page, setPage] = useState(FIRST_PAGE);
-  const query = typed.trim();
+  const query = searchText.trim();
   const { answer: rows } = useAnswer(
     "rows",
     { request, filter, order, query, ...page },
@@ -60,8 +60,8 @@ export const Entries = memo(function Entries(): ReactElement {
             id="search"
             label={t("Search the whole session")}
             placeholder={t("Search session")}
-            value={typed}
-            onChange={(text) => setState({ query: text, entry: null, ...(!typed && { filter: "all" }) })}
+            value={searchText}
+            onChange={(text) => setState({ query: text, entry: null, ...(!searchText && { filter: "all" }) })}
           />
           <Dropdown
             id="filter"
@@ -113,14 +113,14 @@ export const Entries = memo(function Entries(): ReactElement {
   );
 });
 
-function describeCount({ total, searched, query }: Rows): string {
+function describeCount({ total, searched, query }: EntryRows): string {
   const count = formatCount(total);
   if (searched < 1) return t("{0} found in the first {1}…", count, formatPercent(searched));
   if (query) return total === 1 ? t("1 entry holds this text") : t("{0} entries hold this text", count);
   return total === 1 ? t("1 entry") : t("{0} entries", count);
 }
 
-function Cells({ row }: { row: Row }): ReactElement {
+function Cells({ row }: { row: EntryRow }): ReactElement {
   const { storedTokens, sentTokens, state, change } = row;
   return (
     <>

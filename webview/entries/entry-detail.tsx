@@ -5,7 +5,7 @@ import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { select } from "../state/actions";
 import { act } from "../state/host";
-import { lensOf, setState } from "../state/store";
+import { setState, viewParamsOf } from "../state/store";
 
 import { RowState } from "./row-state";
 import { TextPane } from "./text-pane";
@@ -28,9 +28,11 @@ export function EntryDetail({ detail, request, query }: Props): ReactElement {
             </strong>
             <RowState row={detail.row} />
             {detail.sent && (
-              <Link onClick={() => act({ name: "showDiff", lens: lensOf(), request, entry })}>{t("Open diff")}</Link>
+              <Link onClick={() => act({ name: "showDiff", viewParams: viewParamsOf(), request, entry })}>
+                {t("Open diff")}
+              </Link>
             )}
-            <Link onClick={() => act({ name: "showLine", lens: lensOf(), entry })}>
+            <Link onClick={() => act({ name: "showLine", viewParams: viewParamsOf(), entry })}>
               {t("Go to line {0}", detail.line)}
             </Link>
           </div>

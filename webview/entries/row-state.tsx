@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
-import type { Row } from "../../src/inspection/answers";
+import type { EntryRow } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { LaneTerm, Term } from "../shared/marks";
 
-export function RowState({ row: { state, isProtected } }: { row: Row }): ReactElement {
+export function RowState({ row: { state, isProtected } }: { row: EntryRow }): ReactElement {
   if (state === "absent")
     return (
       <Term

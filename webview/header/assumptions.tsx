@@ -14,7 +14,7 @@ const NEVER_RAN = ["assumptions", "pruning", "toolResultTrimming"];
 /** Corrects what is taken to have run. Asking "what if?" is the settings panel's job. */
 export function Assumptions({ overview }: { overview: Overview }): ReactElement | null {
   const open = useStore((state) => state.assumption);
-  const typed = useStore((state) => state.assume);
+  const inputs = useStore((state) => state.assume);
   useEffect(() => {
     if (open) requestAnimationFrame(() => document.getElementById(fieldId("assume", open))?.focus());
   }, [open]);
@@ -27,7 +27,7 @@ export function Assumptions({ overview }: { overview: Overview }): ReactElement 
       purpose="assume"
       field={field}
       releases={overview.releases}
-      typed={typed[field.name]}
+      input={inputs[field.name]}
       onChange={assumeValue}
       note={field.reason ?? sourceLabel(field.source)}
     />
@@ -44,7 +44,7 @@ export function Assumptions({ overview }: { overview: Overview }): ReactElement 
         <span className="spacer muted">
           {t("A transcript does not record these. Corrections are remembered for this session.")}
         </span>
-        {Object.keys(typed).length > 0 && <Link onClick={() => assume({})}>{t("Forget corrections")}</Link>}
+        {Object.keys(inputs).length > 0 && <Link onClick={() => assume({})}>{t("Forget corrections")}</Link>}
         <IconButton icon="close" label={t("Close")} onClick={close} />
       </div>
       <div className="assumption-grid">

@@ -10,12 +10,12 @@ import { useAnswer } from "../state/use-answer";
 export function Notices({ overview }: { overview: Overview }): ReactElement | null {
   const problem = useStore((state) => state.problem);
   const gone = useStore(({ status }) => status?.phase === "open" && status.gone);
-  const { answer: fit } = useAnswer("fit", overview.roundsDisagree ? {} : null, {
+  const { answer: roundsDiffer } = useAnswer("roundsDiffer", overview.roundsDisagree ? {} : null, {
     asRan: true,
     delayMs: 100,
     quiet: true,
   });
-  const contradictions = [...overview.contradictions, ...(fit ? [fit] : [])];
+  const contradictions = [...overview.contradictions, ...(roundsDiffer ? [roundsDiffer] : [])];
   const notices = [
     ...(gone ? [t("The file has been moved or deleted. This is the session as it was last read.")] : []),
     ...overview.notices,

@@ -43,14 +43,14 @@ function Gauge({ label, help, share, value, caption, ticks = [], asRan }: GaugeP
   );
 }
 
-export function Gauges({ step }: { step: RequestDetail }): ReactElement {
-  const { window, asRanTokens, recordedPromptTokens, estimatedPromptTokens, idleMs, ttlMs, thresholds } = step;
+export function Gauges({ detail }: { detail: RequestDetail }): ReactElement {
+  const { window, asRanTokens, recordedPromptTokens, estimatedPromptTokens, idleMs, ttlMs, thresholds } = detail;
   const fullness = (tokens: number): { share: number; value: string } => ({
     share: tokens / window,
     value: `${formatCompact(tokens)} · ${formatPercent(tokens / window)}`,
   });
   const isRecorded = recordedPromptTokens === estimatedPromptTokens;
-  const differs = asRanTokens !== null && asRanTokens !== step.sentTokens;
+  const differs = asRanTokens !== null && asRanTokens !== detail.sentTokens;
   return (
     <div className="gauges">
       <Gauge
@@ -58,7 +58,7 @@ export function Gauges({ step }: { step: RequestDetail }): ReactElement {
         help={t(
           "The history with nothing removed, in tokens and as a share of the window. This is OpenClaw's own estimate, which its thresholds use.",
         )}
-        {...fullness(step.storedTokens)}
+        {...fullness(detail.storedTokens)}
         ticks={thresholds}
         caption={t("OpenClaw's estimate")}
       />
@@ -67,7 +67,7 @@ export function Gauges({ step }: { step: RequestDetail }): ReactElement {
         help={t(
           "The history as it went to the model, by the same estimate. The ticks mark where trimming and clearing start.",
         )}
-        {...fullness(step.sentTokens)}
+        {...fullness(detail.sentTokens)}
         ticks={thresholds}
         asRan={differs ? asRanTokens / window : undefined}
         caption={differs ? t("was {0} as it ran", formatCompact(asRanTokens)) : t("OpenClaw's estimate")}
@@ -93,19 +93,19 @@ export function Gauges({ step }: { step: RequestDetail }): ReactElement {
         share={idleMs === null || ttlMs === 0 ? 0 : Math.min(1, Math.max(0, idleMs) / ttlMs)}
         value={idleMs === null ? "–" : t("{0} of {1}", formatDuration(Math.max(0, idleMs)), formatDuration(ttlMs))}
         caption={
-          step.cacheLifetimeMs > 0
-            ? t("the cache lasts {0}", formatDuration(step.cacheLifetimeMs))
+          detail.cacheLifetimeMs > 0
+            ? t("the cache lasts {0}", formatDuration(detail.cacheLifetimeMs))
             : t("caching is off")
         }
       />
-      <Bill step={step} />
+      <Bill detail={detail} />
     </div>
   );
 }
 
 const PARTS = ["cacheRead", "cacheWrite", "input", "output"] as const;
 
-function Bill({ step: { tokens, cost, basis } }: { step: RequestDetail }): ReactElement {
+function Bill({ detail: { tokens, cost, basis } }: { detail: RequestDetail }): ReactElement {
   const names = { cacheRead: t("Cache read"), cacheWrite: t("Cache write"), input: t("Input"), output: t("Output") };
   const describe = (part: (typeof PARTS)[number]): string =>
     cost

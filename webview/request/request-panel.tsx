@@ -19,36 +19,36 @@ const LIKELY_MOVES = ["previousRequest", "nextRequest", "previousTurn", "nextTur
 export function RequestPanel({ overview }: { overview: Overview | undefined }): ReactElement | null {
   const request = useStore((state) => state.request);
   const follow = useStore((state) => state.follow);
-  const { answer: step, current } = useAnswer("step", { request });
-  useLayoutEffect(() => setState({ step: step ?? null }), [step]);
+  const { answer: detail, current } = useAnswer("requestDetail", { request });
+  useLayoutEffect(() => setState({ detail: detail ?? null }), [detail]);
 
   useEffect(() => {
-    if (!step || !current) return;
+    if (!detail || !current) return;
     // Naming the request keeps it selected when newer ones arrive.
-    if (!follow && getState().request === null) setState({ request: step.request });
+    if (!follow && getState().request === null) setState({ request: detail.request });
     // A link can lead to a request that the chosen branch does not have.
     const { branch, request: wanted } = getState();
-    if (branch !== null && wanted !== null && wanted !== step.request) setState({ branch: null, range: null });
+    if (branch !== null && wanted !== null && wanted !== detail.request) setState({ branch: null, range: null });
     const timer = setTimeout(() => {
-      for (const target of new Set(LIKELY_MOVES.map((name) => step.moves[name]))) {
-        if (target !== null) fetchAnswer("step", { request: target }).catch(() => {});
+      for (const target of new Set(LIKELY_MOVES.map((name) => detail.moves[name]))) {
+        if (target !== null) fetchAnswer("requestDetail", { request: target }).catch(() => {});
       }
     }, PREFETCH_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [step, current, follow]);
+  }, [detail, current, follow]);
 
-  if (!step || !overview) return null;
+  if (!detail || !overview) return null;
   return (
     <section className="request" aria-label={t("Selected request")}>
-      <Stepper step={step} overview={overview} />
-      <Gauges step={step} />
-      <Explanation step={step} />
-      <Strip pieces={step.strip} />
+      <Stepper detail={detail} overview={overview} />
+      <Gauges detail={detail} />
+      <Explanation detail={detail} />
+      <Strip pieces={detail.strip} />
     </section>
   );
 }
 
-function Explanation({ step: { verdict, notes, listings } }: { step: RequestDetail }): ReactElement {
+function Explanation({ detail: { verdict, notes, logs } }: { detail: RequestDetail }): ReactElement {
   return (
     <div className="explanation">
       <p className="line verdict">
@@ -81,7 +81,7 @@ function Explanation({ step: { verdict, notes, listings } }: { step: RequestDeta
           </span>
         </p>
       ))}
-      {listings.map(({ title, text }, i) => (
+      {logs.map(({ title, text }, i) => (
         <details key={i}>
           <summary>{title}</summary>
           <pre>{text}</pre>

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Effect as Data } from "../../src/inspection/answers";
+import type { PreviewEffect as Data } from "../../src/inspection/answers";
 import { formatCompact, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Button, Icon, Link } from "../controls";
@@ -15,7 +15,7 @@ function showAltered(request: number): void {
   setState({ tab: "entries", filter: "altered", order: "most-removed", query: "", entry: null });
 }
 
-export function Effect({ effect }: { effect: Data | null }): ReactElement {
+export function PreviewEffect({ effect }: { effect: Data | null }): ReactElement {
   return (
     <section className="effect" aria-label={t("Effect")}>
       <h2>

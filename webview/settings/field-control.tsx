@@ -11,7 +11,7 @@ interface Props {
   field: Field;
   releases: Overview["releases"];
   /** What the user has put in place of the field's value. */
-  typed: string | undefined;
+  input: string | undefined;
   onChange(key: string, text: string | null): void;
   note?: string;
 }
@@ -38,12 +38,12 @@ function choicesOf(
 }
 
 /** One setting: its name, a control that suits its type, and why a typed value is refused. */
-export function FieldControl({ purpose, field, releases, typed, onChange, note }: Props): ReactElement {
+export function FieldControl({ purpose, field, releases, input, onChange, note }: Props): ReactElement {
   const { name, label, help, type, error } = field;
   const id = fieldId(purpose, name);
-  const value = typed ?? field.value;
+  const value = input ?? field.value;
   const change = (text: string): void => onChange(name, text === UNSET && type === "choice" ? null : text);
-  const isChanged = typed !== undefined;
+  const isChanged = input !== undefined;
   return (
     <div className={isChanged ? "field changed" : "field"} data-key={name}>
       <div className="field-head" title={`${name}: ${help}`}>

@@ -4,7 +4,7 @@ import { t } from "../../src/util/translate";
 import { Icon } from "../controls";
 import { previewValue } from "../state/actions";
 import { useStore } from "../state/store";
-import { Effect } from "./effect";
+import { PreviewEffect } from "./effect";
 import { FieldControl } from "./field-control";
 import "./settings.css";
 import { ToolList } from "./tool-list";
@@ -37,14 +37,14 @@ function moreGroups(): { title: string; groups: Field["group"][]; note?: string 
 
 /** Previews settings as they are typed. It offers exactly the keys that the release accepts. */
 export function SettingsPanel({ overview }: { overview: Overview }): ReactElement {
-  const typed = useStore((state) => state.set);
+  const inputs = useStore((state) => state.set);
   const control = (field: Field): ReactElement => (
     <FieldControl
       key={field.name}
       purpose="set"
       field={field}
       releases={overview.releases}
-      typed={typed[field.name]}
+      input={inputs[field.name]}
       onChange={previewValue}
     />
   );
@@ -70,7 +70,7 @@ export function SettingsPanel({ overview }: { overview: Overview }): ReactElemen
             const fields = others.filter(({ group }) => groups.includes(group));
             return (
               fields.length > 0 && (
-                <Group key={title} title={title} inUse={fields.some(({ name }) => name in typed)}>
+                <Group key={title} title={title} inUse={fields.some(({ name }) => name in inputs)}>
                   {note && <p className="field-note">{note}</p>}
                   {fields.map(control)}
                 </Group>
@@ -79,7 +79,7 @@ export function SettingsPanel({ overview }: { overview: Overview }): ReactElemen
           })}
         </div>
       </div>
-      <Effect effect={overview.effect} />
+      <PreviewEffect effect={overview.effect} />
     </section>
   );
 }

@@ -1,8 +1,8 @@
 import type { Move } from "../../src/inspection/answers";
-import type { PageCommand, Status, SettingInputs } from "../../src/inspection/protocol";
+import type { PageCommand, SettingInputs, Status } from "../../src/inspection/protocol";
 import { cachedAnswer, fetchAnswer } from "./answer-cache";
 import { act } from "./host";
-import { FRESH, getState, lensOf, setState, shownEntry, type Range } from "./store";
+import { FRESH, getState, setState, shownEntry, viewParamsOf, type Range } from "./store";
 
 const ZOOM_STEP = 2;
 const NARROWEST = { request: 5, clock: 2000 };
@@ -11,7 +11,7 @@ export function receiveStatus(status: Status, followNewest: boolean): void {
   const { session, status: before } = getState();
   if (status.phase !== "open") return setState({ status });
   const isOther = status.session !== session;
-  const kept = isOther && { ...FRESH, session: status.session, follow: followNewest, query: "", step: null };
+  const kept = isOther && { ...FRESH, session: status.session, follow: followNewest, query: "", detail: null };
   // While the user is typing a correction, the page is ahead of the host.
   const assume =
     !isOther && before?.phase === "open" && sameValues(before.assume, status.assume)
@@ -30,16 +30,16 @@ export function showEntry(entry: number): void {
 
 let moving: Promise<void> | null = null;
 
-/** A move starts from the selected request. If that one's step is still on its way, moves queue up behind it. */
+/** A move starts from the selected request. If that one's detail is still on its way, moves queue up behind it. */
 export function move(name: Move): void {
-  const go = (step: { moves: Record<Move, number | null> } | null | undefined): void => {
-    const target = step?.moves[name];
+  const go = (detail: { moves: Record<Move, number | null> } | null | undefined): void => {
+    const target = detail?.moves[name];
     if (target !== null && target !== undefined) select(target);
   };
-  const known = moving ? undefined : cachedAnswer("step", { request: getState().request });
+  const known = moving ? undefined : cachedAnswer("requestDetail", { request: getState().request });
   if (known) return go(known);
   const queued = (moving ?? Promise.resolve())
-    .then(() => fetchAnswer("step", { request: getState().request }))
+    .then(() => fetchAnswer("requestDetail", { request: getState().request }))
     .then(go, () => {})
     .finally(() => moving === queued && (moving = null));
   moving = queued;
@@ -81,8 +81,8 @@ export function zoom(factor: number, around?: number): void {
   showRange(anchor - ((anchor - shown[0]) / width) * newWidth, newWidth);
 }
 
-export function selectedPlace({ step, axis } = getState()): number | undefined {
-  return step ? (axis === "clock" ? step.startedAt : step.position + 0.5) : undefined;
+export function selectedPlace({ detail, axis } = getState()): number | undefined {
+  return detail ? (axis === "clock" ? detail.startedAt : detail.position + 0.5) : undefined;
 }
 
 /** Focuses a control once the tab that holds it has been drawn. */
@@ -114,10 +114,12 @@ export function run(command: PageCommand): void {
     case "applyConfig":
     case "copyReport":
     case "exportCsv":
-      return act({ name: command, lens: lensOf() });
+      return act({ name: command, viewParams: viewParamsOf() });
     case "showDiff": {
       const entry = shownEntry();
-      return entry === null ? undefined : act({ name: command, lens: lensOf(), request: getState().request, entry });
+      return entry === null
+        ? undefined
+        : act({ name: command, viewParams: viewParamsOf(), request: getState().request, entry });
     }
     default:
       return move(command);

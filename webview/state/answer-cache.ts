@@ -1,7 +1,7 @@
 // The answers that the page has been given, and how it gets those that it lacks.
-import type { AnswerTo, ViewParams, ParamsOf, Questions } from "../../src/inspection/protocol";
+import type { AnswerTo, ParamsOf, Questions, ViewParams } from "../../src/inspection/protocol";
 import { ask } from "./host";
-import { getState, lensOf, setState, type State } from "./store";
+import { getState, setState, viewParamsOf, type State } from "./store";
 
 export type Name = keyof Questions;
 
@@ -28,14 +28,19 @@ function remember(key: string, answer: unknown): void {
 /** A question as text, which is both the key of its answer and all that is needed to ask it. */
 export function keyOf(state: State, name: Name, params: object, asRan = false): string {
   const revision = state.status?.phase === "open" ? state.status.revision : -1;
-  return JSON.stringify([revision, name, asRan ? { ...lensOf(state), set: {}, branch: null } : lensOf(state), params]);
+  return JSON.stringify([
+    revision,
+    name,
+    asRan ? { ...viewParamsOf(state), set: {}, branch: null } : viewParamsOf(state),
+    params,
+  ]);
 }
 
 const partsOf = (key: string): [revision: number, Name, ViewParams, params: never] => JSON.parse(key);
 
 function askByKey(key: string): Promise<unknown> {
-  const [, name, lens, params] = partsOf(key);
-  return ask(name, lens, params);
+  const [, name, viewParams, params] = partsOf(key);
+  return ask(name, viewParams, params);
 }
 
 /** Undefined if it is not at hand; null is an answer. */
@@ -58,7 +63,7 @@ export async function fetchAnswer<N extends Name>(name: N, params: ParamsOf<N>):
  */
 export class Asker<N extends Name> {
   private wanted: string | null = null;
-  private inFlight: { lens: string } | null = null;
+  private inFlight: { viewParams: string } | null = null;
   private refusal: string | null = null;
 
   constructor(
@@ -74,9 +79,9 @@ export class Asker<N extends Name> {
   private async catchUp(): Promise<void> {
     const key = this.wanted;
     if (key === null) return;
-    const flight = { lens: JSON.stringify(partsOf(key)[2]) };
+    const flight = { viewParams: JSON.stringify(partsOf(key)[2]) };
     // The worker may drop a question about other settings, so it is not waited for even if they come back.
-    if (this.inFlight?.lens !== flight.lens) this.inFlight = null;
+    if (this.inFlight?.viewParams !== flight.viewParams) this.inFlight = null;
     // Another part of the page may have fetched it since this one was drawn.
     if (cache.has(key)) return this.show(key, answerUnder<N>(key)!);
     if (this.inFlight) return;

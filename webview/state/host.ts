@@ -1,13 +1,13 @@
 import type {
   Action,
   AnswerTo,
-  ViewParams,
   ParamsOf,
   Question,
   Questions,
   Reply,
   ToHost,
   ToWebview,
+  ViewParams,
 } from "../../src/inspection/protocol";
 
 /** All that the page needs of the program that shows it. */
@@ -39,13 +39,14 @@ function sendQuestions(): void {
 
 export function ask<Name extends keyof Questions>(
   name: Name,
-  lens: ViewParams,
+  viewParams: ViewParams,
   params: ParamsOf<Name>,
 ): Promise<AnswerTo<Name>> {
   return new Promise((resolve, reject) => {
     const settle = (reply: Reply): void =>
       "refusal" in reply ? reject(new Error(reply.refusal)) : resolve(reply.value as AnswerTo<Name>);
-    if (unsent.push({ question: { name, lens, params } as Question, settle }) === 1) queueMicrotask(sendQuestions);
+    if (unsent.push({ question: { name, viewParams, params } as Question, settle }) === 1)
+      queueMicrotask(sendQuestions);
   });
 }
 

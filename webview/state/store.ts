@@ -2,12 +2,12 @@ import { useSyncExternalStore } from "react";
 import type { RequestDetail } from "../../src/inspection/answers";
 import type {
   Axis,
-  ViewParams,
   RequestOrder,
   RowFilter,
   RowOrder,
-  Status,
   SettingInputs,
+  Status,
+  ViewParams,
 } from "../../src/inspection/protocol";
 import { save } from "./host";
 
@@ -43,8 +43,8 @@ export interface State extends Kept {
   firstHit: number | null;
   /** The assumption to focus, while their panel is open. */
   assumption: string | null;
-  /** The step on screen, which can lag behind `request`, and the timeline's extent. */
-  step: RequestDetail | null;
+  /** The request on screen, which can lag behind `request`, and the timeline's extent. */
+  detail: RequestDetail | null;
   extent: Range | null;
   problem: string | null;
 }
@@ -77,7 +77,7 @@ let state: State = {
   query: "",
   firstHit: null,
   assumption: null,
-  step: null,
+  detail: null,
   extent: null,
   problem: null,
 };
@@ -110,7 +110,7 @@ export function useStore<T>(pick: (state: State) => T): T {
   return useSyncExternalStore(subscribe, () => pick(state));
 }
 
-export const shownEntry = ({ entry, firstHit, step }: State = state): number | null =>
-  entry ?? firstHit ?? step?.suggestedEntry ?? null;
+export const shownEntry = ({ entry, firstHit, detail }: State = state): number | null =>
+  entry ?? firstHit ?? detail?.suggestedEntry ?? null;
 
-export const lensOf = ({ assume, set, branch }: State = state): ViewParams => ({ assume, set, branch });
+export const viewParamsOf = ({ assume, set, branch }: State = state): ViewParams => ({ assume, set, branch });

@@ -15,8 +15,8 @@ const selectRow = ({ request }: RequestRow): void => select(request);
 /** The timeline as a list. */
 export function RequestsTab(): ReactElement {
   const order = useStore((state) => state.requestOrder);
-  const selected = useStore((state) => state.step?.request);
-  const position = useStore((state) => state.step?.position);
+  const selected = useStore((state) => state.detail?.request);
+  const position = useStore((state) => state.detail?.position);
   const [page, setPage] = useState(FIRST_PAGE);
   const { answer } = useAnswer("requests", { order, ...page });
   const sorter = (by: RequestOrder, label: string): ReactElement => (

@@ -63,7 +63,7 @@ export function RowLabels({
   priced: boolean;
   byClock: boolean;
 }): ReactElement {
-  const counts = useStore((state) => state.step?.counts);
+  const counts = useStore((state) => state.detail?.counts);
   return (
     <div className="row-labels">
       <div className="row-title" style={{ top: EVENTS_HEIGHT }}>

@@ -16,7 +16,7 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
   const drag = useRef<{ x: number; from: number; moved: boolean } | null>(null);
   const [hoverX, setHoverX] = useState<number | null>(null);
   const place = useStore(selectedPlace);
-  const request = useStore((state) => state.step?.request ?? 0);
+  const request = useStore((state) => state.detail?.request ?? 0);
   const { range, xOf, placeOf, width, costBottom } = geometry;
   const span = range[1] - range[0];
   const perPixel = span / (width - LEFT - RIGHT);

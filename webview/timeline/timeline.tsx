@@ -60,7 +60,7 @@ export const Timeline = memo(function Timeline(): ReactElement {
 const withMargin = ([from, to]: Range): Range => [from - (to - from) / 2, to + (to - from) / 2];
 
 function KeepSelectionInView(): null {
-  const request = useStore((state) => state.step?.request);
+  const request = useStore((state) => state.detail?.request);
   useEffect(() => {
     const { range } = getState();
     const place = selectedPlace();

@@ -70,7 +70,7 @@ interface Candidate extends TrialSaving {
 const ttlName = (minutes: number): string => (minutes % 60 ? `${minutes}m` : `${minutes / 60}h`);
 
 /** The pruning settings to try, each series in order of ttl. Sessions are weighed one at a time, so all share them. */
-function trials(): AdviceSet[] {
+function settingsToTry(): AdviceSet[] {
   const series = (minutes: number[], extra: AdviceSet): AdviceSet[] =>
     minutes.map((length) => ({ mode: "cache-ttl", ttl: ttlName(length), ...extra }));
   return [
@@ -82,7 +82,7 @@ function trials(): AdviceSet[] {
 }
 
 export function createAdvisor(): Advisor {
-  const sets = trials();
+  const sets = settingsToTry();
   const candidates: Candidate[] = sets.flatMap((set) =>
     RETENTIONS.map((cacheRetention) => ({
       set: cacheRetention ? { ...set, cacheRetention } : set,
@@ -102,27 +102,27 @@ export function createAdvisor(): Advisor {
   };
   return {
     *add(asRan, today, inherited = 0) {
-      const outcomes: TrialSaving[] = [];
-      const sweep = asRan.totals.cost === null ? null : new SettingTrials(asRan, today.scenarioFor({}), inherited);
+      const savings: TrialSaving[] = [];
+      const trials = asRan.totals.cost === null ? null : new SettingTrials(asRan, today.scenarioFor({}), inherited);
       const canRetain = RETENTIONS.map((retention) => retention !== null && today.canSet("cacheRetention", retention));
-      for (const set of sweep ? sets : []) {
-        const weighed = sweep!.weigh(today.scenarioFor(set));
-        outcomes.push(...weighed.map((outcome, index) => (canRetain[index] ? outcome : weighed[0])));
-        yield outcomes.length / candidates.length;
+      for (const set of trials ? sets : []) {
+        const weighed = trials!.weigh(today.scenarioFor(set));
+        savings.push(...weighed.map((saving, index) => (canRetain[index] ? saving : weighed[0])));
+        yield savings.length / candidates.length;
       }
       facts.added++;
       facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
-      if (!sweep?.gate || !sweep.isPriced) return;
+      if (!trials?.gate || !trials.isPriced) return;
       facts.priced++;
       const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);
       facts.cost += cost;
-      facts.costToday += cost - sweep.baseline.effect.saving!.value;
+      facts.costToday += cost - trials.baseline.effect.saving!.value;
       facts.shortestLifetimeMs = Math.min(
         facts.shortestLifetimeMs,
-        sweep.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
+        trials.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
       );
-      facts.gates.add(sweep.gate);
-      outcomes.forEach(({ saving, belowLifetime }, index) => {
+      facts.gates.add(trials.gate);
+      savings.forEach(({ saving, belowLifetime }, index) => {
         const sum = candidates[index];
         sum.saving = {
           value: sum.saving.value + saving.value,
@@ -130,7 +130,7 @@ export function createAdvisor(): Advisor {
           high: sum.saving.high + saving.high,
         };
         sum.belowLifetime ||= belowLifetime;
-        for (const key of newKeysOf(sum.set, today, sweep.gate!)) sum.newKeys.add(key);
+        for (const key of newKeysOf(sum.set, today, trials.gate!)) sum.newKeys.add(key);
       });
     },
     advice() {

@@ -18,7 +18,7 @@ interface Trial {
   otherSettings: string;
   ttlMs: number;
   sameUpToMs: number;
-  outcomes: { saving: Range; lifetimeMs: number }[];
+  savings: { saving: Range; lifetimeMs: number }[];
 }
 
 /** A cache retention as one session feels it. Retentions that give the same lifetimes share one object. */
@@ -47,19 +47,19 @@ export class SettingTrials {
     this.baseline = analysePreview(this.replay(baseline), asRan, baseline.settings.cacheRetention, inherited);
   }
 
-  /** One outcome for each of `RETENTIONS`. */
+  /** One saving for each of `RETENTIONS`. */
   weigh(scenario: Scenario): TrialSaving[] {
-    const outcomes = this.outcomesOf(scenario);
-    if (!scenario.rules.keepWarm) return outcomes;
+    const perRetention = this.savingsOf(scenario);
+    if (!scenario.rules.keepWarm) return perRetention;
     // Pings follow the cache's lifetime and move the pruning clock, so there each retention needs a replay of its own.
     return RETENTIONS.map((cacheRetention) =>
       cacheRetention
-        ? this.outcomesOf({ ...scenario, settings: { ...scenario.settings, cacheRetention } })[0]
-        : outcomes[0],
+        ? this.savingsOf({ ...scenario, settings: { ...scenario.settings, cacheRetention } })[0]
+        : perRetention[0],
     );
   }
 
-  private outcomesOf(scenario: Scenario): TrialSaving[] {
+  private savingsOf(scenario: Scenario): TrialSaving[] {
     const { ttlMs: setTtlMs, ...others } = scenario.settings;
     const ttlMs = others.mode === "off" ? Infinity : setTtlMs;
     const past = this.asRan.replay;
@@ -70,7 +70,7 @@ export class SettingTrials {
       this.trials.find(
         (known) => known.otherSettings === otherSettings && known.ttlMs <= ttlMs && ttlMs <= known.sameUpToMs,
       ) ?? this.run(scenario, otherSettings, ttlMs);
-    return trial.outcomes.map(({ saving, lifetimeMs }) => ({
+    return trial.savings.map(({ saving, lifetimeMs }) => ({
       saving,
       belowLifetime: this.isTooShort(ttlMs, lifetimeMs),
     }));
@@ -89,7 +89,7 @@ export class SettingTrials {
     this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
     const savings = new Map<Lifetimes, Range>();
-    const outcomes = RETENTIONS.map((choice) => {
+    const perRetention = RETENTIONS.map((choice) => {
       const lifetimes = this.lifetimesFor(replayed, choice ?? scenario.settings.cacheRetention);
       // The curve shows every ttl with the retention left alone; other savings matter only if they can be recommended.
       if (!savings.has(lifetimes) && (choice === null || !this.isTooShort(sameUpToMs, lifetimes.longestMs))) {
@@ -100,7 +100,7 @@ export class SettingTrials {
       }
       return { saving: savings.get(lifetimes) ?? NO_SAVING, lifetimeMs: lifetimes.longestMs };
     });
-    const trial = { otherSettings, ttlMs, sameUpToMs, outcomes };
+    const trial = { otherSettings, ttlMs, sameUpToMs, savings: perRetention };
     this.trials.push(trial);
     return trial;
   }

@@ -35,13 +35,13 @@ const isBoundaryEntry = (entry: Entry): entry is BoundaryEntry => isBoundary(ent
 export const compactionIndexOf = remembered(indexCompactions);
 
 function indexCompactions({ entries, requests }: Transcript): CompactionIndex {
-  const layout: CompactionIndex = {
+  const found: CompactionIndex = {
     stretches: [],
     compactions: [],
     fileBytes: new Float64Array(requests.length),
     activeBytes: new Float64Array(requests.length),
   };
-  const place = compactionPlacer(entries, layout.compactions);
+  const place = compactionPlacer(entries, found.compactions);
   const placed = new Map<number, PlacedCompaction>();
   // By entry, along its own branch.
   const lastBoundary = new Int32Array(entries.length);
@@ -60,28 +60,28 @@ function indexCompactions({ entries, requests }: Transcript): CompactionIndex {
     lastRequest[index] = parent < 0 ? -1 : lastRequest[parent];
     if (isBoundaryEntry(entry)) {
       const start = entries[entry.event.firstKept] ?? entry;
-      const known = layout.compactions.length;
+      const known = found.compactions.length;
       replacedBytes.set(index, pathBytes[start.index] - start.bytes - 1);
       lastBoundary[index] = index;
       if (entry.event.type === "compaction") placed.set(index, place(entry, lastRequest[index]));
-      const isCopy = entry.event.type === "compaction" && layout.compactions.length === known;
+      const isCopy = entry.event.type === "compaction" && found.compactions.length === known;
       if (stretch?.endedBy === "session-end" && !isCopy) stretch.endedBy = entry.event.type;
     } else if (requests[next]?.entry.index === index) {
       const compaction = placed.get(lastBoundary[index]);
       const boundary = compaction?.entry.index ?? lastBoundary[index];
       if (!stretch || boundary !== stretchBoundary) {
         if (stretch?.endedBy === "session-end") stretch.endedBy = "branch";
-        layout.stretches.push((stretch = { first: next, last: next, endedBy: "session-end" }));
+        found.stretches.push((stretch = { first: next, last: next, endedBy: "session-end" }));
         stretchBoundary = boundary;
         if (compaction) compaction.after ??= stretch;
       }
       stretch.last = lastRequest[index] = next;
       stretch.endedBy = "session-end";
-      layout.fileBytes[next] = fileBytes;
-      layout.activeBytes[next++] = pathBytes[index] - (replacedBytes.get(lastBoundary[index]) ?? 0);
+      found.fileBytes[next] = fileBytes;
+      found.activeBytes[next++] = pathBytes[index] - (replacedBytes.get(lastBoundary[index]) ?? 0);
     }
   }
-  return layout;
+  return found;
 }
 
 /** OpenClaw rewrites history by copying it to a new branch, compactions included. A copy stands for its original. */

@@ -52,19 +52,22 @@ class CostTotals {
 
 /** Adds up the recorded usage without a replay, for lists of sessions. Requests without usage are left out. */
 export function sessionTotals(transcript: Transcript, prices: Prices): SessionTotals {
-  const tally = new CostTotals();
+  const costTotals = new CostTotals();
   for (const { index, usage } of transcript.requests) {
     if (!usage) continue;
     const { input, output, cacheRead, cacheWrite, cost } = usage;
     const rates = prices.ratesAt(index, usage.promptTokens);
-    tally.addTokens(input, output, cacheRead, cacheWrite);
+    costTotals.addTokens(input, output, cacheRead, cacheWrite);
     if (cost) {
-      tally.addCost(cost.total, cost.cacheWrite);
+      costTotals.addCost(cost.total, cost.cacheWrite);
     } else if (rates) {
-      tally.addCost(promptCost(rates, usage) + output * rates.output, writeCost(rates, cacheWrite, usage.cacheWrite1h));
+      costTotals.addCost(
+        promptCost(rates, usage) + output * rates.output,
+        writeCost(rates, cacheWrite, usage.cacheWrite1h),
+      );
     }
   }
-  return tally.totals(recordedCostOf(transcript));
+  return costTotals.totals(recordedCostOf(transcript));
 }
 
 function recordedCostOf({ requests }: Transcript): number | null {
@@ -82,7 +85,7 @@ export function summarise(
 ): Pick<Analysis, "totals" | "misses" | "missGroups"> {
   const { basis, prompt, unpruned, cost, cacheWrite } = columns;
   const recordBasis = (asRan?.columns ?? columns).basis;
-  const tally = new CostTotals();
+  const costTotals = new CostTotals();
   const misses: number[] = [];
   let estimatedRequests = 0;
   let peakPromptTokens = 0;
@@ -94,16 +97,16 @@ export function summarise(
     if (basis[i] === ESTIMATED) estimatedRequests++;
     if (columns.miss[i] >= 0 && recordBasis[i] === RECORDED) misses.push(i);
     peakPromptTokens = Math.max(peakPromptTokens, prompt[i]);
-    tally.addTokens(columns.input[i], columns.output[i], columns.cacheRead[i], cacheWrite[i]);
+    costTotals.addTokens(columns.input[i], columns.output[i], columns.cacheRead[i], cacheWrite[i]);
     if (Number.isNaN(cost[i])) continue;
     const recorded = basis[i] === RECORDED ? transcript.requests[i].usage!.cost : null;
-    tally.addCost(
+    costTotals.addCost(
       cost[i],
       recorded?.cacheWrite ?? writeCost(prices.ratesAt(i, prompt[i])!, cacheWrite[i], columns.cacheWrite1h[i]),
     );
     if (dearest < 0 || cost[i] > cost[dearest]) dearest = i;
   }
-  const sums = tally.totals(asRan ? asRan.totals.recordedCost : recordedCostOf(transcript));
+  const sums = costTotals.totals(asRan ? asRan.totals.recordedCost : recordedCostOf(transcript));
   const promptTokens = sums.tokens.input + sums.tokens.cacheRead + sums.tokens.cacheWrite;
   const missGroups = groupMisses(columns, prices, misses);
   const priced = missGroups.filter(({ excessCost }) => excessCost !== null);

@@ -70,37 +70,38 @@ function readAgain({ transcript, outcomes, view }: Replay, changes: readonly Res
   }
   if (lengths.size === 0) return [];
 
-  const steps: AnsweredCall[] = [];
+  const calls: AnsweredCall[] = [];
   forEachCall(transcript, (request, result) => {
-    if (tools.get(result.facts!.toolName)) steps.push({ request, result });
+    if (tools.get(result.facts!.toolName)) calls.push({ request, result });
   });
-  const isSample = steps.length > MAX_READS;
+  const isSample = calls.length > MAX_READS;
   const reader = new CallReader(transcript);
   /** For each call, the request at which its latest result was pruned, or -1. */
   const lostAt = new Map<string, number>();
   const repeats: AnsweredCall[] = [];
-  for (const step of isSample ? likelyRepeats(steps, lengths, prunedAt) : steps) {
-    const call = reader.callOf(step);
+  for (const answered of isSample ? likelyRepeats(calls, lengths, prunedAt) : calls) {
+    const call = reader.callOf(answered);
     if (reader.isExhausted) break;
     if (call === null) continue;
     const lost = lostAt.get(call) ?? -1;
-    if (lost >= 0 && lost <= step.request.index && isPrunedView(outcomes.at(step.request.index))) repeats.push(step);
-    lostAt.set(call, prunedAt[step.result.index]);
+    if (lost >= 0 && lost <= answered.request.index && isPrunedView(outcomes.at(answered.request.index)))
+      repeats.push(answered);
+    lostAt.set(call, prunedAt[answered.result.index]);
   }
   if (repeats.length === 0) return [];
   return [readAgainFinding(repeats, isSample || reader.isExhausted, view === "preview")];
 }
 
 /** Pairs of a pruned result and a later one of exactly its length, which is what an unchanged file gives. */
-function likelyRepeats(steps: readonly AnsweredCall[], lengths: Set<number>, prunedAt: Int32Array): AnsweredCall[] {
+function likelyRepeats(calls: readonly AnsweredCall[], lengths: Set<number>, prunedAt: Int32Array): AnsweredCall[] {
   const latestPruned = new Map<number, AnsweredCall>();
   const likely = new Set<AnsweredCall>();
-  for (const step of steps) {
-    const { textLength } = step.result.facts!;
+  for (const answered of calls) {
+    const { textLength } = answered.result.facts!;
     if (!lengths.has(textLength)) continue;
     const earlier = latestPruned.get(textLength);
-    if (earlier && prunedAt[earlier.result.index] <= step.request.index) likely.add(earlier).add(step);
-    if (prunedAt[step.result.index] >= 0) latestPruned.set(textLength, step);
+    if (earlier && prunedAt[earlier.result.index] <= answered.request.index) likely.add(earlier).add(answered);
+    if (prunedAt[answered.result.index] >= 0) latestPruned.set(textLength, answered);
     if (likely.size >= MAX_READS) break;
   }
   return [...likely].sort((a, b) => a.result.index - b.result.index);
@@ -154,16 +155,16 @@ function callLoop(transcript: Transcript): Finding[] {
   });
   const reader = new CallReader(transcript);
   let longest = { start: 0, count: 0, tool: "" };
-  for (const steps of candidates.sort((a, b) => b.length - a.length)) {
-    if (steps.length <= longest.count || reader.isExhausted) break;
+  for (const calls of candidates.sort((a, b) => b.length - a.length)) {
+    if (calls.length <= longest.count || reader.isExhausted) break;
     let previous: string | null = null;
     let count = 0;
-    for (const step of steps) {
-      const call = reader.callOf(step);
+    for (const answered of calls) {
+      const call = reader.callOf(answered);
       count = call !== null && call === previous ? count + 1 : 1;
       previous = call;
       if (count > longest.count)
-        longest = { start: step.request.index - count + 1, count, tool: step.result.facts!.toolName };
+        longest = { start: answered.request.index - count + 1, count, tool: answered.result.facts!.toolName };
     }
   }
   if (longest.count < MIN_LOOP_CALLS) return [];

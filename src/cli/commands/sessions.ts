@@ -10,9 +10,9 @@ import { findSessions } from "../find-sessions";
 import { json, withProgress, write } from "../output";
 import { bullets, commandLine, paragraph, section, table } from "../terminal";
 
-type Row = ListedSession & SessionCosts;
+type SessionRow = ListedSession & SessionCosts;
 
-const ORDERS = new Map<string, (row: Row) => number | null>([
+const ORDERS = new Map<string, (row: SessionRow) => number | null>([
   ["date", (row) => row.updatedAt],
   ["cost", (row) => row.cost],
   ["cache-writes", (row) => row.cacheWriteShare],
@@ -26,7 +26,7 @@ export async function run({ path, flags }: Call): Promise<void> {
   // An unreadable config is one error, not a notice for every session.
   if (config !== undefined) await readConfig(config, process.env);
   const { folder, sessions, notices } = await findSessions(path, agent);
-  const rows: Row[] = [];
+  const rows: SessionRow[] = [];
   await withProgress(async (show) => {
     for (const session of sessions) {
       show(t("Reading sessions: {0} of {1}", rows.length, sessions.length));
@@ -43,7 +43,7 @@ export async function run({ path, flags }: Call): Promise<void> {
 
 const NO_COSTS: SessionCosts = { cost: null, cacheWriteShare: null };
 
-function sessionsText(rows: Row[], folder: string): string[] {
+function sessionsText(rows: SessionRow[], folder: string): string[] {
   if (rows.length === 0) return [paragraph(t("No sessions were found in {0}.", folder))];
   const head = [t("Updated (UTC)"), t("Agent"), t("Cost"), t("Writes"), t("Session")];
   const body = rows.map(({ updatedAt, agent, cost, cacheWriteShare, id, title, archived }) => [

@@ -12,21 +12,23 @@ import { holdsTranscript } from "./overwrite-guard";
 type FileEdit = AnswerTo<"edit">["edits"][number];
 
 /** Shows what the preview would change in openclaw.json and, once the user agrees, makes the change. */
-export async function applyConfig(host: Host, document: SessionDocument, lens: ViewParams): Promise<void> {
-  const copy = (): Promise<void> => copyConfig(host, document, lens);
+export async function applyConfig(host: Host, document: SessionDocument, viewParams: ViewParams): Promise<void> {
+  const copy = (): Promise<void> => copyConfig(host, document, viewParams);
   const { config, transcript } = await document.files();
-  if (Object.keys(lens.set).length === 0)
+  if (Object.keys(viewParams.set).length === 0)
     return host.inform(t("There is nothing to apply yet. Change a setting first."));
   if (config.length === 0) {
     return host.inform(t("No openclaw.json was found for this session."), {
-      [t("Choose File…")]: async () => (await pickConfig(document)) && applyConfig(host, document, lens),
+      [t("Choose File…")]: async () => (await pickConfig(document)) && applyConfig(host, document, viewParams),
       [t("Copy Config")]: copy,
     });
   }
 
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
   const unsaved = Object.fromEntries(dirty.map((open) => [open.uri.fsPath, open.getText()]));
-  const { keys, summary, texts, edits, pinned, refusals, cautions } = await document.ask("edit", lens, { unsaved });
+  const { keys, summary, texts, edits, pinned, refusals, cautions } = await document.ask("edit", viewParams, {
+    unsaved,
+  });
   const remarks = [...refusals, ...cautions];
   if (keys.length === 0) return warn([t("There is nothing that can be applied."), ...remarks]);
   if (edits.length === 0) {

@@ -12,8 +12,8 @@ export function warn(sentences: string[]): void {
   void vscode.window.showWarningMessage(withoutLinks(sentences.join(" ")), t("OK"));
 }
 
-export async function copyConfig(host: Host, document: SessionDocument, lens: ViewParams): Promise<void> {
-  const { config, yaml, refusals, cautions } = await document.ask("snippet", lens, {});
+export async function copyConfig(host: Host, document: SessionDocument, viewParams: ViewParams): Promise<void> {
+  const { config, yaml, refusals, cautions } = await document.ask("snippet", viewParams, {});
   const remarks = [...refusals, ...cautions];
   const asYaml = (): Promise<void> =>
     host.copy(yaml, t("Copied as YAML. OpenClaw has no such settings, so keep them out of openclaw.json."));

@@ -58,8 +58,12 @@ export class SessionDocument implements vscode.CustomDocument {
     if (this.status.phase === "loading") this.halt("cancelled", t("Reading was cancelled."));
   }
 
-  async ask<Name extends QuestionName>(name: Name, lens: ViewParams, params: ParamsOf<Name>): Promise<AnswerTo<Name>> {
-    return (await this.reader.call("answer", { name, lens, params })) as AnswerTo<Name>;
+  async ask<Name extends QuestionName>(
+    name: Name,
+    viewParams: ViewParams,
+    params: ParamsOf<Name>,
+  ): Promise<AnswerTo<Name>> {
+    return (await this.reader.call("answer", { name, viewParams, params })) as AnswerTo<Name>;
   }
 
   /** The paths that the session and its config were read from. */

@@ -49,18 +49,18 @@ export class InspectorEditor {
     const { document, host } = this;
     switch (action.name) {
       case "copyConfig":
-        return copyConfig(host, document, action.lens);
+        return copyConfig(host, document, action.viewParams);
       case "applyConfig":
-        return applyConfig(host, document, action.lens);
+        return applyConfig(host, document, action.viewParams);
       case "chooseConfig":
         return chooseConfig(document);
       case "copyReport":
         return host.copy(
-          await document.ask("markdown", action.lens, {}),
+          await document.ask("markdown", action.viewParams, {}),
           t("Copied the report as Markdown. It holds no message text or paths."),
         );
       case "exportCsv":
-        return exportCsv(host, document, action.lens);
+        return exportCsv(host, document, action.viewParams);
       case "showDiff":
         return showDiff(host, document, action);
       case "showLine":
@@ -102,9 +102,9 @@ export class InspectorEditor {
     this.post({ type: "answers", id, replies: await Promise.all(questions.map((question) => this.replyTo(question))) });
   }
 
-  private async replyTo({ name, lens, params }: Question): Promise<Reply> {
+  private async replyTo({ name, viewParams, params }: Question): Promise<Reply> {
     try {
-      return { value: await this.document.ask(name, lens, params) };
+      return { value: await this.document.ask(name, viewParams, params) };
     } catch (error) {
       return { refusal: error instanceof Ended ? t("The session is not open.") : this.host.explain(failureOf(error)) };
     }

@@ -8,7 +8,7 @@ import { baseFolder } from "../settings";
 import type { SessionDocument } from "./document";
 import { holdsTranscript } from "./overwrite-guard";
 
-export async function exportCsv(host: Host, document: SessionDocument, lens: ViewParams): Promise<void> {
+export async function exportCsv(host: Host, document: SessionDocument, viewParams: ViewParams): Promise<void> {
   const target = await vscode.window.showSaveDialog({
     title: t("Export the table of requests"),
     defaultUri: vscode.Uri.joinPath(baseFolder(), "requests.csv"),
@@ -20,7 +20,7 @@ export async function exportCsv(host: Host, document: SessionDocument, lens: Vie
   if (target.toString() === document.file.toString() || holdsTranscript(target.fsPath, transcript)) {
     throw new UsageError(t("{0} is a transcript, and Prunescope never writes to one. Choose another name.", name));
   }
-  const csv = await document.ask("csv", lens, {});
+  const csv = await document.ask("csv", viewParams, {});
   try {
     await vscode.workspace.fs.writeFile(target, Buffer.from(csv));
   } catch (error) {

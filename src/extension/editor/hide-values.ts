@@ -16,8 +16,8 @@ const hideComment = (comment: string): string =>
  */
 export function hideValues(before: string, after: string, written: string[]): [string, string] {
   const balance = new Map<string, number>();
-  const count = (text: string, step: number): void => {
-    for (const [, , , string] of text.matchAll(TOKEN)) balance.set(string, (balance.get(string) ?? 0) + step);
+  const count = (text: string, change: number): void => {
+    for (const [, , , string] of text.matchAll(TOKEN)) balance.set(string, (balance.get(string) ?? 0) + change);
   };
   count(before, -1);
   count(after, 1);

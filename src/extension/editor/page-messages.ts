@@ -13,9 +13,9 @@ const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const finite = v.pipe(v.number(), v.finite());
 const name = v.pipe(v.string(), v.maxLength(MAX_NAME));
 const text = v.pipe(v.string(), v.maxLength(MAX_TEXT));
-const typed = v.pipe(v.record(name, text), v.maxEntries(MAX_KEYS));
+const settingInputs = v.pipe(v.record(name, text), v.maxEntries(MAX_KEYS));
 const request = v.nullable(index);
-const lens = v.object({ assume: typed, set: typed, branch: v.nullable(index) });
+const viewParams = v.object({ assume: settingInputs, set: settingInputs, branch: v.nullable(index) });
 const page = { offset: index, count: v.pipe(index, v.maxValue(MAX_ROWS)) };
 const asking = { type: v.literal("ask"), id: index };
 
@@ -25,29 +25,29 @@ const question = <const Names extends string[], Params extends v.ObjectEntries>(
 ): v.ObjectSchema<
   {
     name: v.PicklistSchema<Names, undefined>;
-    lens: typeof lens;
+    viewParams: typeof viewParams;
     params: v.ObjectSchema<Params, undefined>;
   },
   undefined
-> => v.object({ name: v.picklist(names), lens, params: v.object(params) });
+> => v.object({ name: v.picklist(names), viewParams, params: v.object(params) });
 
 const action = v.variant("name", [
-  v.object({ name: v.picklist(["copyConfig", "applyConfig", "copyReport", "exportCsv"]), lens }),
-  v.object({ name: v.literal("showDiff"), lens, request, entry: index }),
-  v.object({ name: v.literal("showLine"), lens, entry: index }),
-  v.object({ name: v.literal("saveAssumptions"), assume: typed }),
+  v.object({ name: v.picklist(["copyConfig", "applyConfig", "copyReport", "exportCsv"]), viewParams }),
+  v.object({ name: v.literal("showDiff"), viewParams, request, entry: index }),
+  v.object({ name: v.literal("showLine"), viewParams, entry: index }),
+  v.object({ name: v.literal("saveAssumptions"), assume: settingInputs }),
   v.object({ name: v.literal("openSession"), session: name }),
   v.object({ name: v.picklist(["chooseConfig", "reopenAsText", "cancel", "retry"]) }),
 ]);
 
 const anyQuestion = v.variant("name", [
-  question(["overview", "findings", "fit", "advice"], {}),
+  question(["overview", "findings", "roundsDiffer", "advice"], {}),
   question(["timeline"], {
     axis: v.picklist(AXES),
     range: v.nullable(v.tuple([finite, finite])),
     columns: v.pipe(index, v.maxValue(MAX_COLUMNS)),
   }),
-  question(["step", "composition"], { request }),
+  question(["requestDetail", "composition"], { request }),
   question(["rows"], {
     ...page,
     request,

@@ -10,18 +10,18 @@ const MAX_TEXT_BYTES = 50 * 1024 * 1024;
 export async function showDiff(
   host: Host,
   document: SessionDocument,
-  { lens, request, entry }: Extract<Action, { name: "showDiff" }>,
+  { viewParams, request, entry }: Extract<Action, { name: "showDiff" }>,
 ): Promise<void> {
-  const { title, stored, sent } = await document.ask("texts", lens, { request, entry });
+  const { title, stored, sent } = await document.ask("texts", viewParams, { request, entry });
   await host.documents.showDiff("entry.txt", title, stored, sent);
 }
 
 export async function showLine(
   host: Host,
   document: SessionDocument,
-  { lens, entry }: Extract<Action, { name: "showLine" }>,
+  { viewParams, entry }: Extract<Action, { name: "showLine" }>,
 ): Promise<void> {
-  const { line, text } = await document.ask("record", lens, { entry });
+  const { line, text } = await document.ask("record", viewParams, { entry });
   const { status, file } = document;
   const isText = status.phase === "open" && status.canOpenAsText;
   if (isText && (await vscode.workspace.fs.stat(file)).size < MAX_TEXT_BYTES) {

@@ -11,7 +11,7 @@ import { agentsOf, childrenOf, type AgentNode, type Order, type TreeNode } from 
 
 const REDRAW_MS = 1000;
 
-interface Listing {
+interface SessionList {
   agents: AgentNode[];
   notices: string[];
 }
@@ -22,7 +22,7 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   readonly onDidChangeTreeData = this.changed.event;
   private readonly costs: CostCache;
   private costsLoaded: Promise<void> | null = null;
-  private listing: Promise<Listing> | null = null;
+  private sessionList: Promise<SessionList> | null = null;
   private pricer: WorkerClient | null = null;
 
   constructor(private readonly host: Host) {
@@ -40,12 +40,12 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   }
 
   refresh(): void {
-    this.listing = null;
+    this.sessionList = null;
     this.changed.fire();
   }
 
-  listed(): Promise<Listing> {
-    return (this.listing ??= this.list());
+  listed(): Promise<SessionList> {
+    return (this.sessionList ??= this.list());
   }
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
@@ -74,7 +74,7 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     this.changed.dispose();
   }
 
-  private async list(): Promise<Listing> {
+  private async list(): Promise<SessionList> {
     const started = Date.now();
     const worker = this.host.startWorker();
     const config = configPath();

@@ -65,7 +65,11 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
     },
     useConfig,
     files: async () => inspection.watchPaths,
-    answer: async ({ name, lens, params }) =>
-      mapStrings(await inspector.answer(name, lens, params), hidingVariables(inspection.config), EXACT_KEYS.answer),
+    answer: async ({ name, viewParams, params }) =>
+      mapStrings(
+        await inspector.answer(name, viewParams, params),
+        hidingVariables(inspection.config),
+        EXACT_KEYS.answer,
+      ),
   };
 }

@@ -16,7 +16,7 @@ export interface Opened {
 
 export interface Question<Name extends QuestionName = QuestionName> {
   name: Name;
-  lens: ViewParams;
+  viewParams: ViewParams;
   params: ParamsOf<Name>;
 }
 

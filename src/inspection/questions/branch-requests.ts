@@ -32,7 +32,7 @@ export class BranchRequests {
         : requestsOnBranch(transcript, this.leaf).sort((a, b) => a.index - b.index);
   }
 
-  /** The place of a request, or of the next one on the track. Null means the last. -1 on an empty track. */
+  /** The place of a request, or of the next one on the branch. Null means the last. -1 where there is none. */
   positionOf(request: number | null): number {
     const { requests } = this;
     return Math.min(

@@ -20,20 +20,20 @@ function leftOut({ view: { set }, problems }: QuestionContext): Refusal[] {
   return keys.length > 0 ? [...refusals, { kind: "assumptions", keys }] : refusals;
 }
 
-export function snippet(scene: QuestionContext): AnswerTo<"snippet"> {
-  const { set, asRan } = scene.view;
+export function snippet(context: QuestionContext): AnswerTo<"snippet"> {
+  const { set, asRan } = context.view;
   const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
   return {
     config: configSnippet(writes),
     yaml: strategyYaml(set),
-    refusals: [...refusals, ...leftOut(scene)].map(describeRefusal),
+    refusals: [...refusals, ...leftOut(context)].map(describeRefusal),
     cautions: cautions.map(describeCaution),
   };
 }
 
-export async function edit(scene: QuestionContext, { unsaved }: ParamsOf<"edit">): Promise<AnswerTo<"edit">> {
-  const { transcript, watchPaths } = scene.inspection;
-  const { set, asRan } = scene.view;
+export async function edit(context: QuestionContext, { unsaved }: ParamsOf<"edit">): Promise<AnswerTo<"edit">> {
+  const { transcript, watchPaths } = context.inspection;
+  const { set, asRan } = context.view;
   const [file] = watchPaths.config;
   if (!file) throw new UsageError(t("No openclaw.json was found for this session."));
   if (formatOf(file) === "yaml")
@@ -45,7 +45,7 @@ export async function edit(scene: QuestionContext, { unsaved }: ParamsOf<"edit">
   const { release, scenario, values } = asRan.resolution;
   const change = planChange(set, installationOf(transcript, config, release, scenario.route), values);
   const comparisons = Object.keys(set).filter(isComparison);
-  const refusals = [...change.refusals, ...leftOut(scene)];
+  const refusals = [...change.refusals, ...leftOut(context)];
   if (comparisons.length > 0) refusals.push({ kind: "comparisons", keys: comparisons });
   return {
     keys: change.keys,

@@ -6,6 +6,6 @@ import type { BranchRequests } from "./branch-requests";
 export interface QuestionContext {
   inspection: Inspection;
   view: View;
-  track: BranchRequests;
+  branchRequests: BranchRequests;
   problems: ParsedInputs["problems"];
 }

@@ -31,16 +31,16 @@ interface Contents {
 }
 
 function contentsOf(
-  scene: QuestionContext,
+  context: QuestionContext,
   request: number | null,
   index: number,
 ): (Contents & NonNullable<ReturnType<typeof compare>>) | null {
-  const { transcript } = scene.inspection;
+  const { transcript } = context.inspection;
   const entry = transcript.entries[index];
-  const compared = compare(scene, request);
+  const compared = compare(context, request);
   if (!entry?.facts || !compared) return null;
-  const position = positionsIn(compared.listing)(index);
-  if (position >= 0) return { ...compared, entry, position, trace: compared.listing.history.traceAt(position) };
+  const position = positionsIn(compared.promptColumns)(index);
+  if (position >= 0) return { ...compared, entry, position, trace: compared.promptColumns.history.traceAt(position) };
   const message = transcript.messageOf(entry);
   const attached = entry.facts.attachedImages > 0 ? attachedImages(message).map((): Block => ({ type: "image" })) : [];
   return {
@@ -57,13 +57,13 @@ const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: Stat
   changes: [],
 }));
 
-export function entry(scene: QuestionContext, params: ParamsOf<"entry">): EntryDetail | null {
-  const contents = contentsOf(scene, params.request, params.entry);
+export function entry(context: QuestionContext, params: ParamsOf<"entry">): EntryDetail | null {
+  const contents = contentsOf(context, params.request, params.entry);
   if (!contents) return null;
-  const { analysis, listing, entry, position, trace } = contents;
+  const { analysis, promptColumns, entry, position, trace } = contents;
   const { stored, sent } = trace;
   const { replay } = analysis;
-  const request = listing.request.index;
+  const request = promptColumns.request.index;
   const pattern = params.query ? literalPattern(params.query) : null;
   const known = lastChanges(replay);
   if (known.entry !== entry) Object.assign(known, { entry, changes: replay.changesOf(entry) });
@@ -83,8 +83,8 @@ export function entry(scene: QuestionContext, params: ParamsOf<"entry">): EntryD
     call: call && maskCredentials(describeCall(call)).slice(0, LONGEST_CALL),
     why:
       position < 0
-        ? [whyAbsent(changes, current, entry === listing.request.entry)]
-        : describeEntry(listing.history.at(position), replay.outcomes.at(request), replay.conditionsAt(request)),
+        ? [whyAbsent(changes, current, entry === promptColumns.request.entry)]
+        : describeEntry(promptColumns.history.at(position), replay.outcomes.at(request), replay.conditionsAt(request)),
     changes: changes.slice(firstShown, firstShown + MOST_CHANGES).map((change, i) => ({
       request: change.request,
       sentence: describeChange(change),
@@ -126,14 +126,14 @@ function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): S
 }
 
 /** Both sides in full, for the diff editor. */
-export function texts(scene: QuestionContext, params: ParamsOf<"texts">): AnswerTo<"texts"> {
-  const contents = contentsOf(scene, params.request, params.entry);
+export function texts(context: QuestionContext, params: ParamsOf<"texts">): AnswerTo<"texts"> {
+  const contents = contentsOf(context, params.request, params.entry);
   if (!contents) return { title: "", stored: "", sent: "" };
-  const { entry, listing, trace } = contents;
+  const { entry, promptColumns, trace } = contents;
   const marked = markDifferences(trace, (block) => (block.type === "image" ? t("[image]") : readableBlock(block)));
   const joined = (segments: Segment[]): string => segments.map(({ text }) => text).join("");
   const name = entry.facts!.toolName || roleLabel(entry.facts!.role);
-  const title = t("{0}, line {1}: stored ↔ sent at request {2}", name, entry.line, listing.request.index + 1);
+  const title = t("{0}, line {1}: stored ↔ sent at request {2}", name, entry.line, promptColumns.request.index + 1);
   return { title, stored: joined(marked.stored), sent: joined(marked.sent) };
 }
 

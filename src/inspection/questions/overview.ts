@@ -24,7 +24,7 @@ import { describeRemarks } from "../../wording/config-change";
 import { furthestGate, headline } from "../../wording/headline";
 import { describeBasis, describeMethod } from "../../wording/method";
 import { describeWarning } from "../../wording/setting-warning";
-import type { Effect, Field, Overview } from "../answers";
+import type { Field, Overview, PreviewEffect } from "../answers";
 import type { View } from "../inspection";
 import { toInputs } from "../setting-inputs";
 import { branchChoices } from "./branch-requests";
@@ -52,7 +52,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
   };
 });
 
-export function overview({ inspection, view, track, problems }: QuestionContext): Overview {
+export function overview({ inspection, view, branchRequests, problems }: QuestionContext): Overview {
   const { asRan, shown } = view;
   const { analysis } = shown;
   const { transcript, latest, totals, outcomes } = analysis.replay;
@@ -92,7 +92,7 @@ export function overview({ inspection, view, track, problems }: QuestionContext)
         : null,
     effect: shown === asRan ? null : effectOf(view, problems.set),
     branches: facts.branches,
-    branch: track.leaf,
+    branch: branchRequests.leaf,
     sessions: inspection.sessions
       .slice(0, MOST_SESSIONS)
       .map(({ id, title, updatedAt }) => ({ id, label: title ?? id, updatedAt })),
@@ -154,7 +154,7 @@ function fieldsOf({ release, values, assumptions }: Resolution, problems: KeyPro
   });
 }
 
-function effectOf({ shown, asRan, set }: View, problems: KeyProblem[]): Effect {
+function effectOf({ shown, asRan, set }: View, problems: KeyProblem[]): PreviewEffect {
   const preview = shown.analysis as Preview;
   const known = asRan.resolution.warnings();
   const isNew = (warning: SettingWarning): boolean => !known.some((other) => isDeepStrictEqual(other, warning));

@@ -4,7 +4,7 @@ import { STATES, type SentHistory } from "../../engine";
 import type { Request } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 
-/** Bits of `Listing.flags`. The lowest three hold an index into `STATES`. */
+/** Bits of `PromptColumns.flags`. The lowest three hold an index into `STATES`. */
 export const Flag = { state: 7, result: 8, protected: 16 } as const;
 
 /** One request's history as columns, for filtering, sorting and drawing without an object per entry. */
@@ -25,31 +25,31 @@ export interface PromptColumns {
 }
 
 /** Enough for a request, its neighbours, and theirs to compare with. */
-const KEPT_LISTINGS = 8;
+const KEPT_PROMPTS = 8;
 const LARGE = 1e6;
 const SHARED_COLUMNS = ["entries", "flags", "storedChars", "sentChars", "storedImages", "sentImages"] as const;
 
-const listingsOf = remembered((_: Analysis) => new Map<Request, PromptColumns>());
+const keptColumnsOf = remembered((_: Analysis) => new Map<Request, PromptColumns>());
 
-export function listingOf(analysis: Analysis, request: Request): PromptColumns {
-  const listings = listingsOf(analysis);
-  const listing = listings.get(request) ?? list(analysis, request, nearestTo(request, listings));
-  listings.delete(request);
-  listings.set(request, listing);
-  if (listings.size > KEPT_LISTINGS) listings.delete(listings.keys().next().value!);
-  return listing;
+export function promptColumnsOf(analysis: Analysis, request: Request): PromptColumns {
+  const kept = keptColumnsOf(analysis);
+  const promptColumns = kept.get(request) ?? list(analysis, request, nearestTo(request, kept));
+  kept.delete(request);
+  kept.set(request, promptColumns);
+  if (kept.size > KEPT_PROMPTS) kept.delete(kept.keys().next().value!);
+  return promptColumns;
 }
 
-function nearestTo({ index }: Request, listings: Map<Request, PromptColumns>): PromptColumns | undefined {
+function nearestTo({ index }: Request, kept: Map<Request, PromptColumns>): PromptColumns | undefined {
   const distance = ({ request }: PromptColumns): number => Math.abs(request.index - index);
-  return [...listings.values()].sort((a, b) => distance(a) - distance(b))[0];
+  return [...kept.values()].sort((a, b) => distance(a) - distance(b))[0];
 }
 
-/** Starts from a copy of a nearby listing, since requests differ from their neighbours in few entries. */
+/** Starts from a copy of a nearby prompt, since requests differ from their neighbours in few entries. */
 function list(analysis: Analysis, request: Request, nearby: PromptColumns | undefined): PromptColumns {
   const history = analysis.replay.historyAt(request);
   const { length } = history;
-  const listing: PromptColumns = {
+  const promptColumns: PromptColumns = {
     request,
     history,
     entries: new Int32Array(length),
@@ -62,31 +62,31 @@ function list(analysis: Analysis, request: Request, nearby: PromptColumns | unde
     sentImages: new Int32Array(length),
   };
   if (nearby) {
-    for (const column of SHARED_COLUMNS) listing[column].set(nearby[column].subarray(0, length));
-    for (const position of history.differencesFrom(nearby.history)) fill(listing, position);
+    for (const column of SHARED_COLUMNS) promptColumns[column].set(nearby[column].subarray(0, length));
+    for (const position of history.differencesFrom(nearby.history)) fill(promptColumns, position);
   } else {
-    for (let position = 0; position < length; position++) fill(listing, position);
+    for (let position = 0; position < length; position++) fill(promptColumns, position);
   }
-  estimateTokens(listing, analysis);
-  return listing;
+  estimateTokens(promptColumns, analysis);
+  return promptColumns;
 }
 
-function fill(listing: PromptColumns, position: number): void {
-  const sent = listing.history.at(position);
+function fill(promptColumns: PromptColumns, position: number): void {
+  const sent = promptColumns.history.at(position);
   const isProtected = sent.protection !== null && sent.protection !== "projection-lost";
-  listing.entries[position] = sent.entry?.index ?? -1;
-  listing.flags[position] =
+  promptColumns.entries[position] = sent.entry?.index ?? -1;
+  promptColumns.flags[position] =
     (sent.state === "intact" ? 0 : STATES.indexOf(sent.state)) |
     (sent.role === "toolResult" ? Flag.result : 0) |
     (isProtected ? Flag.protected : 0);
-  listing.storedChars[position] = sent.storedChars;
-  listing.sentChars[position] = sent.sentChars;
-  listing.storedImages[position] = sent.storedImages;
-  listing.sentImages[position] = sent.sentImages;
+  promptColumns.storedChars[position] = sent.storedChars;
+  promptColumns.sentChars[position] = sent.sentChars;
+  promptColumns.storedImages[position] = sent.storedImages;
+  promptColumns.sentImages[position] = sent.sentImages;
 }
 
-function estimateTokens(listing: PromptColumns, analysis: Analysis): void {
-  const { request, stored, sent, storedChars, sentChars, storedImages, sentImages } = listing;
+function estimateTokens(promptColumns: PromptColumns, analysis: Analysis): void {
+  const { request, stored, sent, storedChars, sentChars, storedImages, sentImages } = promptColumns;
   const perChar = estimatedTokens(analysis, request.index, LARGE, 0) / LARGE;
   const perImage = estimatedTokens(analysis, request.index, 0, 1);
   for (let position = 0; position < stored.length; position++) {
@@ -95,7 +95,7 @@ function estimateTokens(listing: PromptColumns, analysis: Analysis): void {
   }
 }
 
-/** Finds entries in a listing. */
+/** Finds entries in a prompt. */
 export const positionsIn = remembered(({ entries }: PromptColumns): ((entry: number) => number) => {
   // A history's entries lie close together in the transcript.
   let lowest = 2 ** 30;
@@ -113,7 +113,7 @@ export const positionsIn = remembered(({ entries }: PromptColumns): ((entry: num
 
 export const Difference = { none: 0, new: 1, changed: 2 } as const;
 
-/** By position, how a listing differs from that of the request before. */
+/** By position, how a prompt differs from that of the request before. */
 export function differences(now: PromptColumns, before: PromptColumns | null): Uint8Array {
   const result = new Uint8Array(now.entries.length).fill(Difference.new);
   if (!before) return result;

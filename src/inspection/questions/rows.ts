@@ -5,34 +5,35 @@ import type { Entry } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 import { t } from "../../util/translate";
 import { roleLabel } from "../../wording/entry";
-import type { Row, Rows } from "../answers";
+import type { EntryRow, EntryRows } from "../answers";
 import { captionOf, readableText } from "../entry-text";
 import { ROW_FILTERS, type ParamsOf, type RowFilter, type RowOrder } from "../protocol";
 import type { Search } from "../search";
 import type { QuestionContext } from "./context";
-import { Difference, differences, Flag, listingOf, positionsIn, type PromptColumns } from "./prompt-columns";
+import { Difference, differences, Flag, positionsIn, promptColumnsOf, type PromptColumns } from "./prompt-columns";
 
-/** A request's listing beside that of the request before. */
+/** A request's prompt beside that of the request before. */
 export interface Compared {
   analysis: Analysis;
-  listing: PromptColumns;
+  promptColumns: PromptColumns;
   difference: Uint8Array;
 }
 
 const comparisonsOf = remembered((_: PromptColumns) => new WeakMap<object, Uint8Array>());
 
-export function compare({ view, track }: QuestionContext, request: number | null): Compared | null {
-  const position = track.positionOf(request);
+export function compare({ view, branchRequests }: QuestionContext, request: number | null): Compared | null {
+  const position = branchRequests.positionOf(request);
   if (position < 0) return null;
   const { analysis } = view.shown;
-  const previous = track.requests[position - 1];
-  const listing = listingOf(analysis, track.requests[position]);
-  const known = comparisonsOf(listing);
-  if (!known.has(track)) known.set(track, differences(listing, previous ? listingOf(analysis, previous) : null));
-  return { analysis, listing, difference: known.get(track)! };
+  const previous = branchRequests.requests[position - 1];
+  const promptColumns = promptColumnsOf(analysis, branchRequests.requests[position]);
+  const known = comparisonsOf(promptColumns);
+  if (!known.has(branchRequests))
+    known.set(branchRequests, differences(promptColumns, previous ? promptColumnsOf(analysis, previous) : null));
+  return { analysis, promptColumns, difference: known.get(branchRequests)! };
 }
 
-/** Above a listing's own flags: the entry differs from the request before. */
+/** Above a prompt's own flags: the entry differs from the request before. */
 const DIFFERS = 32;
 /** A hit that is no part of the request. */
 const ABSENT = 64;
@@ -47,25 +48,25 @@ function passes(filter: RowFilter, flags: number): boolean {
 
 const ALL_FLAGS = Array.from({ length: 2 * ABSENT }, (_, flags) => flags);
 
-export function rows(scene: QuestionContext, params: ParamsOf<"rows">, search: Search | null): Rows {
+export function rows(context: QuestionContext, params: ParamsOf<"rows">, search: Search | null): EntryRows {
   const { offset, count, filter, order, query } = params;
-  const { transcript } = scene.inspection;
+  const { transcript } = context.inspection;
   const searched = search?.advance(transcript) ?? 1;
-  const compared = compare(scene, params.request);
-  const tally = new Int32Array(ALL_FLAGS.length);
-  const countsByFilter = (): Rows["counts"] =>
+  const compared = compare(context, params.request);
+  const countsByFlags = new Int32Array(ALL_FLAGS.length);
+  const countsByFilter = (): EntryRows["counts"] =>
     Object.fromEntries(
       ROW_FILTERS.map((name) => [
         name,
-        ALL_FLAGS.reduce((sum, flags) => sum + (passes(name, flags) ? tally[flags] : 0), 0),
+        ALL_FLAGS.reduce((sum, flags) => sum + (passes(name, flags) ? countsByFlags[flags] : 0), 0),
       ]),
-    ) as Rows["counts"];
+    ) as EntryRows["counts"];
   if (!compared) return { total: 0, offset, rows: [], counts: countsByFilter(), searched, query };
 
-  // An item is a position in the listing, or the complement of an absent entry's index.
-  const { listing, difference } = compared;
-  const length = search ? search.hits.length : listing.entries.length;
-  const positionOf = search && positionsIn(listing);
+  // An item is a position in the prompt, or the complement of an absent entry's index.
+  const { promptColumns, difference } = compared;
+  const length = search ? search.hits.length : promptColumns.entries.length;
+  const positionOf = search && positionsIn(promptColumns);
   const wanted = ALL_FLAGS.map((flags) => passes(filter, flags));
   const items = new Int32Array(length);
   let total = 0;
@@ -74,11 +75,11 @@ export function rows(scene: QuestionContext, params: ParamsOf<"rows">, search: S
     const absent = position < 0 ? transcript.entries[search!.hits[i]] : null;
     const flags = absent
       ? ABSENT | (absent.facts!.role === "toolResult" ? Flag.result : 0)
-      : listing.flags[position] | (difference[position] ? DIFFERS : 0);
-    tally[flags]++;
+      : promptColumns.flags[position] | (difference[position] ? DIFFERS : 0);
+    countsByFlags[flags]++;
     if (wanted[flags]) items[total++] = absent ? ~absent.index : position;
   }
-  const page = pageOf(items.subarray(0, total), order, listing, offset, count);
+  const page = pageOf(items.subarray(0, total), order, promptColumns, offset, count);
   const pattern = search?.pattern ?? null;
   return {
     total,
@@ -116,8 +117,12 @@ function pageOf(
   return [...keys.sort().subarray(offset, offset + count)].map((key) => items[key % PLACES]);
 }
 
-export function rowAt({ analysis, listing, difference }: Compared, position: number, pattern: RegExp | null): Row {
-  const { entry, role, toolName, state } = listing.history.at(position);
+export function rowAt(
+  { analysis, promptColumns, difference }: Compared,
+  position: number,
+  pattern: RegExp | null,
+): EntryRow {
+  const { entry, role, toolName, state } = promptColumns.history.at(position);
   const change = difference[position];
   return {
     entry: entry?.index ?? null,
@@ -125,15 +130,15 @@ export function rowAt({ analysis, listing, difference }: Compared, position: num
     label: toolName || roleLabel(role),
     text: entry ? captionOf(analysis.replay.transcript, entry) : t("Stand-in for a missing result"),
     state,
-    isProtected: (listing.flags[position] & Flag.protected) !== 0,
+    isProtected: (promptColumns.flags[position] & Flag.protected) !== 0,
     change: change === Difference.new ? "new" : change === Difference.changed ? "changed" : null,
-    storedTokens: Math.round(listing.stored[position]),
-    sentTokens: Math.round(listing.sent[position]),
-    matchVisible: pattern && pattern.test(readableText(listing.history.contentAt(position))),
+    storedTokens: Math.round(promptColumns.stored[position]),
+    sentTokens: Math.round(promptColumns.sent[position]),
+    matchVisible: pattern && pattern.test(readableText(promptColumns.history.contentAt(position))),
   };
 }
 
-export function absentRow({ analysis, listing }: Compared, entry: Entry, pattern: RegExp | null): Row {
+export function absentRow({ analysis, promptColumns }: Compared, entry: Entry, pattern: RegExp | null): EntryRow {
   const facts = entry.facts!;
   return {
     entry: entry.index,
@@ -143,7 +148,7 @@ export function absentRow({ analysis, listing }: Compared, entry: Entry, pattern
     state: "absent",
     isProtected: false,
     change: null,
-    storedTokens: estimatedTokens(analysis, listing.request.index, charsOf(facts), imagesOf(facts)),
+    storedTokens: estimatedTokens(analysis, promptColumns.request.index, charsOf(facts), imagesOf(facts)),
     sentTokens: 0,
     matchVisible: pattern && false,
   };

@@ -23,20 +23,22 @@ const LONGEST_SUMMARY = 50_000;
 const sortedBy = remembered((_: Analysis) => new WeakMap<object, Map<string, readonly Request[]>>());
 
 export function requests(
-  { view, track }: QuestionContext,
+  { view, branchRequests }: QuestionContext,
   { order, offset, count }: ParamsOf<"requests">,
 ): AnswerTo<"requests"> {
   const { analysis } = view.shown;
-  const byTrack = sortedBy(analysis);
-  const orders = byTrack.get(track) ?? byTrack.set(track, new Map([["first", track.requests]])).get(track)!;
+  const byBranch = sortedBy(analysis);
+  const orders =
+    byBranch.get(branchRequests) ??
+    byBranch.set(branchRequests, new Map([["first", branchRequests.requests]])).get(branchRequests)!;
   const values = order === "dearest" ? analysis.columns.cost : analysis.columns.prompt;
   if (!orders.has(order))
     orders.set(
       order,
-      track.requests.toSorted((a, b) => (values[b.index] || 0) - (values[a.index] || 0)),
+      branchRequests.requests.toSorted((a, b) => (values[b.index] || 0) - (values[a.index] || 0)),
     );
   const page = orders.get(order)!.slice(offset, offset + count);
-  return { total: track.requests.length, offset, rows: page.map((request) => requestRow(analysis, request)) };
+  return { total: branchRequests.requests.length, offset, rows: page.map((request) => requestRow(analysis, request)) };
 }
 
 function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request): RequestRow {
@@ -62,9 +64,12 @@ function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request
   };
 }
 
-export function composition({ view, track }: QuestionContext, params: ParamsOf<"composition">): Composition | null {
+export function composition(
+  { view, branchRequests }: QuestionContext,
+  params: ParamsOf<"composition">,
+): Composition | null {
   const { analysis } = view.shown;
-  const request = track.find(params.request);
+  const request = branchRequests.find(params.request);
   if (!request) return null;
   return {
     kinds: kindsAt(analysis, request.index),
@@ -88,9 +93,9 @@ function describeWhenDue(forecast: StretchForecast, delay: Delay | null): string
   return [...new Set([describeLimits(forecast.limits), ...(delay ? describeDelay(delay) : [when]), ...rest])];
 }
 
-export function compactions({ view, track }: QuestionContext, params: ParamsOf<"compactions">): Compactions {
+export function compactions({ view, branchRequests }: QuestionContext, params: ParamsOf<"compactions">): Compactions {
   const { analysis } = view.shown;
-  const request = track.find(params.request);
+  const request = branchRequests.find(params.request);
   const recorded = compactionsOf(view.asRan.analysis);
   const forecast = request && forecastAt(analysis, request.index);
   const delay = request && compactionDelay(analysis, request.index);

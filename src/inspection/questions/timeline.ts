@@ -54,13 +54,13 @@ function addLimits(limits: Timeline["limits"], conditions: Conditions, { serverS
 }
 
 export function timeline(
-  { view, track }: QuestionContext,
+  { view, branchRequests }: QuestionContext,
   { axis, range, columns: most }: ParamsOf<"timeline">,
 ): Timeline {
   const { analysis } = view.shown;
   const { columns, replay } = analysis;
-  const { requests } = track;
-  const times = axis === "clock" ? track.startTimes : null;
+  const { requests } = branchRequests;
+  const times = axis === "clock" ? branchRequests.startTimes : null;
   const startOf = (position: number): number => (times ? times[position] : position);
   const endOf = (position: number): number =>
     times ? Math.max(times[position] + 1, requests[position].endedAt) : position + 1;

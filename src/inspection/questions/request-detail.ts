@@ -13,15 +13,18 @@ import { Event, type RequestDetail } from "../answers";
 import type { ParamsOf } from "../protocol";
 import type { BranchRequests } from "./branch-requests";
 import type { QuestionContext } from "./context";
-import { Flag, listingOf, type PromptColumns } from "./prompt-columns";
+import { Flag, promptColumnsOf, type PromptColumns } from "./prompt-columns";
 import { stripOf } from "./strip";
 import { eventsOf, laneCounts } from "./timeline";
 
 const LONGEST_ERROR = 300;
 
-export function step({ view, track }: QuestionContext, params: ParamsOf<"step">): RequestDetail | null {
-  const position = track.positionOf(params.request);
-  const request = track.requests[position];
+export function requestDetail(
+  { view, branchRequests }: QuestionContext,
+  params: ParamsOf<"requestDetail">,
+): RequestDetail | null {
+  const position = branchRequests.positionOf(params.request);
+  const request = branchRequests.requests[position];
   if (!request) return null;
   const { index } = request;
   const { analysis } = view.shown;
@@ -29,16 +32,16 @@ export function step({ view, track }: QuestionContext, params: ParamsOf<"step">)
   const outcome = replay.outcomes.at(index);
   const { settings } = replay.conditionsAt(index);
   const figures = figuresAt(analysis, index);
-  const listing = listingOf(analysis, request);
+  const promptColumns = promptColumnsOf(analysis, request);
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
   const counts = laneCounts(outcome);
-  counts.protected = listing.flags.reduce((count, flags) => count + (flags & Flag.protected ? 1 : 0), 0);
+  counts.protected = promptColumns.flags.reduce((count, flags) => count + (flags & Flag.protected ? 1 : 0), 0);
   return {
     request: index,
     position,
     turn: request.turn,
-    startedAt: track.startTimes[position],
-    moves: movesFrom(position, track, eventsOf(analysis)),
+    startedAt: branchRequests.startTimes[position],
+    moves: movesFrom(position, branchRequests, eventsOf(analysis)),
     window: outcome.window,
     thresholds: [settings.softTrimRatio, settings.hardClearRatio],
     storedTokens: inTokens(outcome.storedSize),
@@ -58,10 +61,10 @@ export function step({ view, track }: QuestionContext, params: ParamsOf<"step">)
       recorded: outcome.round?.recorded ?? false,
     },
     notes: notesOn(analysis, request, figures.miss?.firstDifference?.index),
-    listings: listingsOn(analysis, index),
+    logs: logsOn(analysis, index),
     counts,
-    strip: stripOf(listing),
-    suggestedEntry: mostTelling(listing),
+    strip: stripOf(promptColumns),
+    suggestedEntry: mostTelling(promptColumns),
   };
 }
 
@@ -108,26 +111,25 @@ function notesOn(analysis: Analysis, request: Request, firstDifference: number |
   return notes;
 }
 
-function listingsOn(analysis: Analysis, request: number): RequestDetail["listings"] {
+function logsOn(analysis: Analysis, request: number): RequestDetail["logs"] {
   const { outcomes, conditionsAt } = analysis.replay;
   const outcome = outcomes.at(request);
   const { serverSide, dropped } = outcome;
-  const listings: RequestDetail["listings"] = [];
+  const logs: RequestDetail["logs"] = [];
   const log = pruneLog(outcome, conditionsAt(request).settings.historyStrategy, analysis.replay.transcript.info.id);
-  if (log)
-    listings.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
+  if (log) logs.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
   if (serverSide) {
     const lines = [
       `anthropic-beta: ${serverSide.betas.join(",")}`,
       `context_management: ${JSON.stringify(serverSide.contextManagement, null, 2)}`,
       serverSideEstimate(analysis, request)?.logLine ?? "",
     ];
-    listings.push({
+    logs.push({
       title: t("What OpenClaw asks of the server, and the log line to expect"),
       text: lines.join("\n").trimEnd(),
     });
   }
-  return listings;
+  return logs;
 }
 
 /** The trimmed entry that lost most, else the one that lost most in any way, else the last. */
