@@ -9,7 +9,16 @@ import { calibrate } from "./cost/calibration";
 import { isBilled } from "./cost/prices";
 import { sizeRecordedPrompts } from "./cost/prompts";
 import { summarise } from "./cost/totals";
-import { ESTIMATED, RECORDED, UNBILLED, type Analysis, type Calibration, type Columns, type Prices } from "./model";
+import {
+  ESTIMATED,
+  MISS_CAUSES,
+  RECORDED,
+  UNBILLED,
+  type Analysis,
+  type Calibration,
+  type Columns,
+  type Prices,
+} from "./model";
 
 /** Anthropic keeps a five-minute entry a little longer at times, so only a hit well past that is evidence. */
 const LATE_HIT_MS = 2 * SHORT_LIFETIME_MS;
@@ -54,7 +63,7 @@ export function analyse(replay: Replay, prices: Prices): Analysis {
     }
     columns.cost[index] =
       usage?.cost?.total ?? promptPrice(columns, prices, index) + outputPrice(columns, prices, index);
-    if (lostTokensAt(columns, index) > 0) columns.miss[index] = causeAt(replay, columns, index);
+    if (lostTokensAt(columns, index) > 0) columns.miss[index] = MISS_CAUSES.indexOf(causeAt(replay, columns, index));
   }
   return {
     replay,

@@ -1,7 +1,6 @@
-import { formatCompact, formatCount, formatMoney } from "../util/format";
-import { t } from "../util/translate";
 import { toolSizesAt } from "./cost/composition";
 import type { Preview } from "./preview";
+import { isPastUnknown } from "./pruning";
 
 export interface LostContent {
   tool: string;
@@ -31,24 +30,17 @@ export function mostChangedRequest({ columns, asRan }: Preview): number | null {
   return found;
 }
 
-/** A preview's net effect in plain sentences. */
-export function describeEffect(preview: Preview): string[] {
+/** What limits the trust in a preview's figures, or explains them. */
+export type Caveat = "past-unknown" | "switches-pruning-on" | "server-clears" | "server-estimated";
+
+export function caveatsOf(preview: Preview): Caveat[] {
   const { effect, replay } = preview;
-  const unsimulated = describeUnsimulated(preview);
-  const sentences = effect.changedRequests > 0 ? [describeSaving(preview), ...describeLosses(preview)] : [];
-  sentences.push(...unsimulated);
-  if (sentences.length === 0)
-    sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
-  if (replay.transcript.info.writtenByOpenClaw && replay.transcript.unknowns.length > 0)
-    sentences.push(t("Part of the session was not understood, so this is against a past that is only assumed."));
-  if (switchesPruningOn(preview)) sentences.push(t("The preview has pruning on throughout, also where it was off."));
-  if (replay.outcomes.serverSide.some(Boolean)) {
-    sentences.push(t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing."));
-  }
-  if (effect.estimatesServer && effect.changedRequests > 0) {
-    sentences.push(t("What the server clears is an estimate from Anthropic's documented rule."));
-  }
-  return sentences;
+  const caveats: Caveat[] = [];
+  if (isPastUnknown(replay)) caveats.push("past-unknown");
+  if (switchesPruningOn(preview)) caveats.push("switches-pruning-on");
+  if (replay.outcomes.serverSide.some(Boolean)) caveats.push("server-clears");
+  if (effect.estimatesServer && effect.changedRequests > 0) caveats.push("server-estimated");
+  return caveats;
 }
 
 const switchesPruningOn = ({ replay, asRan }: Preview): boolean =>
@@ -57,67 +49,9 @@ const switchesPruningOn = ({ replay, asRan }: Preview): boolean =>
   );
 
 /** A preview holds the stored conversation fixed, so it cannot price settings that would have added or removed turns. */
-function describeUnsimulated({ replay, asRan }: Preview): string[] {
+export function unsimulatedIn({ replay, asRan }: Preview): { heartbeats: boolean; compaction: boolean } {
   const [before, after] = [asRan.replay.latest.settings, replay.latest.settings];
   const differs = (...names: (keyof typeof before)[]): boolean =>
     names.some((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
-  return [
-    ...(differs("heartbeatMs")
-      ? [t("Other heartbeats are not simulated, so their effect on the cost is not known.")]
-      : []),
-    ...(differs("compaction", "serverCompaction")
-      ? [t("Other compaction settings move the forecast only. Their effect on the cost is not simulated.")]
-      : []),
-  ];
-}
-
-function describeSaving({ effect: { saving, tokensSaved } }: Preview): string {
-  if (!saving) {
-    return tokensSaved.value >= 0
-      ? t("About {0} fewer prompt tokens would be sent; no price is known.", formatCompact(tokensSaved.value))
-      : t("About {0} more prompt tokens would be sent; no price is known.", formatCompact(-tokensSaved.value));
-  }
-  const { value, low, high } = saving;
-  const isRange = formatMoney(low) !== formatMoney(high);
-  if (value >= 0) {
-    return isRange
-      ? t("It would save about {0} (between {1} and {2}).", formatMoney(value), formatMoney(low), formatMoney(high))
-      : t("It would save about {0}.", formatMoney(value));
-  }
-  return isRange
-    ? t(
-        "It would cost about {0} more (between {1} and {2}).",
-        formatMoney(-value),
-        formatMoney(-high),
-        formatMoney(-low),
-      )
-    : t("It would cost about {0} more.", formatMoney(-value));
-}
-
-function describeLosses(preview: Preview): string[] {
-  const { effect, columns, asRan } = preview;
-  const sentences: string[] = [];
-  if (effect.lostCacheHits === 1) sentences.push(t("That includes one request that would no longer hit the cache."));
-  if (effect.lostCacheHits > 1) {
-    sentences.push(
-      t("That includes {0} requests that would no longer hit the cache.", formatCount(effect.lostCacheHits)),
-    );
-  }
-  const request = mostChangedRequest(preview);
-  if (request === null) return sentences;
-  const removed = asRan.columns.prompt[request] - columns.prompt[request];
-  sentences.push(
-    removed > 0
-      ? t(
-          "The model would see up to {0} tokens less of the history, at request {1}.",
-          formatCompact(removed),
-          formatCount(request + 1),
-        )
-      : t(
-          "The model would see up to {0} tokens more of the history, at request {1}.",
-          formatCompact(-removed),
-          formatCount(request + 1),
-        ),
-  );
-  return sentences;
+  return { heartbeats: differs("heartbeatMs"), compaction: differs("compaction", "serverCompaction") };
 }

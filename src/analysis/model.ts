@@ -1,4 +1,4 @@
-import type { Replay } from "../engine";
+import type { Divergence, Replay } from "../engine";
 import type { Cost, Entry, Model } from "../transcript/model";
 
 /** US dollars per token. */
@@ -42,15 +42,22 @@ export const MISS_CAUSES = [
 ] as const;
 export type MissCause = (typeof MISS_CAUSES)[number];
 
-export interface Miss {
-  cause: MissCause;
+/** Why a request missed the cache, with what shows it. The lifetime is that of what the request before cached. */
+export type MissEvidence =
+  | { cause: "model-change"; from: Model; to: Model }
+  | { cause: "idle" | "pruning-round" | "unexplained"; pauseMs: number; lifetimeMs: number }
+  | { cause: "history-edit"; edit: Divergence["cause"] }
+  | { cause: "thinking-change"; from: string | null; to: string | null }
+  | { cause: "compaction" | "pruning-reverted" | "image-cleanup" | "size-limit" | "server-clearing" };
+
+export type Miss = MissEvidence & {
   /** Tokens that a warm cache would have supplied. */
   lostTokens: number;
   /** What those tokens cost beyond reading them. */
   excessCost: number | null;
   /** The first entry that differs from the previous billed request, if any does. */
   firstDifference: Entry | null;
-}
+};
 
 export interface TokenCounts {
   input: number;
@@ -185,14 +192,4 @@ export interface Analysis {
   /** Both null unless this is a preview. */
   readonly asRan: Analysis | null;
   readonly effect: Effect | null;
-}
-
-export interface Finding {
-  id: string;
-  /** "high": content or a large part of the bill was lost. */
-  severity: "high" | "medium" | "low";
-  /** Holds figures and tool names, and never message text, paths or chat ids. */
-  sentence: string;
-  request: number | null;
-  dollars: number | null;
 }

@@ -56,7 +56,7 @@ export function analysePreview(replay: Replay, asRan: Analysis, retention: Reten
     }
     const misses = lostTokensAt(columns, i) > 0;
     if (!misses) columns.miss[i] = -1;
-    else if (!keepsMiss) columns.miss[i] = causeAt(replay, columns, i);
+    else if (!keepsMiss) columns.miss[i] = MISS_CAUSES.indexOf(causeAt(replay, columns, i));
     const losesCache = misses || (columns.lifetimeMs[i] === 0 && ran.cacheRead[i] > 0);
     if (losesCache && ran.miss[i] < 0) effect.lostCacheHits++;
     if (!losesCache && ran.miss[i] >= 0 && read > ran.cacheRead[i]) effect.gainedCacheHits++;

@@ -4,6 +4,7 @@ import { Inspection } from "../inspection/inspection";
 import { isFolder } from "../sources/containers/files";
 import { UsageError } from "../util/errors";
 import { t } from "../util/translate";
+import { postgresNotice } from "../wording/notice";
 import type { Call } from "./arguments";
 
 const ASSUMPTIONS = ["release", "route", "window"] as const;
@@ -53,9 +54,9 @@ async function fileOf({ command, path, flags: { session } }: Call): Promise<stri
     throw new UsageError(t("Name a transcript: prunescope {0} FILE. prunescope sessions lists yours.", command!));
   }
   const { findSessions } = await import("./find-sessions");
-  const { sessions, storeNotice } = await findSessions(path);
+  const { sessions, isInPostgres } = await findSessions(path);
   const found = sessions.find(({ id }) => id === session);
   if (found) return found.file;
   const message = t("No session has that id. prunescope sessions lists them.");
-  throw new UsageError(storeNotice ? `${message} ${storeNotice}` : message, "session");
+  throw new UsageError(isInPostgres ? `${message} ${postgresNotice()}` : message, "session");
 }

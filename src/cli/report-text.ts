@@ -4,6 +4,7 @@ import type { RequestReport } from "../inspection/report/shape";
 import { assumptionRows, figureRows, missRows, orDash, settingRows } from "../inspection/report/tables";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
+import { withRequest } from "../wording/findings";
 import { missLabel } from "../wording/miss";
 import { flagsFor } from "./inputs";
 import { bullets, commandLine, heading, pairs, paragraph, section, table, verbatim } from "./terminal";
@@ -35,9 +36,9 @@ const withFlags = (sentence: string, flag: "assume" | "set", values: Overrides |
   bullets([sentence]) + (values ? commandLine(flagsFor(flag, values)) : "");
 
 function noticesText({ notices, contradictions }: Summary): string {
-  const fitOf = (notice: string): Overrides | null | undefined =>
-    contradictions.find(({ sentence }) => sentence === notice)?.assume;
-  return notices.map((notice) => withFlags(notice, "assume", fitOf(notice))).join("");
+  return (
+    bullets(notices) + contradictions.map(({ sentence, assume }) => withFlags(sentence, "assume", assume)).join("")
+  );
 }
 
 function effectText({ sentences, snippet }: NonNullable<Summary["effect"]>): string {
@@ -48,11 +49,7 @@ function effectText({ sentences, snippet }: NonNullable<Summary["effect"]>): str
 }
 
 function findingsText({ findings }: Summary): string {
-  return findings
-    .map(({ sentence, request, fix }) =>
-      withFlags(request === null ? sentence : `${sentence} ${t("See request {0}.", request)}`, "set", fix),
-    )
-    .join("");
+  return findings.map((finding) => withFlags(withRequest(finding), "set", finding.fix)).join("");
 }
 
 function compactionText({ compactions, forecast }: Summary): string {

@@ -6,7 +6,7 @@ import type { Source } from "../config/types";
 import type { State } from "../engine";
 import type { Role } from "../transcript/message";
 import type { Cost } from "../transcript/model";
-import type { Axis, RowFilter, SettingInputs } from "./protocol";
+import type { Axis, RowFilter, SettingInputs } from "./params";
 
 export interface Overview {
   title: string;

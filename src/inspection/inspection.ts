@@ -1,13 +1,14 @@
 import { homedir } from "node:os";
 import { analyse } from "../analysis/analyse";
-import type { Analysis, Prices } from "../analysis/model";
-
 import { loadPrices } from "../analysis/cost/prices";
+import type { Prices } from "../analysis/model";
 import { modelName } from "../config/assumptions/evidence";
 import { resolve, type InputProblem, type Resolved } from "../config/assumptions/resolve";
+import { usesPostgres } from "../config/file/database-engine";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
-import type { Config, Overrides, Resolution } from "../config/types";
+import { refuseAny } from "../config/key-errors";
+import type { Config, Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { inheritVariants, replay } from "../engine";
 import { locateTranscript } from "../sources/discovery/state-folders";
@@ -20,43 +21,21 @@ import {
 } from "../sources/open";
 import type { Transcript } from "../transcript/model";
 import { InputError, isUsersError } from "../util/errors";
-import { t } from "../util/translate";
-
-import { refuseAny } from "../config/key-errors";
+import { type Notice, postgresNotice } from "../wording/notice";
 import { pause } from "./pause";
-import { postgresNotice } from "./postgres";
 import { PreviewJob, Superseded } from "./preview-job";
+import type { View, ViewInputs } from "./view";
 
 export interface OpenOptions extends ReadOptions {
   /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript. */
   config?: string;
 }
 
-/** Corrections of what really ran, and settings to preview. */
-export interface ViewInputs {
-  assume?: Overrides;
-  set?: Overrides | null;
-}
-
-/** One set of settings and what follows from it. */
-export interface AnalysedView {
-  resolution: Resolution;
-  analysis: Analysis;
-}
-
-export interface View {
-  assume: Overrides;
-  set: Overrides;
-  asRan: AnalysedView;
-  /** The preview if there is one, else `asRan`. */
-  shown: AnalysedView;
-}
-
 /** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
 export class Inspection {
   config: Config | null = null;
-  /** Says that the state folder's sessions have moved to PostgreSQL. */
-  private storeNotice: string | null = null;
+  /** The state folder's sessions have moved to PostgreSQL. */
+  private isInPostgres = false;
   private configProblem: string | null = null;
   /** As last read, so that mending a broken include is noticed. */
   private configFiles: string[] = [];
@@ -73,13 +52,13 @@ export class Inspection {
 
   static async open(file: string, options: OpenOptions = {}): Promise<Inspection> {
     const located = locateTranscript(file, { env: process.env, home: homedir() })?.configFile ?? null;
-    const storeNotice = await postgresNotice(located);
+    const isInPostgres = await usesPostgres(located, process.env);
     const source = await openTranscript(file, options).catch((error: unknown) => {
-      if (storeNotice && isUsersError(error)) error.message += ` ${storeNotice}`;
+      if (isInPostgres && isUsersError(error)) error.message += ` ${postgresNotice()}`;
       throw error;
     });
     const inspection = await Inspection.of(source, options.config ?? located, options.config !== undefined);
-    inspection.storeNotice = storeNotice;
+    inspection.isInPostgres = isInPostgres;
     return inspection;
   }
 
@@ -105,13 +84,11 @@ export class Inspection {
     return { transcript: this.source.watchPaths, config: this.configFiles };
   }
 
-  get notices(): string[] {
-    const { configProblem, storeNotice } = this;
-    return [
-      ...(storeNotice ? [storeNotice] : []),
-      ...this.transcript.notices,
-      ...(configProblem ? [t("The configuration was not used: {0}", configProblem)] : []),
-    ];
+  get notices(): Notice[] {
+    const notices = this.transcript.notices.map((text): Notice => ({ kind: "reading", text }));
+    if (this.isInPostgres) notices.unshift({ kind: "postgres" });
+    if (this.configProblem) notices.push({ kind: "config-unused", error: this.configProblem });
+    return notices;
   }
 
   /** Refuses inputs that have a problem. */

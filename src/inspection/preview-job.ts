@@ -4,7 +4,7 @@ import type { Replay } from "../engine";
 import { replayInSteps } from "../engine";
 import { UsageError } from "../util/errors";
 import { t } from "../util/translate";
-import type { View } from "./inspection";
+import type { View } from "./view";
 
 export class Superseded extends UsageError {
   constructor() {

@@ -1,6 +1,6 @@
 // What the webview, the extension host and the worker say to each other. Everything here is plain JSON.
 // A request or an entry is named by its index, from 0. Sentences arrive translated.
-import type { Finding } from "../analysis/model";
+import type { WordedFinding } from "../wording/findings";
 import type {
   AdviceAnswer,
   CompactionDetail,
@@ -13,42 +13,9 @@ import type {
   RequestRow,
   Timeline,
 } from "./answers";
+import type { Axis, Page, RequestOrder, RowFilter, RowOrder, SettingInputs, ViewParams } from "./params";
 
-/** Values by key, as the user typed them. */
-export type SettingInputs = Record<string, string>;
-
-/** What the user is looking at. Every question carries it, so the worker holds no state of the page. */
-export interface ViewParams {
-  assume: SettingInputs;
-  set: SettingInputs;
-  /** The leaf of the chosen branch, or null for every request. */
-  branch: number | null;
-}
-
-export const ROW_FILTERS = [
-  "all",
-  "results",
-  "altered",
-  "changed-here",
-  "soft-trimmed",
-  "hard-cleared",
-  "image-replaced",
-  "truncated",
-  "protected",
-  "dropped",
-] as const;
-export type RowFilter = (typeof ROW_FILTERS)[number];
-export const ROW_ORDERS = ["oldest", "newest", "largest", "most-removed"] as const;
-export type RowOrder = (typeof ROW_ORDERS)[number];
-export const REQUEST_ORDERS = ["first", "dearest", "largest"] as const;
-export type RequestOrder = (typeof REQUEST_ORDERS)[number];
-export const AXES = ["request", "clock"] as const;
-export type Axis = (typeof AXES)[number];
-
-export interface Page {
-  offset: number;
-  count: number;
-}
+export * from "./params";
 
 /** What the webview may ask. A `request` of null, or one that does not exist, means the last. */
 export interface Questions {
@@ -65,7 +32,7 @@ export interface Questions {
     viewParams: ViewParams,
     params: Page & { order: RequestOrder },
   ): { total: number; offset: number; rows: RequestRow[] };
-  findings(viewParams: ViewParams, params: object): (Finding & { preview?: SettingInputs })[];
+  findings(viewParams: ViewParams, params: object): (Omit<WordedFinding, "fix"> & { preview?: SettingInputs })[];
   /** A correction of the assumptions that makes the replay agree with the recorded rounds. */
   roundsDiffer(viewParams: ViewParams, params: object): { sentence: string; assume: SettingInputs | null } | null;
   advice(viewParams: ViewParams, params: object): AdviceAnswer;

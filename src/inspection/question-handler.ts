@@ -3,9 +3,9 @@ import type { Entry } from "../transcript/model";
 import { UsageError } from "../util/errors";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
+import { wordAdvice } from "../wording/advice";
 import type { AdviceAnswer } from "./answers";
-import { findingsOf } from "./findings";
-import type { AnalysedView, Inspection, View } from "./inspection";
+import type { Inspection } from "./inspection";
 import { pause } from "./pause";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
 import { BranchRequests } from "./questions/branch-requests";
@@ -23,6 +23,8 @@ import { Search } from "./search";
 import { parseInputs, toInputs } from "./setting-inputs";
 import { suggestAssumptions } from "./suggest-assumptions";
 import { todayOf } from "./today";
+import type { AnalysedView, View } from "./view";
+import { findingsOf } from "./view";
 
 type Handlers = {
   [Name in QuestionName]: (
@@ -123,7 +125,7 @@ export class QuestionHandler {
       const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
       if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
     } while (!trials.next().done);
-    const { sentence, recommendation, curve } = advisor.advice();
+    const { sentence, recommendation, curve } = wordAdvice(advisor.advice());
     return {
       sentence,
       set: recommendation && toInputs(recommendation.set),

@@ -1,8 +1,9 @@
 import type { Contradiction, Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { CHARS_PER_TOKEN } from "../engine";
-import type { Inspection, View } from "./inspection";
+import type { Inspection } from "./inspection";
 import { pause } from "./pause";
+import type { View } from "./view";
 
 const USUAL_TTL_SECONDS = [3600, 1800, 900, 600, 300, 120, 60, 30, 10, 5, 1];
 const USUAL_WINDOWS = [1_000_000, 400_000, 200_000, 128_000, 100_000, 64_000, 48_000, 32_000];

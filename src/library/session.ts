@@ -1,8 +1,8 @@
-import { adviseSession } from "../catalog/folder";
+import { adviseSession } from "../catalog/advice";
 import type { Overrides } from "../config/types";
 import type { Replay, Route } from "../engine";
 import { Inspection } from "../inspection/inspection";
-import { summaryOf } from "../inspection/report/report";
+import { reportHead, summaryOf } from "../inspection/report/report";
 import { numberedRequest, requestContext, requestReport } from "../inspection/report/request";
 import type { Report, RequestContext, SessionAdvice } from "../inspection/report/shape";
 import { UsageError } from "../util/errors";
@@ -66,7 +66,7 @@ export async function openSession(file: string, options: SessionOptions = {}): P
       const { analysis } = view.shown;
       const requests = analysis.replay.transcript.requests.map((request) => maskData(requestReport(analysis, request)));
       // Results are the caller's to change, so they share nothing with what is kept for the next call.
-      return { ...structuredClone(maskData(await summaryOf(inspection(), view))), requests };
+      return { ...structuredClone(maskData(reportHead(await summaryOf(inspection(), view)))), requests };
     },
     context(request, { set } = {}) {
       const key = JSON.stringify(set ?? {});

@@ -17,16 +17,18 @@ export function describeLimits({ window, reserve, threshold, serverTokens }: Com
   );
 }
 
-/** When compaction would fire and where it would cut, then the other limits that apply. */
-export function describeForecast(forecast: StretchForecast): string[] {
-  const sentences = forecast.compaction
-    ? [describeFiring(forecast.compaction), describeCut(forecast)]
-    : [describeRoom(forecast), describeEnd(forecast)];
+/** When compaction would fire, or how a preview moves that; where it would cut; then the other limits that apply. */
+export function describeForecast(forecast: StretchForecast, delay: Delay | null = null): string[] {
+  const sentences = delay ? describeDelay(delay) : describeWhenDue(forecast);
+  if (forecast.compaction) sentences.push(describeCut(forecast));
   if (forecast.compaction?.cause === "threshold" && !forecast.limits.checksAfterTurn) {
     sentences.push(t("Although compaction.enabled is false, OpenClaw would still compact before the next turn."));
   }
   return [...sentences, ...describeLaterLimits(forecast), ...describeFlush(forecast)];
 }
+
+const describeWhenDue = (forecast: StretchForecast): string[] =>
+  forecast.compaction ? [describeFiring(forecast.compaction)] : [describeRoom(forecast), describeEnd(forecast)];
 
 function describeFiring({ request, cause, tokens }: NonNullable<StretchForecast["compaction"]>): string {
   switch (cause) {

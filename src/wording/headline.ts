@@ -1,34 +1,14 @@
 import type { Analysis } from "../analysis/model";
-import type { Replay, Verdict } from "../engine";
+import { furthestGate, isPastUnknown } from "../analysis/pruning";
+import type { Replay } from "../engine";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 
-/** The gates of a round, the last one first. */
-const GATES: readonly Verdict[] = [
-  "not-recorded",
-  "nothing-to-prune",
-  "below-threshold",
-  "too-few-assistants",
-  "within-ttl",
-  // A single turn on another provider must not hide that the server does the clearing.
-  "server-side",
-  "no-clock",
-  "ttl-zero",
-  "inert-release",
-  "mode-off",
-  "ineligible-route",
-];
-
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
-export function headline(analysis: Analysis): string[] {
-  if (analysis.replay.outcomes.length === 0) return [t("This session has no requests to a model yet.")];
-  return [describePruning(analysis), describeCost(analysis), ...describeMisses(analysis)];
-}
-
-/** The furthest that any request got towards a round, which is why none ran. */
-export function furthestGate({ outcomes }: Replay): Verdict {
-  const reached = new Set(outcomes.verdict);
-  return GATES.find((gate) => reached.has(gate)) ?? "pruned";
+export function headline(analysis: Analysis): { pruning: string; cost: string[] } {
+  if (analysis.replay.outcomes.length === 0)
+    return { pruning: t("This session has no requests to a model yet."), cost: [] };
+  return { pruning: describePruning(analysis), cost: [describeCost(analysis), ...describeMisses(analysis)] };
 }
 
 function describePruning({ replay, totals, columns, asRan }: Analysis): string {
@@ -39,10 +19,6 @@ function describePruning({ replay, totals, columns, asRan }: Analysis): string {
   if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
   return `${isPreview ? t("Pruning would never run.") : t("Pruning never ran.")} ${whyNoRound(replay, isPreview)}`;
 }
-
-/** Whether something that was not understood may hide pruning. pi has none to hide. */
-export const isPastUnknown = ({ transcript }: Replay): boolean =>
-  transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0;
 
 function describeUnknownPast({ outcomes, totals }: Replay): string {
   const recorded = outcomes.round.filter((round) => round?.recorded).length;

@@ -1,7 +1,7 @@
-import { UNBILLED, type PriceSource } from "../analysis/model";
+import { UNBILLED, type Analysis, type PriceSource } from "../analysis/model";
 import type { Release } from "../engine";
-import type { View } from "../inspection/inspection";
 import type { Model } from "../transcript/model";
+import { distinct } from "../util/distinct";
 import { formatCount } from "../util/format";
 import { t } from "../util/translate";
 
@@ -34,9 +34,9 @@ function describePrice(model: string, source: PriceSource): string {
 }
 
 /** Where a view's rules, token estimates and prices come from. */
-export function describeMethod({ shown: { analysis, resolution } }: View): string[] {
+export function describeMethod(analysis: Analysis, release: Release): string[] {
   const { runs, transcript } = analysis.replay;
-  const sentences = [describeBasis(resolution.release)];
+  const sentences = [describeBasis(release)];
   if (transcript.info.writtenByOpenClaw) {
     sentences.push(
       t(
@@ -51,24 +51,24 @@ export function describeMethod({ shown: { analysis, resolution } }: View): strin
   // A model whose requests all failed has no figures to explain.
   const billed = new Set<Model>();
   for (const { index, model } of transcript.requests) if (analysis.columns.basis[index] !== UNBILLED) billed.add(model);
-  for (const { model, charsPerToken, fitted } of analysis.calibration) {
-    if (!billed.has(model)) continue;
-    sentences.push(
+  // One model can be reached through several providers, and is named by its id alone.
+  const ratios = analysis.calibration
+    .filter(({ model }) => billed.has(model))
+    .map(({ model, charsPerToken, fitted }) => ({ id: model.id, ratio: charsPerToken.toFixed(1), fitted }));
+  const prices = analysis.prices.models
+    .filter(({ model }) => billed.has(model))
+    .map(({ model, source }) => ({ id: model.id, source }));
+  return [
+    ...sentences,
+    ...distinct(ratios).map(({ id, ratio, fitted }) =>
       fitted
-        ? t(
-            "Estimates for {0} use {1} characters per token, fitted to this session's usage.",
-            model.id,
-            charsPerToken.toFixed(1),
-          )
+        ? t("Estimates for {0} use {1} characters per token, fitted to this session's usage.", id, ratio)
         : t(
             "Estimates for {0} use a typical {1} characters per token, as the session has too little usage.",
-            model.id,
-            charsPerToken.toFixed(1),
+            id,
+            ratio,
           ),
-    );
-  }
-  for (const { model, source } of analysis.prices.models) {
-    if (billed.has(model)) sentences.push(describePrice(model.id, source));
-  }
-  return [...new Set(sentences)];
+    ),
+    ...distinct(prices).map(({ id, source }) => describePrice(id, source)),
+  ];
 }

@@ -1,6 +1,5 @@
-import { editAt } from "../analysis/cache/rules";
-import { missAt } from "../analysis/cost/figures";
-import type { Analysis, MissCause } from "../analysis/model";
+import type { Miss, MissCause, MissEvidence } from "../analysis/model";
+import { modelName } from "../config/assumptions/evidence";
 import type { Divergence } from "../engine";
 import { formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
@@ -32,11 +31,9 @@ export function missLabel(cause: MissCause): string {
   }
 }
 
-/** What a miss lost, why, and on what evidence. Null if the request did not miss. */
-export function describeMiss(analysis: Analysis, request: number): string | null {
-  const miss = missAt(analysis, request);
-  if (!miss) return null;
-  const { cause, lostTokens, excessCost, firstDifference } = miss;
+/** What a miss lost, why, and on what evidence. */
+export function describeMiss(miss: Miss): string {
+  const { lostTokens, excessCost, firstDifference } = miss;
   const sentences = [
     excessCost === null
       ? t("The cache missed {0} tokens.", formatCount(lostTokens))
@@ -45,7 +42,7 @@ export function describeMiss(analysis: Analysis, request: number): string | null
           formatCount(lostTokens),
           formatMoney(excessCost),
         ),
-    evidence(analysis, request, cause),
+    describeEvidence(miss),
   ];
   if (firstDifference) {
     sentences.push(
@@ -58,19 +55,19 @@ export function describeMiss(analysis: Analysis, request: number): string | null
   return sentences.join(" ");
 }
 
-function evidence({ replay, columns }: Analysis, request: number, cause: MissCause): string {
-  const before = columns.previous[request];
-  const [earlier, current] = [replay.transcript.requests[before], replay.transcript.requests[request]];
-  const pause = formatDuration(columns.pauseMs[request]);
-  const lifetime = formatDuration(columns.lifetimeMs[before]);
-  switch (cause) {
+function describeEvidence(evidence: MissEvidence): string {
+  switch (evidence.cause) {
     case "idle":
-      return t("It came {0} after the request before, and the cache lasts {1}.", pause, lifetime);
+      return t(
+        "It came {0} after the request before, and the cache lasts {1}.",
+        formatDuration(evidence.pauseMs),
+        formatDuration(evidence.lifetimeMs),
+      );
     case "pruning-round":
       return t(
         "A pruning round changed old tool results only {0} after the request before, while the cache lasts {1}.",
-        pause,
-        lifetime,
+        formatDuration(evidence.pauseMs),
+        formatDuration(evidence.lifetimeMs),
       );
     case "pruning-reverted":
       return t("Tool results that the request before had sent pruned went out in full again.");
@@ -81,7 +78,7 @@ function evidence({ replay, columns }: Analysis, request: number, cause: MissCau
     case "size-limit":
       return t("A limit on the size of tool results shortened one that was already cached.");
     case "history-edit":
-      return describeEdit(editAt(replay, columns, request)!);
+      return describeEdit(evidence.edit);
     case "server-clearing":
       return t("By estimate, Anthropic's server cleared old tool results here, which changes the cached history.");
     case "compaction":
@@ -89,17 +86,17 @@ function evidence({ replay, columns }: Analysis, request: number, cause: MissCau
     case "model-change":
       return t(
         "The model changed from {0} to {1}, and each has a cache of its own.",
-        `${earlier.model.provider}/${earlier.model.id}`,
-        `${current.model.provider}/${current.model.id}`,
+        modelName(evidence.from),
+        modelName(evidence.to),
       );
     case "thinking-change":
       return t(
         "The thinking level changed from {0} to {1}, which voids the cached messages.",
-        earlier.thinkingLevel ?? t("the default"),
-        current.thinkingLevel ?? t("the default"),
+        evidence.from ?? t("the default"),
+        evidence.to ?? t("the default"),
       );
     case "unexplained":
-      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", pause, lifetime)} ${howToFindOut()}`;
+      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", formatDuration(evidence.pauseMs), formatDuration(evidence.lifetimeMs))} ${howToFindOut()}`;
   }
 }
 
@@ -109,7 +106,7 @@ export function howToFindOut(): string {
   );
 }
 
-function describeEdit({ cause }: Divergence): string {
+function describeEdit(cause: Divergence["cause"]): string {
   if (cause === "branch") return t("The conversation went back and continued from an earlier message.");
   if (cause === "thinking-dropped") return t("Earlier thinking, which was already cached, was left out.");
   if (cause === "repair") return t("OpenClaw dropped, moved or merged earlier messages while tidying the history.");

@@ -1,8 +1,12 @@
 import { modelName } from "../config/assumptions/evidence";
 import type { Divergence, Replay, Round } from "../engine";
 import { fullness } from "../engine";
+import type { Request } from "../transcript/model";
+import { maskCredentials } from "../util/credentials";
 import { formatCount, formatDuration, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+
+const LONGEST_ERROR = 300;
 
 /** Why a round did or did not run before a request. */
 export function describeVerdict(replay: Replay, request: number): string {
@@ -106,4 +110,15 @@ export function describeDivergence({ cause }: Divergence): string | null {
     case "thinking-dropped":
       return t("Earlier thinking is left out from here on.");
   }
+}
+
+/** What was unusual about how a request began or ended. */
+export function describeCircumstances({ heartbeat, stopReason, errorMessage }: Request): string[] {
+  const sentences = heartbeat ? [t("This is a heartbeat: OpenClaw woke the agent by itself.")] : [];
+  if (stopReason === "aborted") sentences.push(t("This request was aborted."));
+  if (stopReason === "error") {
+    const reason = maskCredentials(errorMessage ?? "").slice(0, LONGEST_ERROR);
+    sentences.push(reason ? t("This request failed: {0}", reason) : t("This request failed."));
+  }
+  return sentences;
 }

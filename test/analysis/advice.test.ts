@@ -2,12 +2,13 @@ import fc from "fast-check";
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { createAdvisor } from "../../src/analysis/advice/advice";
+import { wordAdvice } from "../../src/wording/advice";
 import { MINUTE, Session } from "./support";
 
 function advise(...sessions) {
   const advisor = createAdvisor();
   for (const { asRan, today } of sessions) assert.equal([...advisor.add(asRan, today)].at(-1), 1);
-  return advisor.advice();
+  return wordAdvice(advisor.advice());
 }
 
 const overnight = () =>

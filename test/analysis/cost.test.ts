@@ -1,10 +1,10 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { kindsAt, toolsAt, toolTotals } from "../../src/analysis/cost/composition";
 import { figuresAt, pauses } from "../../src/analysis/cost/figures";
-import { headline } from "../../src/wording/headline";
 import { loadPrices } from "../../src/analysis/cost/prices";
 import { sessionTotals } from "../../src/analysis/cost/totals";
+import { headline } from "../../src/wording/headline";
 import { image, linesOf, reply, transcriptOf, user } from "../engine/support";
 import { CHARS_PER_TOKEN, isClose, MINUTE, otherModel, OVERHEAD, Session, usageOf } from "./support";
 
@@ -56,7 +56,7 @@ describe("prices", () => {
       .add({ ...otherModel("home-made", "local", "openai-completions"), usage: counts });
     const { asRan } = await session.open();
     assert.deepEqual([asRan.totals.cost, asRan.totals.missCost, figuresAt(asRan, 0).cost], [null, null, null]);
-    assert.equal(headline(asRan)[1], "No price is known for its 13k tokens.");
+    assert.equal(headline(asRan).cost[0], "No price is known for its 13k tokens.");
   });
 });
 
@@ -106,7 +106,7 @@ describe("tokens", () => {
 
   it("handles a session without requests", async () => {
     const { asRan, preview } = await new Session().say().open();
-    assert.deepEqual(headline(asRan), ["This session has no requests to a model yet."]);
+    assert.deepEqual(headline(asRan), { pruning: "This session has no requests to a model yet.", cost: [] });
     assert.equal(preview({ mode: "cache-ttl" }).effect.saving, null);
     assert.deepEqual(toolTotals(asRan), []);
   });

@@ -1,13 +1,12 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { findings } from "../../src/analysis/findings";
+import assert from "node:assert/strict";
 import { headline } from "../../src/wording/headline";
 import { reply, user } from "../engine/support";
-import { MINUTE, otherModel, OVERHEAD, Session } from "./support";
+import { MINUTE, otherModel, OVERHEAD, Session, wordedFindings } from "./support";
 
 const ON = { mode: "cache-ttl", ttl: "5m" };
-const find = (analysis, id) => findings(analysis).find((finding) => finding.id === id);
-const idsOf = async (session) => findings((await session.open()).asRan).map(({ id }) => id);
+const find = (analysis, id) => wordedFindings(analysis).find((finding) => finding.id === id);
+const idsOf = async (session) => wordedFindings((await session.open()).asRan).map(({ id }) => id);
 
 describe("findings", () => {
   it("has none for a healthy session", async () => {
@@ -97,7 +96,7 @@ describe("findings", () => {
     const session = new Session().say();
     for (let step = 0; step < 8; step++) session.fetch(60_000);
     const { asRan } = await session.answer().open({ release: "2026.6.11" });
-    assert.equal(findings(asRan)[0].id, "result-never-seen");
+    assert.equal(wordedFindings(asRan)[0].id, "result-never-seen");
   });
 
   it("does not speak of a preview as if it had run", async () => {
@@ -114,7 +113,10 @@ describe("findings", () => {
       { ...ON, release: "2026.3.13" },
     ]) {
       const analysis = preview(set);
-      const sentences = [...headline(analysis), ...findings(analysis).map(({ sentence }) => sentence)];
+      const sentences = [
+        ...Object.values(headline(analysis)).flat(),
+        ...wordedFindings(analysis).map(({ sentence }) => sentence),
+      ];
       assert.doesNotMatch(sentences.join(" "), /\b(ran|paid|went on|waited|reached|was left)\b/);
     }
   });
@@ -125,7 +127,7 @@ describe("findings", () => {
       .answer(otherModel("gpt-5", "openai", "openai-responses"))
       .turns(2, 100);
     const { preview } = await session.open({ route: "api-key" });
-    assert.match(headline(preview(ON))[0], /left to Anthropic's server/);
+    assert.match(headline(preview(ON)).pruning, /left to Anthropic's server/);
   });
 
   it("explains a ttl that never expires", async () => {
@@ -138,7 +140,7 @@ describe("findings", () => {
     ).preview(ON);
     assert.match(find(waiting, "ttl-holds-back").sentence, /idle time between requests/);
     assert.equal(
-      headline(waiting)[0],
+      headline(waiting).pruning,
       "Pruning would never run. It waits for a pause of 5m, and the longest was 3m 2s.",
     );
   });

@@ -1,7 +1,6 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { findings } from "../../src/analysis/findings";
-import { isClose, MINUTE, RATES, Session } from "./support";
+import assert from "node:assert/strict";
+import { isClose, MINUTE, RATES, Session, wordedFindings } from "./support";
 
 const LATEST = { release: "2026.12.11", mode: "cache-ttl", ttl: "5m" };
 
@@ -53,7 +52,7 @@ describe("keep-warm pings", () => {
   it("are priced apart from the record, and weighed in a preview that stops them", async () => {
     const session = await paused(600, false).open({ release: LATEST.release });
     const dollars = 5 * session.asRan.columns.prompt[19] * RATES.cacheRead;
-    assert.ok(isClose(findings(session.asRan).find(({ id }) => id === "keep-warm-pings").dollars, dollars));
+    assert.ok(isClose(wordedFindings(session.asRan).find(({ id }) => id === "keep-warm-pings").dollars, dollars));
     assert.equal(session.asRan.totals.cost, session.asRan.totals.recordedCost);
     assert.ok(isClose(session.preview({ promptCacheKeepWarm: false }).effect.saving.value, dollars));
 

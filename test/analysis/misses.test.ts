@@ -1,9 +1,10 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { describeMiss } from "../../src/wording/miss";
-import { figuresAt, missAt } from "../../src/analysis/cost/figures";
+import assert from "node:assert/strict";
+import { missAt } from "../../src/analysis/cache/misses";
+import { figuresAt } from "../../src/analysis/cost/figures";
 import { readConfig } from "../../src/config/file/read";
 import { openTranscript } from "../../src/sources/open";
+import { describeMiss } from "../../src/wording/miss";
 import { image, reply, user } from "../engine/support";
 import { allRecordings, recording } from "../support/recordings";
 import { causesOf, inspect, isClose, MINUTE, otherModel, OVERHEAD, RATES, Session, usageOf } from "./support";
@@ -31,7 +32,7 @@ describe("cache misses", () => {
     const { cause, lostTokens, excessCost } = missAt(asRan, 4);
     assert.deepEqual([cause, lostTokens], ["idle", figuresAt(asRan, 3).recordedPromptTokens]);
     assert.ok(isClose(excessCost, lostTokens * (RATES.cacheWrite - RATES.cacheRead)));
-    assert.match(describeMiss(asRan, 4), /6m 2s after the request before, and the cache lasts 5m/);
+    assert.match(describeMiss(missAt(asRan, 4)), /6m 2s after the request before, and the cache lasts 5m/);
   });
 
   it("prices a miss at the rates that its own request was billed at", async () => {
@@ -50,7 +51,7 @@ describe("cache misses", () => {
       .turns(1)
       .open();
     assert.deepEqual(causesOf(asRan), [[4, "unexplained"]]);
-    assert.match(describeMiss(asRan, 4), /diagnostics\.cacheTrace\.enabled/);
+    assert.match(describeMiss(missAt(asRan, 4)), /diagnostics\.cacheTrace\.enabled/);
   });
 
   it("does not blame a pause that the cache evidently survived", async () => {

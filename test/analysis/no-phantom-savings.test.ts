@@ -1,9 +1,10 @@
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { createAdvisor } from "../../src/analysis/advice/advice";
-import { describeEffect } from "../../src/analysis/effect";
 import { resolve } from "../../src/config/assumptions/resolve";
 import { readConfig } from "../../src/config/file/read";
+import { wordAdvice } from "../../src/wording/advice";
+import { describeEffect } from "../../src/wording/effect";
 import { configOf, withPruning } from "../config/helpers";
 import { transcriptOf } from "../engine/support";
 import { allRecordings, readLines, recording } from "../support/recordings";
@@ -111,7 +112,7 @@ describe("advice", () => {
   function adviceOn({ asRan, today }) {
     const advisor = createAdvisor();
     Array.from(advisor.add(asRan, today));
-    return advisor.advice();
+    return wordAdvice(advisor.advice());
   }
   const overnight = async (content, assume = { release: "2026.9.6" }) => {
     const { transcript } = await new Session()

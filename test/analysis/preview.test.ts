@@ -1,8 +1,9 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
-import { describeEffect, lostContent } from "../../src/analysis/effect";
-import { figuresAt } from "../../src/analysis/cost/figures";
+import assert from "node:assert/strict";
 import { serverSideEstimate } from "../../src/analysis/cache/server-side";
+import { figuresAt } from "../../src/analysis/cost/figures";
+import { lostContent } from "../../src/analysis/effect";
+import { describeEffect } from "../../src/wording/effect";
 import { causesOf, CHARS_PER_TOKEN, isClose, MINUTE, OVERHEAD, RATES, Session } from "./support";
 
 const ON = { mode: "cache-ttl", ttl: "5m" };

@@ -1,10 +1,12 @@
 import { analyse } from "../../src/analysis/analyse";
-import { missAt } from "../../src/analysis/cost/figures";
-import { analysePreview } from "../../src/analysis/preview";
+import { missAt } from "../../src/analysis/cache/misses";
 import { loadPrices } from "../../src/analysis/cost/prices";
+import { findings } from "../../src/analysis/findings";
+import { analysePreview } from "../../src/analysis/preview";
 import { resolve } from "../../src/config/assumptions/resolve";
-import { todayOf } from "../../src/inspection/today";
 import { replay } from "../../src/engine/replay/replay";
+import { todayOf } from "../../src/inspection/today";
+import { wordFinding } from "../../src/wording/findings";
 import { digits, linesOf, MODEL, reply, result, transcriptOf, user } from "../engine/support";
 
 export const MINUTE = 60_000;
@@ -89,6 +91,11 @@ export async function inspect(transcript, assume, config = null) {
     preview: (set) => analysePreview(replay(transcript, scenarioFor(set), asRan.replay), asRan),
   };
 }
+
+export const wordedFindings = (analysis) =>
+  findings(analysis, { isConfiguredOn: false, warnings: () => [] }).map((found) =>
+    wordFinding(found, analysis.asRan !== null),
+  );
 
 export const causesOf = (analysis) => analysis.misses.map((request) => [request, missAt(analysis, request).cause]);
 

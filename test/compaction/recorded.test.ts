@@ -1,9 +1,10 @@
-import assert from "node:assert/strict";
 import { afterEach, describe, it } from "mocha";
-import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../src/wording/compaction";
+import assert from "node:assert/strict";
 import { compactionDetails } from "../../src/analysis/compaction/details";
-import { compactionFindings } from "../../src/analysis/findings/compactions";
 import { recordedCompactions } from "../../src/analysis/compaction/recorded";
+import { compactionFindings } from "../../src/analysis/findings/compactions";
+import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../src/wording/compaction";
+import { wordFinding } from "../../src/wording/findings";
 import { analyseFile, closeSessions, Session } from "./session";
 
 const detailsOf = async (session, number = 1) => {
@@ -97,7 +98,7 @@ describe("recorded compactions", () => {
 describe("findings about compaction", () => {
   afterEach(closeSessions);
   const sentencesOf = async (session) =>
-    compactionFindings(await session.analyse()).map(({ sentence, request }) => [sentence, request]);
+    compactionFindings(await session.analyse()).map((found) => [wordFinding(found, false).sentence, found.request]);
 
   it("are silent about compactions that work and are far apart", async () => {
     const session = new Session().turns(6, [5000]).compaction(6100).turns(6, [5000]).compaction(6100).turn();

@@ -1,6 +1,5 @@
 import type { Scenario, Verdict } from "../../engine";
 import { SHORT_LIFETIME_MS } from "../../engine";
-import { describeAdvice, type SweepFacts } from "../../wording/advice";
 import { longestPauseMs } from "../cost/figures";
 import type { Analysis, Range } from "../model";
 import { RETENTIONS, SettingTrials, type TrialSaving } from "./trials";
@@ -32,14 +31,22 @@ export interface TtlPoint {
   belowLifetime: boolean;
 }
 
+/** Why no change is recommended. */
+export type NoChange =
+  | { kind: "no-requests" | "no-prices" | "ineligible-route" | "inert-release" | "server-side" }
+  | { kind: "no-pauses" | "too-little-to-prune" | "not-worthwhile" }
+  | { kind: "short-pauses"; longestPauseMs: number; lifetimeMs: number };
+
 export interface Advice {
-  recommendation: Recommendation | null;
-  sentence: string;
+  /** `restsOnServer`: the saving depends on what Anthropic's server clears, which can only be estimated. */
+  conclusion: { kind: "change"; recommendation: Recommendation; restsOnServer: boolean } | NoChange;
   /** The saving from turning pruning on with each ttl, all else unchanged. Empty without prices. */
   curve: TtlPoint[];
   /** The sessions that have prices, which are the ones weighed, and what they cost together. */
   sessions: number;
   cost: number | null;
+  /** What the same work would cost on the installed release with today's config. */
+  costToday: number;
   longestPauseMs: number;
 }
 
@@ -60,6 +67,18 @@ const ALL_TOOLS: AdviceSet = { "tools.allow": [], "tools.deny": [] };
 const WORTHWHILE = { dollars: 0.01, share: 0.01 };
 /** A simpler setting wins if it saves this share of what the best one does. */
 const CLOSE_TO_BEST = 0.9;
+
+/** What the trials showed of all the sessions together. */
+interface Weighed {
+  added: number;
+  priced: number;
+  cost: number;
+  costToday: number;
+  longestPauseMs: number;
+  shortestLifetimeMs: number;
+  /** How far each session got towards a round with the shortest ttl. */
+  gates: Set<Verdict>;
+}
 
 interface Candidate extends TrialSaving {
   set: AdviceSet;
@@ -91,7 +110,7 @@ export function createAdvisor(): Advisor {
       newKeys: new Set<string>(),
     })),
   );
-  const facts: SweepFacts = {
+  const facts: Weighed = {
     added: 0,
     priced: 0,
     cost: 0,
@@ -140,11 +159,13 @@ export function createAdvisor(): Advisor {
         return { ttl: ttlName(minutes), ttlMs: minutes * 60_000, saving, belowLifetime };
       });
       return {
-        recommendation,
-        sentence: describeAdvice(recommendation, facts),
+        conclusion: recommendation
+          ? { kind: "change", recommendation, restsOnServer: restsOnServer(recommendation, facts) }
+          : whyNoChange(facts),
         curve: facts.priced > 0 ? curve : [],
         sessions: facts.priced,
         cost: facts.priced > 0 ? facts.cost : null,
+        costToday: facts.costToday,
         longestPauseMs: facts.longestPauseMs,
       };
     },
@@ -175,4 +196,20 @@ function choose(candidates: readonly Candidate[], cost: number): Recommendation 
   const { set, newKeys, saving } = simplest;
   const changes = Object.fromEntries(Object.entries(set).filter(([key]) => newKeys.has(key)));
   return { set: changes, saving: saving.value, low: saving.low, high: saving.high };
+}
+
+const restsOnServer = ({ set }: Recommendation, { gates }: Weighed): boolean =>
+  gates.has("server-side") && Object.keys(set).some((key) => key !== "cacheRetention");
+
+function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs }: Weighed): NoChange {
+  const isOnly = (...verdicts: Verdict[]): boolean => [...gates].every((gate) => verdicts.includes(gate));
+  if (added === 0) return { kind: "no-requests" };
+  if (priced === 0) return { kind: "no-prices" };
+  if (isOnly("ineligible-route")) return { kind: "ineligible-route" };
+  if (isOnly("ineligible-route", "inert-release")) return { kind: "inert-release" };
+  if (isOnly("ineligible-route", "server-side")) return { kind: "server-side" };
+  if (longestPauseMs <= 0) return { kind: "no-pauses" };
+  if (longestPauseMs <= shortestLifetimeMs)
+    return { kind: "short-pauses", longestPauseMs, lifetimeMs: shortestLifetimeMs };
+  return { kind: gates.has("pruned") ? "not-worthwhile" : "too-little-to-prune" };
 }

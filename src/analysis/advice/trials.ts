@@ -1,8 +1,8 @@
 import type { Replay, Retention, Scenario, Verdict } from "../../engine";
 import { replay } from "../../engine";
-import { furthestGate } from "../../wording/headline";
 import type { Analysis, Range } from "../model";
 import { analysePreview, previewLifetimes, savingBeyond, type Preview } from "../preview";
+import { furthestGate } from "../pruning";
 
 /** Each trial is weighed with the cache retention left alone, then with these two. */
 export const RETENTIONS = [null, "long", "short"] as const;

@@ -1,15 +1,16 @@
 import type { Replay, ServerSide } from "../../engine";
-import { formatCount } from "../../util/format";
-import { t } from "../../util/translate";
 import { RECORDED, type Analysis, type Columns } from "../model";
 
 export interface ServerSideEstimate {
+  /** "clears-unrecorded": the rule calls for clearing, and the recorded prompt shows no such drop. */
+  kind: "clears" | "clears-unrecorded" | "below-trigger" | "below-minimum";
   /** What the model does not see of this request, earlier clearing included. */
   results: number;
   tokens: number;
   /** What OpenClaw would log; null when nothing is cleared. */
   logLine: string | null;
-  sentence: string;
+  promptTokens: number;
+  server: ServerSide;
 }
 
 /** A recorded prompt this far below the trigger is too small to have set it off, whatever the estimate's error. */
@@ -63,36 +64,21 @@ export function serverSideEstimate({ replay, columns }: Analysis, request: numbe
   const prompt = columns.prompt[request];
   const cleared = columns.serverCleared[request];
   const tokens = cleared || clearedByRule(server, ratio, 0, prompt);
-  if (tokens === 0) return { results: 0, tokens, logLine: null, sentence: whyNothingIsCleared(server, prompt) };
+  if (tokens === 0) {
+    const kind = prompt <= server.triggerTokens ? "below-trigger" : "below-minimum";
+    return { kind, results: 0, tokens, logLine: null, promptTokens: prompt, server };
+  }
 
   const results = Math.max(
     1,
     Math.round(server.clearableResults * Math.min(1, (tokens * ratio) / server.clearableChars)),
   );
-  const figures = [formatCount(results), formatCount(server.clearableResults), formatCount(tokens)];
-  const isContradicted = cleared === 0 && columns.basis[request] === RECORDED;
   return {
+    kind: cleared === 0 && columns.basis[request] === RECORDED ? "clears-unrecorded" : "clears",
     results,
     tokens,
     logLine: `[anthropic] server-side context edit: cleared ${results} tool results (${tokens} input tokens)`,
-    sentence: isContradicted
-      ? t(
-          "Estimate: by its rule, Anthropic's server clears {0} of {1} old tool results here, about {2} tokens. The recorded prompt shows no such drop, so check the assumed route.",
-          ...figures,
-        )
-      : t("Estimate: Anthropic's server clears {0} of {1} old tool results here, about {2} tokens.", ...figures),
+    promptTokens: prompt,
+    server,
   };
-}
-
-function whyNothingIsCleared({ triggerTokens, clearAtLeastTokens }: ServerSide, prompt: number): string {
-  return prompt <= triggerTokens
-    ? t(
-        "Estimate: Anthropic's server clears nothing here, since the prompt's {0} tokens do not pass its trigger of {1}.",
-        formatCount(prompt),
-        formatCount(triggerTokens),
-      )
-    : t(
-        "Estimate: Anthropic's server clears nothing here, since old tool results hold less than its minimum of {0} tokens.",
-        formatCount(clearAtLeastTokens),
-      );
 }

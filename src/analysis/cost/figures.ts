@@ -1,8 +1,7 @@
 import type { Cost } from "../../transcript/model";
-import { lostTokensAt, premiumAt } from "../cache/misses";
-import { editAt } from "../cache/rules";
+import { missAt } from "../cache/misses";
 import { outputPrice, promptPrice } from "../cache/simulate";
-import { BASES, MISS_CAUSES, RECORDED, UNBILLED, type Analysis, type Miss, type RequestFigures } from "../model";
+import { BASES, RECORDED, UNBILLED, type Analysis, type RequestFigures } from "../model";
 import { writeCost } from "./prices";
 
 export function figuresAt(analysis: Analysis, request: number): RequestFigures {
@@ -26,19 +25,6 @@ export function figuresAt(analysis: Analysis, request: number): RequestFigures {
     pauseMs: columns.previous[request] < 0 ? null : columns.pauseMs[request],
     cacheLifetimeMs: columns.lifetimeMs[request],
     miss: missAt(analysis, request),
-  };
-}
-
-/** Null for a request without usage too: a miss is only reported on the evidence of a record. */
-export function missAt({ replay, columns, prices }: Analysis, request: number): Miss | null {
-  if (columns.miss[request] < 0 || !replay.transcript.requests[request].usage) return null;
-  const lostTokens = lostTokensAt(columns, request);
-  const premium = premiumAt(columns, prices, request);
-  return {
-    cause: MISS_CAUSES[columns.miss[request]],
-    lostTokens,
-    excessCost: premium === null ? null : lostTokens * premium,
-    firstDifference: editAt(replay, columns, request)?.entry ?? null,
   };
 }
 

@@ -1,11 +1,9 @@
 import { isClaude, SHORT_LIFETIME_MS } from "../../engine";
-import { formatCompact, formatCount, formatMoney } from "../../util/format";
-import { t } from "../../util/translate";
-import { howToFindOut } from "../../wording/miss";
 import { lostTokensAt, MISS_TOKENS, premiumAt } from "../cache/misses";
 import { pingCost } from "../cache/pings";
 import { hasExpired, startsAfresh } from "../cache/rules";
-import { MISS_CAUSES, UNBILLED, type Analysis, type Finding, type MissCause } from "../model";
+import { MISS_CAUSES, UNBILLED, type Analysis, type MissCause } from "../model";
+import type { CacheLoss, Finding } from "./types";
 
 /** Shares of the bill from which a loss is worth a finding, and from which it is a grave one. */
 const NOTABLE_SHARE = 0.02;
@@ -24,54 +22,22 @@ interface Loss {
 export function billFindings(analysis: Analysis): Finding[] {
   const heartbeats = analysis.misses.filter((request) => analysis.replay.transcript.requests[request].heartbeat);
   return [
-    ...analysis.missGroups.flatMap(({ cause, count, lostTokens, excessCost, worstRequest }) =>
-      lossFinding(
-        analysis,
-        `miss-${cause}`,
-        { count, tokens: lostTokens, dollars: excessCost, worstRequest },
-        // Where there are prices, rounds are weighed against what they saved instead.
-        cause === "pruning-round" && excessCost !== null ? null : missRemark(cause),
+    ...analysis.missGroups
+      // Where there are prices, rounds are weighed against what they saved instead.
+      .filter(({ cause, excessCost }) => cause !== "pruning-round" || excessCost === null)
+      .flatMap(({ cause, count, lostTokens, excessCost, worstRequest }) =>
+        lossFinding(
+          analysis,
+          { kind: "misses", cause },
+          { count, tokens: lostTokens, dollars: excessCost, worstRequest },
+        ),
       ),
-    ),
-    ...lossFinding(
-      analysis,
-      "heartbeat-misses",
-      lossOf(analysis, heartbeats),
-      t("Heartbeats missed the cache, so they paid to write the history again instead of keeping it warm."),
-    ),
+    ...lossFinding(analysis, { kind: "heartbeat-misses" }, lossOf(analysis, heartbeats)),
     ...flatReads(analysis),
     ...costlyRounds(analysis),
     ...noCaching(analysis),
     ...keepWarm(analysis),
   ];
-}
-
-/** Causes that a preview can bring about are in the present tense, which suits both views. */
-function missRemark(cause: MissCause): string {
-  switch (cause) {
-    case "idle":
-      return t("The cache expired during pauses.");
-    case "pruning-round":
-      return t("The cause is pruning of tool results that are still cached.");
-    case "pruning-reverted":
-      return t("In this release pruning lasts one request; then the full results go out again and miss the cache.");
-    case "image-cleanup":
-      return t("Replacing old images and file references changes history that is already cached.");
-    case "size-limit":
-      return t("The cause is a size limit that cuts tool results which are already cached.");
-    case "history-edit":
-      return t("The cause is that earlier messages are dropped or changed after they are cached.");
-    case "server-clearing":
-      return t("By estimate, the cause is Anthropic's server clearing history that is already cached.");
-    case "compaction":
-      return t("The history had to be cached anew after a compaction or reset.");
-    case "model-change":
-      return t("Changing the model lost the cache.");
-    case "thinking-change":
-      return t("Changing the thinking level lost the cache.");
-    case "unexplained":
-      return `${t("The cache missed for no reason that the transcript shows.")} ${howToFindOut()}`;
-  }
 }
 
 function lossOf(
@@ -102,42 +68,9 @@ function severityOf(
   return share >= GRAVE_SHARE ? "high" : "medium";
 }
 
-function lossFinding(analysis: Analysis, id: string, loss: Loss, remark: string | null): Finding[] {
-  const severity = severityOf(analysis, loss.tokens, loss.dollars);
-  if (!severity || remark === null) return [];
-  return [
-    {
-      id,
-      severity,
-      sentence: `${(analysis.asRan ? describePreviewedLoss : describeLoss)(loss)} ${remark}`,
-      request: loss.worstRequest,
-      dollars: loss.dollars,
-    },
-  ];
-}
-
-function describeLoss({ count, tokens, dollars }: Loss): string {
-  const lost = formatCompact(tokens);
-  if (dollars === null) {
-    return count === 1
-      ? t("One request missed {0} tokens of cache.", lost)
-      : t("{0} requests missed {1} tokens of cache.", formatCount(count), lost);
-  }
-  return count === 1
-    ? t("One request paid {0} extra for {1} tokens.", formatMoney(dollars), lost)
-    : t("{0} requests paid {1} extra for {2} tokens.", formatCount(count), formatMoney(dollars), lost);
-}
-
-function describePreviewedLoss({ count, tokens, dollars }: Loss): string {
-  const lost = formatCompact(tokens);
-  if (dollars === null) {
-    return count === 1
-      ? t("One request would miss {0} tokens of cache.", lost)
-      : t("{0} requests would miss {1} tokens of cache.", formatCount(count), lost);
-  }
-  return count === 1
-    ? t("One request would pay {0} extra for {1} tokens.", formatMoney(dollars), lost)
-    : t("{0} requests would pay {1} extra for {2} tokens.", formatCount(count), formatMoney(dollars), lost);
+function lossFinding(analysis: Analysis, how: CacheLoss, { count, tokens, dollars, worstRequest }: Loss): Finding[] {
+  const severity = severityOf(analysis, tokens, dollars);
+  return severity ? [{ ...how, count, lostTokens: tokens, severity, request: worstRequest, dollars }] : [];
 }
 
 /** Stretches of requests, each within the cache's lifetime, that read the same few tokens while the prompt grows. */
@@ -161,12 +94,8 @@ function flatReads(analysis: Analysis): Finding[] {
   endStretch();
   if (flat.length === 0) return [];
   const loss = lossOf(analysis, flat, unread);
-  const remark = t(
-    "Cache reads stayed near {0} tokens while the prompt grew to {1}: the fixed start of the prompt hit the cache, and the history did not.",
-    formatCompact(cacheRead[loss.worstRequest]),
-    formatCompact(prompt[loss.worstRequest]),
-  );
-  return lossFinding(analysis, "flat-cache-reads", loss, remark);
+  const [readTokens, promptTokens] = [cacheRead[loss.worstRequest], prompt[loss.worstRequest]];
+  return lossFinding(analysis, { kind: "flat-cache-reads", readTokens, promptTokens }, loss);
 }
 
 /** Rounds whose cache misses outweigh the tokens that they spared, for as long as their result was sent. */
@@ -204,20 +133,7 @@ function costlyRounds(analysis: Analysis): Finding[] {
     }
   }
   const severity = severityOf(analysis, 0, dollars);
-  if (!severity) return [];
-  const sentence = describeCostlyRounds(count, formatMoney(dollars), Boolean(analysis.asRan));
-  return [{ id: "costly-rounds", severity, sentence, request: worst.request, dollars }];
-}
-
-function describeCostlyRounds(count: number, money: string, isPreview: boolean): string {
-  if (isPreview) {
-    return count === 1
-      ? t("One pruning round would cost about {0} more in lost cache hits than it saves.", money)
-      : t("{0} pruning rounds would cost about {1} more in lost cache hits than they save.", formatCount(count), money);
-  }
-  return count === 1
-    ? t("One pruning round cost about {0} more in lost cache hits than it saved.", money)
-    : t("{0} pruning rounds cost about {1} more in lost cache hits than they saved.", formatCount(count), money);
+  return severity ? [{ kind: "costly-rounds", count, severity, request: worst.request, dollars }] : [];
 }
 
 function noCaching(analysis: Analysis): Finding[] {
@@ -230,10 +146,7 @@ function noCaching(analysis: Analysis): Finding[] {
   const loss = lossOf(analysis, repeats, (request) =>
     Math.min(columns.prompt[request], columns.prompt[columns.previous[request]]),
   );
-  const remark = t(
-    "Nothing was ever read from the prompt cache; check cacheRetention, and that any proxy passes caching on.",
-  );
-  return loss.tokens / loss.count > MISS_TOKENS ? lossFinding(analysis, "no-caching", loss, remark) : [];
+  return loss.tokens / loss.count > MISS_TOKENS ? lossFinding(analysis, { kind: "no-caching" }, loss) : [];
 }
 
 /** Pings are paid for, and no transcript holds them. */
@@ -242,20 +155,5 @@ function keepWarm({ replay, columns, prices }: Analysis): Finding[] {
   if (pauses.length === 0) return [];
   const count = pauses.reduce((sum, request) => sum + replay.pings.get(request)!.count, 0);
   const dollars = pauses.reduce((sum, request) => sum + pingCost(replay, columns, prices, request), 0);
-  const sentences = [
-    t(
-      "This release probably keeps the cache warm with pings, which no transcript records: by estimate {0} in this session.",
-      formatCount(count),
-    ),
-    ...(dollars > 0 ? [t("They come to about {0}, which the recorded cost leaves out.", formatMoney(dollars))] : []),
-  ];
-  return [
-    {
-      id: "keep-warm-pings",
-      severity: "low",
-      sentence: sentences.join(" "),
-      request: pauses[0],
-      dollars: dollars || null,
-    },
-  ];
+  return [{ kind: "keep-warm-pings", count, severity: "low", request: pauses[0], dollars: dollars || null }];
 }

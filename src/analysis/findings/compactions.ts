@@ -1,9 +1,7 @@
 import { isContextOverflow } from "../../engine";
-import { formatCompact, formatCount, formatDuration } from "../../util/format";
-import { t } from "../../util/translate";
-import { describeLargestSource } from "../../wording/compaction";
 import { recordedCompactions, refillAfter, type RecordedCompaction, type RefillSource } from "../compaction/recorded";
-import type { Analysis, Finding } from "../model";
+import type { Analysis } from "../model";
+import type { Finding } from "./types";
 
 /** Freeing less than this share of the context counts as freeing nothing. */
 const FUTILE_SHARE = 0.05;
@@ -25,24 +23,12 @@ function futile(compactions: RecordedCompaction[]): Finding | null {
   );
   if (found.length === 0) return null;
   const [first] = found;
-  const [before, after] = [formatCompact(first.tokensBefore!), formatCompact(first.tokensAfter!)];
-  const sentence =
-    found.length === 1
-      ? t(
-          "A compaction freed next to nothing: the context held about {0} tokens before it and {1} after.",
-          before,
-          after,
-        )
-      : t(
-          "{0} compactions freed next to nothing. The context held about {1} tokens before the first and {2} after it.",
-          formatCount(found.length),
-          before,
-          after,
-        );
   return {
-    id: "compaction-freed-nothing",
+    kind: "compaction-freed-nothing",
+    count: found.length,
+    tokensBefore: first.tokensBefore!,
+    tokensAfter: first.tokensAfter!,
     severity: found.length > 1 ? "high" : "medium",
-    sentence,
     request: requestOf(first),
     dollars: null,
   };
@@ -68,22 +54,13 @@ function repeated(analysis: Analysis, compactions: RecordedCompaction[]): Findin
     }
   }
   if (!quickest) return null;
-  const gap = formatDuration(quickest.ms);
-  const sentences = [
-    repeats === 1
-      ? t("The session was compacted again soon after a compaction, {0} later.", gap)
-      : t(
-          "The session was compacted again soon after a compaction {0} times, once only {1} later.",
-          formatCount(repeats),
-          gap,
-        ),
-  ];
-  if (total > 0)
-    sentences.push(describeLargestSource([...sources.values()].sort((a, b) => b.tokens - a.tokens)[0], total));
+  const [source] = [...sources.values()].sort((a, b) => b.tokens - a.tokens);
   return {
-    id: "repeated-compactions",
+    kind: "repeated-compactions",
+    count: repeats,
+    shortestGapMs: quickest.ms,
+    refill: total > 0 ? { source, totalTokens: total } : null,
     severity: repeats > 1 ? "high" : "medium",
-    sentence: sentences.join(" "),
     request: requestOf(quickest.compaction),
     dollars: null,
   };
@@ -94,14 +71,10 @@ function overflows({ replay }: Analysis): Finding | null {
     ({ errorMessage }) => errorMessage && isContextOverflow(errorMessage),
   );
   if (failed.length === 0) return null;
-  const sentence =
-    failed.length === 1
-      ? t("A request failed because its prompt did not fit the context window.")
-      : t("{0} requests failed because their prompts did not fit the context window.", formatCount(failed.length));
   return {
-    id: "context-overflow",
+    kind: "context-overflow",
+    count: failed.length,
     severity: failed.length > 1 ? "high" : "medium",
-    sentence,
     request: failed[0].index,
     dollars: null,
   };

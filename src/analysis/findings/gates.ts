@@ -1,6 +1,6 @@
-import { formatCompact, formatCount, formatDuration, formatPercent } from "../../util/format";
-import { t } from "../../util/translate";
-import type { Analysis, Finding } from "../model";
+import { CHARS_PER_TOKEN } from "../../engine";
+import type { Analysis } from "../model";
+import type { Finding } from "./types";
 
 const NEARLY_FULL = 0.8;
 const HALF_FULL = 0.5;
@@ -13,27 +13,20 @@ export function gateFindings(analysis: Analysis): Finding[] {
   return [...heldBack(analysis), ...warmRounds(analysis)];
 }
 
-/** For a session whose settings have pruning on, which its own record may overrule. */
+/** For a session whose settings have pruning on, which its transcript may overrule. */
 export function missingMarkers({ replay: { transcript, runs, outcomes, view } }: Analysis): Finding[] {
   const isExpected = view === "as-ran" && outcomes.verdict.some((verdict) => verdict !== "ineligible-route");
   if (transcript.unknowns.length > 0) return [];
   if (!isExpected || !transcript.info.writtenByOpenClaw || runs.total < MIN_RUNS || runs.marked > 0) return [];
-  const { harness } = transcript.info;
-  const sentence = harness
-    ? t(
-        "Pruning is on, yet none of {0} turns left its marker: another runtime built these prompts, and OpenClaw does not prune those.",
-        formatCount(runs.total),
-      )
-    : t(
-        "The settings have pruning on, yet none of {0} turns left its marker, so it was not on when this session ran.",
-        formatCount(runs.total),
-      );
-  return [{ id: "markers-missing", severity: "medium", sentence, request: null, dollars: null }];
+  const isOtherRuntime = Boolean(transcript.info.harness);
+  return [
+    { kind: "markers-missing", runs: runs.total, isOtherRuntime, severity: "medium", request: null, dollars: null },
+  ];
 }
 
 /** The fullest request, if a gate kept it from being pruned although tool results are much of it. */
 function heldBack({ replay, columns }: Analysis): Finding[] {
-  const { outcomes, view, totals } = replay;
+  const { outcomes, totals } = replay;
   const fullness = (request: number): number => columns.prompt[request] / outcomes.window[request];
   let request = -1;
   for (let i = 0; i < outcomes.length; i++) {
@@ -49,43 +42,14 @@ function heldBack({ replay, columns }: Analysis): Finding[] {
   if (request < 0 || fullness(request) < HALF_FULL) return [];
   const { verdict, gateSize } = outcomes.at(request);
   const { settings } = replay.conditionsAt(request);
-  const full = formatPercent(fullness(request));
-  const finding = (id: string, sentence: string): Finding[] => [
-    { id, severity: "medium", sentence, request, dollars: null },
-  ];
-  if (verdict === "inert-release") {
-    return finding(
-      "inert-release",
-      t("The window was {0} full with pruning on, but this release never prunes. An upgrade fixes that.", full),
-    );
-  }
+  const held = { fullness: fullness(request), severity: "medium", request, dollars: null } as const;
+  if (verdict === "inert-release") return [{ kind: "inert-release", ...held }];
   if (verdict === "below-threshold") {
-    return finding(
-      "estimate-falls-short",
-      t(
-        "The prompt filled {0} of the window, but OpenClaw's own estimate of the history was only {1} tokens, below the {2} at which it prunes.",
-        full,
-        formatCompact(gateSize / 4),
-        formatPercent(settings.softTrimRatio),
-      ),
-    );
+    const openClawTokens = gateSize / CHARS_PER_TOKEN;
+    return [{ kind: "estimate-falls-short", openClawTokens, softTrimRatio: settings.softTrimRatio, ...held }];
   }
-  if (fullness(request) < NEARLY_FULL && totals.rounds > 0) return [];
-  const ttl = formatDuration(settings.ttlMs);
-  return finding(
-    "ttl-holds-back",
-    view === "preview"
-      ? t(
-          "The window would be {0} full, yet pruning would wait for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
-          full,
-          ttl,
-        )
-      : t(
-          "The window was {0} full, yet pruning waited for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
-          full,
-          ttl,
-        ),
-  );
+  if (held.fullness < NEARLY_FULL && totals.rounds > 0) return [];
+  return [{ kind: "ttl-holds-back", ttlMs: settings.ttlMs, ...held }];
 }
 
 function warmRounds({ replay: { outcomes, conditionsAt }, columns }: Analysis): Finding[] {
@@ -94,10 +58,6 @@ function warmRounds({ replay: { outcomes, conditionsAt }, columns }: Analysis): 
     (round, i) => round && ttlAt(i) < columns.lifetimeMs[i] && columns.pauseMs[i] < columns.lifetimeMs[i],
   );
   if (request < 0) return [];
-  const sentence = t(
-    "The pruning ttl ({0}) is shorter than the provider's cache lifetime ({1}), so pruning changes a history that is still cached.",
-    formatDuration(ttlAt(request)),
-    formatDuration(columns.lifetimeMs[request]),
-  );
-  return [{ id: "ttl-below-cache", severity: "low", sentence, request, dollars: null }];
+  const [ttlMs, lifetimeMs] = [ttlAt(request), columns.lifetimeMs[request]];
+  return [{ kind: "ttl-below-cache", ttlMs, lifetimeMs, severity: "low", request, dollars: null }];
 }

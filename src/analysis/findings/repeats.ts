@@ -1,10 +1,9 @@
 import type { Replay, RequestOutcome } from "../../engine";
 import { blocksOf } from "../../transcript/message";
 import type { Entry, Request, Transcript } from "../../transcript/model";
-import { formatCount } from "../../util/format";
-import { t } from "../../util/translate";
-import type { Analysis, Finding } from "../model";
+import type { Analysis } from "../model";
 import type { ResultChange } from "./content";
+import type { Finding } from "./types";
 
 /** Arguments are not kept in memory, so each finding reads at most this much of the transcript to compare them. */
 const MAX_READS = 300;
@@ -57,7 +56,7 @@ class CallReader {
 /** Before pruning came to last, most requests after a round had the full text again. */
 const isPrunedView = ({ softTrimmed, hardCleared }: RequestOutcome): boolean => softTrimmed + hardCleared > 0;
 
-function readAgain({ transcript, outcomes, view }: Replay, changes: readonly ResultChange[]): Finding[] {
+function readAgain({ transcript, outcomes }: Replay, changes: readonly ResultChange[]): Finding[] {
   const prunedAt = new Int32Array(transcript.entries.length).fill(-1);
   const tools = new Map<string, boolean>();
   const lengths = new Set<number>();
@@ -89,7 +88,18 @@ function readAgain({ transcript, outcomes, view }: Replay, changes: readonly Res
     lostAt.set(call, prunedAt[answered.result.index]);
   }
   if (repeats.length === 0) return [];
-  return [readAgainFinding(repeats, isSample || reader.isExhausted, view === "preview")];
+  const [{ request, result }] = repeats;
+  return [
+    {
+      kind: "read-again",
+      count: repeats.length,
+      isLowerBound: isSample || reader.isExhausted,
+      tool: result.facts!.toolName,
+      severity: "medium",
+      request: request.index,
+      dollars: null,
+    },
+  ];
 }
 
 /** Pairs of a pruned result and a later one of exactly its length, which is what an unchanged file gives. */
@@ -107,51 +117,13 @@ function likelyRepeats(calls: readonly AnsweredCall[], lengths: Set<number>, pru
   return [...likely].sort((a, b) => a.result.index - b.result.index);
 }
 
-function readAgainFinding(repeats: readonly AnsweredCall[], isLowerBound: boolean, isPreview: boolean): Finding {
-  const [{ request, result }] = repeats;
-  const tool = result.facts!.toolName;
-  const count = formatCount(repeats.length);
-  const one = (): string =>
-    isLowerBound
-      ? t(
-          "At least once, the agent repeated a call to {0} after its result had been pruned. Listing the tool in tools.deny keeps its results.",
-          tool,
-        )
-      : t(
-          "The agent repeated a call to {0} after its result had been pruned. Listing the tool in tools.deny keeps its results.",
-          tool,
-        );
-  const several = (): string =>
-    isLowerBound
-      ? t(
-          "The agent repeated at least {0} calls after their results had been pruned, the first to {1}. Listing a tool in tools.deny keeps its results.",
-          count,
-          tool,
-        )
-      : t(
-          "The agent repeated {0} calls after their results had been pruned, the first to {1}. Listing a tool in tools.deny keeps its results.",
-          count,
-          tool,
-        );
-  // The repeat really happened, but not because of pruning that is only previewed.
-  const sentence = isPreview
-    ? t(
-        "A result of {0} that would be pruned is one that the agent later asked for again. Listing the tool in tools.deny keeps its results.",
-        tool,
-      )
-    : repeats.length === 1
-      ? one()
-      : several();
-  return { id: "read-again", severity: "medium", sentence, request: request.index, dollars: null };
-}
-
-/** The longest run of requests in one turn that each make the same single call and get as much back. */
+/** The longest series of requests in one turn that each make the same single call and get as much back. */
 function callLoop(transcript: Transcript): Finding[] {
   const candidates: AnsweredCall[][] = [];
-  let run: AnsweredCall[] = [];
+  let series: AnsweredCall[] = [];
   forEachCall(transcript, (request, result) => {
-    if (run.length === 0 || !looksAlike(run[run.length - 1], request, result)) run = [];
-    if (run.push({ request, result }) === MIN_LOOP_CALLS) candidates.push(run);
+    if (series.length === 0 || !looksAlike(series[series.length - 1], request, result)) series = [];
+    if (series.push({ request, result }) === MIN_LOOP_CALLS) candidates.push(series);
   });
   const reader = new CallReader(transcript);
   let longest = { start: 0, count: 0, tool: "" };
@@ -168,18 +140,18 @@ function callLoop(transcript: Transcript): Finding[] {
     }
   }
   if (longest.count < MIN_LOOP_CALLS) return [];
-  const sentence = reader.isExhausted
-    ? t(
-        "The agent made the same call to {0} at least {1} times in a row, with results of the same size.",
-        longest.tool,
-        formatCount(longest.count),
-      )
-    : t(
-        "The agent made the same call to {0} {1} times in a row, with results of the same size.",
-        longest.tool,
-        formatCount(longest.count),
-      );
-  return [{ id: "call-loop", severity: "medium", sentence, request: longest.start, dollars: null }];
+  const { start, count, tool } = longest;
+  return [
+    {
+      kind: "call-loop",
+      count,
+      isLowerBound: reader.isExhausted,
+      tool,
+      severity: "medium",
+      request: start,
+      dollars: null,
+    },
+  ];
 }
 
 function looksAlike(earlier: AnsweredCall, request: Request, result: Entry): boolean {

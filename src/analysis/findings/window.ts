@@ -1,7 +1,6 @@
-import { formatCompact, formatPercent } from "../../util/format";
-import { t } from "../../util/translate";
 import { kindsAt, toolsAt } from "../cost/composition";
-import type { Analysis, Finding } from "../model";
+import type { Analysis } from "../model";
+import type { Finding } from "./types";
 
 /** Shares of the window, or for tools and images of the prompt. */
 const NEARLY_FULL = 0.8;
@@ -19,44 +18,18 @@ export function windowFindings(analysis: Analysis): Finding[] {
   const { window, sentImages } = replay.outcomes.at(request);
   const { results, images, overhead } = kindsAt(analysis, request);
   const found: Finding[] = [];
-  const add = (id: string, sentence: string): number =>
-    found.push({ id, severity: "low", sentence, request, dollars: null });
+  const weight = { severity: "low", request, dollars: null } as const;
 
   if (prompt >= NEARLY_FULL * window && results >= LARGE_RESULTS * prompt) {
-    const [{ tool, sentTokens }] = toolsAt(analysis, request);
-    const figures = [formatPercent(prompt / window), formatPercent(results / prompt), tool, formatCompact(sentTokens)];
-    add(
-      "results-fill-window",
-      analysis.asRan
-        ? t(
-            "The prompt would reach {0} of the window. Tool results would be {1} of it, led by {2} with about {3} tokens.",
-            ...figures,
-          )
-        : t(
-            "The prompt reached {0} of the window. Tool results were {1} of it, led by {2} with about {3} tokens.",
-            ...figures,
-          ),
-    );
+    const [{ tool, sentTokens: toolTokens }] = toolsAt(analysis, request);
+    const [fullness, resultShare] = [prompt / window, results / prompt];
+    found.push({ kind: "results-fill-window", fullness, resultShare, tool, toolTokens, ...weight });
   }
   if (overhead >= LARGE_OVERHEAD * window) {
-    add(
-      "large-overhead",
-      t(
-        "About {0} tokens, {1} of the window, are not in the transcript: system prompt, tool definitions and the like, which pruning cannot shrink.",
-        formatCompact(overhead),
-        formatPercent(overhead / window),
-      ),
-    );
+    found.push({ kind: "large-overhead", tokens: overhead, windowShare: overhead / window, ...weight });
   }
   if (sentImages >= MIN_IMAGES && images >= LARGE_IMAGES * prompt) {
-    add(
-      "images-resent",
-      t(
-        "{0} images, sent again with each request, were about {1} of the largest prompt.",
-        sentImages,
-        formatPercent(images / prompt),
-      ),
-    );
+    found.push({ kind: "images-resent", count: sentImages, promptShare: images / prompt, ...weight });
   }
   return found;
 }

@@ -1,11 +1,11 @@
-import type { Advice } from "../../analysis/advice/advice";
-import { adviseFolder, adviseSession } from "../../catalog/folder";
+import { adviseFolder, adviseSession } from "../../catalog/advice";
 import type { Overrides } from "../../config/types";
 import type { SessionAdvice } from "../../inspection/report/shape";
 import { isFolder } from "../../sources/containers/files";
 import { InputError, UsageError } from "../../util/errors";
 import { formatCount, formatDuration, formatMoney } from "../../util/format";
 import { t } from "../../util/translate";
+import type { WordedAdvice } from "../../wording/advice";
 import type { Call } from "../arguments";
 import { findSessions } from "../find-sessions";
 import { flagsFor, inputsOf, withSession } from "../inputs";
@@ -28,14 +28,14 @@ export async function run(call: Call): Promise<void> {
 async function weighFolder({ path, flags: { agent, config } }: Call, assume: Overrides): Promise<SessionAdvice> {
   const { folder, sessions, notices } = await findSessions(path, agent);
   if (sessions.length === 0) throw new InputError(t("No sessions were found in {0}.", folder));
-  const result = await withProgress((show) =>
+  return withProgress((show) =>
     adviseFolder(sessions, {
       config,
       assume,
+      notices,
       onProgress: (done, total) => show(t("Weighing sessions: {0} of {1}", done, total)),
     }),
   );
-  return { ...result, notices: [...new Set([...notices, ...result.notices])] };
 }
 
 function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
@@ -58,7 +58,7 @@ function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
   ];
 }
 
-function curveRows({ curve }: Advice): string[][] {
+function curveRows({ curve }: WordedAdvice): string[][] {
   const rows = curve.map(({ ttl, saving: { value, low, high }, belowLifetime }) => [
     ttl,
     ...[value, low, high].map(formatMoney),

@@ -1,9 +1,10 @@
 import type { Analysis } from "../../analysis/model";
-import { summaryOf } from "../../inspection/report/report";
+import { allNotices, reportHead, summaryOf } from "../../inspection/report/report";
 import { requestReport } from "../../inspection/report/request";
 import type { RequestReport } from "../../inspection/report/shape";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
+import { describeNotice } from "../../wording/notice";
 import type { Call } from "../arguments";
 import { inputsOf, withSession } from "../inputs";
 import { jsonWithList, warn, write } from "../output";
@@ -18,15 +19,15 @@ export async function run(call: Call): Promise<void> {
     const view = await inspection.view(inputs);
     const summary = await summaryOf(inspection, view);
     const rows = rowsOf(view.shown.analysis);
-    if (json) return write(jsonWithList(summary, "requests", rows));
+    if (json) return write(jsonWithList(reportHead(summary), "requests", rows));
     if (markdown) {
       const { markdownReport } = await import("../../inspection/report/markdown");
-      const unnamed = [...inspection.notices, ...summary.contradictions.map(({ sentence }) => sentence)];
+      const unnamed = allNotices({ ...summary, notices: inspection.notices.map(describeNotice) });
       return write([markdownReport(view, unnamed, inspection.config)]);
     }
     if (csv) {
       const { requestsCsv } = await import("../../inspection/report/csv");
-      summary.notices.forEach(warn);
+      allNotices(summary).forEach(warn);
       return write([await requestsCsv(view)]);
     }
     const { reportText } = await import("../report-text");

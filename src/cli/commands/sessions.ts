@@ -1,10 +1,11 @@
-import { sessionCosts, type SessionCosts } from "../../catalog/folder";
+import { sessionCosts, type SessionCosts } from "../../catalog/costs";
 import { readConfig } from "../../config/file/read";
 import { orDash } from "../../inspection/report/tables";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 import { UsageError } from "../../util/errors";
 import { formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
+import { describeNotice } from "../../wording/notice";
 import type { Call } from "../arguments";
 import { findSessions } from "../find-sessions";
 import { json, withProgress, write } from "../output";
@@ -31,14 +32,15 @@ export async function run({ path, flags }: Call): Promise<void> {
     for (const session of sessions) {
       show(t("Reading sessions: {0} of {1}", rows.length, sessions.length));
       const { problem, ...costs } = skipsCosts ? NO_COSTS : await sessionCosts(session, config);
-      if (problem) notices.push(t("{0} has no cost. {1}", session.file, problem));
+      if (problem) notices.push({ kind: "no-cost", file: session.file, error: problem });
       rows.push({ ...session, ...costs });
     }
   });
   rows.sort((a, b) => (rank(b) ?? -1) - (rank(a) ?? -1));
-  if (!flags.json) return write([...sessionsText(rows, folder), section(t("Notices"), bullets(notices))]);
+  const sentences = notices.map(describeNotice);
+  if (!flags.json) return write([...sessionsText(rows, folder), section(t("Notices"), bullets(sentences))]);
   const dated = rows.map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toJSON() }));
-  return write([json({ sessions: dated, notices }), "\n"]);
+  return write([json({ sessions: dated, notices: sentences }), "\n"]);
 }
 
 const NO_COSTS: SessionCosts = { cost: null, cacheWriteShare: null };

@@ -2,7 +2,8 @@ import { InputError } from "../../util/errors";
 import { loadTree, readFromDisk, textAt, type Env } from "./tree";
 
 /** Whether a config keeps sessions in PostgreSQL. The connection is a secret, and is not looked at. */
-export async function usesPostgres(configFile: string, env: Env): Promise<boolean> {
+export async function usesPostgres(configFile: string | null, env: Env): Promise<boolean> {
+  if (!configFile) return false;
   try {
     const { root } = await loadTree(configFile, env, readFromDisk);
     return textAt(root, ["database", "engine"], env) === "postgres";

@@ -1,11 +1,14 @@
 import { hash } from "node:crypto";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import { adviseFolder, sessionCosts } from "../../catalog/folder";
+import { adviseFolder } from "../../catalog/advice";
+import { sessionCosts } from "../../catalog/costs";
 import { listFolder } from "../../catalog/list-folder";
 import { readConfig } from "../../config/file/read";
 import { findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
+import { distinct } from "../../util/distinct";
 import { InputError } from "../../util/errors";
+import { describeNotice, type Notice } from "../../wording/notice";
 import type { FolderCalls, ListedFolder, SidebarSession, WorkerEvent } from "./messages";
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
@@ -20,12 +23,12 @@ async function pricesStampOf(transcript: string, config: string | undefined): Pr
   }
 }
 
-export function folderCalls(tell: (news: WorkerEvent) => void): FolderCalls {
+export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
   return {
     async list({ extra, config }) {
       const found = findStateFolders({ env: process.env, home: homedir() }).map(({ path }) => path);
       const folders: ListedFolder[] = [];
-      const notices: string[] = [];
+      const notices: Notice[] = [];
       // One chosen folder may lie inside another.
       const earlierFiles = new Set<string>();
       const stamps = new Map<string, string>();
@@ -43,10 +46,10 @@ export function folderCalls(tell: (news: WorkerEvent) => void): FolderCalls {
           for (const { file } of sessions) earlierFiles.add(file);
         } catch (error) {
           if (!(error instanceof InputError)) throw error;
-          notices.push(error.message);
+          notices.push({ kind: "reading", text: error.message });
         }
       }
-      return { folders, notices: [...new Set(notices)] };
+      return { folders, notices: distinct(notices).map(describeNotice) };
     },
     costs: ({ session, config }) => sessionCosts(session, config),
     async advise({ sessions, config }) {

@@ -1,5 +1,6 @@
-import type { Inspection, View } from "../inspection";
+import type { Inspection } from "../inspection";
 import type { ParsedInputs } from "../setting-inputs";
+import type { View } from "../view";
 import type { BranchRequests } from "./branch-requests";
 
 /** What a question is asked about. */

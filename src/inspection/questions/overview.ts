@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { toolTotals, type ToolTotal } from "../../analysis/cost/composition";
 import { pauses } from "../../analysis/cost/figures";
-import { describeEffect, mostChangedRequest } from "../../analysis/effect";
+import { mostChangedRequest } from "../../analysis/effect";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
+import { furthestGate } from "../../analysis/pruning";
 import { hidingVariables } from "../../config/file/variables";
 import { problemMessage } from "../../config/key-errors";
 import { keysFor } from "../../config/keys";
@@ -21,12 +22,14 @@ import { mapStrings, type Rewrite } from "../../util/strings";
 import { t } from "../../util/translate";
 import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
 import { describeRemarks } from "../../wording/config-change";
-import { furthestGate, headline } from "../../wording/headline";
+import { describeEffect } from "../../wording/effect";
+import { headline } from "../../wording/headline";
 import { describeBasis, describeMethod } from "../../wording/method";
+import { describeNotice } from "../../wording/notice";
 import { describeWarning } from "../../wording/setting-warning";
 import type { Field, Overview, PreviewEffect } from "../answers";
-import type { View } from "../inspection";
 import { toInputs } from "../setting-inputs";
+import type { View } from "../view";
 import { branchChoices } from "./branch-requests";
 import type { QuestionContext } from "./context";
 
@@ -57,7 +60,7 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
   const { analysis } = shown;
   const { transcript, latest, totals, outcomes } = analysis.replay;
   const { info, requests } = transcript;
-  const [pruning, ...cost] = headline(analysis);
+  const { pruning, cost } = headline(analysis);
   const facts = sessionFacts(asRan.analysis);
   // A list is joined here, after which a short item could no longer be told from a word.
   const hide = hidingVariables(inspection.config);
@@ -73,14 +76,14 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     pruning,
     cost,
     dearestRequest: analysis.totals.dearestRequest,
-    notices: inspection.notices,
+    notices: inspection.notices.map(describeNotice),
     contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
     roundsDisagree: asRan.analysis.replay.mismatches.length > 0,
     assumed: fieldsOf(asRan.resolution, problems.assume, hide),
     settings: fieldsOf(shown.resolution, problems.set, hide),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
     configFile: inspection.config?.file ?? null,
-    method: describeMethod(view),
+    method: describeMethod(analysis, shown.resolution.release),
     tools: facts.tools.map((total) => toolChoice(total, latest.settings.tools, hide)),
     pauses: facts.distinctPauses,
     longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < latest.settings.ttlMs),

@@ -1,14 +1,14 @@
 import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { figuresAt } from "../../analysis/cost/figures";
-import type { Analysis } from "../../analysis/model";
+import type { Analysis, Miss } from "../../analysis/model";
 import { CHARS_PER_TOKEN, pruneLog } from "../../engine";
 import type { Request } from "../../transcript/model";
-import { maskCredentials } from "../../util/credentials";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
 import { describeMiss } from "../../wording/miss";
-import { describeDivergence, describeVerdict } from "../../wording/request";
+import { describeCircumstances, describeDivergence, describeVerdict } from "../../wording/request";
+import { describeServerSide } from "../../wording/server-side";
 import { Event, type RequestDetail } from "../answers";
 import type { ParamsOf } from "../protocol";
 import type { BranchRequests } from "./branch-requests";
@@ -16,8 +16,6 @@ import type { QuestionContext } from "./context";
 import { Flag, promptColumnsOf, type PromptColumns } from "./prompt-columns";
 import { stripOf } from "./strip";
 import { eventsOf, laneCounts } from "./timeline";
-
-const LONGEST_ERROR = 300;
 
 export function requestDetail(
   { view, branchRequests }: QuestionContext,
@@ -60,7 +58,7 @@ export function requestDetail(
       pruned: outcome.round !== null,
       recorded: outcome.round?.recorded ?? false,
     },
-    notes: notesOn(analysis, request, figures.miss?.firstDifference?.index),
+    notes: notesOn(analysis, request, figures.miss),
     logs: logsOn(analysis, index),
     counts,
     strip: stripOf(promptColumns),
@@ -92,22 +90,15 @@ function movesFrom(position: number, { requests }: BranchRequests, events: Uint8
   };
 }
 
-function notesOn(analysis: Analysis, request: Request, firstDifference: number | undefined): RequestDetail["notes"] {
+function notesOn(analysis: Analysis, request: Request, miss: Miss | null): RequestDetail["notes"] {
   const { divergence } = analysis.replay.outcomes.at(request.index);
   const notes: RequestDetail["notes"] = [];
-  const miss = describeMiss(analysis, request.index);
   const change = divergence && describeDivergence(divergence);
   const server = serverSideEstimate(analysis, request.index);
-  if (miss) notes.push({ kind: "miss", sentence: miss, entry: firstDifference });
+  if (miss) notes.push({ kind: "miss", sentence: describeMiss(miss), entry: miss.firstDifference?.index });
   else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });
-  if (server) notes.push({ kind: "info", sentence: server.sentence });
-  if (request.heartbeat)
-    notes.push({ kind: "info", sentence: t("This is a heartbeat: OpenClaw woke the agent by itself.") });
-  if (request.stopReason === "aborted") notes.push({ kind: "info", sentence: t("This request was aborted.") });
-  if (request.stopReason === "error") {
-    const reason = maskCredentials(request.errorMessage ?? "").slice(0, LONGEST_ERROR);
-    notes.push({ kind: "info", sentence: reason ? t("This request failed: {0}", reason) : t("This request failed.") });
-  }
+  if (server) notes.push({ kind: "info", sentence: describeServerSide(server) });
+  for (const sentence of describeCircumstances(request)) notes.push({ kind: "info", sentence });
   return notes;
 }
 

@@ -1,6 +1,6 @@
-import { compactionDelay, type Delay } from "../../analysis/compaction/delay";
+import { compactionDelay } from "../../analysis/compaction/delay";
 import { compactionDetails } from "../../analysis/compaction/details";
-import { forecastAt, type StretchForecast } from "../../analysis/compaction/forecast";
+import { forecastAt } from "../../analysis/compaction/forecast";
 import { recordedCompactions } from "../../analysis/compaction/recorded";
 import { kindsAt, toolsAt, toolTotals } from "../../analysis/cost/composition";
 import { figuresAt } from "../../analysis/cost/figures";
@@ -10,7 +10,7 @@ import { maskCredentials } from "../../util/credentials";
 import { remembered } from "../../util/remembered";
 import { t } from "../../util/translate";
 import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../wording/compaction";
-import { describeDelay, describeForecast, describeLimits } from "../../wording/forecast";
+import { describeForecast, describeLimits } from "../../wording/forecast";
 import { missLabel } from "../../wording/miss";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
 import type { AnswerTo, ParamsOf } from "../protocol";
@@ -87,12 +87,6 @@ export function composition(
 
 const compactionsOf = remembered(recordedCompactions);
 
-/** A preview's delay takes the place of the forecast's first sentence, which says the same of the preview alone. */
-function describeWhenDue(forecast: StretchForecast, delay: Delay | null): string[] {
-  const [when, ...rest] = describeForecast(forecast);
-  return [...new Set([describeLimits(forecast.limits), ...(delay ? describeDelay(delay) : [when]), ...rest])];
-}
-
 export function compactions({ view, branchRequests }: QuestionContext, params: ParamsOf<"compactions">): Compactions {
   const { analysis } = view.shown;
   const request = branchRequests.find(params.request);
@@ -100,7 +94,7 @@ export function compactions({ view, branchRequests }: QuestionContext, params: P
   const forecast = request && forecastAt(analysis, request.index);
   const delay = request && compactionDelay(analysis, request.index);
   return {
-    forecast: forecast ? describeWhenDue(forecast, delay ?? null) : [],
+    forecast: forecast ? [describeLimits(forecast.limits), ...describeForecast(forecast, delay)] : [],
     total: recorded.length,
     recorded: recorded.slice(params.offset, params.offset + params.count).map((compaction) => ({
       entry: compaction.entry.index,

@@ -1,6 +1,6 @@
 import { printable } from "../../util/printable";
 import { maskData } from "../../util/strings";
-import type { View } from "../inspection";
+import type { View } from "../view";
 import { requestReport } from "./request";
 import type { RequestReport } from "./shape";
 import { hidingPaths } from "./shareable";

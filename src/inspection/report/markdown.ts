@@ -4,7 +4,8 @@ import { maskCredentials } from "../../util/credentials";
 import { printable } from "../../util/printable";
 import { mapStrings } from "../../util/strings";
 import { t } from "../../util/translate";
-import type { View } from "../inspection";
+import { withRequest } from "../../wording/findings";
+import type { View } from "../view";
 import { figuresOf } from "./report";
 import { hidingPaths } from "./shareable";
 import { assumptionRows, figureRows, missRows, settingRows } from "./tables";
@@ -33,9 +34,7 @@ export function markdownReport(view: View, notices: readonly string[], config: C
   const [hideVariables, hidePaths] = [hidingVariables(config), hidingPaths(view)];
   const figures = mapStrings(figuresOf(view), (text) => hidePaths(hideVariables(text)));
   const { headline, effect, findings, compactions, forecast, method } = figures;
-  const findingLines = findings.map(({ sentence, request }) =>
-    request === null ? sentence : `${sentence} ${t("See request {0}.", request)}`,
-  );
+  const findingLines = findings.map(withRequest);
   const compactionLines = [...compactions, ...(forecast ? [forecast] : [])].map(({ sentences }) => sentences.join(" "));
   const blocks = [
     `# ${effect ? t("Prunescope report: a preview") : t("Prunescope report: the session as it ran")}`,

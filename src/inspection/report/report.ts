@@ -1,31 +1,34 @@
 import { compactionDelay } from "../../analysis/compaction/delay";
 import { forecastAt } from "../../analysis/compaction/forecast";
 import { recordedCompactions } from "../../analysis/compaction/recorded";
-import { describeEffect, lostContent } from "../../analysis/effect";
+import { lostContent } from "../../analysis/effect";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
+import { isPastUnknown } from "../../analysis/pruning";
 import { modelName } from "../../config/assumptions/evidence";
 import { hidingVariables } from "../../config/file/variables";
 import { changeFor } from "../../config/write/change";
 import { configSnippet } from "../../config/write/snippet";
 import type { Replay } from "../../engine";
 import { mapStrings } from "../../util/strings";
-import { t } from "../../util/translate";
 import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
 import { describeCompaction } from "../../wording/compaction";
 import { describeRemarks } from "../../wording/config-change";
+import { describeEffect } from "../../wording/effect";
 import { describeDelay, describeForecast, describeLimits } from "../../wording/forecast";
-import { headline, isPastUnknown } from "../../wording/headline";
+import { headline } from "../../wording/headline";
 import { describeMethod } from "../../wording/method";
-import { findingsOf } from "../findings";
-import type { Inspection, View, ViewInputs } from "../inspection";
+import { describeNotice, type Notice } from "../../wording/notice";
+import type { Inspection } from "../inspection";
 import { suggestAssumptions } from "../suggest-assumptions";
+import type { View, ViewInputs } from "../view";
+import { findingsOf } from "../view";
 import type { CompactionReport, Report } from "./shape";
 
 /** What follows from a view alone. */
 export type Figures = Omit<Report, "contradictions" | "notices" | "requests">;
 
-/** A report without its rows, which are many and are made one at a time. */
+/** A report without its rows, which are many and are made one at a time. Its notices hold no contradiction. */
 export type Summary = Omit<Report, "requests">;
 
 const UNKNOWN_COUNTS = { rounds: null, softTrimmed: null, hardCleared: null };
@@ -35,9 +38,21 @@ const numbered = (request: number | null | undefined): number | null =>
 
 export async function summaryOf(inspection: Inspection, view: View): Promise<Summary> {
   const contradictions = await contradictionsOf(inspection, view, view.asRan.analysis.replay);
-  const notices = [...noticesOf(inspection), ...contradictions.map(({ sentence }) => sentence)];
+  const notices = noticesOf(inspection);
   return mapStrings({ ...figuresOf(view), contradictions, notices }, hidingVariables(inspection.config));
 }
+
+/** For an output that has one list of notices, which then ends with the contradictions. */
+export const allNotices = ({ notices, contradictions }: Pick<Summary, "notices" | "contradictions">): string[] => [
+  ...notices,
+  ...contradictions.map(({ sentence }) => sentence),
+];
+
+/** The summary as the JSON report holds it. */
+export const reportHead = (summary: Summary): Omit<Report, "requests"> => ({
+  ...summary,
+  notices: allNotices(summary),
+});
 
 export async function contradictionsOf(
   inspection: Inspection,
@@ -51,21 +66,22 @@ export async function contradictionsOf(
 }
 
 export function noticesOf({ notices, sessions, transcript }: Inspection): string[] {
-  if (sessions.length === 0) return notices;
-  return [...notices, t("This is session {0}; --session chooses another in the file.", transcript.info.id)];
+  const choice: Notice[] = sessions.length > 0 ? [{ kind: "one-of-several", session: transcript.info.id }] : [];
+  return [...notices, ...choice].map(describeNotice);
 }
 
 export function figuresOf(view: View): Figures {
   const { analysis, resolution } = view.shown;
   const { replay, totals, prices, missGroups } = analysis;
   const { info, requests } = replay.transcript;
+  const { pruning, cost } = headline(analysis);
   return {
     view: replay.view,
     session: { id: info.id, agent: info.agent, format: info.format },
     models: prices.models.map(({ model, source }) => ({ model: modelName(model), priceSource: source })),
     assumptions: wordAssumptions(resolution.assumptions),
     settings: resolution.values,
-    headline: headline(analysis),
+    headline: [pruning, ...cost],
     totals: {
       requests: requests.length,
       turns: requests.at(-1)?.turn ?? 0,
@@ -78,7 +94,7 @@ export function figuresOf(view: View): Figures {
     effect: effectOf(view),
     compactions: compactionsOf(analysis),
     forecast: forecastOf(analysis),
-    method: describeMethod(view),
+    method: describeMethod(analysis, resolution.release),
   };
 }
 

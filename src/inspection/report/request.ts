@@ -9,6 +9,7 @@ import { UsageError } from "../../util/errors";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
 import { describeMiss } from "../../wording/miss";
+import { describeServerSide } from "../../wording/server-side";
 import type { RequestContext, RequestReport } from "./shape";
 
 /** One request's row, for the JSON report, the CSV file and the terminal's table. */
@@ -18,6 +19,7 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
   const outcome = outcomes.at(index);
   const { verdict, round, softTrimmed, hardCleared, imageReplaced, truncated, dropped } = outcome;
   const { miss, ...figures } = figuresAt(analysis, index);
+  const server = serverSideEstimate(analysis, index);
   return {
     request: index + 1,
     entryId: entry.id,
@@ -43,9 +45,14 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
       lostTokens: miss.lostTokens,
       excessCost: miss.excessCost,
       firstDifferentEntryId: miss.firstDifference?.id ?? null,
-      sentence: describeMiss(analysis, index)!,
+      sentence: describeMiss(miss),
     },
-    serverSideEstimate: serverSideEstimate(analysis, index),
+    serverSideEstimate: server && {
+      results: server.results,
+      tokens: server.tokens,
+      logLine: server.logLine,
+      sentence: describeServerSide(server),
+    },
     log: pruneLog(outcome, conditionsAt(index).settings.historyStrategy, transcript.info.id),
   };
 }

@@ -1,19 +1,11 @@
 // What `--json` prints and the library returns. Requests count from 1, money is in US dollars, and null is unknown.
-import type { Advice } from "../../analysis/advice/advice";
-import type {
-  Basis,
-  Effect,
-  Finding,
-  MissCause,
-  MissGroup,
-  PriceSource,
-  TokenCounts,
-  Totals,
-} from "../../analysis/model";
+import type { Basis, Effect, MissCause, MissGroup, PriceSource, TokenCounts, Totals } from "../../analysis/model";
 import type { Overrides, Values } from "../../config/types";
 import type { ContextManagement, Round, SentMessage, Verdict } from "../../engine";
 import type { SessionInfo } from "../../transcript/model";
+import type { WordedAdvice } from "../../wording/advice";
 import type { WordedAssumptions } from "../../wording/assumptions";
+import type { WordedFinding } from "../../wording/findings";
 
 export interface Report {
   view: "as-ran" | "preview";
@@ -27,8 +19,7 @@ export interface Report {
       "rounds" | "softTrimmed" | "hardCleared",
       number | null
     >;
-  /** `fix` holds settings to preview. */
-  findings: (Finding & { fix?: Overrides })[];
+  findings: WordedFinding[];
   misses: MissGroup[];
   /** Only in a preview. `snippet` is JSON5 to merge into openclaw.json. */
   effect:
@@ -103,7 +94,7 @@ export interface RequestContext {
 }
 
 export interface SessionAdvice {
-  advice: Advice;
+  advice: WordedAdvice;
   /** JSON5 to merge into openclaw.json; empty without a recommendation. */
   snippet: string;
   notices: string[];

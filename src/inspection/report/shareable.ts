@@ -1,6 +1,6 @@
 import { toolTotals } from "../../analysis/cost/composition";
 import { replacing, type Rewrite } from "../../util/strings";
-import type { View } from "../inspection";
+import type { View } from "../view";
 
 /** A slash alone makes no path, since `owner/model` is a usual id, and neither does a web address. */
 const PATH =

@@ -1,5 +1,4 @@
 import { createAdvisor } from "../analysis/advice/advice";
-import { sessionTotals } from "../analysis/cost/totals";
 import { modelName } from "../config/assumptions/evidence";
 import type { Installation, Overrides } from "../config/types";
 import { planChange } from "../config/write/change";
@@ -11,38 +10,19 @@ import type { SessionAdvice } from "../inspection/report/shape";
 import { todayOf } from "../inspection/today";
 import type { ListedSession } from "../sources/discovery/list-sessions";
 import type { Model, Request } from "../transcript/model";
+import { distinct } from "../util/distinct";
 import { isUsersError } from "../util/errors";
-import { formatCount } from "../util/format";
-import { t } from "../util/translate";
+import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
-
-export interface SessionCosts {
-  cost: number | null;
-  cacheWriteShare: number | null;
-  /** Why the session could not be read. */
-  problem?: string;
-}
+import { type Notice, describeNotice } from "../wording/notice";
 
 export interface AdviseOptions {
   config?: string;
   assume?: Overrides;
+  /** Those from listing the folder, which come first in the answer. */
+  notices?: Notice[];
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
-}
-
-/** From the recorded usage, without a replay. */
-export async function sessionCosts({ file, id }: ListedSession, config?: string): Promise<SessionCosts> {
-  let inspection: Inspection | undefined;
-  try {
-    inspection = await Inspection.open(file, { session: id, config });
-    const { cost, cacheWriteShare } = sessionTotals(inspection.transcript, await inspection.pricesFor());
-    return { cost, cacheWriteShare };
-  } catch (error) {
-    if (!isUsersError(error)) throw error;
-    return { cost: null, cacheWriteShare: null, problem: error.message };
-  } finally {
-    inspection?.close();
-  }
 }
 
 export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
@@ -71,7 +51,7 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
   }
   if (failures.length > 0 && failures.length === sessions.length) throw failures[0].error;
   onProgress?.(sessions.length, sessions.length);
-  return advisor.read(failures.map(({ file, error }) => t("Skipped {0}. {1}", file, error.message)));
+  return advisor.read(failures.map(({ file, error }) => ({ kind: "skipped", file, error: error.message })));
 }
 
 /** The same in a fork or an archive as in the session that paid for it. */
@@ -82,7 +62,7 @@ const identityOf = ({ entry, startedAt, usage }: Request): string =>
 class FolderAdvisor {
   private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
-  private readonly notices = new Set<string>();
+  private readonly notices: Notice[] = [];
   /** Cache retention is set model by model, so it must be written for the models of every session. */
   private readonly models = new Map<string, Model>();
   private repeats = 0;
@@ -109,16 +89,17 @@ class FolderAdvisor {
     }
     this.repeats += inherited;
     for (const identity of identities) this.weighed.add(identity);
-    for (const notice of inspection.notices) if (!transcript.notices.includes(notice)) this.notices.add(notice);
+    // How one transcript was read says nothing about the folder.
+    this.notices.push(...inspection.notices.filter(({ kind }) => kind !== "reading"));
   }
 
-  read(failures: string[]): SessionAdvice {
-    const advice = this.advisor.advice();
+  read(failures: Notice[]): SessionAdvice {
+    const advice = wordAdvice(this.advisor.advice());
     const set = advice.recommendation?.set;
-    const notices = [...failures, ...this.notices];
-    if (this.repeats > 0) {
-      notices.push(t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(this.repeats)));
-    }
+    const repeats: Notice[] = this.repeats > 0 ? [{ kind: "weighed-once", requests: this.repeats }] : [];
+    const notices = distinct([...(this.options.notices ?? []), ...failures, ...this.notices, ...repeats]).map(
+      describeNotice,
+    );
     if (!set) return { advice, snippet: "", notices };
     const installation = { ...this.installation!, models: [...this.models.values()] };
     const change = planChange(set, installation);

@@ -1,0 +1,28 @@
+// What a replay shows of pruning over the whole session.
+import type { Replay, Verdict } from "../engine";
+
+/** The gates of a round, the last one first. */
+const GATES: readonly Verdict[] = [
+  "not-recorded",
+  "nothing-to-prune",
+  "below-threshold",
+  "too-few-assistants",
+  "within-ttl",
+  // A single turn on another provider must not hide that the server does the clearing.
+  "server-side",
+  "no-clock",
+  "ttl-zero",
+  "inert-release",
+  "mode-off",
+  "ineligible-route",
+];
+
+/** The furthest that any request got towards a round, which is why none ran. */
+export function furthestGate({ outcomes }: Replay): Verdict {
+  const reached = new Set(outcomes.verdict);
+  return GATES.find((gate) => reached.has(gate)) ?? "pruned";
+}
+
+/** Whether something that was not understood may hide pruning. A session of the pi agent has none to hide. */
+export const isPastUnknown = ({ transcript }: Replay): boolean =>
+  transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0;

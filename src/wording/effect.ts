@@ -1,0 +1,81 @@
+import { caveatsOf, mostChangedRequest, unsimulatedIn, type Caveat } from "../analysis/effect";
+import type { Preview } from "../analysis/preview";
+import { formatCompact, formatCount, formatMoney } from "../util/format";
+import { t } from "../util/translate";
+
+/** A preview's net effect. */
+export function describeEffect(preview: Preview): string[] {
+  const sentences = preview.effect.changedRequests > 0 ? [describeSaving(preview), ...describeLosses(preview)] : [];
+  const unsimulated = unsimulatedIn(preview);
+  if (unsimulated.heartbeats)
+    sentences.push(t("Other heartbeats are not simulated, so their effect on the cost is not known."));
+  if (unsimulated.compaction)
+    sentences.push(t("Other compaction settings move the forecast only. Their effect on the cost is not simulated."));
+  if (sentences.length === 0)
+    sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
+  return [...sentences, ...caveatsOf(preview).map(describeCaveat)];
+}
+
+function describeCaveat(caveat: Caveat): string {
+  switch (caveat) {
+    case "past-unknown":
+      return t("Part of the session was not understood, so this is against a past that is only assumed.");
+    case "switches-pruning-on":
+      return t("The preview has pruning on throughout, also where it was off.");
+    case "server-clears":
+      return t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing.");
+    case "server-estimated":
+      return t("What the server clears is an estimate from Anthropic's documented rule.");
+  }
+}
+
+function describeSaving({ effect: { saving, tokensSaved } }: Preview): string {
+  if (!saving) {
+    return tokensSaved.value >= 0
+      ? t("About {0} fewer prompt tokens would be sent; no price is known.", formatCompact(tokensSaved.value))
+      : t("About {0} more prompt tokens would be sent; no price is known.", formatCompact(-tokensSaved.value));
+  }
+  const { value, low, high } = saving;
+  const isRange = formatMoney(low) !== formatMoney(high);
+  if (value >= 0) {
+    return isRange
+      ? t("It would save about {0} (between {1} and {2}).", formatMoney(value), formatMoney(low), formatMoney(high))
+      : t("It would save about {0}.", formatMoney(value));
+  }
+  return isRange
+    ? t(
+        "It would cost about {0} more (between {1} and {2}).",
+        formatMoney(-value),
+        formatMoney(-high),
+        formatMoney(-low),
+      )
+    : t("It would cost about {0} more.", formatMoney(-value));
+}
+
+function describeLosses(preview: Preview): string[] {
+  const { effect, columns, asRan } = preview;
+  const sentences: string[] = [];
+  if (effect.lostCacheHits === 1) sentences.push(t("That includes one request that would no longer hit the cache."));
+  if (effect.lostCacheHits > 1) {
+    sentences.push(
+      t("That includes {0} requests that would no longer hit the cache.", formatCount(effect.lostCacheHits)),
+    );
+  }
+  const request = mostChangedRequest(preview);
+  if (request === null) return sentences;
+  const removed = asRan.columns.prompt[request] - columns.prompt[request];
+  sentences.push(
+    removed > 0
+      ? t(
+          "The model would see up to {0} tokens less of the history, at request {1}.",
+          formatCompact(removed),
+          formatCount(request + 1),
+        )
+      : t(
+          "The model would see up to {0} tokens more of the history, at request {1}.",
+          formatCompact(-removed),
+          formatCount(request + 1),
+        ),
+  );
+  return sentences;
+}
