@@ -22,7 +22,6 @@ const cases = readdirSync(RECORDINGS, { withFileTypes: true })
   .flatMap(({ name }) => readdirSync(path.join(RECORDINGS, name)).map((inner) => `${name}/${inner}`));
 const pruningOf = ({ values }) => [values.mode.value, values.ttl.value];
 const fixOf = (resolution, kind) => resolution.contradictions().find((found) => found.kind === kind).fix;
-const warningOf = (resolution, id) => resolution.warnings().find((warning) => warning.id === id);
 
 describe("resolving recordings", () => {
   it("guesses a release that keeps markers and snapshots as the real one does", async () => {

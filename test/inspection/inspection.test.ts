@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { appendFileSync, renameSync, writeFileSync } from "node:fs";
 import { afterEach, describe, it } from "mocha";
 import { describeMethod } from "../../src/wording/method";
-import { findingsOf } from "../../src/inspection/findings";
+import { findingsOf } from "../../src/inspection/view";
 import { Inspection } from "../../src/inspection/inspection";
 import { Session } from "../analysis/support";
 import { withProfile, withPruning, write } from "../config/helpers";
@@ -61,7 +61,8 @@ describe("an inspection", () => {
   it("explains no price for a model that billed nothing", async () => {
     const failed = { ...reply(), model: "never-billed", stopReason: "error", content: [] };
     const { inspection } = await open(linesOf(new Session().say().add(failed).turns(1).steps));
-    const method = describeMethod(await inspection.view()).join(" ");
+    const { analysis, resolution } = (await inspection.view()).shown;
+    const method = describeMethod(analysis, resolution.release).join(" ");
     assert.match(method, /Prices for claude/);
     assert.doesNotMatch(method, /never-billed/);
   });

@@ -8,7 +8,7 @@ import { FRESH, getState, restore, setState } from "../../webview/state/store";
 const LAST = 5;
 const ANSWERS = {
   overview: () => ({ dearestRequest: 0 }),
-  step({ request }) {
+  requestDetail({ request }) {
     const at = request ?? LAST;
     return { moves: { previousRequest: at > 0 ? at - 1 : null, nextRequest: at < LAST ? at + 1 : null } };
   },
@@ -96,7 +96,7 @@ describe("the page's actions", () => {
   });
 
   it("zoom around the selected request, down to five requests", () => {
-    setState({ step: { position: 19.5 } });
+    setState({ detail: { position: 19.5 } });
     run("zoomIn");
     assert.deepEqual(getState().range, [10, 60]);
     run("zoomOut");
@@ -106,15 +106,15 @@ describe("the page's actions", () => {
   });
 
   it("tell the host what is on screen", () => {
-    const lens = { assume: {}, set: { ttl: "1h" }, branch: 7 };
-    setState({ ...lens, request: 2 });
+    const viewParams = { assume: {}, set: { ttl: "1h" }, branch: 7 };
+    setState({ ...viewParams, request: 2 });
     run("showDiff");
     run("copyReport");
     setState({ entry: 0 });
     run("showDiff");
     assert.deepEqual(actions, [
-      { name: "copyReport", lens },
-      { name: "showDiff", lens, request: 2, entry: 0 },
+      { name: "copyReport", viewParams },
+      { name: "showDiff", viewParams, request: 2, entry: 0 },
     ]);
   });
 

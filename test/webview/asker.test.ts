@@ -24,7 +24,7 @@ describe("a part of the page that waits for answers", () => {
 
   function want(request, set = {}) {
     store.setState({ set });
-    asker.want(answers.keyOf(store.getState(), "step", { request }));
+    asker.want(answers.keyOf(store.getState(), "requestDetail", { request }));
     return setImmediate();
   }
 
@@ -41,7 +41,7 @@ describe("a part of the page that waits for answers", () => {
   });
 
   it("shows an answer that another part fetched in the meantime", async () => {
-    answers.fetchAnswer("step", { request: 2 });
+    answers.fetchAnswer("requestDetail", { request: 2 });
     await setImmediate();
     await want(1);
     await want(2);
