@@ -65,7 +65,7 @@ export class QuestionHandler {
       const found = await suggestAssumptions(inspection, view);
       return found && contradictionAnswer(found);
     },
-    markdown: ({ view, inspection }) => markdownReport(view, inspection.transcript.notices, inspection.config),
+    markdown: ({ view, inspection }) => markdownReport(inspection, view),
     csv: ({ view }) => requestsCsv(view),
   };
 

@@ -119,12 +119,12 @@ describe("an edit", () => {
     });
     const inspection = await Inspection.open(path.join(RECORDINGS, "2026.7.35/soft-trim/transcript.jsonl"), { config });
     const inspector = new QuestionHandler(inspection);
-    const lens = { assume: {}, set: { cacheRetention: "long" }, branch: null };
-    const { edits, pinned } = await inspector.answer("edit", lens, { unsaved: {} });
+    const viewParams = { assume: {}, set: { cacheRetention: "long" }, branch: null };
+    const { edits, pinned } = await inspector.answer("edit", viewParams, { unsaved: {} });
     writeFileSync(config, edits[0].after);
     await inspection.reloadConfig();
     const retention = async (assume) =>
-      (await inspector.answer("overview", { ...lens, assume }, {})).assumed.find(
+      (await inspector.answer("overview", { ...viewParams, assume }, {})).assumed.find(
         ({ name }) => name === "cacheRetention",
       ).value;
     assert.deepEqual([await retention({}), await retention(pinned)], ["long", ""]);

@@ -189,6 +189,17 @@ describe("the inspector", () => {
     for (const answer of answers) assert.doesNotMatch(JSON.stringify(answer), /Zq7/);
   });
 
+  it("copies a report that tells of contradicted assumptions and an unusable config", async () => {
+    const { ask, inspection } = await open(recording("2026.9.6/soft-trim").transcript);
+    const config = path.join(mkdtempSync(path.join(tmpdir(), "prunescope-")), "openclaw.json");
+    writeFileSync(config, "{ broken");
+    await inspection.reloadConfig(config);
+    const markdown = await ask("markdown", {}, { assume: { mode: "off" } });
+    assert.match(markdown, /^- The configuration was not used: …$/m);
+    assert.match(markdown, /^- The session holds pruning markers, so pruning was on\.$/m);
+    assert.match(await ask("markdown"), /the assumed settings do not reproduce it/);
+  });
+
   it("offers the ttl and window that fit the recorded rounds", async () => {
     for (const name of ["soft-trim", "hard-clear", "second-round"]) {
       const { ask } = await open(recording(`2026.9.6/${name}`).transcript);

@@ -4,7 +4,6 @@ import { requestReport } from "../../inspection/report/request";
 import type { RequestReport } from "../../inspection/report/shape";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
-import { describeNotice } from "../../wording/notice";
 import type { Call } from "../arguments";
 import { inputsOf, withSession } from "../inputs";
 import { jsonWithList, warn, write } from "../output";
@@ -17,14 +16,13 @@ export async function run(call: Call): Promise<void> {
   const inputs = inputsOf(call);
   await withSession(call, async (inspection) => {
     const view = await inspection.view(inputs);
+    if (markdown) {
+      const { markdownReport } = await import("../../inspection/report/markdown");
+      return write([await markdownReport(inspection, view)]);
+    }
     const summary = await summaryOf(inspection, view);
     const rows = rowsOf(view.shown.analysis);
     if (json) return write(jsonWithList(reportHead(summary), "requests", rows));
-    if (markdown) {
-      const { markdownReport } = await import("../../inspection/report/markdown");
-      const unnamed = allNotices({ ...summary, notices: inspection.notices.map(describeNotice) });
-      return write([markdownReport(view, unnamed, inspection.config)]);
-    }
     if (csv) {
       const { requestsCsv } = await import("../../inspection/report/csv");
       allNotices(summary).forEach(warn);

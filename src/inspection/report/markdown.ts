@@ -1,12 +1,13 @@
 import { hidingVariables } from "../../config/file/variables";
-import type { Config } from "../../config/types";
 import { maskCredentials } from "../../util/credentials";
 import { printable } from "../../util/printable";
 import { mapStrings } from "../../util/strings";
 import { t } from "../../util/translate";
 import { withRequest } from "../../wording/findings";
+import { describeNotice, type Notice } from "../../wording/notice";
+import type { Inspection } from "../inspection";
 import type { View } from "../view";
-import { figuresOf } from "./report";
+import { allNotices, summaryOf } from "./report";
 import { hidingPaths } from "./shareable";
 import { assumptionRows, figureRows, missRows, settingRows } from "./tables";
 
@@ -30,31 +31,30 @@ const section = (title: string, ...parts: string[]): string[] =>
   parts.some(Boolean) ? [`## ${title}`, ...parts.filter(Boolean)] : [];
 
 /** For a bug report: figures, assumptions and findings, without message text, paths, titles or ids. */
-export function markdownReport(view: View, notices: readonly string[], config: Config | null): string {
-  const [hideVariables, hidePaths] = [hidingVariables(config), hidingPaths(view)];
-  const figures = mapStrings(figuresOf(view), (text) => hidePaths(hideVariables(text)));
-  const { headline, effect, findings, compactions, forecast, method } = figures;
+export async function markdownReport(inspection: Inspection, view: View): Promise<string> {
+  const notices = inspection.notices.map(withoutPaths).map(describeNotice).map(hidingVariables(inspection.config));
+  const summary = mapStrings({ ...(await summaryOf(inspection, view)), notices }, hidingPaths(view));
+  const { headline, effect, findings, compactions, forecast, method } = summary;
   const findingLines = findings.map(withRequest);
   const compactionLines = [...compactions, ...(forecast ? [forecast] : [])].map(({ sentences }) => sentences.join(" "));
   const blocks = [
     `# ${effect ? t("Prunescope report: a preview") : t("Prunescope report: the session as it ran")}`,
     asText(headline.join(" ")),
     ...section(t("Effect of the preview"), list(effect?.sentences ?? [])),
-    ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(figures)])),
+    ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(summary)])),
     ...section(t("Findings"), list(findingLines)),
-    ...section(t("Cache misses"), table(missRows(figures))),
+    ...section(t("Cache misses"), table(missRows(summary))),
     ...section(t("Compaction"), list(compactionLines)),
     ...section(
       t("Assumptions"),
-      table([[t("Assumption"), t("Value"), t("Reason")], ...assumptionRows(figures)]),
-      table(settingRows(figures)),
+      table([[t("Assumption"), t("Value"), t("Reason")], ...assumptionRows(summary)]),
+      table(settingRows(summary)),
     ),
     ...section(t("Method"), list(method)),
-    ...section(t("Notices"), list(notices.map(hideVariables).map(hidePaths).map(withoutPath))),
+    ...section(t("Notices"), list(allNotices(summary))),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
 
-/** A path may hold spaces, so its end cannot be told, and the rest of the notice goes with it. */
-const withoutPath = (notice: string): string =>
-  notice.replace(/(?<=^|[\s:："'(])(?:[a-z]:)?[^\s:："'(]*[/\\].*/is, "…");
+/** The error of a config names its file, so it is left out. */
+const withoutPaths = (notice: Notice): Notice => (notice.kind === "config-unused" ? { ...notice, error: "…" } : notice);

@@ -70,7 +70,7 @@ export function noticesOf({ notices, sessions, transcript }: Inspection): string
   return [...notices, ...choice].map(describeNotice);
 }
 
-export function figuresOf(view: View): Figures {
+function figuresOf(view: View): Figures {
   const { analysis, resolution } = view.shown;
   const { replay, totals, prices, missGroups } = analysis;
   const { info, requests } = replay.transcript;
