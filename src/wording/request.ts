@@ -1,5 +1,5 @@
 import { modelName } from "../config/assumptions/evidence";
-import type { Divergence, Replay, Round } from "../engine";
+import type { Conditions, Divergence, Replay, Round } from "../engine";
 import { fullness } from "../engine";
 import type { Request } from "../transcript/model";
 import { maskCredentials } from "../util/credentials";
@@ -81,7 +81,7 @@ function describeRound({ trimmed, cleared }: Round): string {
 }
 
 /** What, other than a round, makes a request differ from the one before it. */
-export function describeDivergence({ cause }: Divergence): string | null {
+export function describeDivergence({ cause }: Divergence, { rules }: Conditions): string | null {
   switch (cause) {
     case "soft-trim":
     case "hard-clear":
@@ -90,7 +90,9 @@ export function describeDivergence({ cause }: Divergence): string | null {
     case "reverted":
       return t("Results that the request before sent shortened go out in full again.");
     case "cleanup":
-      return t("An image or file reference has left the last three turns and is replaced from here on.");
+      return rules.cleanupWindow === "last-reply"
+        ? t("The model has answered an image, so it is replaced from here on.")
+        : t("An image or file reference has left the last three turns and is replaced from here on.");
     case "result-cap":
     case "result-budget":
     case "context-guard":

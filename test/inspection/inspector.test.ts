@@ -200,6 +200,24 @@ describe("the inspector", () => {
     assert.match(await ask("markdown"), /the assumed settings do not reproduce it/);
   });
 
+  it("says when an image is replaced by the rule of the release that ran", async () => {
+    for (const [release, rule] of [
+      ["2026.3.13", /has answered an image/],
+      ["2026.9.6", /left the last three turns/],
+    ]) {
+      const { ask } = await open(recording(`${release}/image-ageing`).transcript);
+      const said = [];
+      for (let request = 0; request < (await ask("overview")).requests; request++) {
+        const { notes } = await ask("requestDetail", { request }, { assume: { release } });
+        said.push(
+          ...notes.map(({ sentence }) => sentence).filter((sentence) => /replaced from here on/.test(sentence)),
+        );
+      }
+      assert.ok(said.length > 0);
+      for (const sentence of said) assert.match(sentence, rule);
+    }
+  });
+
   it("offers the ttl and window that fit the recorded rounds", async () => {
     for (const name of ["soft-trim", "hard-clear", "second-round"]) {
       const { ask } = await open(recording(`2026.9.6/${name}`).transcript);

@@ -93,7 +93,7 @@ function movesFrom(position: number, { requests }: BranchRequests, events: Uint8
 function notesOn(analysis: Analysis, request: Request, miss: Miss | null): RequestDetail["notes"] {
   const { divergence } = analysis.replay.outcomes.at(request.index);
   const notes: RequestDetail["notes"] = [];
-  const change = divergence && describeDivergence(divergence);
+  const change = divergence && describeDivergence(divergence, analysis.replay.conditionsAt(request.index));
   const server = serverSideEstimate(analysis, request.index);
   if (miss) notes.push({ kind: "miss", sentence: describeMiss(miss), entry: miss.firstDifference?.index });
   else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });
