@@ -29,10 +29,11 @@ const bytes: ValueShape = { type: "bytes" };
 const threshold = (form: ValueShape): ValueShape => where((rules) => rules.thresholdsConfigurable, form);
 const onServer = (form: ValueShape): ValueShape => where((rules) => rules.serverCompaction !== "none", form);
 const reserve = where((rules) => rules.reserveConfigurable, count);
-const tuning = (form: ValueShape): ValueShape => where((rules) => rules.flushesOnTranscriptBytes, form);
+const identifierPolicy = where((rules) => rules.identifierPolicyConfigurable, oneOf("strict", "off", "custom"));
+const flushSize = where((rules) => rules.flushesOnTranscriptBytes, bytes);
 const takesTokenCounts = (rules: Rules): boolean => rules.compactionTunable;
 const tunableReserve = where((rules) => rules.reserveConfigurable && takesTokenCounts(rules), count);
-const compactionSwitch = where((rules) => !rules.reserveConfigurable, flag);
+const compactionSwitch = where((rules) => rules.compactionSwitch, flag);
 const windowCap = where((rules) => rules.defaultContextTokens !== "rejected", positive);
 const resultCap = where((rules) => rules.resultCapConfigurable, { ...positive, max: 1_000_000 });
 const heartbeat = where((rules) => rules.heartbeatSettings, { type: "duration" });
@@ -152,7 +153,7 @@ const TABLE: Record<Group, KeyRow[]> = {
       t("Keep recent tokens"),
       t("About this many of the latest tokens stay out of the summary."),
     ]),
-    row("compaction.identifierPolicy", tuning(oneOf("strict", "off", "custom")), () => [
+    row("compaction.identifierPolicy", identifierPolicy, () => [
       t("Keep identifiers"),
       t("With strict, the summary is asked to keep ids, paths and URLs exactly."),
     ]),
@@ -172,7 +173,7 @@ const TABLE: Record<Group, KeyRow[]> = {
       t("Flush ahead by"),
       t("The flush comes this many tokens before compaction would."),
     ]),
-    row("compaction.memoryFlush.forceFlushTranscriptBytes", tuning(bytes), () => [
+    row("compaction.memoryFlush.forceFlushTranscriptBytes", flushSize, () => [
       t("Flush at size"),
       t("The flush also comes when the transcript reaches this size; 0 means never."),
     ]),

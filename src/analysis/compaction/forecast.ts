@@ -40,8 +40,7 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
   const { transcript, conditionsAt, outcomes } = replay;
   const { first, last } = stretch;
   const index = compactionIndexOf(transcript);
-  // The releases that need no flag for the byte limit are those that stop counting what a summary replaced.
-  const bytes = conditionsAt(last).rules.transcriptByteLimit === "alone" ? index.activeBytes : index.fileBytes;
+  const bytes = conditionsAt(last).rules.transcriptBytesOf === "file" ? index.fileBytes : index.activeBytes;
   const serverTokensAt = (request: number): number | null => outcomes.serverSide[request]?.compactTokens ?? null;
   let conditions = conditionsAt(first);
   let limits = compactionLimits(conditions, serverTokensAt(first));

@@ -97,6 +97,8 @@ export interface Rules {
   paramsChooseRuntime: boolean;
   /** A channel's account can have history limits of its own. */
   accountHistoryLimits: boolean;
+  /** `compaction.identifierPolicy` exists. */
+  identifierPolicyConfigurable: boolean;
   /** `compaction.identifierPolicy` can be "custom". */
   customIdentifierPolicy: boolean;
   apiKeyCacheRetention: "long" | "short";
@@ -107,11 +109,15 @@ export interface Rules {
   heartbeatSettings: boolean;
 
   // Compaction
+  /** `compaction.enabled` exists. */
+  compactionSwitch: boolean;
   reserveConfigurable: boolean;
   /** `compaction.reserveTokens` and `keepRecentTokens` exist. */
   compactionTunable: boolean;
   reserveLimit: "none" | "floor-only" | "leave-8000" | "quarter";
   transcriptByteLimit: "none" | "with-truncate-flag" | "alone";
+  /** Whether the limits in bytes measure the whole file, or only the part that no summary has replaced. */
+  transcriptBytesOf: "file" | "active-part";
   flushesOnTranscriptBytes: boolean;
 }
 
