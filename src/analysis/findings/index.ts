@@ -25,15 +25,13 @@ export function findings<Warning>(
     ...requestFindings(analysis),
     ...(settings.isConfiguredOn ? missingMarkers(analysis) : []),
     ...compactionFindings(analysis),
-    ...settings
-      .warnings()
-      .map((warning): SettingFinding<Warning> => ({
-        kind: "setting",
-        warning,
-        severity: "medium",
-        request: null,
-        dollars: null,
-      })),
+    ...settings.warnings().map((warning): SettingFinding<Warning> => ({
+      kind: "setting",
+      warning,
+      severity: "medium",
+      request: null,
+      dollars: null,
+    })),
   ].sort(
     (a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || (b.dollars ?? 0) - (a.dollars ?? 0),
   );
