@@ -8,6 +8,7 @@ import typescript from "typescript-eslint";
 const LAYERS = [
   ["util"],
   ["transcript"],
+  ["providers"],
   ["sources", "engine"],
   ["config", "analysis"],
   ["wording"],
@@ -16,8 +17,8 @@ const LAYERS = [
   ["library"],
   ["cli", "extension"],
 ];
-const PURE = ["util", "transcript", "engine", "analysis"];
-const WORDLESS = ["engine", "analysis"];
+const PURE = ["util", "transcript", "providers", "engine", "analysis"];
+const WORDLESS = ["providers", "engine", "analysis"];
 
 const restrict = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 const noEditor = { regex: "^vscode$", message: "Only the extension host can use VS Code." };

@@ -24,7 +24,7 @@ export {
   SHORT_LIFETIME_MS,
   type Retention,
 } from "./releases/cache-lifetime";
-export { clearsOnServer, isEligible, isMillionTokenClaude, modelKey } from "./releases/routes";
+export { clearsOnServer, isEligible, modelKey } from "./releases/routes";
 export type { Rules } from "./releases/rules";
 export {
   DEFAULT_RELEASE,

@@ -1,5 +1,5 @@
 import type { Rules } from "../../engine";
-import { isMillionTokenClaude } from "../../engine";
+import { catalogueWindow } from "../../providers";
 import type { Model, Transcript } from "../../transcript/model";
 import type { Assumption, Config, ConfigModel, Reason, Values } from "../types";
 import { evidenceOf, modelName } from "./evidence";
@@ -8,23 +8,7 @@ const FALLBACK_WINDOW = 200_000;
 const MILLION = 1_000_000;
 const COMMON_WINDOWS = [32_000, 64_000, 128_000, 200_000, 272_000, 400_000, MILLION, 1_048_576, 2 * MILLION];
 
-/** Windows of common model families, by "provider/model". The first match counts. */
-const CATALOGUE: [RegExp, number][] = [
-  [/claude/, 200_000],
-  [/gpt-5.*-(chat|spark)|gpt-4o|gpt-4-turbo/, 128_000],
-  [/gpt-5\.[45]-pro/, 1_050_000],
-  [/^openai-codex\/gpt-5|gpt-5\.[45]$/, 272_000],
-  [/gpt-5(\.[1-4])?(-|$)/, 400_000],
-  [/gpt-4\.1/, 1_047_576],
-  [/gemini-(2|3)/, 1_048_576],
-];
-
 export const windowThatFits = (tokens: number): number => COMMON_WINDOWS.find((window) => window >= tokens) ?? tokens;
-
-function catalogueWindow(name: string, rules: Rules): number | undefined {
-  if (rules.millionTokenModels && isMillionTokenClaude(name)) return MILLION;
-  return CATALOGUE.find(([pattern]) => pattern.test(name))?.[1];
-}
 
 function configuredWindow(model: ConfigModel | undefined, rules: Rules): number | null {
   if (!model) return null;

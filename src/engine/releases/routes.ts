@@ -1,3 +1,4 @@
+import { isMillionTokenClaude } from "../../providers";
 import type { Model } from "../../transcript/model";
 import type { Settings } from "../settings";
 import type { Route } from "../types";
@@ -43,10 +44,6 @@ export function clearsOnServer(model: Model, route: Route, rules: Rules, setting
   const direct = route === "api-key" && provider === "anthropic" && api === "anthropic-messages";
   return direct && rules.serverSideClearing && settings.mode === "cache-ttl";
 }
-
-const MILLION_TOKEN_CLAUDE = /claude-(opus-(4[-.][678]|5)|sonnet-(4[-.]6|5)|haiku-5[-.]5|fable-5|mythos)(?![a-z\d])/;
-
-export const isMillionTokenClaude = (name: string): boolean => MILLION_TOKEN_CLAUDE.test(name.toLowerCase());
 
 /** Whether a request that asks Anthropic's server to clear results asks it to compact as well. */
 export function compactsOnServer(model: Model, rules: Rules, settings: Settings): boolean {
