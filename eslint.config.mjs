@@ -11,6 +11,7 @@ const LAYERS = [
   ["providers"],
   ["sources", "engine"],
   ["config", "analysis"],
+  ["past"],
   ["wording"],
   ["inspection"],
   ["catalog"],
@@ -18,7 +19,7 @@ const LAYERS = [
   ["cli", "extension"],
 ];
 const PURE = ["util", "transcript", "providers", "engine", "analysis"];
-const WORDLESS = ["providers", "engine", "analysis"];
+const WORDLESS = ["providers", "engine", "analysis", "past"];
 
 const restrict = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 const noEditor = { regex: "^vscode$", message: "Only the extension host can use VS Code." };
@@ -63,12 +64,6 @@ export default defineConfig(
   },
   { files: ["src/*.ts"], rules: restrict(noEditor, noPage, noEngineParts) },
   LAYERS.flat().map((folder) => ({ files: [`src/${folder}/**`], rules: restrict(...barredIn(folder)) })),
-  // These files still make sentences, or read a later layer's type.
-  {
-    files: ["src/analysis/{advice,findings}/**", "src/analysis/{effect,cache/server-side}.ts"],
-    rules: restrict(noEditor, noPage, noNode, noEngineParts),
-  },
-  { files: ["src/wording/method.ts"], rules: restrict(noEditor, noPage, noEngineParts) },
   {
     files: PURE.map((folder) => `src/${folder}/**`),
     rules: {

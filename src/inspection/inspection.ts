@@ -14,9 +14,9 @@ import { inheritVariants, replay } from "../engine";
 import { locateTranscript } from "../sources/discovery/state-folders";
 import {
   openTranscript,
-  type Change,
   type OpenTranscript,
   type ReadOptions,
+  type RefreshResult,
   type SessionChoice,
 } from "../sources/open";
 import type { Transcript } from "../transcript/model";
@@ -140,7 +140,7 @@ export class Inspection {
   }
 
   /** Reads what was added to the transcript. */
-  async refresh(): Promise<Change> {
+  async refresh(): Promise<RefreshResult> {
     const earlier = this.transcript;
     const change = await this.source.refresh();
     if (change === "appended") inheritVariants(earlier, this.transcript);

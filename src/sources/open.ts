@@ -11,7 +11,7 @@ import { loadFile } from "./load-file";
 import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { unknownSession, type ReadOptions } from "./reading";
 
-export type { RefreshResult as Change, ReadOptions, SessionChoice };
+export type { RefreshResult, ReadOptions, SessionChoice };
 
 export interface OpenTranscript {
   /** The transcript as of the last refresh. */
