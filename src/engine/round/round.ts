@@ -1,7 +1,10 @@
 import type { Settings } from "../settings";
 import { CHARS_PER_TOKEN } from "../size";
 
-/** The results that a round may touch: those outside the protected head and tail that the tool rules admit. */
+/**
+ * The results that a round may touch: those outside the protected head and tail that the tool rules admit.
+ * `PrunableResults` puts a mark on each one that is trimmed or cleared, and `Pipeline.pruned` turns the mark into text.
+ */
 export interface RoundResults {
   /** Soft-trims each one that is longer than `softTrim.maxChars` or holds an image. */
   softTrimAll(): void;
