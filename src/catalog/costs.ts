@@ -14,7 +14,7 @@ export interface SessionCosts {
 export async function sessionCosts({ file, id }: ListedSession, config?: string): Promise<SessionCosts> {
   let inspection: Inspection | undefined;
   try {
-    inspection = await Inspection.open(file, { session: id, config });
+    inspection = await Inspection.open(file, { session: id, config, records: false });
     const { cost, cacheWriteShare } = sessionTotals(inspection.transcript, await inspection.pricesFor());
     return { cost, cacheWriteShare };
   } catch (error) {

@@ -8,6 +8,8 @@ import { usesPostgres } from "../config/file/database-engine";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
 import { refuseAny } from "../config/key-errors";
+import { RecordReader } from "../config/records/reader";
+import { NO_RECORDS, type Records } from "../config/records/types";
 import type { Config, Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { inheritVariants, replay } from "../engine";
@@ -29,6 +31,8 @@ import type { View, ViewInputs } from "./view";
 export interface OpenOptions extends ReadOptions {
   /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript. */
   config?: string;
+  /** False leaves OpenClaw's records unread, for callers that need no replay. */
+  records?: false;
 }
 
 /** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
@@ -36,6 +40,7 @@ export class Inspection {
   config: Config | null = null;
   /** The state folder's sessions have moved to PostgreSQL. */
   private isInPostgres = false;
+  private recordReader: RecordReader | null = null;
   private configProblem: string | null = null;
   /** As last read, so that mending a broken include is noticed. */
   private configFiles: string[] = [];
@@ -59,6 +64,10 @@ export class Inspection {
     });
     const inspection = await Inspection.of(source, options.config ?? located, options.config !== undefined);
     inspection.isInPostgres = isInPostgres;
+    if (options.records !== false && source.transcript.info.format === "session") {
+      inspection.recordReader = new RecordReader(file, source.transcript);
+      await inspection.readRecords();
+    }
     return inspection;
   }
 
@@ -75,6 +84,10 @@ export class Inspection {
     return this.source.transcript;
   }
 
+  get records(): Records {
+    return this.recordReader?.records ?? NO_RECORDS;
+  }
+
   /** The other sessions in the same file. */
   get sessions(): readonly SessionChoice[] {
     return this.source.sessions;
@@ -85,7 +98,10 @@ export class Inspection {
   }
 
   get notices(): Notice[] {
-    const notices = this.transcript.notices.map((text): Notice => ({ kind: "reading", text }));
+    const notices = [...this.transcript.notices, ...this.records.notices].map((text): Notice => ({
+      kind: "reading",
+      text,
+    }));
     if (this.isInPostgres) notices.unshift({ kind: "postgres" });
     if (this.configProblem) notices.push({ kind: "config-unused", error: this.configProblem });
     return notices;
@@ -146,7 +162,8 @@ export class Inspection {
     if (change === "appended") inheritVariants(earlier, this.transcript);
     // A file that is gone may have had its last lines read just now.
     if (change !== "unchanged") this.forget();
-    return change;
+    const hasNewRecords = await this.readRecords();
+    return hasNewRecords && change === "unchanged" ? "appended" : change;
   }
 
   async reloadConfig(file = this.configFile): Promise<void> {
@@ -166,6 +183,14 @@ export class Inspection {
 
   close(): void {
     this.source.close();
+  }
+
+  /** Returns whether the records changed. */
+  private async readRecords(): Promise<boolean> {
+    const earlier = this.records;
+    const hasNews = (await this.recordReader?.readOn(this.transcript)) ?? false;
+    if (this.records !== earlier) this.forget();
+    return hasNews;
   }
 
   private resolveUsable({ assume = {}, set = null }: ViewInputs): Resolved {

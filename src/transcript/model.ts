@@ -138,6 +138,8 @@ export interface Request {
   /** The recorded token counts. Null when the entry has none, or only zeros. */
   usage: Usage | null;
   thinkingLevel: string | null;
+  /** The run that made it, where the release stores that. It can name a chat: never shown or exported. */
+  runId: string | null;
   /** The turn counts from 1, in storage order, and grows at the first request after a user message. */
   turn: number;
   /** Whether its turn was started by a heartbeat or wake event. */

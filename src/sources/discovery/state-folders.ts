@@ -64,7 +64,7 @@ export function findStateFolders(environment: Environment): StateFolder[] {
 }
 
 /** The `<state>/agents/<agent>` folder that a transcript or store lies in. */
-function agentFolderOf(file: string): string | null {
+export function agentFolderOf(file: string): string | null {
   for (let folder = dirname(resolve(file)); folder !== dirname(folder); folder = dirname(folder)) {
     const agentFolder = dirname(folder);
     if (AGENT_SUBFOLDERS.includes(basename(folder)) && basename(dirname(agentFolder)) === "agents") return agentFolder;

@@ -5,6 +5,7 @@ import { amountOf, isObject, objectOf, stringOf, type JsonObject } from "../../u
 /** What an assistant message says about the model call that produced it. */
 export interface Reply {
   responseId: string;
+  runId: string | null;
   provider: string;
   model: string;
   api: string;
@@ -16,6 +17,7 @@ export interface Reply {
 export function replyOf(message: Message, stored: JsonObject, responseId: unknown): Reply {
   return {
     responseId: stringOf(responseId),
+    runId: stringOf(objectOf(stored.__openclaw).runId) || null,
     provider: message.provider ?? "",
     model: message.model ?? "",
     api: message.api ?? "",

@@ -41,6 +41,7 @@ export class RequestLedger {
       errorMessage: reply.errorMessage && this.strings.text(reply.errorMessage),
       usage: reply.usage,
       thinkingLevel,
+      runId: reply.runId,
       turn: this.turn + Number(startsTurn),
       heartbeat: this.heartbeat,
     };

@@ -20,6 +20,8 @@ const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 const SQLITE_READONLY_RECOVERY = 264;
 
+export class DamagedDatabaseError extends InputError {}
+
 interface Connection {
   database: DatabaseSync;
   /** False once the files have changed in a way that SQLite was not able to notice. */
@@ -199,7 +201,9 @@ function explain(error: unknown): unknown {
     return new InputError(t("The database's tables are not those of any known OpenClaw release."));
   if (code === SQLITE_BUSY) return lockedError();
   if (code === SQLITE_CORRUPT || code === SQLITE_NOTADB) {
-    return new InputError(t("The database is damaged or incomplete. A copy also needs the -wal file beside it."));
+    return new DamagedDatabaseError(
+      t("The database is damaged or incomplete. A copy also needs the -wal file beside it."),
+    );
   }
   return new InputError(
     t("The database cannot be read (SQLite error {0}). Check that you may read the files beside it too.", code),
