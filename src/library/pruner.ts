@@ -121,12 +121,10 @@ export function createPruner(options: PrunerOptions): Pruner {
   }
 
   const messagesOf = (items: readonly PromptItem[]): object[] =>
-    mergeNeighbours(
-      items.length,
-      (position) => items[position].source.joinsPrevious,
-      (position) => messageOf(items[position]),
-      (earlier, later) => ({ ...later, content: readHistory([earlier, later]).flatMap(blocksOf) }),
-    );
+    mergeNeighbours(items, joinsPrevious, messageOf, (earlier, later) => ({
+      ...later,
+      content: readHistory([earlier, later]).flatMap(blocksOf),
+    }));
 
   return {
     prune<M extends { role: string }>(history: readonly M[], { now = Date.now() } = {}): Pruned<M> {
@@ -178,6 +176,7 @@ export function createPruner(options: PrunerOptions): Pruner {
   };
 }
 
+const joinsPrevious = ({ source }: PromptItem): boolean => source.joinsPrevious;
 const contentOf = (message: object): unknown => (message as { content?: unknown }).content;
 
 /** Whether a message is the one given before. An equal copy is, and takes the place of the original. */

@@ -67,9 +67,9 @@ export class LoggedHistory implements SentHistory {
 
   messages(): SentMessage[] {
     return mergeNeighbours(
-      this.length,
-      (position) => this.log.joinsPrevious(this.sendings[position]),
-      (position) => this.messageAt(position),
+      this.sendings,
+      (sending) => this.log.joinsPrevious(sending),
+      (_, position) => this.messageAt(position),
       (earlier, later) => ({
         ...later,
         state: later.state === "intact" ? earlier.state : later.state,
