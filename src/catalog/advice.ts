@@ -1,5 +1,6 @@
 import { createAdvisor } from "../analysis/advice/advice";
 import { modelName } from "../config/assumptions/evidence";
+import type { SharedRecords } from "../config/records/reader";
 import type { Installation, Overrides } from "../config/types";
 import { planChange } from "../config/write/change";
 import { configSnippet } from "../config/write/snippet";
@@ -35,12 +36,13 @@ export async function adviseSession(inspection: Inspection, assume: Overrides = 
 export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
   const { config, signal, onProgress } = options;
   const advisor = new FolderAdvisor(options);
+  const records: SharedRecords = new Map();
   const failures: { file: string; error: Error }[] = [];
   for (const [done, { file, id }] of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt).entries()) {
     onProgress?.(done, sessions.length);
     let inspection: Inspection | undefined;
     try {
-      inspection = await Inspection.open(file, { session: id, config, signal });
+      inspection = await Inspection.open(file, { session: id, config, signal, records });
       await advisor.add(inspection);
     } catch (error) {
       if (!isUsersError(error)) throw error;

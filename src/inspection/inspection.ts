@@ -8,7 +8,7 @@ import { usesPostgres } from "../config/file/database-engine";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
 import { refuseAny } from "../config/key-errors";
-import { RecordReader } from "../config/records/reader";
+import { RecordReader, type SharedRecords } from "../config/records/reader";
 import { NO_RECORDS, type Records } from "../config/records/types";
 import type { Config, Overrides } from "../config/types";
 import type { Replay } from "../engine";
@@ -32,7 +32,7 @@ export interface OpenOptions extends ReadOptions {
   /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript. */
   config?: string;
   /** False leaves OpenClaw's records unread, for callers that need no replay. */
-  records?: false;
+  records?: SharedRecords | false;
 }
 
 /** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
@@ -62,18 +62,25 @@ export class Inspection {
       if (isInPostgres && isUsersError(error)) error.message += ` ${postgresNotice()}`;
       throw error;
     });
-    const inspection = await Inspection.of(source, options.config ?? located, options.config !== undefined);
+    const inspection = await Inspection.of(source, options.config ?? located, options.config !== undefined, {
+      file,
+      records: options.records,
+    });
     inspection.isInPostgres = isInPostgres;
-    if (options.records !== false && source.transcript.info.format === "session") {
-      inspection.recordReader = new RecordReader(file, source.transcript);
-      await inspection.readRecords();
-    }
     return inspection;
   }
 
   /** A config that was asked for must be readable; one that was merely found gives a notice if it is not. */
-  static async of(source: OpenTranscript, configFile: string | null, required = false): Promise<Inspection> {
+  static async of(
+    source: OpenTranscript,
+    configFile: string | null,
+    required = false,
+    { file, records }: Pick<OpenOptions, "records"> & { file?: string } = {},
+  ): Promise<Inspection> {
     const inspection = new Inspection(source, configFile);
+    if (records !== false && source.transcript.info.format === "session") {
+      inspection.recordReader = new RecordReader(file ?? null, source.transcript, records);
+    }
     await inspection.reloadConfig();
     if (!required || !inspection.configProblem) return inspection;
     source.close();
@@ -179,6 +186,7 @@ export class Inspection {
       this.configProblem = error.message;
     }
     this.forget();
+    await this.readRecords();
   }
 
   close(): void {
@@ -188,9 +196,9 @@ export class Inspection {
   /** Returns whether the records changed. */
   private async readRecords(): Promise<boolean> {
     const earlier = this.records;
-    const hasNews = (await this.recordReader?.readOn(this.transcript)) ?? false;
+    await this.recordReader?.readOn(this.transcript, this.config);
     if (this.records !== earlier) this.forget();
-    return hasNews;
+    return this.records !== earlier;
   }
 
   private resolveUsable({ assume = {}, set = null }: ViewInputs): Resolved {

@@ -53,16 +53,19 @@ export async function applyConfig(host: Host, document: SessionDocument, viewPar
 
   // First, so that this session's history is never replayed under the new settings.
   const unpin = await document.pinAssumptions(pinned);
-  const saved = await makeEdits(edits).catch(async (error) => {
-    await unpin();
-    throw error;
-  });
+  const saved = await document
+    .editConfig(() => makeEdits(edits))
+    .catch(async (error) => {
+      await unpin();
+      throw error;
+    });
   const message = saved
     ? t("Applied {0} to {1}.", keys.join(", "), names)
     : t("Changed {0} in the editor. Save it to apply the settings.", names);
   host.inform(message, {
     [t("Undo")]: async () => {
-      await makeEdits(edits.map(({ file, before, after }) => ({ file, before: after, after: before })));
+      const reversed = edits.map(({ file, before, after }) => ({ file, before: after, after: before }));
+      await document.editConfig(() => makeEdits(reversed));
       await unpin();
     },
     [t("Open File")]: () => vscode.window.showTextDocument(vscode.Uri.file(edits[0].file)),

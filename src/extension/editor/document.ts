@@ -97,6 +97,16 @@ export class SessionDocument implements vscode.CustomDocument {
     await this.remember({ config });
   }
 
+  /** Runs an edit of the config, and remembers the config on both sides of it. */
+  async editConfig<Result>(edit: () => Promise<Result>): Promise<Result> {
+    // An edit can be undone after the session was closed, and must not fail for lack of a worker.
+    const remember = async (): Promise<unknown> => this.worker?.call("rememberConfig", null).catch(() => {});
+    await remember();
+    const result = await edit();
+    await remember();
+    return result;
+  }
+
   async forgetConfig(): Promise<void> {
     await this.remember({ config: undefined });
     await this.load();

@@ -1,4 +1,5 @@
 import { hidingVariables } from "../../config/file/variables";
+import { rememberConfig } from "../../config/records/remembered";
 import { Inspection } from "../../inspection/inspection";
 import { QuestionHandler } from "../../inspection/question-handler";
 import { readTranscript, type ReadOptions } from "../../sources/open";
@@ -64,6 +65,10 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
       return { session: info.id, identity: `${info.id} ${entries[0]?.id}`, isText: info.container === "jsonl" };
     },
     useConfig,
+    async rememberConfig() {
+      const [file] = inspection.watchPaths.config;
+      if (file) await rememberConfig(file);
+    },
     files: async () => inspection.watchPaths,
     answer: async ({ name, viewParams, params }) =>
       mapStrings(

@@ -25,6 +25,8 @@ export interface InspectionCalls {
   /** `source` is a path, or the content of a file that has none. */
   open(params: { source: string | Uint8Array; session: string | undefined }): Promise<Opened>;
   useConfig(file: string): Promise<void>;
+  /** Keeps the config as it is on disk now, so that the runs made under it can be told after an edit. */
+  rememberConfig(params: null): Promise<void>;
   files(params: null): Promise<{ transcript: string[]; config: string[] }>;
   answer(question: Question): Promise<AnswerTo<QuestionName>>;
 }

@@ -33,7 +33,7 @@ function pathFrom(value: string | undefined, home: string): string | null {
 
 const homeOf = ({ env, home }: Environment): string => pathFrom(env.OPENCLAW_HOME, home) ?? home;
 
-const configIn = (folder: string): string | null =>
+export const configIn = (folder: string): string | null =>
   NAMES.map((name) => join(folder, `${name}.json`)).find(isFile) ?? null;
 
 /** The state folders that exist, starting with the one that OpenClaw would use in this environment. */

@@ -1,0 +1,8 @@
+// No test may read or change what Prunescope remembers for the user who runs it.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const folder = mkdtempSync(join(tmpdir(), "prunescope-state-"));
+process.env.XDG_STATE_HOME = folder;
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
