@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
-import { usesPostgres } from "../config/file/database-engine";
+import { dirname, join, resolve } from "node:path";
+import { storeFolders, usesPostgres } from "../config/file/database-engine";
 import { listSessions, type ListedSession } from "../sources/discovery/list-sessions";
 import { configAround } from "../sources/discovery/state-folders";
 import { InputError } from "../util/errors";
 import { t } from "../util/translate";
-import { type Notice, postgresNotice } from "../wording/notice";
+import { postgresNotice, type Notice } from "../wording/notice";
 
 export interface FolderListing {
   sessions: ListedSession[];
@@ -15,10 +16,13 @@ export interface FolderListing {
 
 /** Lists the sessions on disk, and fails rather than finding none where the config keeps them elsewhere. */
 export async function listFolder(path: string): Promise<FolderListing> {
-  const isInPostgres = await usesPostgres(configAround(path, { env: process.env, home: homedir() }), process.env);
+  const config = configAround(path, { env: process.env, home: homedir() });
+  const isInPostgres = await usesPostgres(config, process.env);
+  const isStateFolder = config !== null && !resolve(path).startsWith(join(dirname(config), "agents"));
+  const moved = isStateFolder ? await storeFolders(config, process.env, homedir()) : [];
   const notices: Notice[] = isInPostgres ? [{ kind: "postgres" }] : [];
   const onNotice = (text: string): number => notices.push({ kind: "reading", text });
-  const sessions = await listSessions(path, { onNotice }).catch((error: unknown) => {
+  const sessions = await listSessions(path, { onNotice, storeFolders: moved }).catch((error: unknown) => {
     if (isInPostgres && error instanceof InputError) error.message += ` ${postgresNotice()}`;
     throw error;
   });

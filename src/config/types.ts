@@ -22,6 +22,7 @@ export interface Assumption<T> {
 /** Why a release, a route or a window is assumed. */
 export type Reason =
   | { kind: "release-chosen" | "release-in-status" | "release-in-store" | "release-in-config" | "release-default" }
+  | { kind: "release-in-bundle" }
   | { kind: "release-newest-possible"; oldest: string }
   | { kind: "route-chosen" | "route-pruned-by-client" | "route-in-config" | "route-default" }
   | { kind: "window-chosen" | "window-in-index" | "window-in-config" | "window-of-model" | "window-default" }
@@ -37,6 +38,7 @@ export type KeyProblem =
 export type SettingWarning = { key: string; fix?: Overrides } & (
   | { id: "rejected-key"; why: "legacy-section" | "not-in-release"; release: string }
   | { id: "rejected-key"; why: "comparison" }
+  | { id: "rejected-key" | "ignored-key"; why: "stray"; belongsAt: string | null }
   | { id: "ignored-key"; why: "automation-job" | "not-read"; release: string }
   | { id: "invalid-value"; problem: KeyProblem; voidsFile: boolean }
   | { id: "invalid-ttl" | "inert-release"; release: string }
@@ -120,7 +122,9 @@ export interface ConfigSetting {
   value: Value | null;
   /** Of a text or a list: its items as they stand in the file, before variables were put in. */
   written?: string[];
-  problem?: "invalid" | "unreadable-duration" | "unknown-key" | "unset-variable";
+  problem?: "invalid" | "unreadable-duration" | "unknown-key" | "unset-variable" | "stray";
+  /** Of a stray, whose key is its whole path: where the setting that it seems to mean is read. */
+  belongsAt?: string | null;
   /** Its place in the configuration with all includes merged, and the file that holds it. */
   path: PathSegment[];
   file: string;

@@ -5,6 +5,8 @@ import { readHead, type ByteSource } from "./containers/byte-source";
 import { isFile, realFileOf, statOf, withFile } from "./containers/files";
 import { ChunkReader, parseLines } from "./containers/lines";
 import { isColdHeader } from "./containers/sqlite/cold-archive";
+import { startsAsZstd } from "./containers/zstd-frames";
+import { isTrajectoryEvent } from "./exports/export";
 import { claudeCodeFormat } from "./formats/claude-code/format";
 import type { Format } from "./formats/format";
 import { sessionFormat } from "./formats/session/format";
@@ -17,11 +19,10 @@ const PROBE_LINES = 200;
 const HEAD_BYTES = 64 * 1024;
 
 const SQLITE = "SQLite format 3\0";
-const ZSTD = "\x28\xb5\x2f\xfd";
 
 export function containerOf(source: ByteSource): "sqlite" | "zstd" | "jsonl" {
-  const magic = readHead(source, SQLITE.length).toString("latin1");
-  return magic === SQLITE ? "sqlite" : magic.startsWith(ZSTD) ? "zstd" : "jsonl";
+  const head = readHead(source, SQLITE.length);
+  return head.toString("latin1") === SQLITE ? "sqlite" : startsAsZstd(head) ? "zstd" : "jsonl";
 }
 
 /** A database in use is not opened to look at it, since closing a descriptor drops all this process's locks on it. */
@@ -31,8 +32,11 @@ export function isDatabase(path: string): boolean {
   return withFile(path, ({ source }) => containerOf(source) === "sqlite");
 }
 
-/** Finds the first line that belongs to a known format. Otherwise the error says what the file seems to be. */
-export function detectFormat(source: ByteSource): { format: Format; firstLine: JsonObject } {
+/**
+ * Finds the first line that belongs to a known format, or to a trajectory, which has none. Otherwise the error says
+ * what the file seems to be.
+ */
+export function detectFormat(source: ByteSource): { format: Format | "trajectory"; firstLine: JsonObject } {
   const chunks = new ChunkReader(source, PROBE_BYTES);
   // The last item of a JSON list can look like a line of a transcript.
   const isList = /^\s*\[\s*\{/.test(readHead(source, LIST_PROBE_BYTES).toString());
@@ -44,6 +48,7 @@ export function detectFormat(source: ByteSource): { format: Format; firstLine: J
     for (const { record } of lines) {
       if (!record) continue;
       hasJsonLines = true;
+      if (isTrajectoryEvent(record)) return { format: "trajectory", firstLine: record };
       const refusal = describeLine(record);
       if (refusal) throw new InputError(refusal);
       const format = FORMATS.find((candidate) => candidate.recognises(record));
@@ -56,17 +61,14 @@ export function detectFormat(source: ByteSource): { format: Format; firstLine: J
   throw new InputError(describeText(readHead(source, HEAD_BYTES).toString("latin1"), hasJsonLines));
 }
 
-const exportMessage = (): string =>
-  t("This is an exported session, which cannot be read yet. Open the session's own transcript or database.");
+const branchCopyMessage = (): string =>
+  t("This is a trajectory bundle's shortened copy of its session. Open the events.jsonl beside it.");
 
 function describeLine(line: JsonObject): string {
-  if (line.traceSchema) {
-    return t("This is an OpenClaw trajectory, a diagnostic log. Open the session's own transcript or database.");
-  }
   if (isColdHeader(line)) {
     return t("This is one of OpenClaw's cold archives, unpacked. Open the .zst file or the agent's database.");
   }
-  return isObject(line.header) && Array.isArray(line.entries) ? exportMessage() : "";
+  return isObject(line.header) && Array.isArray(line.entries) ? branchCopyMessage() : "";
 }
 
 function describeText(bytes: string, hasJsonLines: boolean): string {
@@ -79,14 +81,11 @@ function describeText(bytes: string, hasJsonLines: boolean): string {
   if (["\x1f\x8b", "PK"].some((magic) => head.startsWith(magic)) && head.includes("\0"))
     return t("This is a gzip or zip archive. Unpack it first.");
   if (head.includes("\0")) return t("This is a binary file, not a transcript.");
-  if (head.startsWith("<")) {
-    return has("session-data") || /<title>[^<]{0,40}Session/.test(head)
-      ? exportMessage()
-      : t("This is an HTML or XML page, not a transcript.");
-  }
+  if (head.startsWith("<")) return t("This is an HTML or XML page that holds no exported session.");
   if (/^[{[]/.test(head)) {
     if (head.includes("}\r{")) return t("The file's lines end in a bare carriage return. Save it with LF or CRLF.");
-    if (has("header", "entries")) return exportMessage();
+    if (has("header", "entries")) return branchCopyMessage();
+    if (has("traceSchema")) return t("This is a part of a trajectory bundle. Open the events.jsonl beside it.");
     if (has("sessionId", "updatedAt")) {
       return t("This is OpenClaw's index of sessions. Open one of the .jsonl files beside it.");
     }

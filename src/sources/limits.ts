@@ -9,6 +9,10 @@ export const MAX_NESTING = 1000;
 const MAX_HELD_BYTES = 1280 * MB;
 const MAX_BRACKETS = 2_000_000;
 const MAX_ENTRIES = 3_000_000;
+const MAX_LINES = 10_000_000;
+const MAX_SKIPPED_LINES = 10_000;
+const MAX_PAGE_BYTES = 256 * MB;
+const MAX_WINDOW_BYTES = 128 * MB;
 
 export function checkLineLength(bytes: number, line: number): void {
   if (bytes <= MAX_LINE_BYTES) return;
@@ -24,6 +28,37 @@ export function checkHeldSize(bytes: number): void {
 export function checkEntryCount(count: number): void {
   if (count <= MAX_ENTRIES) return;
   throw new InputError(t("The session has more than the limit of {0} entries.", formatCount(MAX_ENTRIES)));
+}
+
+/** Blank lines count too, since a small archive can hold a billion of them. */
+export function checkLineCount(count: number): void {
+  if (count <= MAX_LINES) return;
+  throw new InputError(t("The file has more than the limit of {0} lines.", formatCount(MAX_LINES)));
+}
+
+export function checkSkippedCount(count: number): void {
+  if (count <= MAX_SKIPPED_LINES) return;
+  throw new InputError(
+    t(
+      "The file has more than the limit of {0} unreadable lines. A transcript has one whole JSON object on each line.",
+      formatCount(MAX_SKIPPED_LINES),
+    ),
+  );
+}
+
+export function checkPageSize(bytes: number): void {
+  if (bytes <= MAX_PAGE_BYTES) return;
+  throw new InputError(t("The page is larger than the limit of {0} MB.", MAX_PAGE_BYTES / MB));
+}
+
+export function checkWindowSize(bytes: number): void {
+  if (bytes <= MAX_WINDOW_BYTES) return;
+  throw new InputError(
+    t(
+      'The archive was made with a window above the limit of {0} MB. Unpack it first, with "zstd -d --long=31".',
+      MAX_WINDOW_BYTES / MB,
+    ),
+  );
 }
 
 /** A line is checked before it is parsed, since that takes seconds and gigabytes for a line of little but brackets. */

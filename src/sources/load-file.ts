@@ -1,27 +1,30 @@
 import { dirname } from "node:path";
 import { statOf, type OpenFile } from "./containers/files";
 import { idFromName } from "./discovery/file-names";
-import { NOT_INDEXED, readIndex } from "./discovery/session-index";
+import { NO_INDEX, readIndex } from "./discovery/session-index";
 import { agentOf } from "./discovery/state-folders";
-import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { readLines } from "./read-lines";
 import type { ReadOptions } from "./reading";
 
-/** Reads a transcript file or an archive of one. */
+/** Reads a transcript file, an archive of one, or an export. */
 export async function loadFile(path: string, file: OpenFile, options: ReadOptions): Promise<Loaded> {
   let seen = file.stats();
-  const { reader, finish, container } = await readLines(file.source, options);
+  const { reader, finish, container, index: own } = await readLines(file.source, options);
   const id = idFromName(path);
 
   function result(): ReadResult {
     const linked = finish(options.session === id ? undefined : options.session);
-    const indexed = linked.info.format === "session" ? readIndex(dirname(path)).get(linked.info.id || id) : undefined;
-    return resultOf(linked, { id, container, agent: agentOf(path), bytes: seen.size, index: indexed ?? NOT_INDEXED });
+    const { entries, problem } = linked.info.format === "session" ? readIndex(dirname(path)) : NO_INDEX;
+    const index = entries.get(linked.info.id || id) ?? own;
+    const notices = problem ? [...linked.notices, problem] : linked.notices;
+    return resultOf({ ...linked, notices }, { id, container, agent: agentOf(path), bytes: seen.size, index });
   }
 
   async function readAppended(): Promise<RefreshResult | "stale"> {
     const now = file.stats();
     const untouched = now.size === seen.size && now.mtimeMs === seen.mtimeMs;
-    if (container === "zstd") return untouched ? "unchanged" : "stale";
+    if (container !== "jsonl") return untouched ? "unchanged" : "stale";
     if ((!untouched && now.size <= seen.size) || !reader.text.isIntact()) return "stale";
     if (untouched) return "unchanged";
     const [end, amendments] = [reader.text.end, reader.assembly.amendments];

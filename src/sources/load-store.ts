@@ -6,11 +6,13 @@ import { memorySource } from "./containers/byte-source";
 import { isFile, realFileOf } from "./containers/files";
 import { RowReader } from "./containers/sqlite/row-reader";
 import { newerSchemaNotice, NEWEST_SCHEMA, withStore, type Store, type StoredSession } from "./containers/sqlite/store";
+import { usesLog } from "./containers/sqlite/wal";
 import type { IndexEntry } from "./discovery/session-index";
 import { agentOf } from "./discovery/state-folders";
 import type { Linked } from "./formats/format";
 import { withUnknown } from "./formats/with-unknown";
-import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { readLines } from "./read-lines";
 import { unknownSession, type ReadOptions } from "./reading";
 
 const ATTEMPTS = 3;
@@ -102,11 +104,26 @@ function resultOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResu
       t("This database holds {0} sessions. The most recently updated one is shown.", formatCount(others.length + 1)),
     );
   }
+  if (mayLackLog(path)) {
+    notices.push(
+      t(
+        "No -wal file lies beside this database. If it was copied while OpenClaw ran, its newest turns may be missing.",
+      ),
+    );
+  }
   const bytes = content instanceof RowReader ? content.bytes : (archive?.bytes ?? 0);
   return resultOf(
     { ...linked, info: { ...linked.info, id }, evidence, notices, others },
     { id, container: "sqlite", agent: agent ?? agentOf(path), bytes, index },
   );
+}
+
+/** A database that was closed has no log either, so only one that shows signs of being a copy is doubted. */
+function mayLackLog(path: string): boolean {
+  if (!isFile(path)) return false;
+  const file = realFileOf(path);
+  if (isFile(`${file}-wal`)) return false;
+  return isFile(`${file}-shm`) || (agentOf(file) === null && usesLog(file));
 }
 
 function choose(store: Store, sessions: StoredSession[], id: string | undefined): StoredSession {

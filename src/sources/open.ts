@@ -4,14 +4,14 @@ import { t } from "../util/translate";
 import { memorySource } from "./containers/byte-source";
 import { OpenFile } from "./containers/files";
 import { containerOf, isDatabase } from "./detect";
-import { idFromName } from "./discovery/file-names";
-import { NOT_INDEXED } from "./discovery/session-index";
+import { fileToOpen, idFromName } from "./discovery/file-names";
 import type { SessionChoice } from "./formats/format";
 import { loadFile } from "./load-file";
-import { readLines, resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
+import { readLines } from "./read-lines";
 import { unknownSession, type ReadOptions } from "./reading";
 
-export type { RefreshResult, ReadOptions, SessionChoice };
+export type { ReadOptions, RefreshResult, SessionChoice };
 
 export interface OpenTranscript {
   /** The transcript as of the last refresh. */
@@ -28,8 +28,9 @@ export interface OpenTranscript {
   close(): void;
 }
 
-/** Opens a transcript, an archive of one, or a session in OpenClaw's database, whichever the content shows it to be. */
-export async function openTranscript(file: string, options: ReadOptions = {}): Promise<OpenTranscript> {
+/** Opens a transcript, an archive, an export or a session in OpenClaw's database, whichever the content shows. */
+export async function openTranscript(path: string, options: ReadOptions = {}): Promise<OpenTranscript> {
+  const file = fileToOpen(path);
   const loaded = await load(file, options);
   try {
     const result = loaded.result();
@@ -47,8 +48,8 @@ export async function readTranscript(bytes: Uint8Array, options: ReadOptions = {
   if (containerOf(source) === "sqlite") {
     throw new InputError(t("A SQLite database can only be opened as a file on the computer that holds it."));
   }
-  const { finish, container } = await readLines(source, options);
-  const surroundings = { id: "", container, agent: null, bytes: bytes.length, index: NOT_INDEXED };
+  const { finish, container, index } = await readLines(source, options);
+  const surroundings = { id: "", container, agent: null, bytes: bytes.length, index };
   const result = resultOf(finish(options.session), surroundings);
   checkSession(result, options.session);
   return result.transcript;

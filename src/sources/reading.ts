@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import { UsageError } from "../util/errors";
-import { formatCount } from "../util/format";
+import { InputError, UsageError } from "../util/errors";
 import { t } from "../util/translate";
 import type { Line } from "./containers/lines";
+import { listSome, SkippedLines } from "./containers/skipped-lines";
 import type { Format, Linked, Linker, SessionChoice, TextAt } from "./formats/format";
 import { checkEntryCount } from "./limits";
 
@@ -12,11 +12,6 @@ export interface ReadOptions {
   signal?: AbortSignal;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }
-
-const LISTED = 5;
-
-const listSome = (items: readonly (string | number)[], total: number): string =>
-  items.slice(0, LISTED).join(", ") + (total > LISTED ? ", …" : "");
 
 /** Reports progress, and lets a cancellation arrive. */
 export async function pause({ signal, onProgress }: ReadOptions, done: number, total: number): Promise<void> {
@@ -36,8 +31,7 @@ export function unknownSession(ids: readonly string[]): UsageError {
 /** Passes lines to a format's linker, and keeps count of those that cannot be read. */
 export class Assembly {
   private readonly linker: Linker;
-  private readonly firstSkipped: number[] = [];
-  private skipped = 0;
+  private readonly skipped = new SkippedLines();
   private records = 0;
 
   constructor(format: Format, textAt: TextAt) {
@@ -52,21 +46,16 @@ export class Assembly {
     if (line.record) {
       checkEntryCount(this.records++);
       this.linker.add(line.record, line);
-    } else if (this.skipped++ < LISTED) {
-      this.firstSkipped.push(line.line);
+    } else {
+      this.skipped.add(line.line);
     }
   }
 
   /** `tornLine` is a last line that cannot be read yet. */
   finish(session: string | undefined, tornLine: number | null): Linked {
     const linked = this.linker.finish(session);
-    const lines = tornLine === null ? this.firstSkipped : [...this.firstSkipped, tornLine];
-    const count = this.skipped + Number(tornLine !== null);
-    if (count === 0) return linked;
-    const notice =
-      count === 1
-        ? t("Skipped 1 unreadable line ({0}).", lines[0])
-        : t("Skipped {0} unreadable lines ({1}).", formatCount(count), listSome(lines, count));
-    return { ...linked, notices: [notice, ...linked.notices] };
+    const cause = this.skipped.likelyCause(this.records);
+    if (cause && linked.requests.length === 0) throw new InputError(cause);
+    return { ...linked, notices: [...this.skipped.notices(this.records, tornLine), ...linked.notices] };
   }
 }

@@ -32,7 +32,7 @@ export interface SessionInfo {
   id: string;
   /** "session" is the format that OpenClaw and pi share. */
   format: "session" | "claude-code";
-  container: "jsonl" | "zstd" | "sqlite";
+  container: "jsonl" | "zstd" | "sqlite" | "html" | "bundle";
   /** The header's format version. */
   version: number | null;
   /** Whether the file shows signs of OpenClaw, as opposed to pi or Claude Code. */
@@ -179,14 +179,14 @@ export interface Cost {
 /** Something that a newer release may have written. No claim may rest on what it could have changed. */
 export interface Unknown {
   /** A "marker" hides what was pruned. The others may hide anything: an "entry" by its type, a "format" by its version. */
-  kind: "marker" | "entry" | "format" | "schema" | "row";
+  kind: "marker" | "entry" | "format" | "schema" | "row" | "time";
   /** The index of the first entry that it can affect; 0 if that is not known. */
   from: number;
 }
 
 /** A sign that bounds the release. The table of releases says what each one implies. */
 export type ReleaseSign =
-  | { sign: "named"; release: string; where: "store" | "status-result" }
+  | { sign: "named"; release: string; where: "store" | "status-result" | "bundle" }
   | { sign: "schema"; version: number }
   | {
       sign:

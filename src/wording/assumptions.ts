@@ -29,6 +29,8 @@ function describeReason(reason: Reason): string {
   switch (reason.kind) {
     case "release-in-status":
       return t("A status result in the session names this release.");
+    case "release-in-bundle":
+      return t("The trajectory bundle names this release for its last run.");
     case "release-in-store":
       return t("This release was the last to write to the session's store.");
     case "release-in-config":

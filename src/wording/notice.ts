@@ -35,5 +35,5 @@ export function describeNotice(notice: Notice): string {
 
 export const postgresNotice = (): string =>
   t(
-    "OpenClaw is set to keep its sessions in PostgreSQL, which Prunescope does not read, so those on disk may be missing or out of date. Send /export-session in a chat to save that session as a page for your browser. Prunescope cannot open that page yet.",
+    "OpenClaw is set to keep its sessions in PostgreSQL, which Prunescope does not read, so those on disk may be missing or out of date. Send /export-session in a chat to save that session as a page, and open the page here.",
   );

@@ -45,7 +45,7 @@ describe("files as people have them", () => {
   it("skips, counts and locates unreadable lines", async () => {
     assert.deepEqual((await read(`${clean}{"type":"mess`)).notices, ["Skipped 1 unreadable line (4)."]);
     const transcript = await read(`My session\n\n${clean}${"17\n".repeat(6)}`);
-    assert.deepEqual(transcript.notices, ["Skipped 7 unreadable lines (1, 6, 7, 8, 9, …)."]);
+    assert.equal(transcript.notices[0], "Skipped 7 unreadable lines (1, 6, 7, 8, 9, …).");
     assert.deepEqual(contentOf(transcript), contentOf(await read(clean)));
   });
 
@@ -75,8 +75,8 @@ describe("files that are no transcript", () => {
     [/JSON list/, `[\n${lines.map((line) => JSON.stringify(line)).join(",\n")}\n]`],
     [/trajectory/, jsonl([{ traceSchema: "openclaw-trajectory", type: "session.started" }])],
     [/cold archives, unpacked/, jsonl([{ kind: "header", version: 1, sessionId: "s" }])],
-    [/exported session/, '<!DOCTYPE html><script id="session-data">e30=</script>'],
-    [/exported session/, JSON.stringify({ header: lines[0], entries: lines.slice(1) }, null, 2)],
+    [/exported page is damaged/, '<!DOCTYPE html><script id="session-data">e30=</script>'],
+    [/Open the events.jsonl/, JSON.stringify({ header: lines[0], entries: lines.slice(1) }, null, 2)],
     [/index of sessions/, readFileSync(join(RECORDINGS, "2026.7.35/soft-trim/sessions.json"))],
     [/configuration/, readFileSync(join(RECORDINGS, "2026.9.6/soft-trim/openclaw.json"))],
     [/carriage return/, clean.replaceAll("\n", "\r")],

@@ -35,6 +35,15 @@ describe("SQLite stores", () => {
     }
   });
 
+  withSqlite("lists a store under any name, and doubts a copy that has no log", async () => {
+    const file = join(scratch({ "main.sqlite": recorded("2026.9.6/soft-trim") }), "main.sqlite");
+    const inPlace = copyOf();
+    for (const each of [file, inPlace]) write(each, "PRAGMA journal_mode = WAL");
+    assert.equal((await listSessions(join(file, ".."))).length, 1);
+    assert.match((await openTranscript(file)).transcript.notices.join(), /No -wal file/);
+    assert.deepEqual((await openTranscript(inPlace)).transcript.notices, []);
+  });
+
   for (const name of ["2026.8.2/soft-trim", "2026.9.6/soft-trim", "2026.9.6/second-round"]) {
     withSqlite(`reads ${name} like its transcript, and leaves its bytes alone`, async () => {
       const file = copyOf(name);

@@ -75,6 +75,7 @@ export function guessRelease(transcript: Transcript, config: Config | null): Ass
       .flatMap((found) => (found.sign === "named" && found.where === place ? found.release : []))
       .at(-1);
   const names: [string | null | undefined, Releases, Source, Reason][] = [
+    [namedIn("bundle"), possible, "transcript", { kind: "release-in-bundle" }],
     [namedIn("status-result"), possible, "transcript", { kind: "release-in-status" }],
     [namedIn("store"), timely, "store", { kind: "release-in-store" }],
     [config?.lastRelease, likely, "config", { kind: "release-in-config" }],

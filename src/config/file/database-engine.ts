@@ -1,15 +1,31 @@
+import { dirname, resolve } from "node:path";
 import { InputError } from "../../util/errors";
-import { loadTree, readFromDisk, textAt, type Env } from "./tree";
+import { itemsOf, loadTree, membersOf, nodeAt, readFromDisk, textAt, type Env, type Node } from "./tree";
+
+/** A broken config is reported where its settings are needed. */
+async function rootOf(configFile: string | null, env: Env): Promise<Node | undefined> {
+  try {
+    return configFile ? (await loadTree(configFile, env, readFromDisk)).root : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
 
 /** Whether a config keeps sessions in PostgreSQL. The connection is a secret, and is not looked at. */
 export async function usesPostgres(configFile: string | null, env: Env): Promise<boolean> {
-  if (!configFile) return false;
-  try {
-    const { root } = await loadTree(configFile, env, readFromDisk);
-    return textAt(root, ["database", "engine"], env) === "postgres";
-  } catch (error) {
-    // A broken config is reported where its settings are needed.
-    if (error instanceof InputError) return false;
-    throw error;
-  }
+  return textAt(await rootOf(configFile, env), ["database", "engine"], env) === "postgres";
+}
+
+/** The folders to which `session.store` moves the sessions of a config's agents. */
+export async function storeFolders(configFile: string, env: Env, home: string): Promise<string[]> {
+  const root = await rootOf(configFile, env);
+  const store = textAt(root, ["session", "store"], env)?.replace(/^~(?=[\\/])/, () => env.OPENCLAW_HOME || home);
+  if (!store) return [];
+  const agents = [
+    ...itemsOf(nodeAt(root, ["agents", "list"])).flatMap((agent) => textAt(agent, ["id"], env) ?? []),
+    ...membersOf(nodeAt(root, ["agents", "entries"])).map(([id]) => id),
+  ];
+  const stores = (agents.length > 0 ? agents : ["main"]).map((id) => store.split("{agentId}").join(id.toLowerCase()));
+  return [...new Set(stores.map((file) => dirname(resolve(dirname(configFile), file))))];
 }

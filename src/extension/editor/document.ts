@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { AnswerTo, ParamsOf, QuestionName, SettingInputs, Status, ViewParams } from "../../inspection/protocol";
+import { isStoreName } from "../../sources/discovery/file-names";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { failureOf } from "../failure";
@@ -8,7 +9,7 @@ import type { Remembered } from "../session-memory";
 import { configPath, onSettingChange } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
 import type { Opened, WorkerEvent } from "../worker/messages";
-import { addressOf, isStoreName } from "./opening";
+import { addressOf } from "./opening";
 
 /** One opened session, and the worker that holds it. */
 export class SessionDocument implements vscode.CustomDocument {

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
+import { isStoreName } from "../../sources/discovery/file-names";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
-import { isStoreName, openInspector } from "../editor/opening";
+import { openInspector } from "../editor/opening";
 import type { Host } from "../host";
 import { onSettingChange, saveFolders, writtenFolders } from "../settings";
 import { advise } from "./advise";

@@ -10,6 +10,7 @@ import {
   type Dirent,
   type Stats,
 } from "node:fs";
+import { basename } from "node:path";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { descriptorSource, type ByteSource } from "./byte-source";
@@ -45,6 +46,8 @@ export function childrenOf(folder: string): Dirent[] {
 
 export function accessError(path: string, error: unknown): InputError {
   const { code = "" } = error as NodeJS.ErrnoException;
+  if (code === "ENOENT" && basename(path) === "-")
+    return new InputError(t("Standard input is not read. Save the session as a file first."));
   if (code === "ENOENT" || code === "ENOTDIR") return new InputError(t("{0} does not exist.", path));
   if (code === "EACCES" || code === "EPERM") return new InputError(t("You have no permission to read {0}.", path));
   return new InputError(t("{0} cannot be read ({1}).", path, code));

@@ -1,4 +1,3 @@
-import { detectFormat } from "../detect";
 import type { Format, Linked } from "../formats/format";
 import { Assembly, pause, type ReadOptions } from "../reading";
 import type { ByteSource } from "./byte-source";
@@ -12,12 +11,13 @@ const CHUNKS_PER_PAUSE = 8;
 export class LineReader {
   readonly text: CheckedText;
   readonly assembly: Assembly;
-  private readonly format: Format;
   private line = 1;
   private tornLine: number | null = null;
 
-  constructor(private readonly source: ByteSource) {
-    this.format = detectFormat(source).format;
+  constructor(
+    private readonly source: ByteSource,
+    private readonly format: Format,
+  ) {
     this.text = new CheckedText(source);
     this.assembly = new Assembly(this.format, (place) => this.text.textAt(place));
   }

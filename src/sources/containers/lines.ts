@@ -1,11 +1,13 @@
-import { parseObject } from "../../util/json";
+import { parseObject, type JsonObject } from "../../util/json";
 import type { Format, Place } from "../formats/format";
-import { checkBrackets, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
+import { checkBrackets, checkLineCount, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
+import { pause, type ReadOptions } from "../reading";
 import type { ByteSource } from "./byte-source";
 
 export const NEWLINE = 0x0a;
 const RETURN = 0x0d;
 const OPENING_BRACE = 0x7b;
+const CHUNK_BYTES = 256 * 1024;
 
 /** A line that is not blank. Its record is null if it cannot be read. */
 export interface Line<Parsed = unknown> extends Place {
@@ -53,6 +55,10 @@ export function parseLines<Parsed>(
   const lines: Line<Parsed>[] = [];
   let line = firstLine;
   for (let next = 0; next < chunk.length;) {
+    if (chunk[next] === NEWLINE) {
+      [next, line] = [next + 1, line + 1];
+      continue;
+    }
     let start = next;
     const newline = chunk.indexOf(NEWLINE, start);
     let end = newline < 0 ? chunk.length : newline;
@@ -65,5 +71,20 @@ export function parseLines<Parsed>(
     if (record || text.trim()) lines.push({ line, offset: offset + start, bytes: end - start, record });
     if (newline >= 0) line++;
   }
+  checkLineCount(line - 1);
   return { lines, nextLine: line };
+}
+
+/** Every line of a source that is not blank, as the object that it holds. */
+export async function* objectLines(source: ByteSource, options: ReadOptions): AsyncGenerator<Line<JsonObject>> {
+  const chunks = new ChunkReader(source, CHUNK_BYTES);
+  const size = source.size();
+  for (let position = 0, line = 1; position < size;) {
+    const chunk = chunks.read(position, line);
+    if (chunk.length === 0) return;
+    const { lines, nextLine } = parseLines(chunk, position, line, (object) => object);
+    yield* lines;
+    [position, line] = [position + chunk.length, nextLine];
+    await pause(options, position, size);
+  }
 }

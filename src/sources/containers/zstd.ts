@@ -1,14 +1,16 @@
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
-import { checkHeldSize } from "../limits";
+import { checkHeldSize, checkWindowSize } from "../limits";
 import { pause, type ReadOptions } from "../reading";
 import { memorySource, type ByteSource } from "./byte-source";
+import { xxh64 } from "./xxh64";
+import { framesOf } from "./zstd-frames";
 
 const STEP_BYTES = 256 * 1024;
 
 const damagedArchive = (): InputError => new InputError(t("The Zstandard archive is damaged or incomplete."));
 
-/** Node's own decoder is missing before version 22, and returns a truncated archive's start without an error. */
+/** Node's own decoder is missing before version 22. */
 export async function decompress(
   source: ByteSource,
   options: ReadOptions,
@@ -17,18 +19,27 @@ export async function decompress(
   const { Decompress } = await import("fzstd");
   const pieces: Uint8Array[] = [];
   let unpacked = 0;
-  const stream = new Decompress((piece) => {
+  const onPiece = (piece: Uint8Array): void => {
     checkHeldSize((unpacked += piece.length));
     pieces.push(piece);
-  });
-  const size = source.size();
-  for (let position = 0; position < size; position += STEP_BYTES) {
-    try {
-      stream.push(source.read(Buffer.allocUnsafe(STEP_BYTES), position), position + STEP_BYTES >= size);
-    } catch (error) {
-      throw error instanceof InputError ? error : damaged();
+  };
+  try {
+    for (const { start, end, windowBytes, checksum } of framesOf(source)) {
+      checkWindowSize(windowBytes);
+      const firstPiece = pieces.length;
+      const stream = new Decompress(onPiece);
+      for (let position = start; position < end; position += STEP_BYTES) {
+        const step = Buffer.allocUnsafe(Math.min(STEP_BYTES, end - position));
+        stream.push(source.read(step, position), position + STEP_BYTES >= end);
+        await pause(options, position, source.size());
+      }
+      if (checksum !== null && checksum !== checksumOf(pieces.slice(firstPiece))) throw damaged();
     }
-    await pause(options, position, size);
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    throw error instanceof InputError ? error : damaged();
   }
   return memorySource(pieces);
 }
+
+const checksumOf = (pieces: Uint8Array[]): number => Number(BigInt.asUintN(32, xxh64(memorySource(pieces))));

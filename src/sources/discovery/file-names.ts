@@ -1,11 +1,22 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
+import { isFile } from "../containers/files";
 
 const TRANSCRIPT = /\.jsonl(\.(?:reset|deleted)\.[\dTZ.:-]+(?:\.[0-9a-f]{32})?)?(\.zst)?$/i;
 const COPY_OR_LOG = /\.(checkpoint\.[^.]+|trajectory)\.jsonl/i;
+const EXPORTED_PAGE = /^(openclaw|pi)-session-.*\.html$/i;
+const BUNDLE_EVENTS = "events.jsonl";
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i;
 
 /** Whether a name is a transcript's. The backups, checkpoints, trajectories and work files beside them are not. */
 export const isTranscriptName = (name: string): boolean => TRANSCRIPT.test(name) && !COPY_OR_LOG.test(name);
+
+export const isPageName = (name: string): boolean => EXPORTED_PAGE.test(name);
+
+export const isStoreName = (name: string): boolean => /\.sqlite$/i.test(name);
+
+/** A trajectory bundle's folder stands for its events. Any other path stands for itself. */
+export const fileToOpen = (path: string): string =>
+  isFile(join(path, BUNDLE_EVENTS)) ? join(path, BUNDLE_EVENTS) : path;
 
 export const isArchiveName = (name: string): boolean => TRANSCRIPT.exec(name)?.[1] !== undefined;
 

@@ -1,16 +1,19 @@
 import { statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { InputError } from "../../util/errors";
-import { stringOf } from "../../util/json";
+import { objectOf, stringOf } from "../../util/json";
 import { t } from "../../util/translate";
-import { accessError, childrenOf, isFile, isFolder, withFile, type OpenFile } from "../containers/files";
+import type { ByteSource } from "../containers/byte-source";
+import { withFile, type OpenFile } from "../containers/files";
 import { newerSchemaNotice, NEWEST_SCHEMA, withStore } from "../containers/sqlite/store";
 import { containerOf, detectFormat, isDatabase } from "../detect";
+import { isPage, pageDataOf } from "../exports/html";
 import type { SessionChoice } from "../formats/format";
 import { newestFirst } from "../reading";
-import { idFromName, isArchiveName, isTranscriptName } from "./file-names";
-import { readIndex, type IndexEntry } from "./session-index";
+import { idFromName, isArchiveName } from "./file-names";
+import { findFiles, type Failure } from "./find-files";
+import { readIndex, type SessionIndex } from "./session-index";
 import { agentOf } from "./state-folders";
 
 /** `openTranscript(file, { session: id })` opens it. */
@@ -25,71 +28,57 @@ export interface ListedSession extends SessionChoice {
 export interface ListOptions {
   /** Receives a notice for each thing that could not be listed, such as a database on Node 20. */
   onNotice?(sentence: string): void;
+  /** Folders to which the config has moved sessions. Their subfolders are not searched. */
+  storeFolders?: readonly string[];
 }
 
-const STORE_NAME = "openclaw-agent.sqlite";
-const SKIPPED_FOLDERS = ["node_modules", "cold", "session-sqlite-import-archive"];
-const MAX_DEPTH = 6;
 const FILES_PER_PAUSE = 100;
+const MOST_CAUSES = 5;
 
 /** The sessions in a state folder, an agent's folder, any folder of transcripts, or one file. Newest first. */
-export async function listSessions(path: string, { onNotice }: ListOptions = {}): Promise<ListedSession[]> {
-  const listing = new SessionLister();
-  const files = filesAt(resolve(path));
+export async function listSessions(path: string, options: ListOptions = {}): Promise<ListedSession[]> {
+  const { files, failures } = findFiles(resolve(path), options.storeFolders);
+  const listing = new SessionLister(failures);
   for (const [count, file] of files.entries()) {
     if (count % FILES_PER_PAUSE === 0) await setImmediate();
-    await listing.add(file, files[0] === resolve(path));
+    await listing.add(file);
   }
   const sessions = listing.sessions();
+  const skipped = failures.map(({ file, error }) => t("Skipped {0}. {1}", file, error.message));
   // An empty list would wrongly say that there are no sessions.
-  if (sessions.length === 0 && listing.failures.length > 0) throw listing.failures[0].error;
-  for (const { file, error } of listing.failures) onNotice?.(t("Skipped {0}. {1}", file, error.message));
-  for (const [file, schema] of listing.newerSchemas) onNotice?.(t("{0}: {1}", file, newerSchemaNotice(schema)));
+  if (sessions.length === 0 && failures.length > 0)
+    throw failures[0].file === resolve(path)
+      ? failures[0].error
+      : new InputError(skipped.slice(0, MOST_CAUSES).join(" "));
+  for (const notice of [...skipped, ...listing.notices()]) options.onNotice?.(notice);
   return sessions;
 }
 
-function filesAt(path: string): string[] {
-  try {
-    return statSync(path).isDirectory() ? filesIn(path, 0) : [path];
-  } catch (error) {
-    throw accessError(path, error);
-  }
-}
-
-const isAgentFolder = (folder: string): boolean =>
-  isFolder(join(folder, "sessions")) || isFile(join(folder, "agent", STORE_NAME));
-
-function filesIn(folder: string, depth: number): string[] {
-  const agents = childrenOf(join(folder, "agents")).map(({ name }) => join(folder, "agents", name));
-  // The rest of a state folder is workspaces, logs and credentials.
-  if (agents.some(isAgentFolder)) return agents.flatMap((agent) => filesIn(agent, depth + 1));
-  if (basename(dirname(folder)) === "agents" && isAgentFolder(folder)) {
-    return [join(folder, "agent", STORE_NAME)].filter(isFile).concat(filesIn(join(folder, "sessions"), depth + 1));
-  }
-  return childrenOf(folder).flatMap((child) => {
-    const { name } = child;
-    const path = join(folder, name);
-    if (!child.isDirectory()) return name === STORE_NAME || isTranscriptName(name) ? [path] : [];
-    const skipped = depth >= MAX_DEPTH || SKIPPED_FOLDERS.includes(name) || name.startsWith(".");
-    return skipped ? [] : filesIn(path, depth + 1);
-  });
+/** The id that a file gives itself, or "". Throws if the file holds no session. */
+function storedIdOf(source: ByteSource): string {
+  if (containerOf(source) !== "jsonl") return "";
+  const page = isPage(source) && pageDataOf(source);
+  if (page) return stringOf(objectOf(page.header).id);
+  const { format, firstLine } = detectFormat(source);
+  return stringOf(format === "trajectory" ? firstLine.sessionId : firstLine.type === "session" && firstLine.id);
 }
 
 class SessionLister {
-  readonly failures: { file: string; error: InputError }[] = [];
-  readonly newerSchemas = new Map<string, number>();
+  private readonly newerSchemas = new Map<string, number>();
   private readonly inFiles = new Map<string, ListedSession>();
   private readonly inRows = new Map<string, ListedSession>();
   /** The sessions stored as blobs, by the name of the file that OpenClaw writes with the same content. */
   private readonly inBlobs = new Map<string, ListedSession>();
-  private readonly indexes = new Map<string, Map<string, IndexEntry>>();
+  private readonly indexes = new Map<string, SessionIndex>();
 
-  async add(file: string, named: boolean): Promise<void> {
+  constructor(private readonly failures: Failure[]) {}
+
+  async add(file: string): Promise<void> {
     try {
       if (isDatabase(file)) return await this.addStore(file);
-      const session = withFile(file, (open) => this.describe(file, open, named));
+      const session = withFile(file, (open) => this.describe(file, open));
       // The same id at the same size is a copy.
-      if (session) this.inFiles.set(`${session.agent} ${session.id} ${session.bytes}`, session);
+      this.inFiles.set(`${session.agent} ${session.id} ${session.bytes}`, session);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       this.failures.push({ file, error });
@@ -104,19 +93,19 @@ class SessionLister {
     return [...this.inRows.values(), ...this.inBlobs.values(), ...files].sort(newestFirst);
   }
 
-  /** Describes one file's session. Undefined for a file that is no transcript, unless the user named it. */
-  private describe(file: string, open: OpenFile, named: boolean): ListedSession | undefined {
-    let id = idFromName(file);
-    try {
-      const header = containerOf(open.source) === "jsonl" ? detectFormat(open.source).firstLine : null;
-      if (header?.type === "session") id = stringOf(header.id) || id;
-    } catch (error) {
-      if (named || !(error instanceof InputError)) throw error;
-      return undefined;
-    }
+  /** What is wrong beside the sessions that were listed. */
+  notices(): string[] {
+    return [
+      ...[...this.newerSchemas].map(([file, schema]) => t("{0}: {1}", file, newerSchemaNotice(schema))),
+      ...[...this.indexes].flatMap(([folder, { problem }]) => (problem ? t("{0}: {1}", folder, problem) : [])),
+    ];
+  }
+
+  private describe(file: string, open: OpenFile): ListedSession {
+    const id = storedIdOf(open.source) || idFromName(file);
     const folder = dirname(file);
     if (!this.indexes.has(folder)) this.indexes.set(folder, readIndex(folder));
-    const title = this.indexes.get(folder)?.get(id)?.title ?? null;
+    const title = this.indexes.get(folder)?.entries.get(id)?.title ?? null;
     const { size, mtimeMs } = open.stats();
     return {
       id,

@@ -3,6 +3,8 @@ import { join } from "node:path";
 import type { SessionInfo } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { amountOf, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
+import { t } from "../../util/translate";
+import { isFile, statOf } from "../containers/files";
 
 /** What OpenClaw's index says about a session's latest run. */
 export type IndexEntry = Pick<SessionInfo, "title" | "sessionKey" | "window" | "overheadChars" | "harness">;
@@ -58,18 +60,36 @@ export function overheadOf(report: JsonObject): number | null {
   return system + (amountOf(tools.schemaChars) ?? 0) + summaries;
 }
 
-/** A folder's `sessions.json` by session id. Transcripts can be read without it, so a missing or broken one is empty. */
-export function readIndex(folder: string): Map<string, IndexEntry> {
-  let text: string;
-  try {
-    text = new TextDecoder().decode(readFileSync(join(folder, "sessions.json")));
-  } catch {
-    return new Map();
+export interface SessionIndex {
+  /** By session id. */
+  entries: ReadonlyMap<string, IndexEntry>;
+  /** Why an index that is there was not used. */
+  problem: string | null;
+}
+
+export const NO_INDEX: SessionIndex = { entries: new Map(), problem: null };
+
+/** A folder's `sessions.json`. Transcripts can be read without it, so a missing or broken one is empty. */
+export function readIndex(folder: string): SessionIndex {
+  const file = join(folder, "sessions.json");
+  if (!statOf(file)) return NO_INDEX;
+  const index = isFile(file) ? parseObject(textOf(file)) : null;
+  if (!index) {
+    const problem = t(
+      "The sessions.json beside the transcript is not a readable file of whole JSON, so the title, window and prompt size that it records were not used.",
+    );
+    return { ...NO_INDEX, problem };
   }
-  return new Map(
-    Object.entries(parseObject(text) ?? {}).map(([key, entry]) => [
-      stringOf(objectOf(entry).sessionId),
-      indexEntryOf(key, objectOf(entry)),
-    ]),
+  const entries = Object.entries(index).map(
+    ([key, entry]) => [stringOf(objectOf(entry).sessionId), indexEntryOf(key, objectOf(entry))] as const,
   );
+  return { entries: new Map(entries), problem: null };
+}
+
+function textOf(file: string): string {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
+  } catch {
+    return "";
+  }
 }

@@ -4,10 +4,10 @@ import { amountOf, objectOf, parseObject, type JsonObject } from "../../../util/
 import { t } from "../../../util/translate";
 import type { Linked } from "../../formats/format";
 import { withUnknown } from "../../formats/with-unknown";
-import { checkEntryCount } from "../../limits";
-import { pause, type ReadOptions } from "../../reading";
+import { checkEntryCount, checkSkippedCount } from "../../limits";
+import type { ReadOptions } from "../../reading";
 import { memorySource, readHead, type ByteSource } from "../byte-source";
-import { ChunkReader, parseLines } from "../lines";
+import { objectLines } from "../lines";
 
 export interface ColdRows {
   /** The session's rows in order. Each holds one entry's JSON. */
@@ -18,7 +18,6 @@ export interface ColdRows {
 
 const VERSION = 1;
 const HEADER_BYTES = 4096;
-const CHUNK_BYTES = 1024 * 1024;
 /** Lines of these kinds only repeat what the events say. */
 const DERIVED_KINDS: unknown[] = ["identity", "active", "index", "fts"];
 
@@ -29,14 +28,7 @@ export async function unwrapCold(source: ByteSource, options: ReadOptions): Prom
   const [firstLine] = readHead(source, HEADER_BYTES).toString().split("\n", 1);
   if (!isColdHeader(parseObject(firstLine) ?? {})) return null;
   const cold: ColdRows = { rows: [], unknownLines: 0 };
-  const chunks = new ChunkReader(source, CHUNK_BYTES);
-  for (let position = 0, line = 1; position < source.size();) {
-    const chunk = chunks.read(position, line);
-    const { lines, nextLine } = parseLines(chunk, position, line, (object) => object);
-    for (const { record } of lines) add(cold, record ?? {});
-    [position, line] = [position + chunk.length, nextLine];
-    await pause(options, position, source.size());
-  }
+  for await (const { record } of objectLines(source, options)) add(cold, record ?? {});
   cold.rows.sort((a, b) => a.seq - b.seq);
   return cold;
 }
@@ -48,7 +40,7 @@ function add(cold: ColdRows, { kind, version, row }: JsonObject): void {
     checkEntryCount(cold.rows.length);
     cold.rows.push({ seq: place, stored: Buffer.from(json) });
   } else if (kind === "header" ? version !== VERSION : !DERIVED_KINDS.includes(kind)) {
-    cold.unknownLines++;
+    checkSkippedCount(++cold.unknownLines);
   }
 }
 

@@ -6,6 +6,12 @@ const FRAME_HEADER_BYTES = 24;
 const LITTLE_ENDIAN_MAGIC = 0x377f0682;
 const BIG_ENDIAN_MAGIC = 0x377f0683;
 const PAGE_SIZES = [512, 1024, 2048, 4096, 8192, 16384, 32768, 65536];
+const WRITE_VERSION_AT = 18;
+const WAL_VERSION = 2;
+
+/** Whether a database's header says that it is written through a log. Never call it on a database that is in use. */
+export const usesLog = (database: string): boolean =>
+  withFile(database, ({ source }) => readHead(source, WRITE_VERSION_AT + 1)[WRITE_VERSION_AT] === WAL_VERSION);
 
 /** Whether a write-ahead log begins with one whole transaction, by the rules of sqlite.org/fileformat.html. */
 export function holdsCommit(path: string): boolean {

@@ -27,6 +27,9 @@ export interface Delta {
 const LISTS = ["prunedToolResults", "ambiguousToolResultBaseKeys", "frozenToolResults"];
 const STATE_FIELDS = [...LISTS, "cacheTtlDelta"];
 const RESULT_KEY = /^(fallback:)?(tool|timestamp):/;
+/** An export leaves only the ends of a key, or nothing. */
+const MASKED_KEY = /…|\*\*\*/;
+const STUB = "[Truncated]";
 const DAMAGED = { kind: "damaged" } as const;
 
 export function storedMarkerOf(stored: unknown): StoredMarker {
@@ -50,13 +53,14 @@ function holdsMoreThan(data: JsonObject, known: readonly string[]): boolean {
 function checkpointOf({ prunedToolResults, frozenToolResults }: JsonObject): Checkpoint | null {
   const pruned = prunedOf(prunedToolResults);
   const sent = objectsOf(frozenToolResults);
+  if (hidesCut(frozenToolResults)) return null;
   return pruned && { kind: "checkpoint", snapshot: { pruned, cut: cutsOf(sent) }, sent };
 }
 
 function deltaOf(stored: unknown): Delta | null {
   const [pruned, ambiguous, sent] = LISTS.map((list) => changesOf(objectOf(stored)[list]));
   const set = pruned && prunedOf(pruned.set);
-  if (!set || !ambiguous || !sent) return null;
+  if (!set || !ambiguous || !sent || hidesCut(sent.set)) return null;
   return { kind: "delta", pruned: { ...pruned, set }, sent: { ...sent, set: objectsOf(sent.set) } };
 }
 
@@ -72,10 +76,17 @@ function prunedOf(list: unknown): Snapshot["pruned"] | null {
   for (const item of list) {
     if (!isObject(item)) return null;
     const { key, mode, placeholder } = item;
-    if (typeof key !== "string" || !RESULT_KEY.test(key) || (mode !== "soft" && mode !== "hard")) return null;
+    if (typeof key !== "string" || !RESULT_KEY.test(key) || MASKED_KEY.test(key)) return null;
+    if (mode !== "soft" && mode !== "hard") return null;
     pruned.push(typeof placeholder === "string" ? { key, mode, placeholder } : { key, mode });
   }
   return pruned;
+}
+
+/** Whether an export has replaced an item by a stub, or masked the key of a result that was cut. */
+function hidesCut(sent: unknown): boolean {
+  if (!Array.isArray(sent)) return sent === STUB;
+  return sent.some((item) => (isObject(item) ? item.texts && MASKED_KEY.test(stringOf(item.key)) : item === STUB));
 }
 
 /** The results among those sent whose text a size limit changed. */

@@ -37,7 +37,7 @@ export class UnknownLog {
     if (markers.first) {
       notices.push(
         t(
-          "Pruning markers that were not understood: {0}, the first at line {1}. They are damaged, or from a newer OpenClaw. What they hide is replayed from the assumed settings, and may be wrong.",
+          "Pruning markers that were not understood: {0}, the first at line {1}. They are damaged, masked by an export, or from a newer OpenClaw. What they hide is replayed from the assumed settings, and may be wrong.",
           formatCount(markers.count),
           markers.first.line,
         ),
