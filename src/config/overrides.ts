@@ -61,6 +61,8 @@ function readAsType({ type }: Key, text: string): unknown {
     case "boolean":
       return /^(true|false)$/i.test(bare) ? bare.toLowerCase() === "true" : null;
     case "count":
+      // In much of the world "200.000" is two hundred thousand.
+      return /\.\d{3}$/.test(bare) ? null : parseNumber(bare);
     case "ratio":
       return parseNumber(bare);
     case "bytes":

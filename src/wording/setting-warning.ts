@@ -1,4 +1,5 @@
 import { problemMessage } from "../config/key-errors";
+import { isComparison } from "../config/keys";
 import type { SettingWarning } from "../config/types";
 import { formatDuration } from "../util/format";
 import { t } from "../util/translate";
@@ -37,6 +38,10 @@ export function describeWarning(warning: SettingWarning): string {
         formatDuration(warning.ttlMs),
       );
     case "rejected-key":
+      if (warning.why === "stray") {
+        const refusal = t("OpenClaw refuses a file that has a key which it does not know.");
+        return `${describeStray(key, warning.belongsAt)} ${refusal}`;
+      }
       if (warning.why === "comparison")
         return t("No OpenClaw release has {0}: it is shown as a comparison, and makes openclaw.json invalid.", key);
       return warning.why === "legacy-section"
@@ -50,6 +55,7 @@ export function describeWarning(warning: SettingWarning): string {
             key,
           );
     case "ignored-key":
+      if (warning.why === "stray") return describeStray(key, warning.belongsAt);
       return warning.why === "automation-job"
         ? t(
             'OpenClaw {0} keeps heartbeats as automation jobs, so {1} is left out. "openclaw doctor --fix" converts it.',
@@ -58,6 +64,8 @@ export function describeWarning(warning: SettingWarning): string {
           )
         : t("OpenClaw {0} does not read {1}, so it is left out.", warning.release, key);
     case "invalid-value":
+      if (isComparison(key))
+        return t("{0} The configured value is not, so it is left out.", problemMessage(warning.problem));
       return warning.voidsFile
         ? t(
             "{0} The configured value is not, so it is left out. OpenClaw would refuse the whole file.",
@@ -78,4 +86,10 @@ export function describeWarning(warning: SettingWarning): string {
         warning.outrankedPath.join("."),
       );
   }
+}
+
+function describeStray(key: string, belongsAt: string | null): string {
+  return belongsAt === null
+    ? t("{0} is not a setting, so it is left out.", key)
+    : t("{0} is misspelt or in the wrong place, so it is left out. The setting is read only as {1}.", key, belongsAt);
 }

@@ -23,7 +23,11 @@ export function configLayer(
   const { warnings } = layer;
   for (const setting of settings) {
     const { key: name, path } = setting;
-    if (path[0] === "agent" && !rules.legacyAgentKey) {
+    if (setting.problem === "stray") {
+      // OpenClaw never sees a YAML file, and does not check a model's parameters.
+      const id = format === "yaml" || name.includes(".params.") ? "ignored-key" : "rejected-key";
+      warnings.push({ id, key: name, why: "stray", belongsAt: setting.belongsAt ?? null });
+    } else if (path[0] === "agent" && !rules.legacyAgentKey) {
       warnings.push({ id: "rejected-key", key: "agent", why: "legacy-section", release: version });
     } else if (name === "heartbeat.every" && !rules.heartbeatSettings) {
       warnings.push({ id: "ignored-key", key: name, why: "automation-job", release: version });

@@ -4,6 +4,7 @@ import { t } from "../../util/translate";
 import type { Config, ConfigModel, Price } from "../types";
 import { pickSettings } from "./pick-settings";
 import { rosterOf } from "./roster";
+import { straysIn } from "./strays";
 import {
   formatOf,
   itemsOf,
@@ -42,7 +43,7 @@ export async function readConfig(file: string, processEnv: Env, readText: ReadTe
       t("{0} holds no settings. Put them under contextPruning, compaction, pruning or toolResultTrimming.", file),
     );
   }
-  return config;
+  return { ...config, settings: [...config.settings, ...straysIn(root, format)] };
 }
 
 /** The config's `env` section supplies variables that the process lacks. */
