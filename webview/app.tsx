@@ -36,7 +36,7 @@ function Inspector(): ReactElement {
         </>
       )}
       {overview?.requests === 0 ? (
-        <EmptySession />
+        <EmptySession overview={overview} />
       ) : (
         <div className="columns">
           <main className={expanded ? "expanded" : undefined}>

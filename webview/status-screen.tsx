@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import type { Overview } from "../src/inspection/answers";
 import type { Status } from "../src/inspection/protocol";
 import { formatCount } from "../src/util/format";
 import { t } from "../src/util/translate";
@@ -44,13 +45,13 @@ export function StatusScreen({ status }: { status: Exclude<Status, { phase: "ope
   );
 }
 
-export function EmptySession(): ReactElement {
+export function EmptySession({ overview: { pruning, cost } }: { overview: Overview }): ReactElement {
   return (
     <main>
       <section className="status-screen">
         <Icon name="inbox" />
-        <h2>{t("This session has no requests to a model yet.")}</h2>
-        <p>{t("They will appear here as they are written.")}</p>
+        <h2>{pruning}</h2>
+        <p>{cost.join(" ") || t("Requests will appear here as they are written.")}</p>
       </section>
     </main>
   );

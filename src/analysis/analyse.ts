@@ -3,7 +3,7 @@ import { charsOf, hasBreakpoints, lifetimeOf, LONG_LIFETIME_MS, SHORT_LIFETIME_M
 import type { Model, Request } from "../transcript/model";
 import { perModel } from "../transcript/per-model";
 import { causeAt, lostTokensAt } from "./cache/misses";
-import { keptWarmTimes } from "./cache/pings";
+import { keptWarmTimes, recordedWarmings } from "./cache/pings";
 import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./cache/simulate";
 import { calibrate } from "./cost/calibration";
 import { isBilled } from "./cost/prices";
@@ -76,7 +76,9 @@ export function analyse(replay: Replay, prices: Prices): Analysis {
   };
 }
 
-function cacheHabits({ transcript: { requests }, pings }: Replay): Map<Model, CacheHabits> {
+function cacheHabits({ transcript, pings }: Replay): Map<Model, CacheHabits> {
+  const { requests } = transcript;
+  const warmed = recordedWarmings(transcript);
   const habits = new Map<Model, CacheHabits>();
   const habitsOf = perModel(
     (model) =>
@@ -91,7 +93,7 @@ function cacheHabits({ transcript: { requests }, pings }: Replay): Map<Model, Ca
     own.reads ||= usage.cacheRead > 0;
     own.writes ||= usage.cacheWrite > 0;
     const pause = before?.index === request.index - 1 ? request.startedAt - before.endedAt : 0;
-    if (pause > LATE_HIT_MS && pause < LONG_LIFETIME_MS && !pings.has(request.index)) {
+    if (pause > LATE_HIT_MS && pause < LONG_LIFETIME_MS && !pings.has(request.index) && !warmed[request.index]) {
       own.lateHits += usage.cacheRead >= 0.9 * before!.usage!.promptTokens ? 1 : -1;
     }
     before = request;

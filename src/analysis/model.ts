@@ -1,5 +1,5 @@
 import type { Divergence, Replay } from "../engine";
-import type { Cost, Entry, Model } from "../transcript/model";
+import type { Charge, Cost, Entry, Model } from "../transcript/model";
 
 /** US dollars per token. */
 export interface Rates {
@@ -16,6 +16,7 @@ export type PriceSource = "record" | "config" | "library" | "library-assumed" | 
 export interface Prices {
   /** Every model of the session, with its rates at its first request. */
   readonly models: readonly { model: Model; source: PriceSource; rates: Rates | null }[];
+  /** The charges are numbered on from the last request. */
   ratesAt(request: number, promptTokens: number): Rates | null;
 }
 
@@ -135,7 +136,16 @@ export interface SessionTotals {
   unpricedRequests: number;
 }
 
+/** The charges of one kind. `cost` is of those that have a price. */
+export interface ChargeGroup {
+  kind: Charge["kind"];
+  count: number;
+  cost: number | null;
+}
+
 export interface Totals extends SessionTotals {
+  /** What was paid for apart from the requests. The tokens, costs and counts of billed requests include it. */
+  charges: ChargeGroup[];
   /** Billed requests whose tokens are not the record's. */
   estimatedRequests: number;
   /** Cache reads as a share of all prompt tokens. */

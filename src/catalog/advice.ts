@@ -1,4 +1,6 @@
 import { createAdvisor } from "../analysis/advice/advice";
+import { chargeBills } from "../analysis/cost/bills";
+import type { Analysis } from "../analysis/model";
 import { modelName } from "../config/assumptions/evidence";
 import type { SharedRecords } from "../config/records/reader";
 import type { Installation, Overrides } from "../config/types";
@@ -10,12 +12,15 @@ import { noticesOf } from "../inspection/report/report";
 import type { SessionAdvice } from "../inspection/report/shape";
 import { todayOf } from "../inspection/today";
 import type { ListedSession } from "../sources/discovery/list-sessions";
-import type { Model, Request } from "../transcript/model";
+import { identityOf } from "../transcript/identity";
+import type { Model } from "../transcript/model";
 import { distinct } from "../util/distinct";
 import { isUsersError } from "../util/errors";
 import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
 import { type Notice, describeNotice } from "../wording/notice";
+import { mayHoldCopies } from "./bill";
+import { eldestFirst, type Birth } from "./family";
 
 export interface AdviseOptions {
   config?: string;
@@ -38,27 +43,38 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
   const advisor = new FolderAdvisor(options);
   const records: SharedRecords = new Map();
   const failures: { file: string; error: Error }[] = [];
-  for (const [done, { file, id }] of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt).entries()) {
+  /** Sessions that may hold copies wait until those that they came from have been weighed. */
+  const waiting: (Birth & { session: ListedSession })[] = [];
+  let done = 0;
+
+  async function weigh(session: ListedSession, canWait: boolean): Promise<void> {
+    const { file, id, updatedAt } = session;
     onProgress?.(done, sessions.length);
     let inspection: Inspection | undefined;
     try {
-      inspection = await Inspection.open(file, { session: id, config, signal, records });
-      await advisor.add(inspection);
+      inspection = await Inspection.open(file, { session: id, config, signal });
+      const { createdAt, origin } = inspection.transcript.info;
+      if (canWait && mayHoldCopies(inspection.transcript))
+        return void waiting.push({ session, createdAt, updatedAt, origin });
+      const inFile = [inspection, ...inspection.neighbours()];
+      for (const each of inFile.sort((a, b) => eldestFirst(birthOf(a), birthOf(b)))) await advisor.add(each);
     } catch (error) {
       if (!isUsersError(error)) throw error;
       failures.push({ file, error });
     } finally {
       inspection?.close();
     }
+    done++;
   }
+
+  for (const session of sessions.toSorted((a, b) => a.updatedAt - b.updatedAt)) await weigh(session, true);
+  for (const { session } of waiting.sort(eldestFirst)) await weigh(session, false);
   if (failures.length > 0 && failures.length === sessions.length) throw failures[0].error;
   onProgress?.(sessions.length, sessions.length);
   return advisor.read(failures.map(({ file, error }) => ({ kind: "skipped", file, error: error.message })));
 }
 
-/** The same in a fork or an archive as in the session that paid for it. */
-const identityOf = ({ entry, startedAt, usage }: Request): string =>
-  `${entry.id} ${startedAt} ${usage?.promptTokens} ${usage?.output}`;
+const birthOf = ({ transcript: { info } }: Inspection): Birth => ({ ...info, updatedAt: 0 });
 
 /** Weighs settings over the sessions that are added, counting each request once. */
 class FolderAdvisor {
@@ -77,7 +93,7 @@ class FolderAdvisor {
     const { assume = {}, signal } = this.options;
     const { transcript, config } = inspection;
     const { analysis, resolution } = (await inspection.view({ assume })).asRan;
-    const identities = transcript.requests.map(identityOf);
+    const identities = transcript.requests.map((request) => identityOf(request, transcript.info.format));
     let inherited = 0;
     while (this.weighed.has(identities[inherited])) inherited++;
     if (inherited < identities.length) {
@@ -89,10 +105,21 @@ class FolderAdvisor {
       this.installation = resolution.installation;
       for (const model of resolution.installation.models) this.models.set(modelName(model), model);
     }
+    this.addCharges(analysis);
     this.repeats += inherited;
     for (const identity of identities) this.weighed.add(identity);
     // How one transcript was read says nothing about the folder.
     this.notices.push(...inspection.notices.filter(({ kind }) => kind !== "reading"));
+  }
+
+  private addCharges({ replay: { transcript }, prices }: Analysis): void {
+    const { charges, foreignTurns } = transcript;
+    const own = chargeBills(transcript, prices).filter(
+      (bill, place) => bill && !this.weighed.has(charges[place].identity),
+    );
+    const cost = own.length > 0 ? own.reduce((sum, bill) => sum + bill!.total, 0) : null;
+    this.advisor.addCharges(cost, foreignTurns > 0 && transcript.requests.length === 0);
+    for (const { identity } of charges) this.weighed.add(identity);
   }
 
   read(failures: Notice[]): SessionAdvice {

@@ -56,7 +56,8 @@ async function fileOf({ command, path, flags: { session } }: Call): Promise<stri
   const { findSessions } = await import("./find-sessions");
   const { sessions, isInPostgres } = await findSessions(path);
   const found = sessions.find(({ id }) => id === session);
-  if (found) return found.file;
+  const file = found?.file ?? (await (await import("../catalog/inner-sessions")).fileHolding(session, sessions));
+  if (file) return file;
   const message = t("No session has that id. prunescope sessions lists them.");
   throw new UsageError(isInPostgres ? `${message} ${postgresNotice()}` : message, "session");
 }

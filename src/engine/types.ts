@@ -85,7 +85,7 @@ export interface Round {
 }
 
 /** Why messages leave the stored history. */
-export type RewindCause = "compaction" | "reset" | "branch" | "repair";
+export type RewindCause = "compaction" | "reset" | "branch" | "context-edit" | "repair";
 
 /** Where a request stops repeating the one before it, which is where a prompt cache stops matching. */
 export interface Divergence {

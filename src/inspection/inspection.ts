@@ -100,6 +100,16 @@ export class Inspection {
     return this.source.sessions;
   }
 
+  /** The other sessions that were read with this one. They hold only while this one is open, and are not followed. */
+  neighbours(): Inspection[] {
+    return this.transcript.neighbours().map((transcript) => {
+      const refresh = async (): Promise<RefreshResult> => "unchanged";
+      const neighbour = new Inspection({ transcript, sessions: [], watchPaths: [], refresh, close: () => {} }, null);
+      neighbour.config = this.config;
+      return neighbour;
+    });
+  }
+
   get watchPaths(): { transcript: string[]; config: string[] } {
     return { transcript: this.source.watchPaths, config: this.configFiles };
   }

@@ -1,5 +1,5 @@
 import type { SessionInfo, Transcript } from "../transcript/model";
-import { safeTitle, type IndexEntry } from "./discovery/session-index";
+import { NOT_INDEXED, safeTitle, type IndexEntry } from "./discovery/session-index";
 import { withCheckedTimes } from "./formats/checked-times";
 import type { Linked, SessionChoice } from "./formats/format";
 
@@ -26,12 +26,15 @@ export interface Surroundings extends Pick<SessionInfo, "container" | "agent" | 
   index: IndexEntry;
 }
 
-export function resultOf(read: Linked, { id, index, ...around }: Surroundings): ReadResult {
+export function resultOf(read: Linked, surroundings: Surroundings): ReadResult {
+  const { id, index, ...around } = surroundings;
   const { info, others, ...linked } = withCheckedTimes(read);
   const indexed = index.sessionKey !== null || around.agent !== null;
   return {
     transcript: {
       ...linked,
+      neighbours: () =>
+        linked.neighbours().map((other) => resultOf(other, { ...surroundings, index: NOT_INDEXED }).transcript),
       info: {
         ...info,
         ...index,

@@ -8,6 +8,10 @@ export interface Transcript {
   readonly entries: readonly Entry[];
   /** Every model call once, failed ones and those on abandoned branches included, in storage order. */
   readonly requests: readonly Request[];
+  /** Every other model call that was paid for, once. */
+  readonly charges: readonly Charge[];
+  /** How many turns another program ran, such as Claude Code or Codex. They hold no requests, only charges. */
+  readonly foreignTurns: number;
   /** By entry index, the request that an assistant entry repeats. OpenClaw copies history in order to rewrite it. */
   readonly copies: ReadonlyMap<number, Request>;
   /** The last entry of the active branch, or -1. */
@@ -26,6 +30,8 @@ export interface Transcript {
   readonly messageOf: (entry: Entry) => Message;
   /** The entry's record as stored. */
   rawOf(entry: Entry): string;
+  /** The other sessions that were read with this one, such as the subagents inside a Claude Code file. */
+  neighbours(): Transcript[];
 }
 
 export interface SessionInfo {
@@ -41,12 +47,24 @@ export interface SessionInfo {
   title: string | null;
   /** The key in the session index, which can hold a chat id: never shown or exported. */
   sessionKey: string | null;
+  /** The key of the session that started this one as its subagent. It is as private as `sessionKey`. */
+  spawnedBy: string | null;
+  /** The session that this one came from, where the transcript names it. */
+  origin: Origin | null;
+  /** When the session began, or 0. What a fork or a rewind copied is older. */
+  createdAt: number;
   /** What the session index says about the latest run. */
   window: number | null;
   overheadChars: number | null;
   /** Another program that built the prompts, such as "codex". */
   harness: string | null;
   bytes: number;
+}
+
+export interface Origin {
+  id: string;
+  /** A rewind, and any other session that begins as a copy, is a fork. */
+  relation: "subagent" | "fork";
 }
 
 export interface Entry {
@@ -66,7 +84,7 @@ export interface Entry {
   bytes: number;
   /** Set when the entry puts a message into the history, a compaction's summary included. */
   facts: Facts | null;
-  event: Boundary | Marker | PromptRestart | null;
+  event: Boundary | Marker | PromptRestart | ContextEdit | null;
 }
 
 /** History before this entry is replaced by its summary, if it has one, and the kept tail. */
@@ -86,6 +104,15 @@ export const isBoundary = (event: Entry["event"]): event is Boundary =>
 /** The system prompt was pinned anew, so the updates to it that precede this entry are no longer sent. */
 export interface PromptRestart {
   type: "prompt-restart";
+}
+
+/** From here on, pi sends an earlier message with other content, or not at all. */
+export interface ContextEdit {
+  type: "context-edit";
+  /** The index of the edited entry, or -1. */
+  target: number;
+  /** Unless the message is omitted, `messageOf` the edit's entry has the new content. */
+  omits: boolean;
 }
 
 /** An `openclaw.cache-ttl` entry. */
@@ -129,6 +156,8 @@ export interface Request {
   index: number;
   /** The assistant entry that it produced. Its history is that entry's ancestors. */
   entry: Entry;
+  /** The provider's id for the response, or empty. Some servers repeat one. */
+  responseId: string;
   startedAt: number;
   endedAt: number;
   /** Requests with the same provider, model and API share one object. */
@@ -146,6 +175,22 @@ export interface Request {
   heartbeat: boolean;
 }
 
+/** A model call that was paid for and is no request of the conversation, so it is billed but never replayed. */
+export interface Charge {
+  /**
+   * A "foreign-turn" adds up the calls of a turn that another program ran. An "iteration" is a further pass within one
+   * response, and "tool" is the use that a tool made of a model.
+   */
+  kind: "foreign-turn" | "summary" | "cache-warming" | "advisor" | "iteration" | "tool" | "other";
+  /** The entry that records it. */
+  entry: Entry;
+  startedAt: number;
+  model: Model | null;
+  usage: Usage;
+  /** The same in every copy of it. */
+  identity: string;
+}
+
 export interface Model {
   provider: string;
   id: string;
@@ -160,12 +205,19 @@ export interface Usage {
   cacheWrite: number;
   /** The part of `cacheWrite` that went to the one-hour cache. */
   cacheWrite1h: number;
-  /** The prompt's size: `contextUsage.promptTokens` where recorded, else the sum above. */
+  /** The prompt's size: `contextUsage.promptTokens` where recorded, else the sum above. 0 if a charge has none. */
   promptTokens: number;
   /** US dollars as recorded. Null when absent, or zero despite tokens. */
   cost: Cost | null;
+  /** Set where the record counted the cached tokens in `input` too. They were taken out of it, and out of its cost. */
+  overlapped?: true;
+  premiums?: Premium[];
 }
 
+/** A way of running a request that raises all of its rates. */
+export type Premium = "fast" | "us-only";
+
+/** Where a record gives only a total, the parts are 0. */
 export interface Cost {
   input: number;
   output: number;

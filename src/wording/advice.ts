@@ -49,6 +49,8 @@ function whyNoChange(reason: NoChange): string {
   switch (reason.kind) {
     case "no-requests":
       return t("There are no requests to weigh.");
+    case "other-program":
+      return t("No setting would help: another program ran these turns, and builds their prompts itself.");
     case "no-prices":
       return t("No request has a known price, so settings cannot be compared. Give the model a cost in openclaw.json.");
     case "ineligible-route":

@@ -3,11 +3,15 @@ import { furthestGate, isPastUnknown } from "../analysis/pruning";
 import type { Replay } from "../engine";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+import { foreignSession } from "./charges";
 
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
 export function headline(analysis: Analysis): { pruning: string; cost: string[] } {
-  if (analysis.replay.outcomes.length === 0)
-    return { pruning: t("This session has no requests to a model yet."), cost: [] };
+  const { outcomes, transcript } = analysis.replay;
+  if (outcomes.length === 0) {
+    const pruning = transcript.foreignTurns > 0 ? foreignSession() : t("This session has no requests to a model yet.");
+    return { pruning, cost: transcript.charges.length > 0 ? [describeCost(analysis)] : [] };
+  }
   return { pruning: describePruning(analysis), cost: [describeCost(analysis), ...describeMisses(analysis)] };
 }
 

@@ -55,6 +55,7 @@ export function describeMethod(analysis: Analysis, release: Release): string[] {
   const ratios = analysis.calibration
     .filter(({ model }) => billed.has(model))
     .map(({ model, charsPerToken, fitted }) => ({ id: model.id, ratio: charsPerToken.toFixed(1), fitted }));
+  for (const { model } of transcript.charges) if (model) billed.add(model);
   const prices = analysis.prices.models
     .filter(({ model }) => billed.has(model))
     .map(({ model, source }) => ({ id: model.id, source }));

@@ -107,6 +107,8 @@ export function describeDivergence({ cause }: Divergence, { rules }: Conditions)
       return t("The session was reset, so the earlier history is gone.");
     case "branch":
       return t("The conversation continues from an earlier message, on another branch.");
+    case "context-edit":
+      return t("An earlier message was replaced or left out by an edit of the context.");
     case "repair":
       return t("OpenClaw dropped or reordered earlier messages, such as a failed reply or an idle heartbeat.");
     case "thinking-dropped":

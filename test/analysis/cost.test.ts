@@ -1,9 +1,9 @@
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
+import { requestBills } from "../../src/analysis/cost/bills";
 import { kindsAt, toolsAt, toolTotals } from "../../src/analysis/cost/composition";
 import { figuresAt, pauses } from "../../src/analysis/cost/figures";
 import { loadPrices } from "../../src/analysis/cost/prices";
-import { sessionTotals } from "../../src/analysis/cost/totals";
 import { headline } from "../../src/wording/headline";
 import { image, linesOf, reply, transcriptOf, user } from "../engine/support";
 import { CHARS_PER_TOKEN, isClose, MINUTE, otherModel, OVERHEAD, Session, usageOf } from "./support";
@@ -13,7 +13,8 @@ const oneRequest = (message, usage = counts) => transcriptOf(linesOf([user(), { 
 
 async function priced(transcript, configPrices = undefined) {
   const prices = await loadPrices(transcript, configPrices);
-  return { source: prices.models[0].source, ...sessionTotals(transcript, prices) };
+  const [{ total, writes }] = requestBills(transcript, prices);
+  return { source: prices.models[0].source, cost: total, cacheWriteShare: writes / total };
 }
 
 describe("prices", () => {
@@ -23,7 +24,7 @@ describe("prices", () => {
     const recorded = await priced(await oneRequest(reply(), usageOf(counts)), configured);
     assert.deepEqual([recorded.source, recorded.cost], ["record", usageOf(counts).cost.total]);
     const fromConfig = await priced(await oneRequest(reply()), configured);
-    assert.deepEqual([fromConfig.source, fromConfig.recordedCost], ["config", null]);
+    assert.equal(fromConfig.source, "config");
     assert.ok(isClose(fromConfig.cost, 0.032));
     const listed = await priced(await oneRequest(reply()));
     assert.equal(listed.source, "library");

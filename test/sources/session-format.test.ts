@@ -131,7 +131,7 @@ describe("requests", () => {
     );
     assert.equal(idsOf(transcript.requests), "a");
     assert.ok(transcript.entries.every(({ facts }) => facts));
-    assert.match(transcript.notices[0], /1 turn was run by another program/);
+    assert.match(transcript.notices[0], /Turns that another program ran.*: 1/);
   });
 
   it("counts a copy once, and maps it to the original on its branch", async () => {

@@ -34,6 +34,7 @@ export interface TtlPoint {
 /** Why no change is recommended. */
 export type NoChange =
   | { kind: "no-requests" | "no-prices" | "ineligible-route" | "inert-release" | "server-side" }
+  | { kind: "other-program" }
   | { kind: "no-pauses" | "too-little-to-prune" | "not-worthwhile" }
   | { kind: "short-pauses"; longestPauseMs: number; lifetimeMs: number };
 
@@ -56,6 +57,8 @@ export interface Advisor {
    * Its first `inherited` requests were weighed with another session, and are left out.
    */
   add(asRan: Analysis, today: Today, inherited?: number): Generator<number, void>;
+  /** Adds what a session paid apart from its requests, which no setting changes. `isForeign`: it has no requests. */
+  addCharges(cost: number | null, isForeign: boolean): void;
   advice(): Advice;
 }
 
@@ -110,6 +113,7 @@ export function createAdvisor(): Advisor {
       newKeys: new Set<string>(),
     })),
   );
+  const charged = { cost: null as number | null, sessions: 0, hasForeign: false };
   const facts: Weighed = {
     added: 0,
     priced: 0,
@@ -152,6 +156,12 @@ export function createAdvisor(): Advisor {
         for (const key of newKeysOf(sum.set, today, trials.gate!)) sum.newKeys.add(key);
       });
     },
+    addCharges(cost, isForeign) {
+      charged.hasForeign ||= isForeign;
+      if (cost === null) return;
+      charged.cost = (charged.cost ?? 0) + cost;
+      charged.sessions += Number(isForeign);
+    },
     advice() {
       const recommendation = choose(candidates, facts.costToday);
       const curve = TTL_MINUTES.map((minutes, index) => {
@@ -161,11 +171,13 @@ export function createAdvisor(): Advisor {
       return {
         conclusion: recommendation
           ? { kind: "change", recommendation, restsOnServer: restsOnServer(recommendation, facts) }
-          : whyNoChange(facts),
+          : facts.added === 0 && charged.hasForeign
+            ? { kind: "other-program" }
+            : whyNoChange(facts),
         curve: facts.priced > 0 ? curve : [],
-        sessions: facts.priced,
-        cost: facts.priced > 0 ? facts.cost : null,
-        costToday: facts.costToday,
+        sessions: facts.priced + charged.sessions,
+        cost: facts.priced > 0 ? facts.cost + (charged.cost ?? 0) : charged.cost,
+        costToday: facts.costToday + (charged.cost ?? 0),
         longestPauseMs: facts.longestPauseMs,
       };
     },

@@ -77,6 +77,7 @@ const CAUSE_OF_EDIT: Record<Divergence["cause"], MissCause> = {
   "history-limit": "history-edit",
   "history-strategy": "history-edit",
   branch: "history-edit",
+  "context-edit": "history-edit",
   repair: "history-edit",
   "thinking-dropped": "history-edit",
 };
@@ -123,7 +124,8 @@ export const isCausedByEdit = (cause: MissCause, edit: Divergence | null): boole
 /** What a request left in the cache. */
 export function cachedBy(columns: Columns, request: number): number {
   const marked = columns.cacheRead[request] + columns.cacheWrite[request];
-  return columns.cachesUnasked[request] ? marked + columns.input[request] : marked;
+  // The counts exceed the prompt where they add up several passes.
+  return Math.min(columns.prompt[request], columns.cachesUnasked[request] ? marked + columns.input[request] : marked);
 }
 
 /** How many tokens of a request's prompt are too few to tell a miss from a hit in the next. */

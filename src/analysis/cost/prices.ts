@@ -1,5 +1,6 @@
 import type { calcPrice, ModelPrice, PriceCalculation } from "@pydantic/genai-prices";
 import { hasFailed, isClaude } from "../../engine";
+import { premiumMultiple } from "../../providers";
 import type { Model, Request, Transcript, Usage } from "../../transcript/model";
 import type { Prices, PriceSource, Rates } from "../model";
 
@@ -9,9 +10,12 @@ export type ConfigPrices = (model: Model) => Partial<Rates> | null | undefined;
 /** Rates by prompt size, the highest tier first. */
 type RateCard = { above: number; rates: Rates }[];
 
+/** A request, or a charge under the index that `Prices.ratesAt` gives it. */
+type Call = Pick<Request, "index" | "model" | "usage" | "startedAt" | "stopReason">;
+
 interface Tariff {
   source: PriceSource;
-  cardFor(request: Request): RateCard | null;
+  cardFor(call: Call): RateCard | null;
 }
 
 const MILLION = 1e6;
@@ -22,21 +26,27 @@ const USUAL = { output: 5, cacheRead: 0.1, claudeWrite: 1.25, cacheWrite1h: 2 };
 const NO_TARIFF: Tariff = { source: "unknown", cardFor: () => null };
 
 /** Takes each model's rates from the record, else the config, else the price library, which loads only then. */
-export async function loadPrices({ requests }: Transcript, configPrices: ConfigPrices = () => null): Promise<Prices> {
-  const byModel = new Map<Model, Request[]>();
-  for (const request of requests) {
+export async function loadPrices(
+  { requests, charges }: Transcript,
+  configPrices: ConfigPrices = () => null,
+): Promise<Prices> {
+  const byModel = new Map<Model, Call[]>();
+  const charged = charges.flatMap(({ model, usage, startedAt }, place): Call[] =>
+    model ? [{ index: requests.length + place, model, usage, startedAt, stopReason: "" }] : [],
+  );
+  for (const request of [...requests, ...charged]) {
     const own = byModel.get(request.model);
     if (own) own.push(request);
     else byModel.set(request.model, [request]);
   }
-  const cards = new Array<RateCard | null>(requests.length).fill(null);
+  const cards = new Array<RateCard | null>(requests.length + charges.length).fill(null);
   const models: Prices["models"][number][] = [];
   for (const [model, own] of byModel) {
     const tariff =
       recordedTariff(completeRates(model, recordedRates(own), 1)) ??
       configuredTariff(completeRates(model, configPrices(model) ?? {}, MILLION)) ??
       (own.some(isBilled) ? libraryTariff((await import("@pydantic/genai-prices")).calcPrice, model) : NO_TARIFF);
-    for (const request of own) cards[request.index] = tariff.cardFor(request);
+    for (const request of own) cards[request.index] = withPremiums(tariff.cardFor(request), request);
     models.push({ model, source: tariff.source, rates: cards[own[0].index]?.at(-1)?.rates ?? null });
   }
   return {
@@ -52,7 +62,7 @@ export async function loadPrices({ requests }: Transcript, configPrices: ConfigP
 }
 
 /** A request that failed without usage cost nothing that can be known. */
-export function isBilled(request: Request): boolean {
+export function isBilled(request: Call): boolean {
   return request.usage !== null || !hasFailed(request);
 }
 
@@ -64,7 +74,7 @@ export function promptCost(rates: Rates, { input, cacheRead, cacheWrite, cacheWr
   return input * rates.input + cacheRead * rates.cacheRead + writeCost(rates, cacheWrite, cacheWrite1h);
 }
 
-function recordedRates(requests: readonly Request[]): Partial<Rates> {
+function recordedRates(requests: readonly Call[]): Partial<Rates> {
   const rates: Partial<Rates> = {};
   for (const { usage } of requests) {
     if (!usage?.cost) continue;
@@ -76,6 +86,19 @@ function recordedRates(requests: readonly Request[]): Partial<Rates> {
     if (cacheWrite > 0 && cacheWrite1h === cacheWrite) rates.cacheWrite1h ||= cost.cacheWrite / cacheWrite;
   }
   return rates;
+}
+
+function scaledRates(rates: Rates, multiple: number): Rates {
+  const scaled = { ...rates };
+  for (const part of Object.keys(scaled) as (keyof Rates)[]) scaled[part] *= multiple;
+  return scaled;
+}
+
+/** A premium of unknown size leaves the call without a price. A recorded cost holds its premiums already. */
+function withPremiums(card: RateCard | null, { model, usage, startedAt }: Call): RateCard | null {
+  if (!card || !usage?.premiums || usage.cost?.input) return card;
+  const multiple = premiumMultiple(model, usage.premiums, startedAt);
+  return multiple === null ? null : card.map(({ above, rates }) => ({ above, rates: scaledRates(rates, multiple) }));
 }
 
 const flatCard = (rates: Rates): RateCard => [{ above: -Infinity, rates }];
@@ -90,11 +113,7 @@ function recordedTariff(usual: Rates): Tariff | null {
       if (!usage?.cost) return cards.get(100)!;
       const paid = usage.cost.input + usage.cost.cacheRead + usage.cost.cacheWrite;
       const percent = Math.round((100 * paid) / (promptCost(usual, usage) || Infinity)) || 100;
-      if (!cards.has(percent)) {
-        const scaled = { ...usual };
-        for (const part of Object.keys(scaled) as (keyof Rates)[]) scaled[part] *= percent / 100;
-        cards.set(percent, flatCard(scaled));
-      }
+      if (!cards.has(percent)) cards.set(percent, flatCard(scaledRates(usual, percent / 100)));
       return cards.get(percent)!;
     },
   };

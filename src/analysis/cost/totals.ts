@@ -7,13 +7,15 @@ import {
   RECORDED,
   UNBILLED,
   type Analysis,
+  type ChargeGroup,
   type Columns,
   type MissGroup,
   type Prices,
   type SessionTotals,
   type TokenCounts,
 } from "../model";
-import { promptCost, writeCost } from "./prices";
+import { billOf, chargeBills } from "./bills";
+import { writeCost } from "./prices";
 
 class CostTotals {
   readonly tokens: TokenCounts = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
@@ -50,29 +52,25 @@ class CostTotals {
   }
 }
 
-/** Adds up the recorded usage without a replay, for lists of sessions. Requests without usage are left out. */
-export function sessionTotals(transcript: Transcript, prices: Prices): SessionTotals {
-  const costTotals = new CostTotals();
-  for (const { index, usage } of transcript.requests) {
-    if (!usage) continue;
-    const { input, output, cacheRead, cacheWrite, cost } = usage;
-    const rates = prices.ratesAt(index, usage.promptTokens);
-    costTotals.addTokens(input, output, cacheRead, cacheWrite);
-    if (cost) {
-      costTotals.addCost(cost.total, cost.cacheWrite);
-    } else if (rates) {
-      costTotals.addCost(
-        promptCost(rates, usage) + output * rates.output,
-        writeCost(rates, cacheWrite, usage.cacheWrite1h),
-      );
-    }
-  }
-  return costTotals.totals(recordedCostOf(transcript));
+function addCharges(costTotals: CostTotals, transcript: Transcript, prices: Prices): ChargeGroup[] {
+  const groups = new Map<ChargeGroup["kind"], ChargeGroup>();
+  chargeBills(transcript, prices).forEach((bill, place) => {
+    const { kind, usage } = transcript.charges[place];
+    const group = groups.get(kind) ?? { kind, count: 0, cost: null };
+    groups.set(kind, group);
+    group.count++;
+    costTotals.addTokens(usage.input, usage.output, usage.cacheRead, usage.cacheWrite);
+    if (!bill) return;
+    costTotals.addCost(bill.total, bill.writes);
+    group.cost = (group.cost ?? 0) + bill.total;
+  });
+  return [...groups.values()];
 }
 
-function recordedCostOf({ requests }: Transcript): number | null {
+function recordedCostOf({ requests, charges }: Transcript): number | null {
   let sum = 0;
   for (const { usage } of requests) sum += usage?.cost?.total ?? 0;
+  for (const { usage } of charges) sum += usage.cost?.total ?? 0;
   return sum || null;
 }
 
@@ -99,22 +97,28 @@ export function summarise(
     peakPromptTokens = Math.max(peakPromptTokens, prompt[i]);
     costTotals.addTokens(columns.input[i], columns.output[i], columns.cacheRead[i], cacheWrite[i]);
     if (Number.isNaN(cost[i])) continue;
-    const recorded = basis[i] === RECORDED ? transcript.requests[i].usage!.cost : null;
+    const { usage } = transcript.requests[i];
+    const recorded = basis[i] === RECORDED && usage!.cost ? billOf(usage!, prices.ratesAt(i, prompt[i])) : null;
     costTotals.addCost(
       cost[i],
-      recorded?.cacheWrite ?? writeCost(prices.ratesAt(i, prompt[i])!, cacheWrite[i], columns.cacheWrite1h[i]),
+      recorded?.writes ?? writeCost(prices.ratesAt(i, prompt[i])!, cacheWrite[i], columns.cacheWrite1h[i]),
     );
     if (dearest < 0 || cost[i] > cost[dearest]) dearest = i;
+  }
+  const charges = addCharges(costTotals, transcript, prices);
+  for (const { kind, usage } of transcript.charges) {
+    if (kind === "foreign-turn") peakPromptTokens = Math.max(peakPromptTokens, usage.promptTokens);
   }
   const sums = costTotals.totals(asRan ? asRan.totals.recordedCost : recordedCostOf(transcript));
   const promptTokens = sums.tokens.input + sums.tokens.cacheRead + sums.tokens.cacheWrite;
   const missGroups = groupMisses(columns, prices, misses);
   const priced = missGroups.filter(({ excessCost }) => excessCost !== null);
   // Only recorded usage shows what the cache did.
-  const hasUsage = recordBasis.includes(RECORDED);
+  const hasUsage = recordBasis.includes(RECORDED) || charges.length > 0;
   const isMissCostKnown = misses.length > 0 ? priced.length > 0 : hasUsage && sums.cost !== null;
   const totals = {
     ...sums,
+    charges,
     estimatedRequests,
     hitRate: hasUsage && promptTokens > 0 ? sums.tokens.cacheRead / promptTokens : null,
     misses: misses.length,

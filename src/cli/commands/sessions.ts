@@ -1,4 +1,5 @@
-import { sessionCosts, type SessionCosts } from "../../catalog/costs";
+import { readBills } from "../../catalog/bill";
+import { settle, type SessionBill, type SessionCosts } from "../../catalog/family";
 import { readConfig } from "../../config/file/read";
 import { orDash } from "../../inspection/report/tables";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
@@ -27,37 +28,47 @@ export async function run({ path, flags }: Call): Promise<void> {
   // An unreadable config is one error, not a notice for every session.
   if (config !== undefined) await readConfig(config, process.env);
   const { folder, sessions, notices } = await findSessions(path, agent);
-  const rows: SessionRow[] = [];
+  const bills = new Map<ListedSession, SessionBill[]>();
   await withProgress(async (show) => {
-    for (const session of sessions) {
-      show(t("Reading sessions: {0} of {1}", rows.length, sessions.length));
-      const { problem, ...costs } = skipsCosts ? NO_COSTS : await sessionCosts(session, config);
-      if (problem) notices.push({ kind: "no-cost", file: session.file, error: problem });
-      rows.push({ ...session, ...costs });
+    for (const session of skipsCosts ? [] : sessions) {
+      show(t("Reading sessions: {0} of {1}", bills.size, sessions.length));
+      const read = await readBills(session, config);
+      if (read.problem) notices.push({ kind: "no-cost", file: session.file, error: read.problem });
+      bills.set(session, read.bills);
     }
   });
-  rows.sort((a, b) => (rank(b) ?? -1) - (rank(a) ?? -1));
+  const rows = settle(sessions, (session) => bills.get(session) ?? [])
+    .map(({ session, costs }): SessionRow => ({ ...session, ...costs }))
+    .sort((a, b) => (rank(b) ?? -1) - (rank(a) ?? -1));
   const sentences = notices.map(describeNotice);
   if (!flags.json) return write([...sessionsText(rows, folder), section(t("Notices"), bullets(sentences))]);
   const dated = rows.map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toJSON() }));
   return write([json({ sessions: dated, notices: sentences }), "\n"]);
 }
 
-const NO_COSTS: SessionCosts = { cost: null, cacheWriteShare: null };
+function originOf({ relation, parent }: SessionRow): string {
+  if (parent === null) return relation === "subagent" ? t("(subagent)") : "";
+  return relation === "subagent" ? t("(subagent of {0})", parent) : t("(fork of {0})", parent);
+}
 
 function sessionsText(rows: SessionRow[], folder: string): string[] {
   if (rows.length === 0) return [paragraph(t("No sessions were found in {0}.", folder))];
-  const head = [t("Updated (UTC)"), t("Agent"), t("Cost"), t("Writes"), t("Session")];
-  const body = rows.map(({ updatedAt, agent, cost, cacheWriteShare, id, title, archived }) => [
-    new Date(updatedAt).toJSON()?.slice(0, 16).replace("T", " ") ?? "–",
-    agent ?? "–",
-    orDash(cost, formatMoney),
-    orDash(cacheWriteShare, formatPercent),
-    [id, title, archived && t("(archived)")].filter(Boolean).join(" "),
+  const hasFamilies = rows.some(({ descendantsCost }) => descendantsCost !== null);
+  const ifFamilies = <Cell>(cell: Cell): Cell[] => (hasFamilies ? [cell] : []);
+  const head = [t("Updated (UTC)"), t("Agent"), t("Cost"), ...ifFamilies(t("Children")), t("Writes"), t("Session")];
+  const body = rows.map((row) => [
+    new Date(row.updatedAt).toJSON()?.slice(0, 16).replace("T", " ") ?? "–",
+    row.agent ?? "–",
+    orDash(row.cost, formatMoney),
+    ...ifFamilies(row.descendantsCost === null ? "" : `+${formatMoney(row.descendantsCost)}`),
+    orDash(row.cacheWriteShare, formatPercent),
+    [row.id, row.title, row.archived && t("(archived)"), originOf(row)].filter(Boolean).join(" "),
   ]);
+  const legend = t("Cost is what a session paid itself, and Children what its subagents and forks paid.");
   return [
-    table([head, ...body], [false, false, true, true]),
+    table([head, ...body], [false, false, true, ...ifFamilies(true), true]),
     "\n",
+    ...ifFamilies(paragraph(legend, "", "dim")),
     paragraph(t("Writes is the share of the cost that went on cache writes. To open a session:"), "", "dim"),
     commandLine(["prunescope", "report", folder, "--session", rows[0].id]),
   ];

@@ -33,11 +33,12 @@ export class DivergenceFinder {
     this.rewindCause = "repair";
     if (!before) return null;
     const after = items[position]?.sent;
+    const isByRule = after?.entry === before.entry && rewindCause !== "context-edit";
     return {
       entry: before.entry.index < 0 ? null : before.entry,
       sharedMessages: Math.max(0, position - prompt.totals.figures[PLACE.dropped]),
       sharedChars: prompt.charsBefore(position),
-      cause: after?.entry === before.entry ? causeOf(before, after, prompt.pipeline.rules.roundsLast) : rewindCause,
+      cause: isByRule ? causeOf(before, after, prompt.pipeline.rules.roundsLast) : rewindCause,
     };
   }
 }

@@ -2,6 +2,7 @@ import { has, Trait } from "../../transcript/facts";
 import {
   isBoundary,
   type Boundary,
+  type ContextEdit,
   type Entry,
   type Request,
   type Snapshot,
@@ -10,6 +11,7 @@ import {
 import { dropFirstBlocksEdit } from "../prompt/edits";
 import type { Variant, VariantCache } from "../prompt/variant";
 import type { RewindCause } from "../types";
+import { ContextEdits, replacementEdit } from "./context-edits";
 import { hasFailed } from "./runs";
 
 interface Rewind {
@@ -31,10 +33,11 @@ export interface HistoryDeltas {
 }
 
 export function findHistoryDeltas(
-  { entries, requests }: Transcript,
+  transcript: Transcript,
   variants: VariantCache,
   adoptsOrphans: boolean,
 ): HistoryDeltas {
+  const { entries, requests } = transcript;
   const contexts: HistoryDeltas = {
     messages: [],
     ends: new Int32Array(requests.length),
@@ -43,8 +46,8 @@ export function findHistoryDeltas(
     startedAt: new Float64Array(requests.length),
     failed: new Uint8Array(requests.length),
   };
-  const walker = new AncestorWalker(entries, adoptsOrphans, (entry, replacedBlocks) => {
-    const variant = variants.of(entry);
+  const walker = new AncestorWalker(entries, adoptsOrphans, (entry, replacedBlocks, edit) => {
+    const variant = edit ? variants.derive(variants.of(entry), replacementEdit(edit, transcript)) : variants.of(entry);
     contexts.messages.push(
       replacedBlocks > 0 ? variants.derive(variant, dropFirstBlocksEdit(replacedBlocks)) : variant,
     );
@@ -69,6 +72,7 @@ class AncestorWalker {
   private readonly promptRestarts: Entry[] = [];
   /** Markers with a snapshot; and resets and unreadable markers, which end the search for one. */
   private readonly snapshots: Entry[] = [];
+  private readonly edits = new ContextEdits();
   private readonly fed: Entry[] = [];
   private fedBoundary: Entry | undefined;
   private fedRestart: Entry | undefined;
@@ -77,7 +81,7 @@ class AncestorWalker {
   constructor(
     private readonly entries: readonly Entry[],
     private readonly adoptsOrphans: boolean,
-    private readonly onMessage: (entry: Entry, replacedBlocks: number) => void,
+    private readonly onMessage: (entry: Entry, replacedBlocks: number, edit: Entry | undefined) => void,
   ) {
     this.depth = new Int32Array(entries.length);
   }
@@ -100,6 +104,7 @@ class AncestorWalker {
     while (kept > 0 && depth[fed[kept - 1].index] === 0) kept--;
     while (added.length > 0) this.enter(added.pop()!);
 
+    const edited = this.edits.takeFirstTouched((target) => depth[target] > 0 && depth[target] <= shared);
     const boundary = this.boundaryFor(request);
     const restart = this.hasPromptUpdates ? this.promptRestarts.at(-1) : undefined;
     if (boundary !== this.fedBoundary || restart !== this.fedRestart) {
@@ -108,10 +113,25 @@ class AncestorWalker {
       this.feedAnew(boundary, restart);
       return { length: 0, cause };
     }
+    if (edited < Infinity) return this.feedEdited(edited, kept);
     const rewind: Rewind | null = kept === fed.length ? null : { length: kept, cause: "branch" };
     if (rewind) fed.length = kept;
     this.feed(shared, path.length);
     return rewind;
+  }
+
+  /** Takes the history back to the entry that was edited. Its first `kept` messages are still on the branch. */
+  private feedEdited(edited: number, kept: number): Rewind {
+    const { fed, fedBoundary } = this;
+    if (fedBoundary && edited <= fedBoundary.index) {
+      this.feedAnew(fedBoundary, this.fedRestart);
+      return { length: 0, cause: "context-edit" };
+    }
+    let length = kept;
+    while (length > 0 && fed[length - 1].index >= edited) length--;
+    fed.length = length;
+    this.feed(this.depth[edited] - 1, this.path.length);
+    return { length, cause: "context-edit" };
   }
 
   /** A summary that Anthropic's server made is sent to the same model only. Another gets the history that it replaced. */
@@ -147,8 +167,10 @@ class AncestorWalker {
   }
 
   private append(entry: Entry, replacedBlocks = 0): void {
+    const edit = this.edits.latestOf(entry);
+    if (edit && (edit.event as ContextEdit).omits) return;
     this.fed.push(entry);
-    this.onMessage(entry, replacedBlocks);
+    this.onMessage(entry, replacedBlocks, edit);
   }
 
   private parentOf(entry: Entry): number {
@@ -161,6 +183,7 @@ class AncestorWalker {
     if (facts?.role === "custom") this.hasPromptUpdates ||= has(facts, Trait.promptUpdate);
     if (!event) return;
     if (isBoundary(event)) this.boundaries.push(entry);
+    if (event.type === "context-edit") this.edits.enter(entry);
     if (event.type === "prompt-restart") this.promptRestarts.push(entry);
     if (event.type === "marker" ? event.snapshot || event.isUnreadable : event.type === "reset")
       this.snapshots.push(entry);
@@ -168,6 +191,7 @@ class AncestorWalker {
 
   private leave(entry: Entry): void {
     this.depth[entry.index] = 0;
+    if (entry.event?.type === "context-edit") this.edits.leave(entry);
     if (this.boundaries.at(-1) === entry) this.boundaries.pop();
     if (this.promptRestarts.at(-1) === entry) this.promptRestarts.pop();
     if (this.snapshots.at(-1) === entry) this.snapshots.pop();

@@ -106,7 +106,8 @@ function mark(run: Run, snapshot: Snapshot | null): void {
 const isMarkedEarly = (request: Request, markedAt: number): boolean =>
   hasFailed(request) && markedAt >= request.startedAt;
 
-export const hasFailed = ({ stopReason }: Request): boolean => stopReason === "error" || stopReason === "aborted";
+export const hasFailed = ({ stopReason }: Pick<Request, "stopReason">): boolean =>
+  stopReason === "error" || stopReason === "aborted";
 
 /** Whether a request is the next step of the previous one's tool loop. */
 function continues({ entries }: Transcript, previous: Request, request: Request): boolean {

@@ -20,7 +20,8 @@ export async function advise(host: Host, agent: AgentNode): Promise<void> {
       reported = news.done;
     });
     cancellation.onCancellationRequested(() => worker.end());
-    return worker.call("advise", { sessions: agent.sessions, config: configPath() }).finally(() => worker.end());
+    const sessions = agent.sessions.filter(({ isInner }) => !isInner);
+    return worker.call("advise", { sessions, config: configPath() }).finally(() => worker.end());
   });
 
   const paragraphs = [t("Advice for {0}", nameOf(agent)), sentence, snippet.trim(), ...notices].filter(Boolean);

@@ -1,26 +1,27 @@
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { Costs, SidebarSession } from "../worker/messages";
+import type { SessionBill } from "../../catalog/family";
+import type { SidebarSession } from "../worker/messages";
 
 export const keyOf = ({ file, id, archived }: SidebarSession): string => `${file} ${id} ${archived}`;
 const stampOf = ({ updatedAt, bytes, pricesStamp }: SidebarSession): string => `${updatedAt} ${bytes} ${pricesStamp}`;
 
-/** Costs by session, valid while it and its prices are unchanged. Another version may have other list prices. */
+/** Bills by listed session, valid while it and its prices are unchanged. Another version may have other list prices. */
 export class CostCache {
-  private known = new Map<string, Costs & { stamp: string }>();
+  private known = new Map<string, { bills: SessionBill[]; stamp: string }>();
 
   constructor(
     private readonly file: string,
     private readonly version: string,
   ) {}
 
-  get(session: SidebarSession): Costs | undefined {
+  get(session: SidebarSession): SessionBill[] | undefined {
     const known = this.known.get(keyOf(session));
-    return known?.stamp === stampOf(session) ? known : undefined;
+    return known?.stamp === stampOf(session) ? known.bills : undefined;
   }
 
-  set(session: SidebarSession, { cost, cacheWriteShare }: Costs): void {
-    this.known.set(keyOf(session), { cost, cacheWriteShare, stamp: stampOf(session) });
+  set(session: SidebarSession, bills: SessionBill[]): void {
+    this.known.set(keyOf(session), { bills, stamp: stampOf(session) });
   }
 
   async load(): Promise<void> {

@@ -1,10 +1,10 @@
 // How each row of the Sessions view looks. Labels and tooltips are plain strings, which VS Code never reads as Markdown.
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import type { SessionCosts } from "../../catalog/family";
 import { maskCredentials } from "../../util/credentials";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
-import type { Costs } from "../worker/messages";
 import { keyOf } from "./cost-cache";
 import { dayOf, type AgentNode, type DayNode, type Order, type SessionNode } from "./tree";
 
@@ -51,7 +51,7 @@ export function dayItem(node: DayNode): vscode.TreeItem {
   };
 }
 
-function figuresOf(costs: Costs | undefined): { short: string[]; long: string[] } {
+function figuresOf(costs: SessionCosts | undefined): { short: string[]; long: string[] } {
   if (!costs) return { short: ["…"], long: [t("The cost is being worked out.")] };
   const { cost, cacheWriteShare } = costs;
   if (cost === null)
@@ -65,9 +65,27 @@ function figuresOf(costs: Costs | undefined): { short: string[]; long: string[] 
   };
 }
 
-export function sessionItem(node: SessionNode, costs: Costs | undefined, order: Order): vscode.TreeItem {
+function originOf({ relation, parent }: SessionCosts): string[] {
+  if (parent === null) return relation === "subagent" ? [t("It is a subagent.")] : [];
+  const id = maskCredentials(parent);
+  return [
+    relation === "subagent"
+      ? t("It is a subagent of {0}.", id)
+      : t("It is a fork of {0}, which paid for what it copied.", id),
+  ];
+}
+
+const ICONS = { subagent: "type-hierarchy-sub", fork: "repo-forked" };
+
+export function sessionItem(node: SessionNode, costs: SessionCosts | undefined, order: Order): vscode.TreeItem {
   const { title, id, updatedAt, archived, file } = node.session;
   const { short, long } = figuresOf(costs);
+  if (costs) long.push(...originOf(costs));
+  if (costs?.descendantsCost) {
+    const money = formatMoney(costs.descendantsCost);
+    short[0] += ` + ${money}`;
+    long.push(t("Its subagents and forks cost another {0}.", money));
+  }
   const when = formatDate(updatedAt, "both");
   const label = title ?? id.slice(0, 8);
   return {
@@ -82,7 +100,9 @@ export function sessionItem(node: SessionNode, costs: Costs | undefined, order: 
       maskCredentials(file),
     ].join("\n"),
     accessibilityInformation: { label: [label, when, ...long].join(", ") },
-    iconPath: new vscode.ThemeIcon(archived ? "archive" : "comment-discussion"),
+    iconPath: new vscode.ThemeIcon(
+      archived ? "archive" : costs?.relation ? ICONS[costs.relation] : "comment-discussion",
+    ),
     command: { command: "prunescope.openListed", title: t("Inspect"), arguments: [node] },
   };
 }

@@ -1,7 +1,8 @@
 // The shape of the Sessions view: agents, then days, then sessions.
-import type { Costs, ListedFolder, SidebarSession } from "../worker/messages";
+import { settle, type SessionBill, type SessionCosts } from "../../catalog/family";
+import type { ListedFolder, SidebarSession } from "../worker/messages";
 
-export type Order = "date" | keyof Costs;
+export type Order = "date" | "cost" | "cacheWriteShare";
 
 export interface AgentNode {
   kind: "agent";
@@ -37,6 +38,26 @@ function groupsOf<Key>(sessions: SidebarSession[], keyOf: (session: SidebarSessi
   return [...groups];
 }
 
+/** The folders with the sessions inside files added, and the costs that are certain from the bills read so far. */
+export function pricedFolders(
+  listed: ListedFolder[],
+  billsOf: (session: SidebarSession) => SessionBill[] | undefined,
+): { folders: ListedFolder[]; costs: Map<SidebarSession, SessionCosts> } {
+  const costs = new Map<SidebarSession, SessionCosts>();
+  const folders = listed.map(({ path, sessions }) => {
+    const unread = new Set(sessions.filter((session) => !billsOf(session)));
+    const members = settle(sessions, (session) => billsOf(session) ?? []);
+    for (const { session, isInner, bill, costs: own } of members) {
+      if (isInner) session.isInner = true;
+      if (unread.size === 0) costs.set(session, own);
+      // A session that is still unread may be the parent of this one, or its child.
+      else if (!unread.has(session) && !bill?.mayHoldCopies) costs.set(session, { ...own, descendantsCost: null });
+    }
+    return { path, sessions: members.map(({ session }) => session).sort((a, b) => b.updatedAt - a.updatedAt) };
+  });
+  return { folders, costs };
+}
+
 export function agentsOf(folders: ListedFolder[]): AgentNode[] {
   return folders.flatMap(({ path, sessions: all }) =>
     groupsOf(all, ({ agent }) => agent).map(([agent, sessions]): AgentNode => ({
@@ -53,7 +74,7 @@ export function agentsOf(folders: ListedFolder[]): AgentNode[] {
 export function childrenOf(
   node: TreeNode,
   order: Order,
-  costsOf: (session: SidebarSession) => Costs | undefined,
+  costsOf: (session: SidebarSession) => SessionCosts | undefined,
 ): TreeNode[] {
   if (node.kind !== "agent" && node.kind !== "day") return [];
   if (order === "date" && node.kind === "agent") {

@@ -1,18 +1,19 @@
 import { join } from "node:path";
 import * as vscode from "vscode";
+import type { SessionCosts } from "../../catalog/family";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
 import { configPath, extraFolders } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
-import type { SidebarSession } from "../worker/messages";
-import { CostCache } from "./cost-cache";
+import type { ListedFolder, SidebarSession } from "../worker/messages";
+import { CostCache, keyOf } from "./cost-cache";
 import { agentItem, dayItem, noticeItem, sessionItem } from "./items";
-import { agentsOf, childrenOf, type AgentNode, type Order, type TreeNode } from "./tree";
+import { agentsOf, childrenOf, pricedFolders, type AgentNode, type Order, type TreeNode } from "./tree";
 
 const REDRAW_MS = 1000;
 
 interface SessionList {
-  agents: AgentNode[];
+  folders: ListedFolder[];
   notices: string[];
 }
 
@@ -20,14 +21,16 @@ interface SessionList {
 export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
-  private readonly costs: CostCache;
+  private readonly bills: CostCache;
+  /** By `keyOf`, as of the last time that the tree was drawn. */
+  private costs = new Map<string, SessionCosts>();
   private costsLoaded: Promise<void> | null = null;
   private sessionList: Promise<SessionList> | null = null;
   private pricer: WorkerClient | null = null;
 
   constructor(private readonly host: Host) {
     const { globalStorageUri, extension } = host.context;
-    this.costs = new CostCache(join(globalStorageUri.fsPath, "costs.json"), extension.packageJSON.version);
+    this.bills = new CostCache(join(globalStorageUri.fsPath, "bills.json"), extension.packageJSON.version);
   }
 
   get order(): Order {
@@ -44,12 +47,15 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     this.changed.fire();
   }
 
-  listed(): Promise<SessionList> {
-    return (this.sessionList ??= this.list());
+  async listed(): Promise<{ agents: AgentNode[]; notices: string[] }> {
+    const { folders: listed, notices } = await (this.sessionList ??= this.list());
+    const { folders, costs } = pricedFolders(listed, (session) => this.bills.get(session));
+    this.costs = new Map([...costs].map(([session, own]) => [keyOf(session), own]));
+    return { agents: agentsOf(folders), notices };
   }
 
   async getChildren(node?: TreeNode): Promise<TreeNode[]> {
-    if (node) return childrenOf(node, this.order, (session) => this.costs.get(session));
+    if (node) return childrenOf(node, this.order, (session) => this.costs.get(keyOf(session)));
     const { agents, notices } = await this.listed();
     // VS Code takes a tree that is still loading for an empty one. Its welcome text would flash by, and take the focus.
     void vscode.commands.executeCommand("setContext", "prunescope.noSessions", agents.length === 0);
@@ -63,7 +69,7 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
       case "day":
         return dayItem(node);
       case "session":
-        return sessionItem(node, this.costs.get(node.session), this.order);
+        return sessionItem(node, this.costs.get(keyOf(node.session)), this.order);
       case "notice":
         return noticeItem(node.sentence);
     }
@@ -81,29 +87,29 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     try {
       const [{ folders, notices }] = await Promise.all([
         worker.call("list", { extra: extraFolders(), config }),
-        (this.costsLoaded ??= this.costs.load()),
+        (this.costsLoaded ??= this.bills.load()),
       ]);
       const sessions = folders.flatMap((folder) => folder.sessions);
       this.host.log.info(`Listed ${sessions.length} sessions in ${Date.now() - started} ms`);
       void this.host.attempt(() => this.price(worker, sessions, config));
-      return { agents: agentsOf(folders), notices };
+      return { folders, notices };
     } catch (error) {
       worker.end();
-      return { agents: [], notices: [this.host.explain(failureOf(error))] };
+      return { folders: [], notices: [this.host.explain(failureOf(error))] };
     }
   }
 
   private async price(worker: WorkerClient, sessions: SidebarSession[], config: string | undefined): Promise<void> {
     this.pricer?.end();
     this.pricer = worker;
-    const unpriced = sessions.filter((session) => !this.costs.get(session));
+    const unpriced = sessions.filter((session) => !this.bills.get(session));
     let drawnAt = Date.now();
     for (const session of unpriced) {
       try {
-        this.costs.set(session, await worker.call("costs", { session, config }));
+        this.bills.set(session, await worker.call("bills", { session, config }));
       } catch (error) {
         if (error instanceof Ended) return;
-        this.costs.set(session, { cost: null, cacheWriteShare: null });
+        this.bills.set(session, []);
         // It ran out of memory on this session.
         if (worker.isEnded) worker = this.pricer = this.host.startWorker();
       }
@@ -114,6 +120,6 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     worker.end();
     if (unpriced.length === 0) return;
     this.changed.fire();
-    await this.costs.save(sessions);
+    await this.bills.save(sessions);
   }
 }

@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { adviseFolder } from "../../catalog/advice";
-import { sessionCosts } from "../../catalog/costs";
+import { readBills } from "../../catalog/bill";
 import { listFolder } from "../../catalog/list-folder";
 import { readConfig } from "../../config/file/read";
 import { findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
@@ -51,7 +51,7 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
       }
       return { folders, notices: distinct(notices).map(describeNotice) };
     },
-    costs: ({ session, config }) => sessionCosts(session, config),
+    bills: async ({ session, config }) => (await readBills(session, config)).bills,
     async advise({ sessions, config }) {
       const onProgress = (done: number, total: number): void => tell({ type: "progress", done, total });
       const { advice, snippet, notices } = await adviseFolder(sessions, { config, onProgress });

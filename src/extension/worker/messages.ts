@@ -1,4 +1,5 @@
 // What the extension host and its workers say to each other.
+import type { SessionBill } from "../../catalog/family";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 
@@ -34,16 +35,13 @@ export interface InspectionCalls {
 export interface SidebarSession extends ListedSession {
   /** Changes when the prices in the session's configuration do. */
   pricesStamp: string;
+  /** It lies inside the file of a listed session, and is weighed along with that one. */
+  isInner?: true;
 }
 
 export interface ListedFolder {
   path: string;
   sessions: SidebarSession[];
-}
-
-export interface Costs {
-  cost: number | null;
-  cacheWriteShare: number | null;
 }
 
 export interface FolderCalls {
@@ -52,7 +50,7 @@ export interface FolderCalls {
     extra: string[];
     config: string | undefined;
   }): Promise<{ folders: ListedFolder[]; notices: string[] }>;
-  costs(params: { session: ListedSession; config: string | undefined }): Promise<Costs>;
+  bills(params: { session: ListedSession; config: string | undefined }): Promise<SessionBill[]>;
   advise(params: {
     sessions: ListedSession[];
     config: string | undefined;
@@ -68,6 +66,7 @@ export const EXACT_KEYS: Partial<Record<CallName, string[]>> = {
   files: ["transcript", "config"],
   answer: ["edits", "images"],
   list: ["id", "file", "path"],
+  bills: ["id"],
 };
 
 export interface Call {

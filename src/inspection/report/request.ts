@@ -8,6 +8,7 @@ import type { Request, Transcript } from "../../transcript/model";
 import { UsageError } from "../../util/errors";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
+import { foreignSession } from "../../wording/charges";
 import { describeMiss } from "../../wording/miss";
 import { describeServerSide } from "../../wording/server-side";
 import type { RequestContext, RequestReport } from "./shape";
@@ -68,9 +69,10 @@ export function requestContext(replay: Replay, request: Request): RequestContext
 }
 
 /** The request that users call by this number. */
-export function numberedRequest({ requests }: Transcript, number: number): Request {
+export function numberedRequest({ requests, foreignTurns }: Transcript, number: number): Request {
   const request = requests[number - 1];
   if (request) return request;
+  if (requests.length === 0 && foreignTurns > 0) throw new UsageError(foreignSession(), "request");
   throw new UsageError(
     requests.length === 0
       ? t("This session has no requests to a model yet.")

@@ -4,6 +4,7 @@ import { formatValue } from "../../config/overrides";
 import type { Source } from "../../config/types";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
+import { chargeLabel } from "../../wording/charges";
 import { missLabel } from "../../wording/miss";
 import type { Figures } from "./report";
 
@@ -37,6 +38,10 @@ export function figureRows({ totals, models }: Figures): string[][] {
     [t("Results hard-cleared"), orDash(totals.hardCleared, formatCount)],
     [t("Recorded cost"), orDash(totals.recordedCost, formatMoney)],
     ...(totals.cost === totals.recordedCost ? [] : [[t("Estimated cost"), orDash(totals.cost, formatMoney)]]),
+    ...totals.charges.map(({ kind, count, cost }) => [
+      chargeLabel(kind),
+      t("{0}, for {1} of the cost", formatCount(count), orDash(cost, formatMoney)),
+    ]),
     [t("Cost of cache writes"), orDash(cacheWriteCost, formatMoney) + writeShare],
     [t("Read from the cache"), orDash(totals.hitRate, (rate) => t("{0} of prompt tokens", formatPercent(rate)))],
     [t("Largest prompt"), t("{0} tokens", formatCount(totals.peakPromptTokens))],

@@ -29,7 +29,7 @@ export class LineReader {
     for (let count = 1; this.text.end < size; count++) {
       const chunk = chunks.read(this.text.end, this.line);
       const { lines, nextLine } = parseLines(chunk, this.text.end, this.line, this.format.recordOf);
-      if (chunk.at(-1) !== NEWLINE && !lines[0]?.record) {
+      if (chunk.at(-1) !== NEWLINE && !lines.some(({ record }) => record)) {
         // The rest of this line may still come, so it is left for the next read.
         this.tornLine = lines[0]?.line ?? null;
         break;

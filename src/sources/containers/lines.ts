@@ -3,6 +3,7 @@ import type { Format, Place } from "../formats/format";
 import { checkBrackets, checkLineCount, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
 import { pause, type ReadOptions } from "../reading";
 import type { ByteSource } from "./byte-source";
+import { splitJoined, type Span } from "./joined-records";
 
 export const NEWLINE = 0x0a;
 const RETURN = 0x0d;
@@ -68,7 +69,10 @@ export function parseLines<Parsed>(
     if (chunk[start] !== OPENING_BRACE) start += Math.max(0, chunk.subarray(start, end).indexOf(OPENING_BRACE));
     const text = chunk.toString("utf8", start, end);
     const record = chunk[start] === OPENING_BRACE ? parseRecord(text, line, recordOf) : null;
-    if (record || text.trim()) lines.push({ line, offset: offset + start, bytes: end - start, record });
+    // A file whose lines end in bare carriage returns is one long line, and is refused for that.
+    const mayBeJoined = !record && text.includes("{", 1) && !text.includes("}\r{");
+    if (mayBeJoined) addJoined(lines, chunk.subarray(start, end), line, offset + start, recordOf);
+    else if (record || text.trim()) lines.push({ line, offset: offset + start, bytes: end - start, record });
     if (newline >= 0) line++;
   }
   checkLineCount(line - 1);
@@ -86,5 +90,29 @@ export async function* objectLines(source: ByteSource, options: ReadOptions): As
     yield* lines;
     [position, line] = [position + chunk.length, nextLine];
     await pause(options, position, size);
+  }
+}
+
+/** Adds the whole records of a line that is not one, and what is left of it as unreadable. */
+function addJoined<Parsed>(
+  lines: Line<Parsed>[],
+  bytes: Buffer,
+  line: number,
+  offset: number,
+  recordOf: Format<Parsed>["recordOf"],
+): void {
+  const records = new Map<number, Parsed>();
+  const isRecord = ({ start, end }: Span): boolean => {
+    const record = parseRecord(bytes.toString("utf8", start, end), line, (object) => {
+      // What is left of a damaged record can begin or end with one of its own blocks, which has no parent or time.
+      const isNested = start > 0 && ":,[".includes(String.fromCharCode(bytes[start - 1]));
+      const isWhole = "parentId" in object || "parentUuid" in object || (!isNested && "timestamp" in object);
+      return isWhole ? recordOf(object) : null;
+    });
+    if (record) records.set(start, record);
+    return record !== null;
+  };
+  for (const { start, end } of splitJoined(bytes, isRecord)) {
+    lines.push({ line, offset: offset + start, bytes: end - start, record: records.get(start) ?? null });
   }
 }

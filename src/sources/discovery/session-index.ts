@@ -7,11 +7,15 @@ import { t } from "../../util/translate";
 import { isFile, statOf } from "../containers/files";
 
 /** What OpenClaw's index says about a session's latest run. */
-export type IndexEntry = Pick<SessionInfo, "title" | "sessionKey" | "window" | "overheadChars" | "harness">;
+export type IndexEntry = Pick<
+  SessionInfo,
+  "title" | "sessionKey" | "spawnedBy" | "window" | "overheadChars" | "harness"
+>;
 
 export const NOT_INDEXED: IndexEntry = {
   title: null,
   sessionKey: null,
+  spawnedBy: null,
   window: null,
   overheadChars: null,
   harness: null,
@@ -46,6 +50,7 @@ export function indexEntryOf(sessionKey: string, entry: JsonObject): IndexEntry 
   return {
     title: safeTitle([entry.label, entry.displayName, entry.subject], sessionKey),
     sessionKey,
+    spawnedBy: stringOf(entry.spawnedBy) || null,
     window: amountOf(entry.contextTokens) || null,
     overheadChars: overheadOf(objectOf(entry.systemPromptReport)),
     harness: OWN_HARNESSES.includes(harness) ? null : harness,

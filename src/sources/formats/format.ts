@@ -1,5 +1,7 @@
 import type { SessionInfo, Transcript } from "../../transcript/model";
+import { formatCount } from "../../util/format";
 import type { JsonObject } from "../../util/json";
+import { t } from "../../util/translate";
 
 /** Where a record is stored. */
 export interface Place {
@@ -26,10 +28,12 @@ export interface Linker<Parsed = unknown> {
   finish(session: string | undefined): Linked;
 }
 
-export interface Linked extends Omit<Transcript, "info"> {
-  info: Pick<SessionInfo, "id" | "format" | "version" | "writtenByOpenClaw" | "title">;
+export interface Linked extends Omit<Transcript, "info" | "neighbours"> {
+  info: Pick<SessionInfo, "id" | "format" | "version" | "writtenByOpenClaw" | "title" | "origin" | "createdAt">;
   /** The file's other sessions. */
   others: SessionChoice[];
+  /** Those of them that were read along with this one. */
+  neighbours(): Linked[];
 }
 
 export interface SessionChoice {
@@ -37,3 +41,9 @@ export interface SessionChoice {
   title: string | null;
   updatedAt: number;
 }
+
+export const severalSessionsNotice = (count: number): string =>
+  t(
+    "This file holds {0} sessions, one after another. One is shown, and each can be opened on its own.",
+    formatCount(count),
+  );

@@ -1,6 +1,7 @@
 import type { Message } from "../../transcript/message";
-import type { Cost, Usage } from "../../transcript/model";
-import { amountOf, isObject, objectOf, stringOf, type JsonObject } from "../../util/json";
+import type { Usage } from "../../transcript/model";
+import { objectOf, stringOf, type JsonObject } from "../../util/json";
+import { splitIterations, usageOf, type InnerCall } from "./usage";
 
 /** What an assistant message says about the model call that produced it. */
 export interface Reply {
@@ -12,53 +13,29 @@ export interface Reply {
   stopReason: string;
   errorMessage: string | null;
   usage: Usage | null;
+  innerCalls: readonly InnerCall[];
+  /** The time that the message was stored with, which its copies keep. 0 if it has none. */
+  stamp: number;
 }
 
+const NO_CALLS: readonly InnerCall[] = [];
+
 export function replyOf(message: Message, stored: JsonObject, responseId: unknown): Reply {
+  const api = message.api ?? "";
+  const split = splitIterations(stored.usage, api);
   return {
     responseId: stringOf(responseId),
     runId: stringOf(objectOf(stored.__openclaw).runId) || null,
     provider: message.provider ?? "",
     model: message.model ?? "",
-    api: message.api ?? "",
+    api,
     stopReason: message.stopReason ?? "",
     errorMessage: stringOf(stored.errorMessage) || null,
-    usage: usageOf(stored.usage),
+    usage: split ? split.own : usageOf(stored.usage, api),
+    innerCalls: split?.inner ?? NO_CALLS,
+    stamp: message.timestamp ?? 0,
   };
 }
 
 /** The stop reason to assume for a reply that recorded none. */
 export const impliedStopReason = (calls: number): string => (calls > 0 ? "toolUse" : "stop");
-
-/** Reads the counts under OpenClaw's names or Anthropic's. */
-function usageOf(usage: unknown): Usage | null {
-  // Later releases say when the counts are provisional or missing.
-  if (!isObject(usage) || objectOf(usage.usageReport).state === "unavailable") return null;
-  const input = amountOf(usage.input ?? usage.input_tokens) ?? 0;
-  const output = amountOf(usage.output ?? usage.output_tokens) ?? 0;
-  const cacheRead = amountOf(usage.cacheRead ?? usage.cache_read_input_tokens) ?? 0;
-  const cacheWrite = amountOf(usage.cacheWrite ?? usage.cache_creation_input_tokens) ?? 0;
-  if (input + output + cacheRead + cacheWrite === 0) return null;
-  const longWrite = amountOf(usage.cacheWrite1h ?? objectOf(usage.cache_creation).ephemeral_1h_input_tokens) ?? 0;
-  return {
-    input,
-    output,
-    cacheRead,
-    cacheWrite,
-    cacheWrite1h: Math.min(longWrite, cacheWrite),
-    promptTokens: amountOf(objectOf(usage.contextUsage).promptTokens) || input + cacheRead + cacheWrite,
-    cost: costOf(objectOf(usage.cost)),
-  };
-}
-
-function costOf(cost: JsonObject): Cost | null {
-  const input = amountOf(cost.input) ?? 0;
-  const output = amountOf(cost.output) ?? 0;
-  const cacheRead = amountOf(cost.cacheRead) ?? 0;
-  const cacheWrite = amountOf(cost.cacheWrite) ?? 0;
-  const total = amountOf(cost.total) || input + output + cacheRead + cacheWrite;
-  if (total === 0 || cost.status === "unavailable") return null;
-  const known: Cost = { input, output, cacheRead, cacheWrite, total };
-  if (cost.status === "partial") known.isLowerBound = true;
-  return known;
-}

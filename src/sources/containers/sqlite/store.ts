@@ -208,7 +208,7 @@ export class Store {
     const nodes = new Map(this.select("session_nodes", columns).map((node) => [node.session_key, node]));
     const cold = new Set(this.select(COLD, ["session_id"]).map((row) => row.session_id));
     return this.all(
-      `SELECT ${listOf(["session_key", "updated_at"], this.columnsOf("session_windows"))}, session_id,
+      `SELECT ${listOf(["session_key", "updated_at", "spawned_by"], this.columnsOf("session_windows"))}, session_id,
        EXISTS (SELECT 1 FROM transcript_events AS e WHERE e.session_id = w.session_id) AS has_rows
        FROM session_windows AS w`,
     )
@@ -220,7 +220,7 @@ export class Store {
         // One key can own several transcripts, and its entry describes the current one.
         const entry = replaced ? {} : (parseObject(stringOf(node.entry_json)) ?? {});
         const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
-        const index = indexEntryOf(stringOf(row.session_key), { ...entry, ...names });
+        const index = indexEntryOf(stringOf(row.session_key), { spawnedBy: row.spawned_by, ...entry, ...names });
         const archived = replaced || Boolean(node.archived_at);
         const updatedAt = timeOf(row.updated_at);
         return { id, title: index.title, updatedAt, index, replaced, archived, archive: null };

@@ -2,19 +2,14 @@ import { Ancestry } from "../../../transcript/ancestry";
 import type { Facts } from "../../../transcript/facts";
 import { mergeFacts } from "../../../transcript/merge-facts";
 import { blocksOf, type Message } from "../../../transcript/message";
-import type { Boundary, Entry, Request } from "../../../transcript/model";
+import type { Boundary, Entry } from "../../../transcript/model";
 import type { JsonObject } from "../../../util/json";
 import type { Place, TextAt } from "../format";
 import { Interner } from "../interner";
 import { impliedStopReason, type Reply } from "../reply";
 import { RequestLedger } from "../request-ledger";
 import { claudeCodeMessagesOf, type ClaudeCodeRecord } from "./record";
-
-interface Response {
-  entry: Entry;
-  request: Request | null;
-  stopReason: string;
-}
+import { continues, takeUsage, type Response } from "./response";
 
 /**
  * One conversation of a Claude Code file: the main one, or a subagent's. Its entries follow file order, because
@@ -23,7 +18,13 @@ interface Response {
 export class Conversation {
   readonly entries: Entry[] = [];
   private readonly ancestry = new Ancestry(this.entries);
-  readonly ledger = new RequestLedger(this.ancestry);
+  readonly ledger = new RequestLedger(this.ancestry, "claude-code");
+  /** The session that its latest line names. For a subagent, that is its parent. */
+  sessionId = "";
+  /** The time of its first line that was not copied from another session, and that session. */
+  createdAt = 0;
+  forkedFrom = "";
+  title: string | null = null;
   microcompactions = 0;
   /** How many entries a caller has seen, and how often one of those has changed since. */
   published = 0;
@@ -44,12 +45,14 @@ export class Conversation {
   private readonly partNumbers = new Map<number, number>();
 
   constructor(
-    readonly id: string,
+    /** Empty for a main conversation. */
+    readonly subagentId: string,
     private readonly textAt: TextAt,
   ) {}
 
   add(record: ClaudeCodeRecord, place: Place): void {
     if (record.uuid) this.indexes.set(record.uuid, this.entries.length);
+    if (record.uuid) this.noteSession(record);
     if (record.type === "compact_boundary") this.boundary = record;
     if (record.type === "microcompact_boundary") this.microcompactions++;
     if (record.reply) this.addResponse(record, record.reply, place);
@@ -69,6 +72,16 @@ export class Conversation {
     const pieces = this.placesOf(entry).map((place) => this.messagesAt(place)[0]);
     const stopReason = pieces.findLast((piece) => piece.stopReason)?.stopReason ?? impliedStopReason(calls.length);
     return { ...pieces[0], content: pieces.flatMap(blocksOf), stopReason, timestamp };
+  }
+
+  /** A resumed session begins with lines under the earlier session's id, and a fork with lines that name their source. */
+  private noteSession({ sessionId, forkedFrom, storedAt }: ClaudeCodeRecord): void {
+    if (forkedFrom || (sessionId && this.sessionId && sessionId !== this.sessionId)) {
+      this.forkedFrom = forkedFrom || this.sessionId;
+      this.createdAt = 0;
+    }
+    this.sessionId = sessionId || this.sessionId;
+    if (!forkedFrom) this.createdAt ||= storedAt;
   }
 
   private placesOf(entry: Entry): Place[] {
@@ -110,12 +123,17 @@ export class Conversation {
     this.strings.toolNames(facts);
     for (const call of facts.calls) this.toolNames.set(call.id, call.name);
     const begun = record.synthetic ? undefined : this.responses.get(reply.responseId);
-    if (begun) return this.continueResponse(begun, record, reply, place);
+    if (begun && continues(begun, record, reply, this.entries.length > begun.entriesSeen)) {
+      return this.continueResponse(begun, record, reply, place);
+    }
     facts.timestamp = this.lastInputAt || facts.timestamp;
     const entry = this.push(record, 0, place);
     if (record.synthetic) return;
     const request = this.ledger.addReply(entry, facts, reply, null);
-    if (reply.responseId) this.responses.set(reply.responseId, { entry, request, stopReason: reply.stopReason });
+    if (!reply.responseId) return;
+    const { stopReason, usage } = reply;
+    const response = { entry, request, stopReason, usage, requestId: record.requestId, entriesSeen: entry.index + 1 };
+    this.responses.set(reply.responseId, response);
   }
 
   /** Each block of a response has a line of its own, which repeats the usage as known by then. */
@@ -129,12 +147,14 @@ export class Conversation {
     if (record.uuid) this.indexes.set(record.uuid, entry.index);
     if (entry.index < this.published) this.amendments++;
     entry.storedAt = record.storedAt || entry.storedAt;
+    takeUsage(response, reply);
+    response.entriesSeen = this.entries.length;
     response.stopReason = reply.stopReason || response.stopReason;
     if (!request) return;
     request.endedAt = entry.storedAt;
     request.stopReason = response.stopReason || impliedStopReason(facts.calls.length);
-    request.usage ??= reply.usage;
-    if (request.usage && reply.usage) request.usage.output = Math.max(request.usage.output, reply.usage.output);
+    request.usage = response.usage;
+    this.ledger.setInnerCalls(request, reply);
   }
 
   private push(record: ClaudeCodeRecord, part: number, { line, offset, bytes }: Place): Entry {

@@ -1,6 +1,16 @@
+import type { Origin } from "../../../transcript/model";
 import { t } from "../../../util/translate";
 import { newestFirst } from "../../reading";
-import type { Format, Linked, Linker, Place, SessionChoice, TextAt } from "../format";
+import {
+  severalSessionsNotice,
+  type Format,
+  type Linked,
+  type Linker,
+  type Place,
+  type SessionChoice,
+  type TextAt,
+} from "../format";
+import { StrayLines } from "../stray-lines";
 import { Conversation } from "./conversation";
 import { claudeCodeRecordOf, type ClaudeCodeRecord } from "./record";
 
@@ -16,20 +26,26 @@ export const claudeCodeFormat: Format<ClaudeCodeRecord> = {
   createLinker: (textAt) => new ClaudeCodeLinker(textAt),
 };
 
-/** Sorts lines into the main conversation and those of subagents. */
+/** The lines that OpenClaw and pi write. */
+const STRAY_TYPES = new Set(["session", "message"]);
+
+/** Sorts lines into the main conversation and those of subagents. Files that were joined have several main ones. */
 class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
-  private readonly main: Conversation;
+  /** The main conversation that was added to last. */
+  private main: Conversation;
+  private readonly mains = new Set<Conversation>();
+  private readonly bySession = new Map<string, Conversation>();
   private readonly sidechains = new Map<string, Conversation>();
   private readonly byLine = new Map<string, Conversation>();
   /** Summaries by the line that they describe. A file can begin with the summaries of other sessions. */
   private readonly summaries = new Map<string, string>();
+  private readonly stray = new StrayLines();
   private lastSidechain: Conversation | null = null;
   private shown: Conversation | null = null;
-  private sessionId = "";
-  private title: string | null = null;
 
   constructor(private readonly textAt: TextAt) {
     this.main = new Conversation("", textAt);
+    this.mains.add(this.main);
   }
 
   get amendments(): number {
@@ -37,57 +53,89 @@ class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
   }
 
   add(record: ClaudeCodeRecord, place: Place): void {
+    if (STRAY_TYPES.has(record.type)) return this.stray.add(place);
     // A resumed session repeats earlier lines, under the earlier session's id.
     if (this.byLine.has(record.uuid)) return;
-    this.sessionId = record.sessionId || this.sessionId;
+    const conversation = record.sidechain ? this.sidechainOf(record, place) : this.mainOf(record);
     if (record.type === "summary") this.summaries.set(record.target, record.title);
-    else if (record.title) this.title = record.title;
-    const conversation = record.sidechain ? this.sidechainOf(record, place) : this.main;
+    else if (record.title) this.main.title = record.title;
     if (record.uuid) this.byLine.set(record.uuid, conversation);
     conversation.add(record, place);
+    this.main.sessionId ||= record.sessionId;
   }
 
   finish(session: string | undefined): Linked {
-    const all = [this.main, ...this.sidechains.values()].filter(({ entries }) => entries.length > 0);
-    const choices = all.map((conversation) => this.describe(conversation)).sort(newestFirst);
-    const usual = this.main.entries.length > 0 ? undefined : choices[0]?.id;
-    const asked = session === this.sessionId ? undefined : session;
-    const shown = (this.shown = this.sidechains.get(asked ?? usual ?? "") ?? this.main);
+    const all = [...this.mains, ...this.sidechains.values()].filter(({ entries }) => entries.length > 0);
+    const titles = new Map([...this.summaries].map(([line, title]) => [this.byLine.get(line), title]));
+    const describe = (conversation: Conversation): SessionChoice => ({
+      id: idOf(conversation),
+      title: conversation.subagentId ? null : (conversation.title ?? titles.get(conversation) ?? null),
+      updatedAt: conversation.entries.at(-1)?.storedAt ?? 0,
+    });
+    const usual = this.main.entries.length > 0 ? this.main.sessionId : all.map(describe).sort(newestFirst)[0]?.id;
+    const asked = all.find((conversation) => idOf(conversation) === session);
+    const shown = (this.shown = asked ?? all.find((conversation) => idOf(conversation) === usual) ?? this.main);
     shown.published = shown.entries.length;
-    const { id, title } = this.describe(shown);
-    const others = choices.filter((choice) => choice.id !== id);
+    const rest = all.filter((conversation) => conversation !== shown);
+    const subagents = asked?.subagentId ? 0 : rest.filter(({ subagentId }) => subagentId).length;
+    const several = this.mains.size > 1 && !asked ? [severalSessionsNotice(this.mains.size)] : [];
     return {
-      info: { id, format: "claude-code", version: null, writtenByOpenClaw: false, title },
-      entries: shown.entries.slice(),
-      requests: shown.ledger.requests.slice(),
-      copies: new Map(shown.ledger.copies),
-      tip: shown.entries.length - 1,
-      evidence: [],
-      lateHashes: [],
-      pinnedPrompt: { overheadChars: null, tools: [] },
-      unknowns: [],
-      notices: noticesOf(shown, asked && shown !== this.main ? 0 : others.length),
-      others,
-      messageOf: (entry) => shown.messageOf(entry),
-      rawOf: (entry) => shown.rawOf(entry),
+      ...linkedOf(shown, describe(shown)),
+      notices: [...several, ...this.stray.notices(), ...noticesOf(shown, subagents)],
+      others: rest.map(describe).sort(newestFirst),
+      neighbours: () => rest.map((conversation) => linkedOf(conversation, describe(conversation))),
     };
+  }
+
+  /** A line that continues nothing, under a new session id, begins another session. */
+  private mainOf({ uuid, sessionId, isRoot }: ClaudeCodeRecord): Conversation {
+    if (!uuid || !sessionId) return this.main;
+    const isAnother = isRoot && this.main.entries.length > 0;
+    this.main = this.bySession.get(sessionId) ?? (isAnother ? new Conversation("", this.textAt) : this.main);
+    this.bySession.set(sessionId, this.main);
+    this.mains.add(this.main);
+    return this.main;
   }
 
   private sidechainOf({ agentId, parentUuid, uuid }: ClaudeCodeRecord, { line }: Place): Conversation {
     const parent = parentUuid ? (this.byLine.get(parentUuid) ?? this.lastSidechain) : null;
-    const inherited = parent && parent !== this.main ? parent.id : "";
-    const id = agentId ? `agent-${agentId}` : inherited || uuid || `line:${line}`;
+    const id = agentId ? `agent-${agentId}` : parent?.subagentId || uuid || `line:${line}`;
     this.lastSidechain = this.sidechains.get(id) ?? new Conversation(id, this.textAt);
     this.sidechains.set(id, this.lastSidechain);
     return this.lastSidechain;
   }
+}
 
-  private describe(conversation: Conversation): SessionChoice {
-    const updatedAt = conversation.entries.at(-1)?.storedAt ?? 0;
-    if (conversation !== this.main) return { id: conversation.id, title: null, updatedAt };
-    const summary = [...this.summaries].findLast(([line]) => this.byLine.has(line))?.[1];
-    return { id: this.sessionId, title: this.title ?? summary ?? null, updatedAt };
-  }
+const idOf = ({ subagentId, sessionId }: Conversation): string => subagentId || sessionId;
+
+function originOf({ subagentId, sessionId, forkedFrom }: Conversation): Origin | null {
+  if (subagentId) return { id: sessionId, relation: "subagent" };
+  return forkedFrom ? { id: forkedFrom, relation: "fork" } : null;
+}
+
+function linkedOf(conversation: Conversation, { id, title }: SessionChoice): Linked {
+  const { entries, ledger } = conversation;
+  // A fork that holds nothing but copies is no older than the last of them.
+  const createdAt = conversation.createdAt || (entries.at(-1)?.storedAt ?? 0);
+  const origin = originOf(conversation);
+  return {
+    info: { id, format: "claude-code", version: null, writtenByOpenClaw: false, title, origin, createdAt },
+    entries: entries.slice(),
+    requests: ledger.requests.slice(),
+    charges: ledger.charges(),
+    foreignTurns: 0,
+    copies: new Map(ledger.copies),
+    tip: entries.length - 1,
+    evidence: [],
+    lateHashes: [],
+    pinnedPrompt: { overheadChars: null, tools: [] },
+    unknowns: [],
+    notices: [],
+    others: [],
+    neighbours: () => [],
+    messageOf: (entry) => conversation.messageOf(entry),
+    rawOf: (entry) => conversation.rawOf(entry),
+  };
 }
 
 function noticesOf({ microcompactions }: Conversation, subagents: number): string[] {

@@ -3,6 +3,7 @@ import { blocksOf, textsOf, type Message } from "../../../transcript/message";
 import { normaliseMessage } from "../../../transcript/normalise";
 import { amountOf, isObject, objectOf, stringOf, timeOf, type JsonObject } from "../../../util/json";
 import { replyOf, type Reply } from "../reply";
+import { costOf } from "../usage";
 
 /** What is kept of one line of a Claude Code transcript. */
 export interface ClaudeCodeRecord {
@@ -11,6 +12,11 @@ export interface ClaudeCodeRecord {
   uuid: string;
   parentUuid: string;
   sessionId: string;
+  /** The session that a fork copied the line from. */
+  forkedFrom: string;
+  /** Whether the line continues nothing, not even across a compaction. */
+  isRoot: boolean;
+  requestId: string;
   sidechain: boolean;
   agentId: string;
   storedAt: number;
@@ -63,18 +69,24 @@ export function claudeCodeRecordOf(line: JsonObject): ClaudeCodeRecord | null {
   const messages = claudeCodeMessagesOf(line);
   const first = messages.at(0);
   const stored = objectOf(line.message);
+  const reply = first?.role === "assistant" ? replyOf(first, stored, stored.id) : null;
+  // Early releases stored what they took a response to cost.
+  if (reply?.usage) reply.usage.cost ??= costOf(line.costUSD);
   const compaction = objectOf(line.compactMetadata);
   return {
     type: stringOf(line.subtype) || line.type,
     uuid: stringOf(line.uuid),
     parentUuid: stringOf(line.parentUuid),
     sessionId: stringOf(line.sessionId),
+    forkedFrom: stringOf(objectOf(line.forkedFrom).sessionId),
+    isRoot: line.parentUuid === null && !line.logicalParentUuid && !line.compactMetadata && !line.isCompactSummary,
+    requestId: stringOf(line.requestId),
     sidechain: line.isSidechain === true,
     agentId: stringOf(line.agentId),
     storedAt: timeOf(line.timestamp),
     parts: messages.map(factsOf),
     prompt: first?.role === "user" && !line.isMeta,
-    reply: first?.role === "assistant" ? replyOf(first, stored, stored.id) : null,
+    reply,
     synthetic: stored.model === "<synthetic>" || Boolean(line.isApiErrorMessage),
     tokensBefore: amountOf(compaction.preTokens),
     target: stringOf(line.leafUuid ?? objectOf(compaction.preservedSegment).headUuid),

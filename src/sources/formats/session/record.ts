@@ -1,11 +1,15 @@
 import { factsOf, type Facts } from "../../../transcript/facts";
 import { blocksOf, sentTextOf, textsOf, type Message } from "../../../transcript/message";
-import type { Boundary, PromptPin, PromptRestart, ReleaseSign } from "../../../transcript/model";
+import type { Boundary, ContextEdit, PromptPin, PromptRestart, ReleaseSign } from "../../../transcript/model";
 import { normaliseMessage } from "../../../transcript/normalise";
 import { amountOf, objectOf, stringOf, timeOf, type JsonObject } from "../../../util/json";
+import { idFromName } from "../../discovery/file-names";
+import type { StoredCharge } from "../charge-log";
 import { replyOf, type Reply } from "../reply";
+import { chargeOf, entryChargeOf, isForeign } from "./charges";
 import { placedResultsOf, promptPinOf, serverSummaryOf, type ServerSummary } from "./later-entries";
 import { storedMarkerOf, type StoredMarker } from "./markers";
+import { systemMessageOf, type SystemMessage } from "./system-messages";
 
 /** What is kept of one line in the format that OpenClaw and pi share. */
 export interface SessionRecord {
@@ -17,14 +21,14 @@ export interface SessionRecord {
   /** Whether the entry was written beside the active branch, without moving its tip. */
   side: boolean;
   facts: Facts | null;
-  event: Boundary | PromptRestart | null;
+  event: Boundary | PromptRestart | ContextEdit | null;
   /** The facts of a message that stays out of the history until a later entry places it. */
   pendingFacts: Facts | null;
   /** What only a few entries hold. */
   extra: Extra | null;
   /** What an assistant message says about its model call, if one may have produced it. */
   reply: Reply | null;
-  /** A boundary's first kept entry (by position in version 1), or where a `leaf` entry points. */
+  /** A boundary's first kept entry (by position in version 1), or where a `leaf` entry or an edit points. */
   target: string | number | null | undefined;
   appendParentId: string;
   thinkingLevel: string;
@@ -37,7 +41,20 @@ export interface SessionRecord {
   byOpenClaw: boolean;
 }
 
-type Extra = { marker?: StoredMarker; pin?: PromptPin; placedIds?: string[]; serverSummary?: ServerSummary };
+interface Extra {
+  marker?: StoredMarker;
+  pin?: PromptPin;
+  placedIds?: string[];
+  serverSummary?: ServerSummary;
+  systemMessage?: SystemMessage;
+  charge?: StoredCharge | null;
+  /** Another program ran the turn. */
+  isForeign?: boolean;
+  /** The line is from Claude Code's transcript. */
+  isStray?: boolean;
+  /** In a header, the id of the session that this one was forked from. */
+  forkedFrom?: string;
+}
 
 /** The types of entry that can be the tip of a branch. */
 export const ORDINARY_TYPES = new Set([
@@ -51,6 +68,8 @@ export const ORDINARY_TYPES = new Set([
   "thinking_level_change",
   "label",
   "session_info",
+  "usage",
+  "context_edit",
 ]);
 
 /** OpenClaw's own `custom` entries that change no request. Those of plugins have other prefixes, and cannot. */
@@ -65,11 +84,13 @@ const INERT_CUSTOM_TYPES = new Set([
 const idOf = (value: unknown): string => (typeof value === "number" ? String(value) : stringOf(value));
 const referenceOf = (value: unknown): string | null | undefined => (value === null ? null : idOf(value) || undefined);
 
-/** The message that an entry puts into the history. */
+/** The message that an entry puts into the history. That of an edit only carries the new content, as blocks. */
 export function sessionMessageOf(line: JsonObject): Message | null {
   const { type, timestamp, summary } = line;
   if (type === "message") return normaliseMessage(line.message);
   if (type === "compaction") return normaliseMessage({ role: "compactionSummary", summary, timestamp });
+  if (type === "context_edit")
+    return normaliseMessage({ role: "toolResult", content: objectOf(line.replacement).content });
   if (type === "branch_summary" && summary) return normaliseMessage({ role: "branchSummary", summary, timestamp });
   if (type !== "custom_message") return null;
   const { customType, content, display, details } = line;
@@ -99,11 +120,17 @@ export function sessionRecordOf(line: JsonObject): SessionRecord | null {
     unknownName: null,
     byOpenClaw: false,
   };
-  const message = sessionMessageOf(line);
+  const message = type === "context_edit" ? null : sessionMessageOf(line);
   if (message) readMessage(record, message, type === "message" ? objectOf(line.message) : line);
   if (type !== "message") readControl(record, line);
-  else if (!message) record.unknownName = stringOf(objectOf(line.message).role);
+  else if (!message) readOtherRole(record, objectOf(line.message));
+  if (line.usage !== undefined) record.extra = { ...record.extra, charge: entryChargeOf(line) };
   return record;
+}
+
+function readOtherRole(record: SessionRecord, stored: JsonObject): void {
+  if (stored.role === "system") record.extra = { systemMessage: systemMessageOf(stored) };
+  else record.unknownName = stringOf(stored.role);
 }
 
 function readMessage(record: SessionRecord, message: Message, stored: JsonObject): void {
@@ -112,11 +139,12 @@ function readMessage(record: SessionRecord, message: Message, stored: JsonObject
   else if (stored.openclawModelPlacement === "pending") record.pendingFacts = factsOf(message);
   record.storedAt ||= message.timestamp ?? 0;
   record.byOpenClaw = message.__openclaw !== undefined || message.provider === "openclaw";
+  if (message.role === "toolResult" && stored.usage) record.extra = { charge: chargeOf("tool", stored) };
   if (message.role === "assistant") {
     const injected = message.stopReason === "injected";
     const byGateway = injected || message.provider === "openclaw" || Boolean(stored.openclawDeliveryMirror);
-    if (!byGateway) record.reply = replyOf(message, stored, stored.responseId);
     if (stored.providerReplay !== undefined) readProviderReplay(record, stored);
+    if (!byGateway) readModelCall(record, message, stored);
     const usage = objectOf(stored.usage);
     if (injected) record.evidence = { sign: "injected-reply" };
     else if (objectOf(usage.cost).status !== undefined) record.evidence = { sign: "cost-status" };
@@ -132,6 +160,21 @@ function readMessage(record: SessionRecord, message: Message, stored: JsonObject
     record.evidence = { sign: "later-entry" };
     if (sentTextOf(message) === null) record.unknownName = "modelPromptProjection";
   }
+}
+
+function readModelCall(record: SessionRecord, message: Message, stored: JsonObject): void {
+  if (isForeign(stored)) {
+    record.extra = { isForeign: true, charge: chargeOf("foreign-turn", stored) };
+    record.byOpenClaw = true;
+  } else {
+    record.reply = replyOf(message, stored, stored.responseId);
+  }
+}
+
+/** A header names the session that it was forked from by its file, or as `sqlite:<agent>:<id>:<database>`. */
+function forkSourceOf({ parentSession, branchedFrom }: JsonObject): string {
+  const source = stringOf(parentSession ?? branchedFrom);
+  return source.startsWith("sqlite:") ? (source.split(":")[2] ?? "") : idFromName(source.replaceAll("\\", "/"));
 }
 
 function readProviderReplay(record: SessionRecord, stored: JsonObject): void {
@@ -172,6 +215,7 @@ function readControl(record: SessionRecord, line: JsonObject): void {
     case "session":
       record.version = amountOf(line.version) ?? 1;
       record.thinkingLevel = stringOf(line.thinkingLevel);
+      record.extra = { forkedFrom: forkSourceOf(line) };
       if (record.version >= 4) record.evidence = { sign: "header-v4" };
       break;
     case "compaction":
@@ -190,6 +234,10 @@ function readControl(record: SessionRecord, line: JsonObject): void {
       record.appendParentId = idOf(line.appendParentId);
       record.evidence = { sign: "leaf-entry" };
       break;
+    case "context_edit":
+      record.event = { type: "context-edit", target: -1, omits: !line.replacement };
+      record.target = idOf(line.targetId);
+      break;
     case "custom":
       readCustomEntry(record, stringOf(line.customType), line.data);
       break;
@@ -200,6 +248,7 @@ function readControl(record: SessionRecord, line: JsonObject): void {
       record.title = stringOf(line.name);
       break;
     default:
-      if (!ORDINARY_TYPES.has(record.type)) record.unknownName = record.type;
+      if ("parentUuid" in line || "leafUuid" in line) record.extra = { isStray: true };
+      else if (!ORDINARY_TYPES.has(record.type)) record.unknownName = record.type;
   }
 }

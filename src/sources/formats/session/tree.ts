@@ -37,7 +37,8 @@ export class SessionTree {
     this.attach(entry, record.parentId, ordinary);
     this.entries.push(entry);
     this.indexes.set(entry.id, index);
-    if (isBoundary(record.event)) record.event.firstKept = this.firstKept(entry, record.target);
+    if (isBoundary(record.event)) record.event.firstKept = this.ancestorNamed(entry, record.target);
+    else if (record.event?.type === "context-edit") record.event.target = this.ancestorNamed(entry, record.target);
     if (ordinary) {
       this.tip = index;
       this.appendParentId = "";
@@ -59,6 +60,10 @@ export class SessionTree {
     entries.push(entry);
     this.indexes.set(entry.id, entry.index);
     return entry;
+  }
+
+  holds(id: string | null | undefined): boolean {
+    return typeof id === "string" && this.indexes.has(id);
   }
 
   private attach(entry: Entry, parentId: string | null | undefined, ordinary: boolean): void {
@@ -101,11 +106,11 @@ export class SessionTree {
     return true;
   }
 
-  private firstKept(boundary: Entry, target: SessionRecord["target"]): number {
+  private ancestorNamed(entry: Entry, target: SessionRecord["target"]): number {
     // A position counts the header as 0.
     let index = typeof target === "number" ? Math.floor(target) - 1 : (this.indexOf(target) ?? -1);
     // An id names the stored entry, not those that extend it.
     while (index > 0 && this.entries[index - 1].id === target) index--;
-    return this.ancestry.leadsTo(index, boundary.parent) ? index : -1;
+    return this.ancestry.leadsTo(index, entry.parent) ? index : -1;
   }
 }

@@ -1,0 +1,64 @@
+import { hash } from "node:crypto";
+import { chargeBills, requestBills } from "../analysis/cost/bills";
+import type { Prices } from "../analysis/model";
+import { Inspection } from "../inspection/inspection";
+import type { ListedSession } from "../sources/discovery/list-sessions";
+import { identityOf } from "../transcript/identity";
+import type { Transcript } from "../transcript/model";
+import { isUsersError } from "../util/errors";
+import type { PaidCall, SessionBill } from "./family";
+
+export interface ReadBills {
+  /** That of the listed session, then those of the others inside its file. None if it could not be read. */
+  bills: SessionBill[];
+  problem?: string;
+}
+
+/** A bill is cached, so it holds numbers in place of names that can be private. Thirteen digits fit a number exactly. */
+const digest = (text: string): number => parseInt(hash("sha1", text).slice(0, 13), 16);
+
+/** What a session's calls cost, from their recorded usage, without a replay. */
+export async function readBills({ file, id }: Pick<ListedSession, "file" | "id">, config?: string): Promise<ReadBills> {
+  let inspection: Inspection | undefined;
+  try {
+    inspection = await Inspection.open(file, { session: id, config, records: false });
+    const bills: SessionBill[] = [];
+    for (const each of [inspection, ...inspection.neighbours()])
+      bills.push(billOf(each.transcript, await each.pricesFor()));
+    return { bills };
+  } catch (error) {
+    if (!isUsersError(error)) throw error;
+    return { bills: [], problem: error.message };
+  } finally {
+    inspection?.close();
+  }
+}
+
+/** Whether the session may begin with requests that another one paid for. */
+export function mayHoldCopies({ info, requests, charges }: Transcript): boolean {
+  return info.origin !== null || [requests[0], charges[0]].some((first) => first && first.startedAt < info.createdAt);
+}
+
+function billOf(transcript: Transcript, prices: Prices): SessionBill {
+  const { info, requests, charges, entries } = transcript;
+  const calls: PaidCall[] = [];
+  requestBills(transcript, prices).forEach((bill, index) => {
+    if (!requests[index].usage) return;
+    calls.push([digest(identityOf(requests[index], info.format)), bill?.total ?? null, bill?.writes ?? 0]);
+  });
+  chargeBills(transcript, prices).forEach((bill, place) => {
+    calls.push([digest(charges[place].identity), bill?.total ?? null, bill?.writes ?? 0]);
+  });
+  return {
+    id: info.id,
+    title: info.title,
+    createdAt: info.createdAt,
+    updatedAt: entries.at(-1)?.storedAt ?? 0,
+    origin: info.origin,
+    key: info.sessionKey === null ? null : digest(info.sessionKey),
+    spawnedBy: info.spawnedBy === null ? null : digest(info.spawnedBy),
+    mayHoldCopies: mayHoldCopies(transcript),
+    hasResponseIds: requests.some(({ responseId }) => responseId),
+    calls,
+  };
+}
