@@ -41,14 +41,18 @@ export function mayHoldCopies({ info, requests, charges }: Transcript): boolean 
 
 function billOf(transcript: Transcript, prices: Prices): SessionBill {
   const { info, requests, charges, entries } = transcript;
-  const calls: PaidCall[] = [];
-  requestBills(transcript, prices).forEach((bill, index) => {
-    if (!requests[index].usage) return;
-    calls.push([digest(identityOf(requests[index], info.format)), bill?.total ?? null, bill?.writes ?? 0]);
-  });
-  chargeBills(transcript, prices).forEach((bill, place) => {
-    calls.push([digest(charges[place].identity), bill?.total ?? null, bill?.writes ?? 0]);
-  });
+  const [ofRequests, ofCharges] = [requestBills(transcript, prices), chargeBills(transcript, prices)];
+  const paid = requests
+    .filter(({ usage }) => usage)
+    .map((request) => ({
+      entry: request.entry,
+      identity: identityOf(request, info.format),
+      bill: ofRequests[request.index],
+    }))
+    .concat(charges.map(({ entry, identity }, place) => ({ entry, identity, bill: ofCharges[place] })));
+  const calls = paid
+    .sort((a, b) => a.entry.index - b.entry.index)
+    .map(({ identity, bill }): PaidCall => [digest(identity), bill?.total ?? null, bill?.writes ?? 0]);
   return {
     id: info.id,
     title: info.title,

@@ -18,6 +18,7 @@ export interface SessionBill {
   /** It names an origin, or holds calls that are older than itself. */
   mayHoldCopies: boolean;
   hasResponseIds: boolean;
+  /** In storage order. */
   calls: PaidCall[];
 }
 

@@ -44,7 +44,7 @@ export function figureRows({ totals, models }: Figures): string[][] {
     ]),
     [t("Cost of cache writes"), orDash(cacheWriteCost, formatMoney) + writeShare],
     [t("Read from the cache"), orDash(totals.hitRate, (rate) => t("{0} of prompt tokens", formatPercent(rate)))],
-    [t("Largest prompt"), t("{0} tokens", formatCount(totals.peakPromptTokens))],
+    [t("Largest prompt"), orDash(totals.peakPromptTokens || null, (peak) => t("{0} tokens", formatCount(peak)))],
     [
       t("Tokens"),
       t(

@@ -106,7 +106,10 @@ function addJoined<Parsed>(
     const record = parseRecord(bytes.toString("utf8", start, end), line, (object) => {
       // What is left of a damaged record can begin or end with one of its own blocks, which has no parent or time.
       const isNested = start > 0 && ":,[".includes(String.fromCharCode(bytes[start - 1]));
-      const isWhole = "parentId" in object || "parentUuid" in object || (!isNested && "timestamp" in object);
+      const isWhole =
+        "parentId" in object ||
+        "parentUuid" in object ||
+        (!isNested && ("timestamp" in object || object.type === "session"));
       return isWhole ? recordOf(object) : null;
     });
     if (record) records.set(start, record);
