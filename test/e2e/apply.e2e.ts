@@ -41,7 +41,7 @@ const CONFIGS = {
 describe("applying a preview in VS Code", () => {
   const scratch = scratchFolders();
   let vs, folder, page: InspectorPage;
-  const read = (name) => readFileSync(join(folder, name, "openclaw.json"), "utf8");
+  const read = (name, file = "openclaw.json") => readFileSync(join(folder, name, file), "utf8");
   const pruningIn = (name) => JSON5.parse(read(name)).agents.defaults.contextPruning;
   const untick = (name) => page.frame.locator(".settings").getByRole("checkbox", { name, exact: true }).click();
   const corrections = () => page.frame.locator('.field.changed [id^="assume-"]');
@@ -69,7 +69,7 @@ describe("applying a preview in VS Code", () => {
       [`${name}/agents/main/sessions/${name}.jsonl`, TRANSCRIPT.replace(/"id":"[^"]+"/, `"id":"${name}"`)],
     ]);
     folder = scratch(Object.fromEntries(files));
-    vs = await startVSCode({ folder });
+    vs = await startVSCode({ folder, env: { XDG_STATE_HOME: folder } });
   });
   after(() => vs?.stop());
 
@@ -96,6 +96,10 @@ describe("applying a preview in VS Code", () => {
     assert.deepEqual(pruningIn("twice"), { ...second, tools: { deny: ["exec", "read"] } });
     const outside = (text) => text.replace(/contextPruning: .*/, "");
     assert.equal(outside(read("twice")), outside(CONFIGS.twice));
+
+    const { snapshots } = JSON.parse(read("prunescope", "config-history.json"));
+    const ttls = snapshots.map(({ config }) => config.settings.find(({ key }) => key === "ttl").value);
+    assert.deepEqual(ttls, ["10s", "5m", "5m", "5m"]);
   });
 
   it("keeps a correction out of the file and the clipboard", async () => {
