@@ -13,7 +13,7 @@ import { NO_RECORDS, type Records } from "../config/records/types";
 import type { Config, Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { inheritVariants, replay } from "../engine";
-import { locateTranscript } from "../sources/discovery/state-folders";
+import { configBeside, locateTranscript } from "../sources/discovery/state-folders";
 import {
   openTranscript,
   type OpenTranscript,
@@ -29,7 +29,7 @@ import { PreviewJob, Superseded } from "./preview-job";
 import type { View, ViewInputs } from "./view";
 
 export interface OpenOptions extends ReadOptions {
-  /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript. */
+  /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript, or else one beside it. */
   config?: string;
   /** False leaves OpenClaw's records unread, for callers that need no replay. */
   records?: SharedRecords | false;
@@ -62,7 +62,8 @@ export class Inspection {
       if (isInPostgres && isUsersError(error)) error.message += ` ${postgresNotice()}`;
       throw error;
     });
-    const inspection = await Inspection.of(source, options.config ?? located, options.config !== undefined, {
+    const found = located ?? (source.transcript.info.format === "session" ? configBeside(file) : null);
+    const inspection = await Inspection.of(source, options.config ?? found, options.config !== undefined, {
       file,
       records: options.records,
     });

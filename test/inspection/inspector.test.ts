@@ -1,6 +1,6 @@
 import { afterEach, describe, it } from "mocha";
 import assert from "node:assert/strict";
-import { appendFileSync, mkdtempSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { Inspection } from "../../src/inspection/inspection";
@@ -220,7 +220,9 @@ describe("the inspector", () => {
 
   it("offers the ttl and window that fit the recorded rounds", async () => {
     for (const name of ["soft-trim", "hard-clear", "second-round"]) {
-      const { ask } = await open(recording(`2026.9.6/${name}`).transcript);
+      const alone = path.join(mkdtempSync(path.join(tmpdir(), "prunescope-")), "session.jsonl");
+      copyFileSync(recording(`2026.9.6/${name}`).transcript, alone);
+      const { ask } = await open(alone);
       assert.equal((await ask("overview")).roundsDisagree, true);
       const { assume } = await ask("roundsDiffer");
       assert.equal((await ask("overview", {}, { assume })).roundsDisagree, false);

@@ -12,7 +12,6 @@ import {
   insertAudit,
   insertEvents,
   inspect,
-  minute,
   pruningConfig,
   recordedFiles,
   runEvents,
@@ -147,6 +146,28 @@ describe("the config's history", () => {
       [-Infinity, null, null],
       [9, "3m", null],
     ]);
+  });
+
+  it("uses a config beside a copy, but not inside a state folder or for Claude Code", async () => {
+    const claude = {
+      type: "user",
+      uuid: "u",
+      parentUuid: null,
+      sessionId: "c",
+      message: { role: "user", content: "Hi" },
+    };
+    const folder = scratch({
+      "copy.jsonl": transcriptOf(1),
+      "claude.jsonl": jsonl([claude]),
+      "openclaw.json": A,
+      [`state/${SESSION}`]: transcriptOf(1),
+      "state/agents/main/sessions/openclaw.json": B,
+    });
+    const ttlFor = async (name) => ttlIn((await inspect(join(folder, name))).config);
+    assert.deepEqual(
+      [await ttlFor("copy.jsonl"), await ttlFor("claude.jsonl"), await ttlFor(`state/${SESSION}`)],
+      ["1m", null, null],
+    );
   });
 
   it("maps the log's paths to keys", () => {

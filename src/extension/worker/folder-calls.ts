@@ -5,7 +5,7 @@ import { adviseFolder } from "../../catalog/advice";
 import { readBills } from "../../catalog/bill";
 import { listFolder } from "../../catalog/list-folder";
 import { readConfig } from "../../config/file/read";
-import { findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
+import { configBeside, findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
 import { distinct } from "../../util/distinct";
 import { InputError } from "../../util/errors";
 import { describeNotice, type Notice } from "../../wording/notice";
@@ -13,7 +13,10 @@ import type { FolderCalls, ListedFolder, SidebarSession, WorkerEvent } from "./m
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
 async function pricesStampOf(transcript: string, config: string | undefined): Promise<string> {
-  const file = config ?? locateTranscript(transcript, { env: process.env, home: homedir() })?.configFile;
+  const file =
+    config ??
+    locateTranscript(transcript, { env: process.env, home: homedir() })?.configFile ??
+    configBeside(transcript);
   try {
     const models = file ? (await readConfig(file, process.env)).models : {};
     return hash("sha1", JSON.stringify(Object.entries(models).map(([name, { price }]) => [name, price])));

@@ -85,6 +85,12 @@ export function locateTranscript(file: string, environment?: Environment): Trans
   return { stateFolder, agent: basename(agentFolder), configFile: configOf(stateFolder, environment) };
 }
 
+/** The config that was copied along with a transcript which no state folder holds. */
+export function configBeside(file: string): string | null {
+  const config = join(dirname(resolve(file)), "openclaw.json");
+  return !agentFolderOf(file) && isFile(config) ? config : null;
+}
+
 /** The config of the state folder that a path is, or that it lies in among the agents. */
 export function configAround(path: string, environment: Environment): string | null {
   let agents = resolve(path);
