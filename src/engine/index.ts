@@ -40,7 +40,7 @@ export { hasFailed } from "./replay/runs";
 export { inheritVariants } from "./replay/shared";
 export type { Replay, SentEntry, SentHistory, SentMessage, StateChange } from "./replay/types";
 export { fullness } from "./round/round";
-export { matchesTool, toolFilter } from "./round/tool-filter";
+export { toolFilter, unmatchedPatterns } from "./round/tool-filter";
 export {
   DEFAULT_PLACEHOLDER,
   DEFAULT_RESULT_TRIMMING,

@@ -6,7 +6,7 @@ import { guardEdit, guardSizeOf } from "../../src/engine/limits/guard";
 import { NOTICES } from "../../src/engine/limits/notices";
 import { joinPieces } from "../../src/engine/prompt/pieces";
 import { dropsOldThinking, isEligible } from "../../src/engine/releases/routes";
-import { matchesTool } from "../../src/engine/round/tool-filter";
+import { unmatchedPatterns } from "../../src/engine/round/tool-filter";
 import { sizeOf } from "../../src/engine/size";
 import { lengthMeasure } from "../../src/engine/text-measure";
 import { factsOf } from "../../src/transcript/facts";
@@ -74,7 +74,8 @@ function round(messages, sources, { rules, settings }, window, memoryOf) {
   const { allow, deny } = settings.tools;
   const modeOf = (i) => (rules.roundsLast ? memoryOf(messages[i]).mode : undefined);
   const candidates = indexesOf(messages, "toolResult").filter((i) => {
-    const matches = (pattern) => matchesTool(pattern, messages[i].toolName);
+    const matches = (pattern) =>
+      pattern.trim() !== "" && unmatchedPatterns([pattern], [messages[i].toolName]).length === 0;
     const holdsImage = messages[i].content.some(({ type }) => type === "image");
     const passes = !deny.some(matches) && (allow.length === 0 || allow.some(matches));
     return i >= head && i < tail && passes && modeOf(i) !== "hard" && (rules.imageResultsPrunable || !holdsImage);

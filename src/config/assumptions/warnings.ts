@@ -1,4 +1,4 @@
-import { clearsOnServer, isEligible, matchesTool, SHORT_LIFETIME_MS } from "../../engine";
+import { clearsOnServer, isEligible, SHORT_LIFETIME_MS, unmatchedPatterns } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import type { Resolution, SettingWarning } from "../types";
 import { evidenceOf, modelName } from "./evidence";
@@ -28,9 +28,7 @@ export function* settingWarnings(
     if (eligible.length === 0) return;
   }
   for (const list of ["allow", "deny"] as const) {
-    const patterns = settings.tools[list];
-    for (const pattern of patterns) {
-      if (!pattern.trim() || tools.some((tool) => matchesTool(pattern, tool))) continue;
+    for (const pattern of unmatchedPatterns(settings.tools[list], tools)) {
       yield { id: "unmatched-pattern", key: `tools.${list}`, list, pattern };
     }
   }

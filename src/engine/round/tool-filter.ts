@@ -2,37 +2,56 @@ import type { Settings } from "../settings";
 
 const normalise = (text: string): string => text.trim().toLowerCase();
 
-/** Whether a pattern matches a whole tool name. Searching piece by piece keeps a pattern of many `*` linear. */
-export function matchesTool(pattern: string, toolName: string): boolean {
-  const glob = normalise(pattern);
-  const name = normalise(toolName);
-  if (glob === "*") return true;
-  const [first, ...middle] = glob.split("*");
+/** A pattern, in the pieces between its `*`. `last` is undefined for a plain name. */
+interface Glob {
+  first: string;
+  middle: string[];
+  last: string | undefined;
+}
+
+function globOf(pattern: string): Glob {
+  const [first, ...middle] = normalise(pattern).split("*");
   const last = middle.pop();
-  if (last === undefined) return glob !== "" && glob === name;
-  if (!name.startsWith(first) || /[\n\r\u2028\u2029]/.test(name)) return false;
+  return { first, middle, last };
+}
+
+/** Whether a pattern matches a whole name. Searching piece by piece keeps a pattern of many `*` linear. */
+function matches({ first, middle, last }: Glob, name: string): boolean {
+  if (last === undefined) return first !== "" && first === name;
+  if (!name.endsWith(last) || !name.startsWith(first)) return false;
   let matched = first.length;
   for (const piece of middle) {
     const found = name.indexOf(piece, matched);
     if (found < 0) return false;
     matched = found + piece.length;
   }
-  return name.length - last.length >= matched && name.endsWith(last);
+  const isAnything = middle.length === 0 && first + last === "";
+  return isAnything || (name.length - last.length >= matched && !/[\n\r\u2028\u2029]/.test(name));
+}
+
+/** The patterns that match none of the tools. */
+export function unmatchedPatterns(patterns: readonly string[], toolNames: readonly string[]): string[] {
+  const names = toolNames.map(normalise);
+  return patterns.filter((pattern) => {
+    const glob = globOf(pattern);
+    return normalise(pattern) !== "" && !names.some((name) => matches(glob, name));
+  });
 }
 
 /** Why a tool's results may not be pruned, or null if they may. */
 export type ToolFilter = (toolName: string) => "tool-denied" | "tool-not-allowed" | null;
 
 export function toolFilter(tools: Settings["tools"]): ToolFilter {
-  const allow = tools.allow.filter(normalise);
-  if (allow.length + tools.deny.length === 0) return () => null;
+  const [allow, deny] = [tools.allow, tools.deny].map((patterns) => patterns.filter(normalise).map(globOf));
+  if (allow.length + deny.length === 0) return () => null;
   const known = new Map<string, ReturnType<ToolFilter>>();
   return (name) => {
     let refusal = known.get(name);
     if (refusal === undefined) {
-      const matches = (pattern: string): boolean => matchesTool(pattern, name);
-      const allowed = allow.length === 0 || allow.some(matches);
-      refusal = tools.deny.some(matches) ? "tool-denied" : allowed ? null : "tool-not-allowed";
+      const normal = normalise(name);
+      const fits = (glob: Glob): boolean => matches(glob, normal);
+      const allowed = allow.length === 0 || allow.some(fits);
+      refusal = deny.some(fits) ? "tool-denied" : allowed ? null : "tool-not-allowed";
       known.set(name, refusal);
     }
     return refusal;
