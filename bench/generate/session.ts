@@ -25,7 +25,10 @@ export class SessionWriter {
   readonly id: string;
   now: number;
   private readonly random: Random;
-  private readonly context = new Context();
+  private context = new Context();
+  /** The branch that waits for its turn. */
+  private other = { context: new Context(), tip: null as string | null };
+  private readonly firstId: string;
   private lines: string[] = [];
   private serial = 0;
   private tip: string | null = null;
@@ -41,7 +44,7 @@ export class SessionWriter {
     this.now = Date.parse(FIRST_DAY[shape.release]) + this.random.int(0, 86_400_000);
     const [version, timestamp] = [shape.release === "2026.9.6" ? 4 : 3, new Date(this.now).toISOString()];
     this.lines.push(JSON.stringify({ type: "session", version, id: this.id, timestamp, cwd: "/workspace" }));
-    this.append("model_change", MODEL);
+    this.firstId = this.other.tip = this.append("model_change", MODEL);
   }
 
   nextTurn(): string[] {
@@ -52,6 +55,8 @@ export class SessionWriter {
       this.tip = this.context.rewind(random.int(1, 3)).id;
       this.cache.tokens = this.promptTokens(0);
     }
+    if (shape.alternates) this.switchBranch();
+    if (shape.keepAllChance > 0 && random.chance(shape.keepAllChance)) this.compactKeepingAll();
     const startedAt = this.now;
     if (marksFirst) this.mark({ timestamp: this.now, ...MODEL });
     const prompt = this.text("prose", shape.promptLength);
@@ -66,6 +71,18 @@ export class SessionWriter {
     else if (!marksFirst) this.mark({ timestamp: this.now, ...MODEL });
     this.clock = marksFirst ? startedAt : this.now;
     return this.lines.splice(0);
+  }
+
+  private switchBranch(): void {
+    const { context, tip, other } = this;
+    [this.context, this.tip, this.other] = [other.context, other.tip, { context, tip }];
+    this.cache.tokens = OVERHEAD_TOKENS;
+  }
+
+  private compactKeepingAll(): void {
+    const summary = this.text("prose", this.shape.replyLength);
+    this.append("compaction", { summary, firstKeptEntryId: this.firstId, tokensBefore: this.promptTokens(0) });
+    this.cache.tokens = OVERHEAD_TOKENS;
   }
 
   private get isFull(): boolean {

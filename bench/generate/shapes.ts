@@ -17,6 +17,10 @@ export interface Shape {
   /** Of going back to an earlier turn. */
   branchChance: number;
   compacts: boolean;
+  /** Two branches grow in turns. */
+  alternates: boolean;
+  /** Of a compaction that keeps the whole history. */
+  keepAllChance: number;
 }
 
 export const WINDOW = 200_000;
@@ -36,6 +40,8 @@ const typical: Shape = {
   pauseChance: 0.12,
   branchChance: 0,
   compacts: true,
+  alternates: false,
+  keepAllChance: 0,
 };
 
 export const SHAPES = {
@@ -47,6 +53,8 @@ export const SHAPES = {
   "round-every-turn": { ...typical, resultLength: 5000, pauseChance: 1 },
   "no-compaction": { ...typical, compacts: false },
   branching: { ...typical, branchChance: 0.3 },
+  alternating: { ...typical, compacts: false, alternates: true },
+  "keep-all": { ...typical, compacts: false, keepAllChance: 0.1 },
   snapshots: { ...typical, snapshots: true, resultLength: 4000 },
   "old-release": { ...typical, release: "2026.1.30" },
   sqlite: { ...typical, snapshots: true, resultLength: 4000, container: "sqlite" },

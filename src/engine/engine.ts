@@ -79,9 +79,10 @@ export class Engine {
     this.history.append(message);
   }
 
-  /** Takes the history back to `length` messages. `startRun` must follow. */
-  rewind(length: number, cause: RewindCause): void {
+  /** Takes the history back to `length` messages, of which `summary` replaces the first. `startRun` must follow. */
+  rewind(length: number, cause: RewindCause, summary?: Variant): void {
     this.history.rewind(length);
+    if (summary && this.history.replaceSummary(summary)) this.prompts.summaryChanged();
     if (cause === "reset") this.history.forgetResults();
     this.outcomes.divergence.rewindCause = cause;
     this.snapshots.forget();

@@ -60,6 +60,12 @@ export class Prompts {
     return this.plain.builder.totals.roundSize;
   }
 
+  summaryChanged(): void {
+    for (const { builder } of new Set([this.plain, this.pruned])) {
+      if (builder.items[0]?.source === this.history.items[0]) builder.update(builder.items[0]);
+    }
+  }
+
   openRound(): PrunableResults {
     const { plain, pruned } = this;
     if (pruned !== plain) pruned.builder.follow(this.history.items, plain.builder.boundaries);

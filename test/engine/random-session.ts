@@ -52,7 +52,7 @@ const turn = (oddities) =>
 const LINEAR = ["stub", "aborted-call", "unanswered", "heartbeat", "mirror", "steering", "blank", "photo"];
 export const linearSession = fc.array(turn(LINEAR), { minLength: 1, maxLength: 12, size: "max" }).map(linesOfTurns);
 export const anySession = fc
-  .array(turn([...LINEAR, "compaction", "mid-compaction", "reset", "branch", "other-model"]), {
+  .array(turn([...LINEAR, "compaction", "compaction", "mid-compaction", "reset", "branch", "other-model"]), {
     minLength: 1,
     maxLength: 12,
     size: "max",
@@ -67,9 +67,10 @@ function linesOfTurns(turns) {
     const earlier = () => `e${Math.max(1, entries() - back)}`;
     const boundary = (type) => ({
       type,
-      summary: "earlier work",
+      summary: "earlier work".repeat(1 + 40 * back),
       reason: "new",
-      firstKeptEntryId: earlier(),
+      // Some keep from one place, so that they keep all that an earlier one kept.
+      firstKeptEntryId: back % 2 ? "e1" : earlier(),
       tokensBefore: 1,
     });
     const model = oddity === "other-model" ? { ...MODEL, model: "claude-3-5-haiku" } : MODEL;

@@ -1,7 +1,7 @@
 import { messageTokens } from "../../engine";
-import type { Entry } from "../../transcript/model";
+import { isBoundary, type Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
-import { compactionIndexOf, messagesBackFrom, type PlacedCompaction } from "./stretches";
+import { compactionIndexOf, messagesBackFrom, type BoundaryEntry, type PlacedCompaction } from "./stretches";
 
 /** A compaction that the transcript holds. Requests are indexes from 0. */
 export interface RecordedCompaction {
@@ -20,19 +20,51 @@ export interface RecordedCompaction {
   basis: "recorded" | "estimated";
   /** Tokens here are OpenClaw's estimate. */
   summaryTokens: number;
-  kept: { first: Entry | null; messages: number; tokens: number };
+  kept: Kept;
+}
+
+interface Kept {
+  first: Entry | null;
+  messages: number;
+  tokens: number;
 }
 
 /** Describes what happened, so a preview gives the same list as the session as it ran. Reads no text. */
 export function recordedCompactions(analysis: Analysis): RecordedCompaction[] {
   const asRan = analysis.asRan ?? analysis;
-  return compactionIndexOf(asRan.replay.transcript).compactions.map((placed, i) => measure(asRan, placed, i + 1));
+  const { compactions } = compactionIndexOf(asRan.replay.transcript);
+  const keptSoFar = new Map<Entry, Kept>();
+  return compactions.map((placed, i) => measure(asRan, placed, i + 1, keptSoFar));
+}
+
+/** Counts back only as far as an earlier compaction that kept from the same entry. */
+function keptBy(compaction: BoundaryEntry, replay: Analysis["replay"], keptSoFar: Map<Entry, Kept>): Kept {
+  const { entries } = replay.transcript;
+  const { firstKept } = compaction.event;
+  const kept: Kept = { first: null, messages: 0, tokens: 0 };
+  const add = (first: Entry | null, messages: number, tokens: number): void => {
+    kept.first = first ?? kept.first;
+    kept.messages += messages;
+    kept.tokens += tokens;
+  };
+  for (let index = compaction.parent; firstKept >= 0 && index >= firstKept; index = entries[index].parent) {
+    const entry = entries[index];
+    const earlier = isBoundary(entry.event) && entry.event.firstKept === firstKept && keptSoFar.get(entry);
+    if (earlier) {
+      add(earlier.first, earlier.messages, earlier.tokens);
+      break;
+    }
+    if (entry.facts && !entry.event) add(entry, 1, messageTokens(entry.facts, replay.latest.rules.weights));
+  }
+  keptSoFar.set(compaction, kept);
+  return kept;
 }
 
 function measure(
   { replay, columns }: Analysis,
   { entry, before, after }: PlacedCompaction,
   number: number,
+  keptSoFar: Map<Entry, Kept>,
 ): RecordedCompaction {
   const { entries, requests } = replay.transcript;
   const { weights } = replay.latest.rules;
@@ -45,12 +77,7 @@ function measure(
     return tokens;
   };
 
-  const kept: RecordedCompaction["kept"] = { first: null, messages: 0, tokens: 0 };
-  for (const message of messagesBackFrom(entries, entry.index)) {
-    kept.first = message;
-    kept.messages++;
-    kept.tokens += messageTokens(message.facts, weights);
-  }
+  const kept = keptBy(entry, replay, keptSoFar);
 
   // A recorded size of 0 means that it was not known.
   const { event } = entry;

@@ -6,7 +6,7 @@ import type { RequestOutcome } from "../types";
 
 type Report = NonNullable<RequestOutcome["strategy"]>;
 
-/** Running figures up to and including one item. */
+/** Running figures up to and including one item. A leading summary is left out, since another can replace it. */
 interface Totals {
   item: HistoryItem;
   tokens: number;
@@ -75,7 +75,7 @@ export class StrategyCutter {
 
   private tokensFrom(position: number): number {
     const { totals } = this;
-    const summary = position > 0 && isSummary(totals[0].item.variant.facts) ? totals[0].tokens : 0;
+    const summary = isSummary(totals[0].item.variant.facts) ? this.tokensOf(totals[0].item) : 0;
     return totals.at(-1)!.tokens - (totals[position - 1]?.tokens ?? 0) + summary;
   }
 
@@ -86,7 +86,7 @@ export class StrategyCutter {
     while (totals.length < items.length) {
       const item = items[totals.length];
       const { facts, entry } = item.variant;
-      const tokens = this.tokensOf(item);
+      const tokens = totals.length === 0 && isSummary(facts) ? 0 : this.tokensOf(item);
       const before = totals.at(-1);
       totals.push({
         item,

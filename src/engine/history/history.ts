@@ -9,7 +9,8 @@ import { ParkedStates, type ResultState } from "./result-state";
 /** One message of the history that a run holds, before anything is pruned. */
 export interface HistoryItem {
   readonly position: number;
-  readonly variant: Variant;
+  /** Only that of a leading summary ever changes. */
+  variant: Variant;
   readonly joinsPrevious: boolean;
   /** A result of the current run, whose `details` the context guard still sees. */
   readonly showsDetails: boolean;
@@ -56,6 +57,14 @@ export class History {
   rewind(length: number): void {
     this.raw.length = length;
     while (this.restPoints.length > 1 && this.restPoints.at(-1)!.rawIndex >= length) this.restPoints.pop();
+  }
+
+  /** Returns whether an item was changed. Without a rest point after it, `settle` makes that item anew. */
+  replaceSummary(summary: Variant): boolean {
+    this.raw[0] = summary;
+    if (this.restPoints.at(-1)!.pieces === 0) return false;
+    this.items[0].variant = summary;
+    return true;
   }
 
   /** The index of the user message that starts a run: the last one that has no reply. Else the length. */

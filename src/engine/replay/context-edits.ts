@@ -10,6 +10,10 @@ export class ContextEdits {
   private readonly byTarget = new Map<number, Entry[]>();
   private touched: number[] = [];
 
+  get isUnused(): boolean {
+    return this.byTarget.size === 0;
+  }
+
   enter(edit: Entry): void {
     const target = targetOf(edit);
     if (!this.byTarget.get(target)?.push(edit)) this.byTarget.set(target, [edit]);

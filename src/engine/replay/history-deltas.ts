@@ -17,6 +17,8 @@ import { hasFailed } from "./runs";
 interface Rewind {
   length: number;
   cause: RewindCause;
+  /** Takes the place of the summary that the history starts with. */
+  summary?: Variant;
 }
 
 /** How the stored history changes from each request to the next. No setting affects it, so previews share it. */
@@ -37,7 +39,7 @@ export function findHistoryDeltas(
   variants: VariantCache,
   adoptsOrphans: boolean,
 ): HistoryDeltas {
-  const { entries, requests } = transcript;
+  const { requests } = transcript;
   const contexts: HistoryDeltas = {
     messages: [],
     ends: new Int32Array(requests.length),
@@ -46,12 +48,7 @@ export function findHistoryDeltas(
     startedAt: new Float64Array(requests.length),
     failed: new Uint8Array(requests.length),
   };
-  const walker = new AncestorWalker(entries, adoptsOrphans, (entry, replacedBlocks, edit) => {
-    const variant = edit ? variants.derive(variants.of(entry), replacementEdit(edit, transcript)) : variants.of(entry);
-    contexts.messages.push(
-      replacedBlocks > 0 ? variants.derive(variant, dropFirstBlocksEdit(replacedBlocks)) : variant,
-    );
-  });
+  const walker = new AncestorWalker(transcript, adoptsOrphans, variants, contexts.messages);
   for (const request of requests) {
     const { index } = request;
     contexts.rewinds[index] = walker.moveTo(request);
@@ -65,6 +62,7 @@ export function findHistoryDeltas(
 
 /** Follows each request's own ancestors, going back at a branch point, compaction or reset. */
 class AncestorWalker {
+  private readonly entries: readonly Entry[];
   /** The ancestors of the current request, and each entry's place among them counted from 1. */
   private readonly path: Entry[] = [];
   private readonly depth: Int32Array;
@@ -76,14 +74,18 @@ class AncestorWalker {
   private readonly fed: Entry[] = [];
   private fedBoundary: Entry | undefined;
   private fedRestart: Entry | undefined;
+  /** Of the summary and what its boundary kept: how many they are, and the latest time of any with thinking. */
+  private kept = { length: 0, thoughtAt: 0 };
   private hasPromptUpdates = false;
 
   constructor(
-    private readonly entries: readonly Entry[],
+    private readonly transcript: Transcript,
     private readonly adoptsOrphans: boolean,
-    private readonly onMessage: (entry: Entry, replacedBlocks: number, edit: Entry | undefined) => void,
+    private readonly variants: VariantCache,
+    private readonly messages: Variant[],
   ) {
-    this.depth = new Int32Array(entries.length);
+    this.entries = transcript.entries;
+    this.depth = new Int32Array(this.entries.length);
   }
 
   get snapshot(): Snapshot | null {
@@ -110,8 +112,7 @@ class AncestorWalker {
     if (boundary !== this.fedBoundary || restart !== this.fedRestart) {
       const isNew = boundary && boundary !== this.fedBoundary && depth[boundary.index] > shared;
       const cause = isNew ? (boundary.event as Boundary).type : kept === fed.length ? "repair" : "branch";
-      this.feedAnew(boundary, restart);
-      return { length: 0, cause };
+      return { ...this.feedAnew(boundary, restart), cause };
     }
     if (edited < Infinity) return this.feedEdited(edited, kept);
     const rewind: Rewind | null = kept === fed.length ? null : { length: kept, cause: "branch" };
@@ -142,17 +143,42 @@ class AncestorWalker {
     return last < 0 ? undefined : boundaries[last];
   }
 
-  private feedAnew(boundary: Entry | undefined, restart: Entry | undefined): void {
+  private feedAnew(boundary: Entry | undefined, restart: Entry | undefined): Omit<Rewind, "cause"> {
+    const { fed, fedBoundary: earlier } = this;
     const event = boundary?.event as Boundary | undefined;
     const after = boundary ? this.depth[boundary.index] : 0;
+    const keepsAll = boundary && earlier && this.keepsAllOf(boundary, earlier);
+    if (!keepsAll) this.kept = { length: 0, thoughtAt: 0 };
+    const { length } = this.kept;
     this.fedBoundary = boundary;
     this.fedRestart = restart;
-    this.fed.length = 0;
-    if (boundary?.facts) this.append(boundary);
-    const keptDepth = event && event.firstKept >= 0 ? this.depth[event.firstKept] : 0;
-    if (event?.onServer) this.append(this.entries[event.firstKept], event.onServer.replacedBlocks);
-    else if (keptDepth > 0 && keptDepth < after) this.feed(keptDepth - 1, after - 1, event!.type === "reset");
+    fed.length = length;
+    if (keepsAll) {
+      fed[0] = boundary;
+      this.feed(this.depth[earlier.index], after - 1);
+    } else {
+      if (boundary?.facts) this.append(boundary);
+      const keptDepth = event && event.firstKept >= 0 ? this.depth[event.firstKept] : 0;
+      if (event?.onServer) this.append(this.entries[event.firstKept], event.onServer.replacedBlocks);
+      else if (keptDepth > 0 && keptDepth < after) this.feed(keptDepth - 1, after - 1, event!.type === "reset");
+    }
+    for (const { facts } of fed.slice(length))
+      if (facts!.thinking) this.kept.thoughtAt = Math.max(this.kept.thoughtAt, facts!.timestamp);
+    this.kept.length = fed.length;
     this.feed(after, this.path.length);
+    return keepsAll ? { length, summary: this.variants.of(boundary) } : { length };
+  }
+
+  /**
+   * Whether a compaction keeps all that an earlier one kept, so that only the summary changes there. A summary voids
+   * the thinking that is older than itself, so both must be newer than all of it.
+   */
+  private keepsAllOf(later: Entry, earlier: Entry): boolean {
+    const firstKeptBy = ({ event, facts, storedAt }: Entry): number =>
+      event?.type === "compaction" && !event.onServer && facts && storedAt > this.kept.thoughtAt ? event.firstKept : -1;
+    const first = firstKeptBy(earlier);
+    const follows = this.depth[earlier.index] > 0 && earlier.index < later.index;
+    return follows && this.edits.isUnused && first >= 0 && first === firstKeptBy(later) && this.depth[first] > 0;
   }
 
   private feed(from: number, to: number, conversationOnly = false): void {
@@ -170,7 +196,10 @@ class AncestorWalker {
     const edit = this.edits.latestOf(entry);
     if (edit && (edit.event as ContextEdit).omits) return;
     this.fed.push(entry);
-    this.onMessage(entry, replacedBlocks, edit);
+    const { variants } = this;
+    const stored = variants.of(entry);
+    const variant = edit ? variants.derive(stored, replacementEdit(edit, this.transcript)) : stored;
+    this.messages.push(replacedBlocks > 0 ? variants.derive(variant, dropFirstBlocksEdit(replacedBlocks)) : variant);
   }
 
   private parentOf(entry: Entry): number {

@@ -76,7 +76,7 @@ class Replayer {
     const provenOn = markers.provenMode(index, setup);
     for (let request = run.first; request <= run.last; request++) {
       const rewind = rewinds[request];
-      if (rewind) engine.rewind(rewind.length, rewind.cause);
+      if (rewind) engine.rewind(rewind.length, rewind.cause, rewind.summary);
       while (this.fed < ends[request]) engine.append(messages[this.fed++]);
       if (request === run.first) {
         engine.startRun({ model, clock: markers.clockFor(model, setup.rules), provenOn });
