@@ -9,6 +9,7 @@ import type { Observer } from "./prompt/last-sent";
 import { OutcomeWriter } from "./prompt/outcome";
 import type { Variant, VariantCache } from "./prompt/variant";
 import { Prompts } from "./prompts";
+import { repairsAlike } from "./releases/repair-style";
 import { traitsOf, type ModelTraits } from "./releases/traits";
 import { skipReason } from "./round/gates";
 import { runRound } from "./round/round";
@@ -91,9 +92,9 @@ export class Engine {
   /** OpenClaw repairs the messages before `incomingIndex` once for the whole run. The rest go out as they come. */
   startRun({ model, clock, provenOn, resumed = false }: RunStart, incomingIndex = this.history.incomingIndex()): void {
     const traits = this.traitsOf(model);
-    const anew = traits.window !== this.traits?.window || traits.responsesApi !== this.traits.responsesApi;
+    const anew = traits.window !== this.traits?.window || !repairsAlike(traits, this.traits);
     if (anew) this.pipeline.setWindow(traits.window);
-    this.history.settle(incomingIndex, traits.responsesApi, anew);
+    this.history.settle(incomingIndex, traits, anew);
     this.boundaries.startRun();
     this.traits = traits;
     this.clock = clock;

@@ -94,8 +94,11 @@ export interface Divergence {
   /** How many messages, and how many characters, both requests share. */
   sharedMessages: number;
   sharedChars: number;
-  /** "reverted": a pruned view ended. "repair": the repairs dropped, moved or merged messages. */
-  cause: EditCause | RewindCause | "reverted" | "thinking-dropped";
+  /**
+   * "reverted": a pruned view ended. "heartbeat-dropped": an idle heartbeat's turn is gone. "heartbeat-merged": its
+   * marker and a neighbour have become one message. "repair": the repairs dropped, moved or merged other messages.
+   */
+  cause: EditCause | RewindCause | "reverted" | "thinking-dropped" | "heartbeat-dropped" | "heartbeat-merged";
 }
 
 /** What one request carried, and why. */

@@ -65,6 +65,13 @@ export const Trait = {
   promptUpdate: 1 << 10,
   /** A user message that was sent with another text than the one stored. */
   reworded: 1 << 11,
+  /** A reply that says NO_REPLY and nothing else. */
+  silent: 1 << 12,
+  /** A reply that calls the heartbeat's own tool, to notify the user or to say that there is no need. */
+  heartbeatAlert: 1 << 13,
+  heartbeatAllClear: 1 << 14,
+  /** A result that OpenClaw stored for a call that had none. */
+  standIn: 1 << 15,
 } as const;
 
 export const has = (facts: Facts, traits: number): boolean => (facts.traits & traits) !== 0;
@@ -73,6 +80,8 @@ export const has = (facts: Facts, traits: number): boolean => (facts.traits & tr
 export const resultKey = ({ toolCallId, timestamp }: Facts): string => `tool:${toolCallId}:${timestamp}`;
 
 export const STUB_TEXT = "[assistant turn failed before producing content]";
+export const MISSING_RESULT_TEXT =
+  "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.";
 
 const NO_CALLS: readonly ToolCall[] = [];
 const UNSERIALISABLE_ARGUMENTS = 128;
@@ -80,6 +89,8 @@ const MEDIA_HINT = /\[media attached|\[image:|media:\/\/inbound\//i;
 const HEARTBEAT_POLL = /^\s*(\[OpenClaw heartbeat poll\]|Read HEARTBEAT\.md if it exists)/;
 const WAKE_EVENT = /^\s*\[OpenClaw (cron wake|session event|exec completion)\]/;
 const HEARTBEAT_ACK = "HEARTBEAT_OK";
+const HEARTBEAT_TOOL = "heartbeat_respond";
+const SILENT = /^\p{P}*NO_REPLY(\s+NO_REPLY)*\p{P}*$/iu;
 const MAX_IDLE_REMARK = 300;
 
 export function factsOf(message: Message): Facts {
@@ -114,6 +125,7 @@ export function factsOf(message: Message): Facts {
       if (facts.calls === NO_CALLS) facts.calls = [call];
       else (facts.calls as ToolCall[]).push(call);
       facts.callLength += argumentsLength(block.arguments);
+      if (block.name === HEARTBEAT_TOOL) facts.traits |= heartbeatOutcome(block.arguments);
     } else if (block.type === "thinking" || block.type === "redacted_thinking") {
       facts.thinking = addThinking(facts.thinking, block);
     }
@@ -121,9 +133,10 @@ export function factsOf(message: Message): Facts {
   if (facts.images > 0) facts.attachedImages = 0;
   const empty = facts.images + facts.attachedImages + facts.calls.length === 0 && !facts.thinking;
   if (empty && !firstText) facts.traits |= Trait.blank;
+  if (role === "assistant" && isSilent(facts, firstText)) facts.traits |= Trait.silent | Trait.idleReply;
   if (role === "assistant") facts.traits |= replyTraits(message, firstText, facts.textLength, empty);
   else if (role === "user") facts.traits |= promptTraits(message, firstText);
-  else if (role === "toolResult") facts.traits |= resultTraits(message);
+  else if (role === "toolResult") facts.traits |= resultTraits(message, firstText);
   else if (isPromptUpdate(message)) facts.traits |= Trait.promptUpdate;
   if (role === "user" && sentTextOf(message) !== null) facts.traits |= Trait.reworded;
   return facts;
@@ -168,6 +181,14 @@ function addThinking(known: ThinkingFacts | null, block: ThinkingBlock): Thinkin
   return facts;
 }
 
+const isSilent = ({ textBlocks, calls, images }: Facts, text: string): boolean =>
+  textBlocks === 1 && calls.length + images === 0 && SILENT.test(text);
+
+function heartbeatOutcome(args: unknown): number {
+  const { notify } = objectOf(args);
+  return notify === true || notify === "true" ? Trait.heartbeatAlert : Trait.heartbeatAllClear;
+}
+
 function replyTraits(
   { stopReason, provider, model }: Message,
   text: string,
@@ -179,7 +200,7 @@ function replyTraits(
   if (stopReason === "error") traits |= Trait.error | (textOnly && (!text || text === STUB_TEXT) ? Trait.stub : 0);
   if (provider === "openclaw" && (model === "delivery-mirror" || model === "gateway-injected")) traits |= Trait.mirror;
   const acknowledges = text.startsWith(HEARTBEAT_ACK) || text.endsWith(HEARTBEAT_ACK);
-  if (!text || text === "NO_REPLY" || (acknowledges && length <= HEARTBEAT_ACK.length + 1 + MAX_IDLE_REMARK)) {
+  if (!text || (acknowledges && length <= HEARTBEAT_ACK.length + 1 + MAX_IDLE_REMARK)) {
     traits |= Trait.idleReply;
   }
   return traits;
@@ -190,8 +211,9 @@ function promptTraits(message: Message, text: string): number {
   return HEARTBEAT_POLL.test(text) ? Trait.heartbeatPoll : WAKE_EVENT.test(text) ? Trait.wakeEvent : 0;
 }
 
-function resultTraits(message: Message): number {
-  return (message.isError ? Trait.error : 0) | (message.details === undefined ? 0 : Trait.details);
+function resultTraits({ isError, details }: Message, text: string): number {
+  const failure = isError ? Trait.error | (text === MISSING_RESULT_TEXT ? Trait.standIn : 0) : 0;
+  return failure | (details === undefined ? 0 : Trait.details);
 }
 
 const isPromptUpdate = ({ customType, details }: Message): boolean =>

@@ -2,7 +2,7 @@ import { Trait, type Facts, type ThinkingFacts, type ToolCall } from "./facts";
 import { addWeights } from "./weights";
 
 /** Traits that a message has only if each of its pieces does. */
-const SHARED_TRAITS = Trait.blank | Trait.idleReply | Trait.stub;
+const SHARED_TRAITS = Trait.blank | Trait.idleReply | Trait.silent | Trait.stub;
 
 /** Adds a later piece of an assistant message that is stored in several. */
 export function mergeFacts(facts: Facts, piece: Facts): void {

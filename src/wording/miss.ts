@@ -110,6 +110,7 @@ function describeEdit(cause: Divergence["cause"]): string {
   if (cause === "branch") return t("The conversation went back and continued from an earlier message.");
   if (cause === "context-edit") return t("An earlier message was replaced or left out by an edit of the context.");
   if (cause === "thinking-dropped") return t("Earlier thinking, which was already cached, was left out.");
-  if (cause === "repair") return t("OpenClaw dropped, moved or merged earlier messages while tidying the history.");
+  if (cause === "repair" || cause === "heartbeat-dropped" || cause === "heartbeat-merged")
+    return t("OpenClaw dropped, moved or merged earlier messages while tidying the history.");
   return t("A limit on the length of the history dropped its oldest messages.");
 }

@@ -110,7 +110,11 @@ export function describeDivergence({ cause }: Divergence, { rules }: Conditions)
     case "context-edit":
       return t("An earlier message was replaced or left out by an edit of the context.");
     case "repair":
-      return t("OpenClaw dropped or reordered earlier messages, such as a failed reply or an idle heartbeat.");
+      return t("OpenClaw dropped, merged or reordered earlier messages, such as a failed reply or a chat command.");
+    case "heartbeat-dropped":
+      return t("An idle heartbeat's turn is left out from here on.");
+    case "heartbeat-merged":
+      return t("A heartbeat's marker stayed in the history, and is now merged with the message beside it.");
     case "thinking-dropped":
       return t("Earlier thinking is left out from here on.");
   }

@@ -4,11 +4,13 @@ import { blocksOf, isThinking, textsOf } from "../../src/transcript/message";
 import { text } from "./support";
 
 const MISSING = {
+  reworded: "No result provided",
   synthetic:
     "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
   interrupted:
     "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.",
 };
+const IDLE_WORDS = ["", "HEARTBEAT_OK", "NO_REPLY"];
 
 const callsOf = (message) => message.content.filter(({ type }) => type === "toolCall");
 const wordsOf = (message) => textsOf(message.content).join("").trim();
@@ -74,6 +76,9 @@ function repaired(stored, rules) {
     if (message.role !== "assistant") return true;
     if (message.provider === "openclaw") return !rules.dropsMirrors;
     if (isStub(message)) return rules.stubs !== "dropped";
+    if (wordsOf(message) === "NO_REPLY") {
+      return rules.silentReplies === "kept" || (rules.silentReplies !== "dropped" && message.content.some(isThinking));
+    }
     return !isEmpty(message) && !(rules.dropsFailedCalls && isFailed(message) && callsOf(message).length > 0);
   });
   const paired = kept.flatMap((message, i) => {
@@ -116,13 +121,13 @@ function withoutIdleHeartbeats(messages, { heartbeatFilter }) {
   for (let i = 0; i < messages.length; i++) {
     const isPoll =
       heartbeatFilter !== "none" && !messages[i].merged && wordsOf(messages[i]) === "[OpenClaw heartbeat poll]";
-    let end = i + 1;
-    const isToolStep = (message) =>
-      message && message.role !== "user" && (message.role !== "assistant" || callsOf(message).length > 0);
-    while (isPoll && heartbeatFilter !== "plain-replies" && isToolStep(messages[end])) end++;
-    const reply = messages[end];
-    const isIdle = reply?.role === "assistant" && !reply.merged && callsOf(reply).length === 0 && !isStub(reply);
-    if (isPoll && isIdle && ["", "HEARTBEAT_OK"].includes(wordsOf(reply))) i = end;
+    const next = messages.findIndex(({ role }, k) => k > i && role === "user");
+    const turn = messages.slice(i + 1, heartbeatFilter === "plain-replies" ? i + 2 : next < 0 ? undefined : next);
+    const replies = turn.filter((message) => message.role === "assistant" && callsOf(message).length === 0);
+    const isIdle =
+      replies.some((reply) => !reply.merged && !isStub(reply) && IDLE_WORDS.includes(wordsOf(reply))) ||
+      (replies.length === 0 && heartbeatFilter !== "plain-replies");
+    if (isPoll && isIdle) i += turn.length;
     else result.push(messages[i]);
   }
   return result;

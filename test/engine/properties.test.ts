@@ -60,6 +60,7 @@ describe("on random sessions, settings and releases", function () {
       everyRequest(result, (history, { divergence }, { index }) => {
         const now = entriesOf(history).map((sent, i) => ({
           entry: sent.entry,
+          role: sent.role,
           text: JSON.stringify(history.contentAt(i)),
           chars: sent.sentChars,
           edited: sent.cause !== null || sent.sentChars !== sent.storedChars,
@@ -69,7 +70,10 @@ describe("on random sessions, settings and releases", function () {
         );
         const charsBefore = (end) => before.slice(0, end).reduce((total, { chars }) => total + chars, 0);
         // The engine compares edits and not texts, so it also stops where other edits happen to give the same text.
-        const mayStopAt = (i) => i === differs || ((differs < 0 || i < differs) && before[i].edited && now[i].edited);
+        const isEdited = (i) => before[i].edited && now[i].edited;
+        // A user message that is merged into the one before it changes too.
+        const isMerged = (i) => i > 0 && now[i].role === "user" && now[i - 1].role === "user";
+        const mayStopAt = (i) => i === differs || ((differs < 0 || i < differs) && (isEdited(i) || isMerged(i)));
         const stopsAt = ({ entry }, i) =>
           mayStopAt(i) && entry === divergence.entry && charsBefore(i) === divergence.sharedChars;
         assert.ok(divergence ? before.some(stopsAt) : differs < 0, `request ${index + 1}`);

@@ -49,7 +49,9 @@ const turn = (oddities) =>
     back: fc.nat(12),
   });
 
-const LINEAR = ["stub", "aborted-call", "unanswered", "heartbeat", "mirror", "steering", "blank", "photo"];
+const HEARTBEATS = ["heartbeat", "silent-heartbeat", "report"];
+const LAST_WORDS = { heartbeat: "HEARTBEAT_OK", "silent-heartbeat": "NO_REPLY", silent: "NO_REPLY" };
+const LINEAR = [...HEARTBEATS, "silent", "stub", "aborted-call", "unanswered", "mirror", "steering", "blank", "photo"];
 export const linearSession = fc.array(turn(LINEAR), { minLength: 1, maxLength: 12, size: "max" }).map(linesOfTurns);
 export const anySession = fc
   .array(turn([...LINEAR, "compaction", "compaction", "mid-compaction", "reset", "branch", "other-model"]), {
@@ -79,7 +81,7 @@ function linesOfTurns(turns) {
     if (entries() > 0 && oddity === "branch") steps.push({ type: "label", targetId: "e1", parentId: earlier() });
     if (oddity === "blank") steps.push(user(" "));
     const attached = oddity === "photo" ? { MediaTypes: ["image/png", "audio/ogg"] } : {};
-    steps.push(pause, { ...user(oddity === "heartbeat" ? "[OpenClaw heartbeat poll]" : prompt), ...attached });
+    steps.push(pause, { ...user(HEARTBEATS.includes(oddity) ? "[OpenClaw heartbeat poll]" : prompt), ...attached });
     toolSteps.forEach((step, index) => {
       const made = step.calls.map((call) => ({ ...call, id: `c${calls++}` }));
       const blocks = [
@@ -96,7 +98,7 @@ function linesOfTurns(turns) {
       steps.push(step.pause);
     });
     if (oddity === "stub") answer([], "error");
-    else answer([...thinking, text(oddity === "heartbeat" ? "HEARTBEAT_OK" : `done ${entries()}`)], "stop");
+    else answer([...thinking, text(LAST_WORDS[oddity] ?? `done ${entries()}`)], "stop");
     if (oddity === "mirror") steps.push({ ...reply(), provider: "openclaw", model: "delivery-mirror" });
   }
   return linesOf(steps);

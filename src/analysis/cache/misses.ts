@@ -79,6 +79,8 @@ const CAUSE_OF_EDIT: Record<Divergence["cause"], MissCause> = {
   branch: "history-edit",
   "context-edit": "history-edit",
   repair: "history-edit",
+  "heartbeat-dropped": "history-edit",
+  "heartbeat-merged": "history-edit",
   "thinking-dropped": "history-edit",
 };
 

@@ -1,6 +1,7 @@
 import { has, Trait } from "../../transcript/facts";
 import { firstIndex } from "../../util/first-index";
 import { sameVariant, type Variant, type VariantCache } from "../prompt/variant";
+import type { RepairStyle } from "../releases/repair-style";
 import type { Rules } from "../releases/rules";
 import { RESTORE_IMAGES } from "./cleanup";
 import { Repairer, type RestPoint } from "./repairs";
@@ -78,14 +79,14 @@ export class History {
   }
 
   /** Repairs the first `count` stored messages. `anew` gives every item a new life, as when the model changes. */
-  settle(count: number, responsesApi: boolean, anew: boolean): void {
+  settle(count: number, style: RepairStyle, anew: boolean): void {
     if (anew) {
       this.restPoints.length = 1;
       this.truncate(0);
     }
     while (this.restPoints.length > 1 && this.restPoints.at(-1)!.rawIndex >= count) this.restPoints.pop();
     const start = this.restPoints.at(-1)!;
-    this.repairer.responsesApi = responsesApi;
+    this.repairer.style = style;
     const { pieces, rest } = this.repairer.run(this.raw, start.rawIndex, count);
     let kept = 0;
     for (; kept < pieces.length; kept++) {

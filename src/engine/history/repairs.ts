@@ -2,18 +2,12 @@ import { has, STUB_TEXT, Trait, type ToolCall } from "../../transcript/facts";
 import { textBlock } from "../../transcript/message";
 import { replaceEdit } from "../prompt/edits";
 import type { Edit, Variant, VariantCache } from "../prompt/variant";
+import type { RepairStyle } from "../releases/repair-style";
 import type { Rules } from "../releases/rules";
 import { FORGET_ATTACHMENTS } from "./cleanup";
+import { idleTurnLength, opensHeartbeat } from "./heartbeats";
+import type { RepairedMessage } from "./repaired-message";
 import { dropThinkingEdit } from "./thinking";
-
-/** A message of the history once it has been repaired. */
-export interface RepairedMessage {
-  variant: Variant;
-  /** OpenClaw merges it into the message before it, so the two count as one. */
-  joinsPrevious: boolean;
-  /** Its place among the stored messages. */
-  rawIndex: number;
-}
 
 /** A place where repairing can start again, because nothing appended later changes what precedes it. */
 export interface RestPoint {
@@ -21,18 +15,13 @@ export interface RestPoint {
   pieces: number;
 }
 
-const MISSING_RESULT: Record<Rules["missingResult"], string> = {
-  synthetic:
-    "[openclaw] missing tool result in session history; inserted synthetic error result for transcript repair.",
-  interrupted:
-    "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.",
-};
 const LABEL_STUB = replaceEdit(null, STUB_TEXT);
+/** Keeps a user message's content, but makes it count as changed: behind another it loses its time stamp. */
+const MERGE: Edit = { key: "merge", cause: null, predict: (facts) => ({ ...facts }), apply: (blocks) => blocks };
 
 /** The repairs that OpenClaw makes to the stored history at the start of every run. */
 export class Repairer {
-  /** OpenAI's Responses API gets a shorter stand-in for a missing result. */
-  responsesApi = false;
+  style: RepairStyle = { mergesUsers: true, standIn: "" };
   private readonly standIns = new WeakMap<ToolCall, Variant>();
   private readonly dropUnsigned: Edit;
   private readonly dropAllThinking: Edit;
@@ -50,16 +39,20 @@ export class Repairer {
     const pieces = this.pairCalls(raw, from, to);
     if (this.rules.stubs === "dropped-at-end") while (pieces.length > 0 && isStub(pieces.at(-1)!)) pieces.pop();
     const compactedAt = raw[0]?.facts.role === "compactionSummary" ? raw[0].entry.storedAt : 0;
-    for (let i = 0; i < pieces.length; i++) this.tidy(pieces[i], pieces[i - 1], i === pieces.length - 1, compactedAt);
+    for (let i = 0; i < pieces.length; i++) {
+      if (i > 0) this.join(pieces[i - 1], pieces[i], raw);
+      this.tidy(pieces[i], i === pieces.length - 1, compactedAt);
+    }
     return this.dropIdleHeartbeats(pieces);
   }
 
   private isLeftOut({ facts }: Variant): boolean {
-    const { dropsMirrors, dropsFailedCalls, stubs } = this.rules;
+    const { dropsMirrors, dropsFailedCalls, stubs, silentReplies } = this.rules;
     if (facts.role === "user") return dropsMirrors && has(facts, Trait.blank) && !has(facts, Trait.mediaReference);
     if (facts.role !== "assistant") return false;
     if (has(facts, Trait.mirror)) return dropsMirrors;
     if (has(facts, Trait.stub)) return stubs === "dropped";
+    if (has(facts, Trait.silent)) return facts.thinking ? silentReplies === "dropped" : silentReplies !== "kept";
     return has(facts, Trait.blank) || (dropsFailedCalls && facts.calls.length > 0 && has(facts, FAILED));
   }
 
@@ -79,7 +72,11 @@ export class Repairer {
           results ??= this.resultsAfter(raw, i, to);
           result = k < results.length && answers(results[k], call) ? results[k] : findAnswer(results, call);
         }
-        pieces.push({ variant: result ?? this.standInFor(call), joinsPrevious: false, rawIndex: i });
+        pieces.push({
+          variant: result ? this.asSent(result) : this.standInFor(call),
+          joinsPrevious: false,
+          rawIndex: i,
+        });
       }
     }
     return pieces;
@@ -95,8 +92,14 @@ export class Repairer {
     return results;
   }
 
+  /** A stand-in that OpenClaw once stored is reworded like one that it makes now. */
+  private asSent(result: Variant): Variant {
+    if (!has(result.facts, Trait.standIn) || this.rules.missingResult !== "reworded") return result;
+    return this.variants.derive(result, replaceEdit(null, this.style.standIn));
+  }
+
   private standInFor(call: ToolCall): Variant {
-    const text = this.responsesApi ? "aborted" : MISSING_RESULT[this.rules.missingResult];
+    const text = this.style.standIn;
     let variant = this.standIns.get(call);
     if (variant?.facts.textLength !== text.length) {
       const content = [textBlock(text)];
@@ -112,17 +115,22 @@ export class Repairer {
     return variant;
   }
 
-  private tidy(
-    piece: RepairedMessage,
-    previous: RepairedMessage | undefined,
-    endsHistory: boolean,
-    compactedAt: number,
-  ): void {
+  private join(previous: RepairedMessage, piece: RepairedMessage, raw: readonly Variant[]): void {
+    const { role } = piece.variant.facts;
+    const merges = role === "assistant" || (role === "user" && this.style.mergesUsers);
+    if (!merges || previous.variant.facts.role !== role) return;
+    piece.joinsPrevious = true;
+    previous.variant = this.variants.derive(previous.variant, FORGET_ATTACHMENTS);
+    // Other programs store neighbouring user messages too, and never merge them. Only OpenClaw writes these replies.
+    if (role === "user" && has(raw[piece.rawIndex - 1].facts, Trait.silent | Trait.mirror)) {
+      piece.variant = this.variants.derive(piece.variant, MERGE);
+    }
+  }
+
+  private tidy(piece: RepairedMessage, endsHistory: boolean, compactedAt: number): void {
     const { rules, variants } = this;
     const { facts } = piece.variant;
-    if (facts.role !== "user" && facts.role !== "assistant") return;
-    piece.joinsPrevious = previous?.variant.facts.role === facts.role;
-    if (piece.joinsPrevious) previous!.variant = variants.derive(previous!.variant, FORGET_ATTACHMENTS);
+    if (facts.role !== "assistant") return;
     if (rules.stubs !== "kept" && has(facts, Trait.stub) && has(facts, Trait.blank)) {
       piece.variant = variants.derive(piece.variant, LABEL_STUB);
     } else if (facts.thinking && rules.dropsUnsignedThinking && !endsHistory) {
@@ -140,38 +148,19 @@ export class Repairer {
     for (let i = 0; i < pieces.length; i++) {
       const piece = pieces[i];
       const { role } = piece.variant.facts;
-      if (role === "user") inHeartbeat = !piece.joinsPrevious && this.isHeartbeat(piece);
+      if (role === "user") inHeartbeat = opensHeartbeat(pieces, i, this.rules);
       const startsTurn = role === "user" && previous?.variant.facts.role === "assistant";
       if (startsTurn || (role === "assistant" && !inHeartbeat && !piece.joinsPrevious && !isStub(piece))) {
         restIndex = piece.rawIndex;
         restPieces = kept;
       }
-      const idleEnd = role === "user" && inHeartbeat ? this.endOfIdleReply(pieces, i) : -1;
-      if (idleEnd < 0) pieces[kept++] = piece;
-      else i = idleEnd;
-      previous = idleEnd < 0 ? piece : pieces[idleEnd];
+      const dropped = role === "user" && inHeartbeat ? idleTurnLength(pieces, i, this.rules) : 0;
+      if (dropped > 0) i += dropped - 1;
+      previous = pieces[i];
+      if (dropped === 0) pieces[kept++] = piece;
     }
     pieces.length = kept;
     return { pieces, rest: restIndex < 0 ? null : { rawIndex: restIndex, pieces: restPieces } };
-  }
-
-  private isHeartbeat({ variant }: RepairedMessage): boolean {
-    const { heartbeatFilter } = this.rules;
-    if (heartbeatFilter === "none") return false;
-    return has(variant.facts, Trait.heartbeatPoll | (heartbeatFilter === "with-events" ? Trait.wakeEvent : 0));
-  }
-
-  /** The last piece of a heartbeat's turn if the turn had nothing to report, else -1. */
-  private endOfIdleReply(pieces: RepairedMessage[], prompt: number): number {
-    for (let i = prompt + 1; i < pieces.length; i++) {
-      const { facts } = pieces[i].variant;
-      if (facts.role === "user") break;
-      if (facts.role === "assistant" && facts.calls.length === 0) {
-        return has(facts, Trait.idleReply) && !has(facts, Trait.stub) && !pieces[i + 1]?.joinsPrevious ? i : -1;
-      }
-      if (this.rules.heartbeatFilter === "plain-replies") break;
-    }
-    return -1;
   }
 }
 

@@ -1,4 +1,5 @@
 import { PLACE } from "../figures";
+import { isHeartbeat } from "../history/heartbeats";
 import type { Divergence, RewindCause } from "../types";
 import type { PromptBuilder } from "./builder";
 import { sameVariant, type Variant } from "./variant";
@@ -34,11 +35,12 @@ export class DivergenceFinder {
     if (!before) return null;
     const after = items[position]?.sent;
     const isByRule = after?.entry === before.entry && rewindCause !== "context-edit";
+    const cause = isByRule ? causeOf(before, after, prompt.pipeline.rules.roundsLast) : rewindCause;
     return {
       entry: before.entry.index < 0 ? null : before.entry,
       sharedMessages: Math.max(0, position - prompt.totals.figures[PLACE.dropped]),
       sharedChars: prompt.charsBefore(position),
-      cause: isByRule ? causeOf(before, after, prompt.pipeline.rules.roundsLast) : rewindCause,
+      cause: cause === "repair" ? repairAt(prompt, position, before) : cause,
     };
   }
 }
@@ -47,4 +49,21 @@ function causeOf(before: Variant, after: Variant, lasting: boolean): Divergence[
   if (after.cause === before.cause) return after.edit?.cause ?? (before.facts.thinking ? "thinking-dropped" : "repair");
   const roundEnded = !lasting && isByRound(before.cause) && !isByRound(after.cause);
   return roundEnded || !after.cause ? "reverted" : after.cause;
+}
+
+/** Tells the repairs that a heartbeat brought about from the others. */
+function repairAt(
+  { items, pipeline: { rules } }: PromptBuilder,
+  position: number,
+  before: Variant,
+): Divergence["cause"] {
+  let start = position;
+  while (items[start]?.source.joinsPrevious) start--;
+  let end = start + 1;
+  while (items[end]?.source.joinsPrevious) end++;
+  const merged = end - start > 1 ? items.slice(start, end) : [];
+  if (merged.some(({ source }) => isHeartbeat(source.variant.facts, rules))) return "heartbeat-merged";
+  return isHeartbeat(before.facts, rules) && items[position]?.sent.entry !== before.entry
+    ? "heartbeat-dropped"
+    : "repair";
 }

@@ -38,11 +38,15 @@ export interface Rules {
   stubs: "kept" | "labelled" | "dropped-at-end" | "dropped";
   dropsUnsignedThinking: boolean;
   compactionVoidsSignatures: boolean;
+  /** What becomes of a reply that says only NO_REPLY. */
+  silentReplies: "kept" | "dropped-unless-thinking" | "dropped";
+  /** User messages are not merged for a model whose thinking is bound to the history before it. */
+  sparesBoundThinking: boolean;
   heartbeatFilter: "none" | "plain-replies" | "with-tools" | "with-events";
   historyLimit: "exact" | "batched";
   historyLimitKeepsSummary: boolean;
   /** The text that stands in for the result of a call that has none. */
-  missingResult: "synthetic" | "interrupted";
+  missingResult: "synthetic" | "reworded" | "interrupted";
 
   // Image and media cleanup
   cleanupAt: "never" | "run-start" | "after-round" | "before-round";

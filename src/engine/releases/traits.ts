@@ -1,12 +1,12 @@
 import type { Model } from "../../transcript/model";
 import type { RunShape } from "../history/boundaries";
 import type { Setup } from "../types";
+import { repairStyleOf, type RepairStyle } from "./repair-style";
 import { clearsOnServer, compactsOnServer, dropsOldThinking, isEligible } from "./routes";
 
 /** What a run's model means for the engine. */
-export interface ModelTraits extends RunShape {
+export interface ModelTraits extends RunShape, RepairStyle {
   eligible: boolean;
-  responsesApi: boolean;
   compactsOnServer: boolean;
 }
 
@@ -18,6 +18,6 @@ export function traitsOf(model: Model, scenario: Setup): ModelTraits {
     onServer: clearsOnServer(model, route, rules, settings),
     compactsOnServer: compactsOnServer(model, rules, settings),
     eligible: isEligible(model, rules, settings),
-    responsesApi: model.api.endsWith("-responses"),
+    ...repairStyleOf(model, rules),
   };
 }

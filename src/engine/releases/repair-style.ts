@@ -1,0 +1,36 @@
+import { MISSING_RESULT_TEXT } from "../../transcript/facts";
+import type { Model } from "../../transcript/model";
+import type { Rules } from "./rules";
+
+/** The repairs that depend on a run's model. */
+export interface RepairStyle {
+  /** Neighbouring user messages become one. */
+  mergesUsers: boolean;
+  /** The text that is sent for the result of a call that has none. */
+  standIn: string;
+}
+
+const INTERRUPTED =
+  "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.";
+/** The thinking of these models is valid only after an unchanged history. */
+const BINDS_THINKING = /claude-(opus-5[-.]5|fable-5[-.]1)(?![a-z0-9])/i;
+
+export const repairStyleOf = (model: Model, rules: Rules): RepairStyle => ({
+  mergesUsers: mergesUsers(model, rules),
+  standIn: standInFor(model, rules),
+});
+
+export const repairsAlike = (a: RepairStyle, b: RepairStyle): boolean =>
+  a.mergesUsers === b.mergesUsers && a.standIn === b.standIn;
+
+function mergesUsers({ provider, id, api }: Model, rules: Rules): boolean {
+  if (api === "anthropic-messages") return !(rules.sparesBoundThinking && BINDS_THINKING.test(id));
+  return !/-responses$|^google-/.test(api) && provider !== "openai" && provider !== "openrouter";
+}
+
+function standInFor({ api }: Model, { missingResult }: Rules): string {
+  if (api.endsWith("-responses")) return "aborted";
+  if (missingResult === "interrupted") return INTERRUPTED;
+  const isReworded = missingResult === "reworded" && (api === "anthropic-messages" || api === "google-generative-ai");
+  return isReworded ? "No result provided" : MISSING_RESULT_TEXT;
+}
