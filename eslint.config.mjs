@@ -42,6 +42,15 @@ function barredIn(folder) {
   ].filter(Boolean);
 }
 
+const MAKERS = "anthropic|openai|openrouter|bedrock|copilot|deepseek|google|moonshot|ollama|vllm|lmstudio|minimax";
+const NAME = `/^(amazon-|github-|azure-)?(${MAKERS})(-(vertex|codex|messages|responses|completions|generative-ai))?\\W?$|^(claude|gpt|gemini)(?!-code)/`;
+/** The ways to test the name of a provider, a protocol or a model. */
+const NAME_TESTS = [
+  `Literal[regex.pattern=/${MAKERS}|claude|gpt|gemini|opus|sonnet|haiku/i]`,
+  `:matches(BinaryExpression, SwitchCase) > Literal[value=${NAME}]`,
+  `CallExpression[callee.property.name=/^(includes|startsWith|endsWith|has)$/] Literal[value=${NAME}]`,
+];
+
 export default defineConfig(
   globalIgnores(["dist", ".cache", "test-results", "test/fixtures"]),
   js.configs.recommended,
@@ -68,6 +77,16 @@ export default defineConfig(
     files: PURE.map((folder) => `src/${folder}/**`),
     rules: {
       "no-restricted-properties": ["error", { object: "Date", property: "now" }, { object: "performance" }],
+    },
+  },
+  {
+    files: ["src/**", "webview/**"].map((folder) => `${folder}/*.{ts,tsx}`),
+    ignores: ["src/providers/**", "src/util/credential-forms.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        ...NAME_TESTS.map((selector) => ({ selector, message: "Ask the table in src/providers." })),
+      ],
     },
   },
   {

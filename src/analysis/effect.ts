@@ -1,3 +1,4 @@
+import { longCacheOffer } from "../providers";
 import { toolSizesAt } from "./cost/composition";
 import type { Preview } from "./preview";
 import { isPastUnknown } from "./pruning";
@@ -49,9 +50,15 @@ const switchesPruningOn = ({ replay, asRan }: Preview): boolean =>
   );
 
 /** A preview holds the stored conversation fixed, so it cannot price settings that would have added or removed turns. */
-export function unsimulatedIn({ replay, asRan }: Preview): { heartbeats: boolean; compaction: boolean } {
+export function unsimulatedIn({ replay, asRan }: Preview): Record<"heartbeats" | "compaction" | "retention", boolean> {
   const [before, after] = [asRan.replay.latest.settings, replay.latest.settings];
   const differs = (...names: (keyof typeof before)[]): boolean =>
     names.some((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
-  return { heartbeats: differs("heartbeatMs"), compaction: differs("compaction", "serverCompaction") };
+  const movesLong = (before.cacheRetention === "long") !== (after.cacheRetention === "long");
+  return {
+    heartbeats: differs("heartbeatMs"),
+    compaction: differs("compaction", "serverCompaction"),
+    retention:
+      movesLong && asRan.prices.models.some(({ model }) => longCacheOffer(model, replay.latest) === "unproven"),
+  };
 }

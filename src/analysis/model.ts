@@ -10,8 +10,8 @@ export interface Rates {
   cacheWrite1h: number;
 }
 
-/** "library-assumed": the provider is unknown, so the model's maker's price stands in. */
-export type PriceSource = "record" | "config" | "library" | "library-assumed" | "unknown";
+/** "library-assumed": the provider is unknown, so the model's maker's price stands in. "local": nobody bills it. */
+export type PriceSource = "record" | "config" | "library" | "library-assumed" | "local" | "unknown";
 
 export interface Prices {
   /** Every model of the session, with its rates at its first request. */
@@ -103,6 +103,7 @@ export interface Columns {
   output: Float64Array;
   cacheRead: Float64Array;
   cacheWrite: Float64Array;
+  /** The part of `cacheWrite` that is billed as a long write, whether or not the record says so. */
   cacheWrite1h: Float64Array;
   cost: Float64Array;
   /** The previous billed request, or -1. */
@@ -111,6 +112,9 @@ export interface Columns {
   /** How far into that pause the last keep-warm ping came, by estimate. */
   keptWarmMs: Float64Array;
   lifetimeMs: Float64Array;
+  /** 1 where a write asks for the longer lifetime, at its higher price. */
+  writesLong: Uint8Array;
+  minCachedTokens: Uint16Array;
   charsPerToken: Float64Array;
   imageTokens: Float64Array;
   /** 1 where the provider caches whole prompts and bills no writes. */
@@ -129,6 +133,7 @@ export interface SessionTotals {
   recordedCost: number | null;
   /** Of the requests that have a price; null if none has. */
   cost: number | null;
+  /** Null too where no request recorded its usage, since nothing then shows what the cache did. */
   cacheWriteCost: number | null;
   /** The part of `cost` that went on cache writes, from 0 to 1. */
   cacheWriteShare: number | null;
@@ -181,7 +186,10 @@ export interface Effect {
   /** Prompt tokens saved over all billed requests, and in the last request alone. */
   tokensSaved: Range;
   lastRequestTokensSaved: number;
+  /** Null without prices, and where a lower cost would come with prompts that overflow the window. */
   saving: Range | null;
+  /** Requests whose prompts fitted the window and no longer would. */
+  overflowingRequests: number;
   /** Requests that hit the cache and would miss it, and the reverse. */
   lostCacheHits: number;
   gainedCacheHits: number;

@@ -1,6 +1,6 @@
 import type { Divergence, Replay } from "../engine";
-import { hasBreakpoints, lifetimeOf, type Retention } from "../engine";
-import { perModel } from "../transcript/per-model";
+import { cacheOf, type CacheParams } from "../providers";
+import { previewLifetimes, type Lifetimes } from "./cache/lifetimes";
 import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./cache/misses";
 import { keptWarmTimes, pingCost } from "./cache/pings";
 import { editAt, fixedPrefix, hasExpired, readableAfter } from "./cache/rules";
@@ -8,12 +8,23 @@ import { clearsAnew } from "./cache/server-side";
 import { outputPrice, promptPrice, simulateRead, splitPrompt } from "./cache/simulate";
 import { sizePreviewedPrompts } from "./cost/prompts";
 import { summarise } from "./cost/totals";
-import { ESTIMATED, MISS_CAUSES, UNBILLED, type Analysis, type Columns, type Effect, type Range } from "./model";
+import {
+  ESTIMATED,
+  MISS_CAUSES,
+  RECORDED,
+  UNBILLED,
+  type Analysis,
+  type Columns,
+  type Effect,
+  type Range,
+} from "./model";
 
 export type Preview = Analysis & {
   readonly asRan: Analysis;
   readonly effect: Effect;
-  /** The part of the saving that is in proportion to the tokens removed. */
+  /** How much lower the cost is, even where prompts overflow. Null without prices. */
+  readonly costDrop: number | null;
+  /** The price of the tokens that are in doubt: those removed, or the history that is left if that is less. */
   readonly sizeSaving: number;
 };
 
@@ -22,16 +33,22 @@ const RATIO_ERROR = 0.25;
 
 /**
  * What other settings would have cost. Recorded hits and misses carry over, unless the preview removes a miss's
- * cause or edits a warm cache. `retention` lets one replay serve several cache lifetimes. The saving leaves out
+ * cause or edits a warm cache. `params` lets one replay serve several cache lifetimes. The saving leaves out
  * the first `inherited` requests, which another session paid for.
  */
-export function analysePreview(replay: Replay, asRan: Analysis, retention: Retention = null, inherited = 0): Preview {
+export function analysePreview(
+  replay: Replay,
+  asRan: Analysis,
+  params: Partial<CacheParams> = {},
+  inherited = 0,
+): Preview {
   const { prices, calibration, columns: ran } = asRan;
-  const columns = copyColumns(ran, previewLifetimes(replay, asRan, retention), keptWarmTimes(replay));
+  const columns = copyColumns(ran, previewLifetimes(replay, asRan, params), keptWarmTimes(replay));
   sizePreviewedPrompts(replay, columns, asRan.replay, ran);
 
-  const effect = { changedRequests: 0, lostCacheHits: 0, gainedCacheHits: 0 };
+  const effect = { changedRequests: 0, lostCacheHits: 0, gainedCacheHits: 0, overflowingRequests: 0 };
   let tokensSaved = 0;
+  let tokensInDoubt = 0;
   let sizeSaving = 0;
   let inheritedSaving = 0;
   for (let i = 0; i < ran.basis.length; i++) {
@@ -45,18 +62,24 @@ export function analysePreview(replay: Replay, asRan: Analysis, retention: Reten
       removed !== 0 ||
       read !== ran.cacheRead[i] ||
       columns.lifetimeMs[i] !== ran.lifetimeMs[i] ||
+      columns.writesLong[i] !== ran.writesLong[i] ||
       dearerPings !== 0
     ) {
       const price = rebill(columns, asRan, i, read);
       columns.cost[i] += dearerPings;
       effect.changedRequests++;
       tokensSaved += removed;
+      const inDoubt = Math.min(removed, columns.prompt[i] - columns.overhead[i]);
+      tokensInDoubt += inDoubt;
       if (i < inherited) inheritedSaving += ran.cost[i] - columns.cost[i] || 0;
-      else if (price > 0) sizeSaving += (price * removed) / Math.max(1, columns.prompt[i]);
+      else if (price > 0) sizeSaving += (price * inDoubt) / Math.max(1, columns.prompt[i]);
     }
     const misses = lostTokensAt(columns, i) > 0;
     if (!misses) columns.miss[i] = -1;
     else if (!keepsMiss) columns.miss[i] = MISS_CAUSES.indexOf(causeAt(replay, columns, i));
+    const fitted = ran.prompt[i] <= asRan.replay.outcomes.window[i];
+    if (fitted && columns.prompt[i] > replay.outcomes.window[i]) effect.overflowingRequests++;
+    if (ran.basis[i] !== RECORDED) continue;
     const losesCache = misses || (columns.lifetimeMs[i] === 0 && ran.cacheRead[i] > 0);
     if (losesCache && ran.miss[i] < 0) effect.lostCacheHits++;
     if (!losesCache && ran.miss[i] >= 0 && read > ran.cacheRead[i]) effect.gainedCacheHits++;
@@ -65,6 +88,8 @@ export function analysePreview(replay: Replay, asRan: Analysis, retention: Reten
   const summary = summarise(replay, columns, prices, asRan);
   // A recorded total with no known rates cannot be priced again.
   const isComparable = asRan.totals.cost !== null && summary.totals.unpricedRequests === asRan.totals.unpricedRequests;
+  const costDrop = isComparable ? asRan.totals.cost! - summary.totals.cost! - inheritedSaving : null;
+  const isFalseSaving = effect.overflowingRequests > 0 && costDrop! > 0;
   return {
     replay,
     prices,
@@ -72,12 +97,13 @@ export function analysePreview(replay: Replay, asRan: Analysis, retention: Reten
     columns,
     ...summary,
     asRan,
+    costDrop,
     sizeSaving,
     effect: {
       ...effect,
-      tokensSaved: rangeOf(tokensSaved, tokensSaved),
+      tokensSaved: rangeOf(tokensSaved, tokensInDoubt, Infinity),
       lastRequestTokensSaved: (ran.prompt.at(-1) ?? 0) - (columns.prompt.at(-1) ?? 0),
-      saving: isComparable ? rangeOf(asRan.totals.cost! - summary.totals.cost! - inheritedSaving, sizeSaving) : null,
+      saving: costDrop === null || isFalseSaving ? null : rangeOf(costDrop, sizeSaving, asRan.totals.cost!),
       estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.serverSide.some(Boolean)),
     },
   };
@@ -85,41 +111,23 @@ export function analysePreview(replay: Replay, asRan: Analysis, retention: Reten
 
 /** What one preview saves beyond another of the same session. Null without prices. */
 export function savingBeyond(preview: Preview, baseline: Preview): Range | null {
-  const [saving, anyway] = [preview.effect.saving, baseline.effect.saving];
-  return saving && anyway && rangeOf(saving.value - anyway.value, preview.sizeSaving - baseline.sizeSaving);
+  if (preview.costDrop === null || baseline.costDrop === null) return null;
+  return rangeOf(preview.costDrop - baseline.costDrop, preview.sizeSaving - baseline.sizeSaving, baseline.totals.cost!);
 }
 
-function rangeOf(value: number, proportionalPart: number): Range {
-  const [a, b] = [1 + RATIO_ERROR, 1 - RATIO_ERROR].map((scale) => value + proportionalPart * (1 / scale - 1));
-  return { value, low: Math.min(a, b), high: Math.max(a, b) };
+/** No part of the range exceeds `whole`, which is all that there is to save. */
+function rangeOf(value: number, partInDoubt: number, whole: number): Range {
+  const [a, b] = [1 + RATIO_ERROR, 1 - RATIO_ERROR].map((scale) => value + partInDoubt * (1 / scale - 1));
+  return { value: Math.min(value, whole), low: Math.min(a, b, whole), high: Math.min(Math.max(a, b), whole) };
 }
 
-/** Where a request's retention is as it ran, so is its lifetime, which the record may have shown. */
-export function previewLifetimes(
-  { conditionsAt }: Replay,
-  { replay: past, columns }: Analysis,
-  retention: Retention,
-): Float64Array {
-  const lifetimesOf = perModel((model) => ({
-    none: lifetimeOf(model, "none"),
-    short: lifetimeOf(model, "short"),
-    long: lifetimeOf(model, "long"),
-  }));
-  const lifetimes = columns.lifetimeMs.slice();
-  for (const { index, model } of past.transcript.requests) {
-    const wanted = retention ?? conditionsAt(index).settings.cacheRetention;
-    if (wanted !== past.conditionsAt(index).settings.cacheRetention)
-      lifetimes[index] = lifetimesOf(model)[wanted ?? "short"];
-  }
-  return lifetimes;
-}
-
-function copyColumns(ran: Columns, lifetimeMs: Float64Array, keptWarmMs: Float64Array): Columns {
+function copyColumns(ran: Columns, lifetimes: Lifetimes, keptWarmMs: Float64Array): Columns {
   const { length } = ran.basis;
   return {
     ...ran,
-    lifetimeMs,
+    ...lifetimes,
     keptWarmMs,
+    overhead: new Float64Array(length),
     prompt: new Float64Array(length),
     unpruned: new Float64Array(length),
     serverCleared: new Float64Array(length),
@@ -157,8 +165,10 @@ function previewRead(replay: Replay, columns: Columns, asRan: Analysis, request:
   // The history that was read shrinks or grows with the prompt that cached it.
   const overhead = ran.overhead[before];
   if (read > overhead && columns.prompt[before] !== ran.prompt[before] && ran.prompt[before] > overhead) {
-    const scale = (columns.prompt[before] - overhead) / (ran.prompt[before] - overhead);
-    read = Math.round(overhead + (read - overhead) * scale);
+    const scale = (columns.prompt[before] - columns.overhead[before]) / (ran.prompt[before] - overhead);
+    read = Math.round(columns.overhead[before] + (read - overhead) * scale);
+  } else if (read <= overhead) {
+    read = Math.min(read, columns.overhead[before]);
   }
   if (clearsAnew(replay, columns, request) && !clearsAnew(asRan.replay, ran, request)) {
     return Math.min(read, fixedPrefix(columns, request));
@@ -177,10 +187,11 @@ function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, re
   const tokens = Math.max(0, billed + columns.prompt[request] - ran.prompt[request]);
   const startsCaching = lifetime > 0 && ran.lifetimeMs[request] === 0;
   const writes =
-    ran.cacheWrite[request] > 0 || (input <= MISS_TOKENS && ran.cacheRead[request] > 0 && hasBreakpoints(model));
+    ran.cacheWrite[request] > 0 ||
+    (input <= MISS_TOKENS && ran.cacheRead[request] > 0 && cacheOf(model).kind === "marked");
   splitPrompt(columns, request, tokens, read, startsCaching ? 0 : writes && lifetime > 0 ? input : Infinity);
-  // Releases that did not record one-hour writes priced them as short ones, and the comparison must do the same.
-  if (lifetime === ran.lifetimeMs[request] && ran.cacheWrite[request] > 0) {
+  // One request can write for both lifetimes, and keeps its mix unless the preview asks for another.
+  if (columns.writesLong[request] === ran.writesLong[request] && ran.cacheWrite[request] > 0) {
     const longShare = ran.cacheWrite1h[request] / ran.cacheWrite[request];
     columns.cacheWrite1h[request] = Math.round(columns.cacheWrite[request] * longShare);
   }
@@ -188,7 +199,7 @@ function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, re
   columns.basis[request] = ESTIMATED;
   // A recorded total moves by the difference alone, so that whatever else it holds stays in it.
   columns.cost[request] = usage?.cost
-    ? Math.max(0, usage.cost.total + price - promptPrice(ran, prices, request))
+    ? Math.max(0, ran.cost[request] + price - promptPrice(ran, prices, request))
     : price + outputPrice(columns, prices, request);
   return price;
 }

@@ -38,6 +38,7 @@ const windowCap = where((rules) => rules.defaultContextTokens !== "rejected", po
 const resultCap = where((rules) => rules.resultCapConfigurable, { ...positive, max: 1_000_000 });
 const heartbeat = where((rules) => rules.heartbeatSettings, { type: "duration" });
 const keepWarm = where((rules) => rules.keepWarm, flag);
+const gptLifetime = where((rules) => rules.promptCacheTtl, oneOf("30m", "12h"));
 const byteLimit = where((rules) => rules.transcriptByteLimit !== "none", bytes);
 const truncateSwitch = where((rules) => rules.transcriptByteLimit === "with-truncate-flag", flag);
 
@@ -107,7 +108,11 @@ const TABLE: Record<Group, KeyRow[]> = {
   cache: [
     row("cacheRetention", oneOf("none", "short", "long"), () => [
       t("Cache lifetime"),
-      t("The provider keeps the prompt for five minutes (short), or for an hour at a higher price (long)."),
+      t("With long, Claude keeps the prompt for an hour at a higher price, and some GPT models keep it for a day."),
+    ]),
+    row("promptCacheTtl", gptLifetime, () => [
+      t("Cache lifetime for GPT"),
+      t("GPT-5.6 and later keep the prompt for 30 minutes, or for 12 hours at twice the price of a write."),
     ]),
     row("heartbeat.every", heartbeat, () => [
       t("Heartbeat"),

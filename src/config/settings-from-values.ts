@@ -6,6 +6,7 @@ import {
   type HistoryStrategy,
   type Settings,
 } from "../engine";
+import { NO_COMPAT, type Compat } from "../providers";
 import { findKey, KEYS } from "./keys";
 import { flatten } from "./nesting";
 import type { Overrides, Source, Value, Values } from "./types";
@@ -87,7 +88,7 @@ function completeComparisons(values: Values): void {
   }
 }
 
-export function settingsFrom(values: Values, supportsPromptCacheKey: boolean | null = null): Settings {
+export function settingsFrom(values: Values, compat: Compat = NO_COMPAT): Settings {
   const get = <T>(name: string): T => (values[name]?.value ?? DEFAULT_VALUES[name] ?? null) as T;
   const ms = (name: string): number => parseDuration(get(name)) ?? 0;
   const bytes = (name: string): number => parseBytes(String(get(name))) ?? 0;
@@ -112,13 +113,14 @@ export function settingsFrom(values: Values, supportsPromptCacheKey: boolean | n
       tailChars: get("softTrim.tailChars"),
     },
     cacheRetention: get("cacheRetention"),
+    promptCacheTtl: get("promptCacheTtl"),
     keepWarm: get("promptCacheKeepWarm"),
     // A release without the key keeps its heartbeats outside the config, so none is assumed.
     heartbeatMs: "heartbeat.every" in values ? ms("heartbeat.every") : 0,
     historyLimit: get("historyLimit"),
     toolResultMaxChars: get("contextLimits.toolResultMaxChars"),
     serverCompaction: get("anthropicServerCompaction") ? { threshold: get("anthropicCompactThreshold") } : null,
-    supportsPromptCacheKey,
+    ...compat,
     compaction: {
       enabled: get("compaction.enabled"),
       mode: get("compaction.mode"),

@@ -1,4 +1,5 @@
 import type { Release, Route, Scenario } from "../engine";
+import type { Compat } from "../providers";
 import type { Model, Transcript } from "../transcript/model";
 
 export type Value = string | number | boolean | string[];
@@ -26,6 +27,7 @@ export type Reason =
   | { kind: "release-newest-possible"; oldest: string }
   | { kind: "route-chosen" | "route-pruned-by-client" | "route-in-config" | "route-default" }
   | { kind: "window-chosen" | "window-in-index" | "window-in-config" | "window-of-model" | "window-default" }
+  | { kind: "route-of-provider"; providers: string[] }
   | { kind: "window-capped" | "window-from-context-tokens" }
   | { kind: "window-holds-prompt"; promptTokens: number };
 
@@ -44,6 +46,7 @@ export type SettingWarning = { key: string; fix?: Overrides } & (
   | { id: "invalid-ttl" | "inert-release"; release: string }
   | { id: "smart-default-wins"; retention: string; outrankedPath: string[] }
   | { id: "ineligible-route"; release: string; models: string[] }
+  | { id: "retention-does-nothing"; value: string; model: string; isCertain: boolean }
   | { id: "unmatched-pattern"; list: "allow" | "deny"; pattern: string }
   | { id: "heartbeat-within-ttl"; heartbeatMs: number; ttlMs: number }
   | { id: "unknown-value" | "cleanup-uncertain" | "server-side" | "mode-shortens-ttl" }
@@ -76,6 +79,8 @@ export interface Config {
   settings: ConfigSetting[];
   /** By lower-case "provider/model". */
   models: Record<string, ConfigModel>;
+  /** The providers whose own address a `baseUrl` replaces, in lower case. */
+  proxied: string[];
   roster: Roster;
   /** The names of the sections under `channels`. */
   channels: string[];
@@ -132,6 +137,8 @@ export interface ConfigSetting {
   agent?: string;
   model?: string;
   chat?: Chat;
+  /** It comes from the environment, and its path is the variable's name. */
+  isVariable?: true;
 }
 
 export interface Chat {
@@ -144,7 +151,7 @@ export interface Chat {
 export interface ConfigModel {
   contextWindow: number | null;
   contextTokens: number | null;
-  supportsPromptCacheKey: boolean | null;
+  compat: Compat;
   price: Price | null;
 }
 

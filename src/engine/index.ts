@@ -16,14 +16,6 @@ export { mergeNeighbours } from "./prompt/merge";
 export { joinPieces, type Piece, type Span } from "./prompt/pieces";
 export type { Trace } from "./prompt/trace";
 export { looseEntry, VariantCache, type Variant } from "./prompt/variant";
-export {
-  hasBreakpoints,
-  isClaude,
-  lifetimeOf,
-  LONG_LIFETIME_MS,
-  SHORT_LIFETIME_MS,
-  type Retention,
-} from "./releases/cache-lifetime";
 export { clearsOnServer, isEligible, modelKey } from "./releases/routes";
 export type { Rules } from "./releases/rules";
 export {

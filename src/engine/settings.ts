@@ -1,5 +1,7 @@
+import { NO_COMPAT, type CacheParams, type Compat } from "../providers";
+
 /** Settings with every default filled in. Times are milliseconds unless a name says otherwise. */
-export interface Settings {
+export interface Settings extends CacheParams, Compat {
   mode: "off" | "cache-ttl";
   ttlMs: number;
   tools: { allow: readonly string[]; deny: readonly string[] };
@@ -10,8 +12,6 @@ export interface Settings {
   hardClearRatio: number;
   minPrunableToolChars: number;
   softTrim: { maxChars: number; headChars: number; tailChars: number };
-  /** Null when nothing sets it, so that the provider's default or the record decides. */
-  cacheRetention: "none" | "short" | "long" | null;
   /** `promptCacheKeepWarm`, in the releases that have it. */
   keepWarm: boolean;
   /** 0 is off. */
@@ -22,8 +22,6 @@ export interface Settings {
   toolResultMaxChars: number | null;
   /** `anthropicServerCompaction`, with `anthropicCompactThreshold` if set. */
   serverCompaction: { threshold: number | null } | null;
-  /** A model's `compat.supportsPromptCacheKey`. */
-  supportsPromptCacheKey: boolean | null;
   compaction: CompactionSettings;
   /** No OpenClaw release has these two; they are offered as a comparison. */
   historyStrategy: HistoryStrategy | null;
@@ -75,12 +73,13 @@ export const DEFAULT_SETTINGS: Settings = {
   minPrunableToolChars: 50_000,
   softTrim: { maxChars: 4000, headChars: 1500, tailChars: 1500 },
   cacheRetention: null,
+  promptCacheTtl: null,
   keepWarm: true,
   heartbeatMs: 30 * 60_000,
   historyLimit: 0,
   toolResultMaxChars: null,
   serverCompaction: null,
-  supportsPromptCacheKey: null,
+  ...NO_COMPAT,
   compaction: {
     enabled: true,
     mode: "safeguard",

@@ -1,10 +1,10 @@
+import type { Route } from "../providers";
 import type { Entry, Model } from "../transcript/model";
 import type { Figures } from "./figures";
 import type { Rules } from "./releases/rules";
 import type { Settings } from "./settings";
 
-/** The kind of credential and endpoint behind the `anthropic` provider. */
-export type Route = "api-key" | "oauth" | "proxy";
+export type { Route };
 
 /** What a run happened under. A transcript records little of it. */
 export interface Conditions {

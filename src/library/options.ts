@@ -24,6 +24,7 @@ export interface LiveSettings {
   minPrunableToolChars?: number;
   softTrim?: { maxChars?: number; headChars?: number; tailChars?: number };
   cacheRetention?: "none" | "short" | "long";
+  promptCacheTtl?: "30m" | "12h";
   /** User turns to keep; 0 keeps all. */
   historyLimit?: number;
   contextLimits?: { toolResultMaxChars?: number };

@@ -2,6 +2,7 @@ import type { Advice, NoChange, Recommendation, TtlPoint } from "../analysis/adv
 import { formatValue } from "../config/overrides";
 import { formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+import { formatBill } from "./money";
 
 export interface WordedAdvice {
   recommendation: Recommendation | null;
@@ -20,7 +21,7 @@ export function wordAdvice(advice: Advice): WordedAdvice {
   return { recommendation, sentence: describeAdvice(advice), curve, sessions, cost, longestPauseMs };
 }
 
-function describeAdvice({ conclusion, cost, costToday }: Advice): string {
+function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice): string {
   const sentences: string[] = [];
   const [before, today] = [formatMoney(cost ?? 0), formatMoney(costToday)];
   if (before !== today) {
@@ -36,7 +37,7 @@ function describeAdvice({ conclusion, cost, costToday }: Advice): string {
       "Setting {0} would have saved about {1} of {2} ({3}).",
       settings.join(", "),
       formatMoney(saving),
-      today,
+      formatBill(costToday, isAtApiPrices),
       formatPercent(saving / costToday),
     ),
   );
@@ -53,6 +54,10 @@ function whyNoChange(reason: NoChange): string {
       return t("No setting would help: another program ran these turns, and builds their prompts itself.");
     case "no-prices":
       return t("No request has a known price, so settings cannot be compared. Give the model a cost in openclaw.json.");
+    case "local":
+      return t("The model runs locally, so there is no bill to lower.");
+    case "no-usage":
+      return t("No request records its usage, so nothing shows what the cache did and settings cannot be compared.");
     case "ineligible-route":
       return t("No ttl would help: this release does not prune for this provider and model.");
     case "inert-release":

@@ -1,5 +1,5 @@
+import { routeName } from "../config/assumptions/route-name";
 import type { Assumption, Contradiction, Overrides, Reason, Resolution, Source } from "../config/types";
-import type { Route } from "../engine";
 import { formatCount } from "../util/format";
 import { t } from "../util/translate";
 
@@ -12,7 +12,8 @@ export interface WordedAssumption<T> {
 
 export interface WordedAssumptions {
   release: WordedAssumption<string>;
-  route: WordedAssumption<Route>;
+  /** A route to Anthropic, or the names of the providers where the session used only others. */
+  route: WordedAssumption<string>;
   window: WordedAssumption<number>;
 }
 
@@ -22,7 +23,7 @@ export function wordAssumptions({ release, route, window }: Resolution["assumpti
     source,
     reason: describeReason(reason),
   });
-  return { release: worded(release), route: worded(route), window: worded(window) };
+  return { release: worded(release), route: { ...worded(route), value: routeName(route) }, window: worded(window) };
 }
 
 function describeReason(reason: Reason): string {
@@ -52,6 +53,8 @@ function describeReason(reason: Reason): string {
       return t("The configuration's credentials and address point to this route.");
     case "route-default":
       return t("A transcript does not record its route, so a subscription login is assumed.");
+    case "route-of-provider":
+      return t("The transcript names this provider for its requests.");
     case "window-chosen":
       return t("You chose this window.");
     case "window-capped":

@@ -5,12 +5,15 @@ import { t } from "../util/translate";
 
 /** A preview's net effect. */
 export function describeEffect(preview: Preview): string[] {
-  const sentences = preview.effect.changedRequests > 0 ? [describeSaving(preview), ...describeLosses(preview)] : [];
+  const sentences = describeOverflow(preview);
+  if (preview.effect.changedRequests > 0) sentences.push(...describeSaving(preview), ...describeLosses(preview));
   const unsimulated = unsimulatedIn(preview);
   if (unsimulated.heartbeats)
     sentences.push(t("Other heartbeats are not simulated, so their effect on the cost is not known."));
   if (unsimulated.compaction)
     sentences.push(t("Other compaction settings move the forecast only. Their effect on the cost is not simulated."));
+  if (unsimulated.retention)
+    sentences.push(t("Whether this provider keeps a longer cache, and at what price, is not known or simulated."));
   if (sentences.length === 0)
     sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
   return [...sentences, ...caveatsOf(preview).map(describeCaveat)];
@@ -29,7 +32,22 @@ function describeCaveat(caveat: Caveat): string {
   }
 }
 
-function describeSaving({ effect: { saving, tokensSaved } }: Preview): string {
+function describeOverflow({ effect: { overflowingRequests } }: Preview): string[] {
+  if (overflowingRequests === 0) return [];
+  return [
+    t(
+      "Prompts that would overflow the window: {0}. They would fail or force a compaction, which is not simulated, so no saving is claimed.",
+      formatCount(overflowingRequests),
+    ),
+  ];
+}
+
+function describeSaving(preview: Preview): string[] {
+  const { effect, costDrop } = preview;
+  return effect.overflowingRequests > 0 && costDrop !== null && costDrop >= 0 ? [] : [describeChange(preview)];
+}
+
+function describeChange({ effect: { saving, tokensSaved } }: Preview): string {
   if (!saving) {
     return tokensSaved.value >= 0
       ? t("About {0} fewer prompt tokens would be sent; no price is known.", formatCompact(tokensSaved.value))

@@ -1,9 +1,11 @@
+import { isAtApiPrices } from "../analysis/cost/figures";
 import type { Analysis } from "../analysis/model";
 import { furthestGate, isPastUnknown } from "../analysis/pruning";
 import type { Replay } from "../engine";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 import { foreignSession } from "./charges";
+import { formatBill } from "./money";
 
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
 export function headline(analysis: Analysis): { pruning: string; cost: string[] } {
@@ -110,29 +112,31 @@ function whyNoRound(replay: Replay, isPreview: boolean): string {
   }
 }
 
-function describeCost({ totals, asRan, replay }: Analysis): string {
+function describeCost(analysis: Analysis): string {
+  const { totals, asRan, replay, prices } = analysis;
   const { cost, recordedCost, tokens, unpricedRequests, billedRequests } = totals;
   if (billedRequests === 0) return t("Every request failed, and none recorded a cost.");
   if (cost === null) {
     const all = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output;
+    if (prices.models.every(({ source }) => source === "local"))
+      return t("The model runs locally, so nobody bills its {0} tokens.", formatCompact(all));
     return totals.estimatedRequests > 0
       ? t("No price is known for its estimated {0} tokens.", formatCompact(all))
       : t("No price is known for its {0} tokens.", formatCompact(all));
   }
+  const bill = formatBill(cost, isAtApiPrices(analysis));
   if (unpricedRequests > 0) {
     return t(
       "The {0} of {1} requests that have a price come to {2}.",
       formatCount(billedRequests - unpricedRequests),
       formatCount(billedRequests),
-      formatMoney(cost),
+      bill,
     );
   }
-  if (asRan) return t("The session would cost an estimated {0}.", formatMoney(cost));
+  if (asRan) return t("The session would cost an estimated {0}.", bill);
   if (replay.transcript.requests.some(({ usage }) => usage?.cost?.isLowerBound))
-    return t("The session cost at least {0}: its record says that some costs are incomplete.", formatMoney(cost));
-  return cost === recordedCost
-    ? t("The session cost {0}.", formatMoney(cost))
-    : t("The session cost an estimated {0}.", formatMoney(cost));
+    return t("The session cost at least {0}: its record says that some costs are incomplete.", bill);
+  return cost === recordedCost ? t("The session cost {0}.", bill) : t("The session cost an estimated {0}.", bill);
 }
 
 function describeMisses({ totals: { misses, missCost, cost, tokens }, replay, asRan }: Analysis): string[] {

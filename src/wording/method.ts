@@ -1,5 +1,7 @@
 import { UNBILLED, type Analysis, type PriceSource } from "../analysis/model";
+import { modelName } from "../config/assumptions/evidence";
 import type { Release } from "../engine";
+import { paymentOf } from "../providers";
 import type { Model } from "../transcript/model";
 import { distinct } from "../util/distinct";
 import { formatCount } from "../util/format";
@@ -28,6 +30,8 @@ function describePrice(model: string, source: PriceSource): string {
       return t("Prices for {0} are list prices, as the transcript records none.", model);
     case "library-assumed":
       return t("The provider of {0} is not known, so its maker's list prices are assumed.", model);
+    case "local":
+      return t("{0} runs locally, so it has no price.", model);
     case "unknown":
       return t("No price is known for {0}. Give it a cost under models.providers in openclaw.json.", model);
   }
@@ -71,5 +75,20 @@ export function describeMethod(analysis: Analysis, release: Release): string[] {
           ),
     ),
     ...distinct(prices).map(({ id, source }) => describePrice(id, source)),
+    ...describePayment(analysis, [...billed]),
   ];
+}
+
+/** A provider's name can prove a plan. Anthropic's does not, so there the sentence holds only for the assumed route. */
+function describePayment({ replay, totals }: Analysis, models: Model[]): string[] {
+  if (totals.cost === null) return [];
+  const planned = models.filter((model) => paymentOf(model, replay.latest.route) === "plan");
+  const sentences = planned.map((model) =>
+    paymentOf(model) === "plan"
+      ? t("A subscription covers {0}, so its dollars are what the API would charge, not money paid.", modelName(model))
+      : t("If the route is a subscription login, the dollars are what the API would charge, not money paid."),
+  );
+  if (totals.hitRate === null)
+    sentences.push(t("No request records its usage, so the cost assumes that the cache worked."));
+  return distinct(sentences);
 }

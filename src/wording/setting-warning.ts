@@ -19,6 +19,15 @@ export function describeWarning(warning: SettingWarning): string {
         warning.release,
         warning.models.join(", "),
       );
+    case "retention-does-nothing":
+      return warning.isCertain
+        ? t("{0}={1} does not make the cache of {2} last any longer on this route.", key, warning.value, warning.model)
+        : t(
+            "Nothing shows that {0}={1} makes the cache of {2} last any longer on this route, so no effect is assumed.",
+            key,
+            warning.value,
+            warning.model,
+          );
     case "unmatched-pattern":
       return t(
         '"{0}" in tools.{1} matches no tool of this session. A pattern must match a whole name, and only * is a wildcard.',

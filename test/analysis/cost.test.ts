@@ -54,7 +54,7 @@ describe("prices", () => {
   it("leaves an unknown price null", async () => {
     const session = new Session()
       .say()
-      .add({ ...otherModel("home-made", "local", "openai-completions"), usage: counts });
+      .add({ ...otherModel("home-made", "custom", "openai-completions"), usage: counts });
     const { asRan } = await session.open();
     assert.deepEqual([asRan.totals.cost, asRan.totals.missCost, figuresAt(asRan, 0).cost], [null, null, null]);
     assert.equal(headline(asRan).cost[0], "No price is known for its 13k tokens.");

@@ -7,7 +7,18 @@ import { openTranscript } from "../../src/sources/open";
 import { describeMiss } from "../../src/wording/miss";
 import { image, reply, user } from "../engine/support";
 import { allRecordings, recording } from "../support/recordings";
-import { causesOf, inspect, isClose, MINUTE, otherModel, OVERHEAD, RATES, Session, usageOf } from "./support";
+import {
+  BY_OPENCLAW,
+  causesOf,
+  inspect,
+  isClose,
+  MINUTE,
+  otherModel,
+  OVERHEAD,
+  RATES,
+  Session,
+  usageOf,
+} from "./support";
 
 async function withRecording({ transcript, config, release, route }, check) {
   const file = await openTranscript(transcript);
@@ -94,6 +105,7 @@ describe("cache misses", () => {
 
   it("names image cleanup, and the entry that it changed", async () => {
     const session = new Session()
+      .add(BY_OPENCLAW)
       .add(user([image]))
       .answer()
       .turns(3)
@@ -101,7 +113,17 @@ describe("cache misses", () => {
       .turns(1);
     const { asRan, transcript } = await session.open();
     assert.deepEqual(causesOf(asRan), [[7, "image-cleanup"]]);
-    assert.equal(missAt(asRan, 7).firstDifference, transcript.entries[0]);
+    assert.equal(missAt(asRan, 7).firstDifference, transcript.entries[1]);
+  });
+
+  it("does not blame OpenClaw's own edits in another program's session", async () => {
+    const session = new Session()
+      .add(user([image]))
+      .answer()
+      .turns(3)
+      .loseCache()
+      .turns(1);
+    assert.deepEqual(causesOf((await session.open()).asRan), [[7, "unexplained"]]);
   });
 
   it("sees misses of a provider that bills no writes", async () => {

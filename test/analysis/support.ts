@@ -14,6 +14,8 @@ export const OVERHEAD = 5000;
 export const CHARS_PER_TOKEN = 3;
 export const RATES = { input: 3e-6, output: 15e-6, cacheRead: 0.3e-6, cacheWrite: 3.75e-6 };
 
+export const BY_OPENCLAW = { type: "custom", customType: "model-snapshot", data: {} };
+
 export function usageOf({ input = 0, output = 10, cacheRead = 0, cacheWrite = 0 }) {
   const tokens = { input, output, cacheRead, cacheWrite };
   const cost = Object.fromEntries(Object.entries(tokens).map(([part, count]) => [part, count * RATES[part]]));

@@ -74,7 +74,8 @@ function Chip({ overview, name }: { overview: Overview; name: string }): ReactEl
   const find = (key: string): Overview["assumed"][number] => overview.assumed.find((field) => field.name === key)!;
   const isOff = name === "ttl" && find("mode").value === "off";
   const field = find(isOff ? "mode" : name);
-  const value = name === "window" ? formatCompact(Number(field.value)) : choiceLabel(field.name, field.value);
+  const value =
+    name === "window" ? formatCompact(Number(field.value)) : (field.shownAs ?? choiceLabel(field.name, field.value));
   const label = isOff ? t("Pruning off") : name === "ttl" ? t("ttl {0}", value) : `${field.label} ${value}`;
   return (
     <button

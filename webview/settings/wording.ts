@@ -21,8 +21,8 @@ export function choiceLabel(key: string, value: string): string {
     "route oauth": t("OAuth"),
     "route proxy": t("Proxy"),
     "cacheRetention none": t("No cache (none)"),
-    "cacheRetention short": t("5 minutes (short)"),
-    "cacheRetention long": t("1 hour (long)"),
+    "cacheRetention short": t("Usual (short)"),
+    "cacheRetention long": t("Longer (long)"),
   };
   return labels[`${key} ${value}`] ?? value;
 }

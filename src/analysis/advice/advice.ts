@@ -1,8 +1,8 @@
 import type { Scenario, Verdict } from "../../engine";
-import { SHORT_LIFETIME_MS } from "../../engine";
-import { longestPauseMs } from "../cost/figures";
-import type { Analysis, Range } from "../model";
-import { RETENTIONS, SettingTrials, type TrialSaving } from "./trials";
+import { SHORT_LIFETIME_MS } from "../../providers";
+import { isAtApiPrices, longestPauseMs } from "../cost/figures";
+import { RECORDED, type Analysis, type Range } from "../model";
+import { CACHE_CHOICES, SettingTrials, type CacheChoice, type TrialSaving } from "./trials";
 
 /** Keys and values as a preview takes them. */
 export type AdviceSet = Record<string, string | boolean | string[]>;
@@ -31,9 +31,12 @@ export interface TtlPoint {
   belowLifetime: boolean;
 }
 
+/** Why a session cannot be weighed. Without usage, every saving would rest on a cache that nothing shows. */
+type Obstacle = "no-prices" | "local" | "no-usage";
+
 /** Why no change is recommended. */
 export type NoChange =
-  | { kind: "no-requests" | "no-prices" | "ineligible-route" | "inert-release" | "server-side" }
+  | { kind: Obstacle | "no-requests" | "ineligible-route" | "inert-release" | "server-side" }
   | { kind: "other-program" }
   | { kind: "no-pauses" | "too-little-to-prune" | "not-worthwhile" }
   | { kind: "short-pauses"; longestPauseMs: number; lifetimeMs: number };
@@ -48,6 +51,8 @@ export interface Advice {
   cost: number | null;
   /** What the same work would cost on the installed release with today's config. */
   costToday: number;
+  /** Some of that was not paid by the token. */
+  isAtApiPrices: boolean;
   longestPauseMs: number;
 }
 
@@ -77,10 +82,12 @@ interface Weighed {
   priced: number;
   cost: number;
   costToday: number;
+  isAtApiPrices: boolean;
   longestPauseMs: number;
   shortestLifetimeMs: number;
   /** How far each session got towards a round with the shortest ttl. */
   gates: Set<Verdict>;
+  obstacles: Set<Obstacle>;
 }
 
 interface Candidate extends TrialSaving {
@@ -106,10 +113,11 @@ function settingsToTry(): AdviceSet[] {
 export function createAdvisor(): Advisor {
   const sets = settingsToTry();
   const candidates: Candidate[] = sets.flatMap((set) =>
-    RETENTIONS.map((cacheRetention) => ({
-      set: cacheRetention ? { ...set, cacheRetention } : set,
+    CACHE_CHOICES.map((choice) => ({
+      set: { ...set, ...choice },
       saving: { value: 0, low: 0, high: 0 },
       belowLifetime: false,
+      overflows: false,
       newKeys: new Set<string>(),
     })),
   );
@@ -119,33 +127,37 @@ export function createAdvisor(): Advisor {
     priced: 0,
     cost: 0,
     costToday: 0,
+    isAtApiPrices: false,
     longestPauseMs: 0,
     shortestLifetimeMs: Infinity,
     gates: new Set(),
+    obstacles: new Set(),
   };
   return {
     *add(asRan, today, inherited = 0) {
       const savings: TrialSaving[] = [];
-      const trials = asRan.totals.cost === null ? null : new SettingTrials(asRan, today.scenarioFor({}), inherited);
-      const canRetain = RETENTIONS.map((retention) => retention !== null && today.canSet("cacheRetention", retention));
+      const obstacle = whyNotWeighed(asRan);
+      const canChoose = (choice: CacheChoice): boolean => Object.entries(choice).every((pair) => today.canSet(...pair));
+      const trials = obstacle ? null : new SettingTrials(asRan, today.scenarioFor({}), canChoose, inherited);
       for (const set of trials ? sets : []) {
-        const weighed = trials!.weigh(today.scenarioFor(set));
-        savings.push(...weighed.map((saving, index) => (canRetain[index] ? saving : weighed[0])));
+        savings.push(...trials!.weigh(today.scenarioFor(set)));
         yield savings.length / candidates.length;
       }
       facts.added++;
+      if (obstacle) facts.obstacles.add(obstacle);
       facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
       if (!trials?.gate || !trials.isPriced) return;
       facts.priced++;
+      facts.isAtApiPrices ||= isAtApiPrices(asRan);
       const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);
       facts.cost += cost;
-      facts.costToday += cost - trials.baseline.effect.saving!.value;
+      facts.costToday += cost - trials.baseline.costDrop!;
       facts.shortestLifetimeMs = Math.min(
         facts.shortestLifetimeMs,
         trials.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
       );
       facts.gates.add(trials.gate);
-      savings.forEach(({ saving, belowLifetime }, index) => {
+      savings.forEach(({ saving, belowLifetime, overflows }, index) => {
         const sum = candidates[index];
         sum.saving = {
           value: sum.saving.value + saving.value,
@@ -153,6 +165,7 @@ export function createAdvisor(): Advisor {
           high: sum.saving.high + saving.high,
         };
         sum.belowLifetime ||= belowLifetime;
+        sum.overflows ||= overflows;
         for (const key of newKeysOf(sum.set, today, trials.gate!)) sum.newKeys.add(key);
       });
     },
@@ -165,7 +178,7 @@ export function createAdvisor(): Advisor {
     advice() {
       const recommendation = choose(candidates, facts.costToday);
       const curve = TTL_MINUTES.map((minutes, index) => {
-        const { saving, belowLifetime } = candidates[index * RETENTIONS.length];
+        const { saving, belowLifetime } = candidates[index * CACHE_CHOICES.length];
         return { ttl: ttlName(minutes), ttlMs: minutes * 60_000, saving, belowLifetime };
       });
       return {
@@ -178,17 +191,25 @@ export function createAdvisor(): Advisor {
         sessions: facts.priced + charged.sessions,
         cost: facts.priced > 0 ? facts.cost + (charged.cost ?? 0) : charged.cost,
         costToday: facts.costToday + (charged.cost ?? 0),
+        isAtApiPrices: facts.isAtApiPrices,
         longestPauseMs: facts.longestPauseMs,
       };
     },
   };
 }
 
+function whyNotWeighed({ totals, prices, columns }: Analysis): Obstacle | null {
+  if (totals.cost !== null) return columns.basis.includes(RECORDED) ? null : "no-usage";
+  return prices.models.length > 0 && prices.models.every(({ source }) => source === "local") ? "local" : "no-prices";
+}
+
+const isCacheKey = (key: string): boolean => CACHE_CHOICES.some((choice) => key in choice);
+
 /** The keys that would change something for one session. Anthropic's server takes neither a ttl nor hard clear. */
 function newKeysOf(set: AdviceSet, today: Today, gate: Verdict): string[] {
   const switchesMode = "mode" in set && !today.has("mode", set.mode);
   return Object.keys(set).filter((key) => {
-    if (gate === "ineligible-route" && key !== "cacheRetention") return false;
+    if (gate === "ineligible-route" && !isCacheKey(key)) return false;
     if (gate === "server-side" && (key === "ttl" || key === "hardClear.enabled")) return false;
     // Writing the mode can change the default ttl, so the two go together.
     return !today.has(key, set[key]) || (key === "ttl" && switchesMode);
@@ -198,7 +219,8 @@ function newKeysOf(set: AdviceSet, today: Today, gate: Verdict): string[] {
 function choose(candidates: readonly Candidate[], cost: number): Recommendation | null {
   const minimum = Math.max(WORTHWHILE.dollars, WORTHWHILE.share * cost);
   const worthwhile = candidates.filter(
-    ({ newKeys, belowLifetime, saving }) => newKeys.size > 0 && !belowLifetime && saving.value >= minimum,
+    ({ newKeys, belowLifetime, overflows, saving }) =>
+      newKeys.size > 0 && !belowLifetime && !overflows && saving.value >= minimum,
   );
   const best = Math.max(...worthwhile.map(({ saving }) => saving.value));
   const [simplest] = worthwhile
@@ -211,12 +233,12 @@ function choose(candidates: readonly Candidate[], cost: number): Recommendation 
 }
 
 const restsOnServer = ({ set }: Recommendation, { gates }: Weighed): boolean =>
-  gates.has("server-side") && Object.keys(set).some((key) => key !== "cacheRetention");
+  gates.has("server-side") && Object.keys(set).some((key) => !isCacheKey(key));
 
-function whyNoChange({ added, priced, gates, longestPauseMs, shortestLifetimeMs }: Weighed): NoChange {
+function whyNoChange({ added, priced, gates, obstacles, longestPauseMs, shortestLifetimeMs }: Weighed): NoChange {
   const isOnly = (...verdicts: Verdict[]): boolean => [...gates].every((gate) => verdicts.includes(gate));
   if (added === 0) return { kind: "no-requests" };
-  if (priced === 0) return { kind: "no-prices" };
+  if (priced === 0) return { kind: obstacles.size === 1 ? [...obstacles][0] : "no-prices" };
   if (isOnly("ineligible-route")) return { kind: "ineligible-route" };
   if (isOnly("ineligible-route", "inert-release")) return { kind: "inert-release" };
   if (isOnly("ineligible-route", "server-side")) return { kind: "server-side" };

@@ -1,16 +1,28 @@
-import type { Replay, Retention, Scenario, Verdict } from "../../engine";
+import type { Replay, Scenario, Verdict } from "../../engine";
 import { replay } from "../../engine";
+import type { CacheParams } from "../../providers";
+import { previewLifetimes, type Lifetimes } from "../cache/lifetimes";
 import type { Analysis, Range } from "../model";
-import { analysePreview, previewLifetimes, savingBeyond, type Preview } from "../preview";
+import { analysePreview, savingBeyond, type Preview } from "../preview";
 import { furthestGate } from "../pruning";
 
-/** Each trial is weighed with the cache retention left alone, then with these two. */
-export const RETENTIONS = [null, "long", "short"] as const;
+export type CacheChoice = { [Key in keyof CacheParams]?: NonNullable<CacheParams[Key]> };
+
+/** Each trial is weighed with the cache left alone, then with each other lifetime. */
+export const CACHE_CHOICES: readonly CacheChoice[] = [
+  {},
+  { cacheRetention: "long" },
+  { cacheRetention: "short" },
+  { promptCacheTtl: "12h" },
+  { promptCacheTtl: "30m" },
+];
 
 export interface TrialSaving {
   saving: Range;
   /** It would prune while the cache is still warm. */
   belowLifetime: boolean;
+  /** More prompts would overflow the window than with today's settings. */
+  overflows: boolean;
 }
 
 /** A replay's savings, and the range of ttl over which it would come out the same. */
@@ -18,13 +30,13 @@ interface Trial {
   otherSettings: string;
   ttlMs: number;
   sameUpToMs: number;
-  savings: { saving: Range; lifetimeMs: number }[];
+  savings: { saving: Range; overflows: boolean; lifetimeMs: number }[];
 }
 
-/** A cache retention as one session feels it. Retentions that give the same lifetimes share one object. */
-interface Lifetimes {
-  retention: Retention;
-  perRequest: Float64Array;
+/** A choice as one session feels it. Choices that give the same lifetimes share one object. */
+interface FeltChoice {
+  choice: CacheChoice;
+  perRequest: Lifetimes;
   longestMs: number;
 }
 
@@ -37,29 +49,30 @@ export class SettingTrials {
   isPriced = true;
   readonly baseline: Preview;
   private readonly trials: Trial[] = [];
-  private readonly lifetimes = new Map<Retention, Lifetimes>();
+  /** One for each of `CACHE_CHOICES`. */
+  private readonly felt: FeltChoice[] = [];
 
   constructor(
     private readonly asRan: Analysis,
     baseline: Scenario,
+    canChoose: (choice: CacheChoice) => boolean,
     private readonly inherited = 0,
   ) {
-    this.baseline = analysePreview(this.replay(baseline), asRan, baseline.settings.cacheRetention, inherited);
+    const replayed = this.replay(baseline);
+    this.baseline = analysePreview(replayed, asRan, {}, inherited);
+    for (const choice of CACHE_CHOICES) this.felt.push(canChoose(choice) ? this.feel(replayed, choice) : this.felt[0]);
   }
 
-  /** One saving for each of `RETENTIONS`. */
+  /** One saving for each of `CACHE_CHOICES`. A choice that cannot be made leaves the cache alone. */
   weigh(scenario: Scenario): TrialSaving[] {
-    const perRetention = this.savingsOf(scenario);
-    if (!scenario.rules.keepWarm) return perRetention;
-    // Pings follow the cache's lifetime and move the pruning clock, so there each retention needs a replay of its own.
-    return RETENTIONS.map((cacheRetention) =>
-      cacheRetention
-        ? this.savingsOf({ ...scenario, settings: { ...scenario.settings, cacheRetention } })[0]
-        : perRetention[0],
+    if (!scenario.rules.keepWarm) return this.savingsOf(scenario, this.felt);
+    // Pings follow the cache's lifetime and move the pruning clock, so there each choice needs a replay of its own.
+    return this.felt.flatMap((felt) =>
+      this.savingsOf({ ...scenario, settings: { ...scenario.settings, ...felt.choice } }, [felt]),
     );
   }
 
-  private savingsOf(scenario: Scenario): TrialSaving[] {
+  private savingsOf(scenario: Scenario, choices: FeltChoice[]): TrialSaving[] {
     const { ttlMs: setTtlMs, ...others } = scenario.settings;
     const ttlMs = others.mode === "off" ? Infinity : setTtlMs;
     const past = this.asRan.replay;
@@ -69,9 +82,9 @@ export class SettingTrials {
     const trial =
       this.trials.find(
         (known) => known.otherSettings === otherSettings && known.ttlMs <= ttlMs && ttlMs <= known.sameUpToMs,
-      ) ?? this.run(scenario, otherSettings, ttlMs);
-    return trial.savings.map(({ saving, lifetimeMs }) => ({
-      saving,
+      ) ?? this.run(scenario, choices, otherSettings, ttlMs);
+    return trial.savings.map(({ lifetimeMs, ...weighed }) => ({
+      ...weighed,
       belowLifetime: this.isTooShort(ttlMs, lifetimeMs),
     }));
   }
@@ -84,36 +97,33 @@ export class SettingTrials {
     return this.gate !== "ineligible-route" && ttlMs < lifetimeMs;
   }
 
-  private run(scenario: Scenario, otherSettings: string, ttlMs: number): Trial {
+  private run(scenario: Scenario, choices: FeltChoice[], otherSettings: string, ttlMs: number): Trial {
     const replayed = this.replay(scenario);
     this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
-    const savings = new Map<Lifetimes, Range>();
-    const perRetention = RETENTIONS.map((choice) => {
-      const lifetimes = this.lifetimesFor(replayed, choice ?? scenario.settings.cacheRetention);
-      // The curve shows every ttl with the retention left alone; other savings matter only if they can be recommended.
-      if (!savings.has(lifetimes) && (choice === null || !this.isTooShort(sameUpToMs, lifetimes.longestMs))) {
-        const preview = analysePreview(replayed, this.asRan, lifetimes.retention, this.inherited);
+    const weighed = new Map<FeltChoice, Omit<TrialSaving, "belowLifetime">>();
+    const savings = choices.map((felt) => {
+      // The curve shows every ttl with the cache left alone; other savings matter only if they can be recommended.
+      if (!weighed.has(felt) && (felt === this.felt[0] || !this.isTooShort(sameUpToMs, felt.longestMs))) {
+        const preview = analysePreview(replayed, this.asRan, felt.choice, this.inherited);
         const saving = savingBeyond(preview, this.baseline);
+        const overflows = preview.effect.overflowingRequests > this.baseline.effect.overflowingRequests;
         this.isPriced &&= saving !== null;
-        savings.set(lifetimes, saving ?? NO_SAVING);
+        weighed.set(felt, { saving: !saving || (overflows && saving.value > 0) ? NO_SAVING : saving, overflows });
       }
-      return { saving: savings.get(lifetimes) ?? NO_SAVING, lifetimeMs: lifetimes.longestMs };
+      return { saving: NO_SAVING, overflows: false, ...weighed.get(felt), lifetimeMs: felt.longestMs };
     });
-    const trial = { otherSettings, ttlMs, sameUpToMs, savings: perRetention };
+    const trial = { otherSettings, ttlMs, sameUpToMs, savings };
     this.trials.push(trial);
     return trial;
   }
 
-  private lifetimesFor(replayed: Replay, retention: Retention): Lifetimes {
-    let found = this.lifetimes.get(retention);
-    if (!found) {
-      const perRequest = previewLifetimes(replayed, this.asRan, retention);
-      found = [...this.lifetimes.values()].find((known) => known.perRequest.every((ms, i) => ms === perRequest[i]));
-      found ??= { retention, perRequest, longestMs: perRequest.reduce((longest, ms) => Math.max(longest, ms), 0) };
-      this.lifetimes.set(retention, found);
-    }
-    return found;
+  private feel(replayed: Replay, choice: CacheChoice): FeltChoice {
+    const perRequest = previewLifetimes(replayed, this.asRan, choice);
+    const { lifetimeMs, writesLong } = perRequest;
+    const isSame = ({ perRequest: other }: FeltChoice): boolean =>
+      lifetimeMs.every((ms, i) => ms === other.lifetimeMs[i] && writesLong[i] === other.writesLong[i]);
+    return this.felt.find(isSame) ?? { choice, perRequest, longestMs: lifetimeMs.reduce((a, b) => Math.max(a, b), 0) };
   }
 }
 

@@ -84,13 +84,22 @@ const CAUSE_OF_EDIT: Record<Divergence["cause"], MissCause> = {
   "thinking-dropped": "history-edit",
 };
 
+/** OpenClaw makes these edits whatever the settings. The replay shows them for pi and Claude Code too, which do not. */
+const ONLY_IN_OPENCLAW: readonly Divergence["cause"][] = [
+  "repair",
+  "thinking-dropped",
+  "cleanup",
+  "result-cap",
+  "result-budget",
+  "context-guard",
+];
+
 /** A size limit or a history edit must come early enough in the history to account for half of what was lost. */
 function accountsForLoss(edit: Divergence, replay: Replay, columns: Columns, request: number): boolean {
   const cause = CAUSE_OF_EDIT[edit.cause];
+  const isForeign = replay.view === "as-ran" && !replay.transcript.info.writtenByOpenClaw;
+  if (isForeign && ONLY_IN_OPENCLAW.includes(edit.cause)) return false;
   if (cause !== "size-limit" && cause !== "history-edit") return true;
-  // Other programs tidy a history in their own ways, so there OpenClaw's repairs are no evidence.
-  const isTidying = edit.cause === "repair" || edit.cause === "thinking-dropped";
-  if (isTidying && !replay.transcript.info.writtenByOpenClaw) return false;
   const before = columns.previous[request];
   const lostHistory = columns.prompt[before] - Math.max(columns.cacheRead[request], columns.overhead[before]);
   return columns.prompt[before] - readableAfter(edit, replay, columns, request) >= lostHistory / 2;

@@ -1,10 +1,10 @@
 import type { Divergence, Replay } from "../../engine";
-import { hasBreakpoints, isByRound } from "../../engine";
+import { isByRound } from "../../engine";
+import { cacheOf } from "../../providers";
 import type { Columns } from "../model";
 
 /** Anthropic looks about 20 blocks back for an earlier cache entry; a message is about two. */
 const LOOKBACK_MESSAGES = 10;
-const MIN_CACHED_TOKENS = 1024;
 
 export function hasExpired({ pauseMs, keptWarmMs, lifetimeMs, previous }: Columns, request: number): boolean {
   return previous[request] >= 0 && pauseMs[request] - keptWarmMs[request] > lifetimeMs[previous[request]];
@@ -32,8 +32,8 @@ export function thinkingChanged({ transcript: { requests } }: Replay, { previous
 }
 
 /** What stays cached when every message is lost: the system prompt and tools, if they are long enough. */
-export function fixedPrefix({ overhead }: Columns, request: number): number {
-  return overhead[request] >= MIN_CACHED_TOKENS ? overhead[request] : 0;
+export function fixedPrefix({ overhead, minCachedTokens }: Columns, request: number): number {
+  return overhead[request] >= minCachedTokens[request] ? overhead[request] : 0;
 }
 
 /** The most that a request can read from a warm cache after an edit to the history. */
@@ -47,7 +47,8 @@ export function readableAfter(edit: Divergence, replay: Replay, columns: Columns
     if (age <= columns.lifetimeMs[earlier]) return columns.prompt[earlier];
   }
   const isDeep = replay.outcomes.messages[request] - edit.sharedMessages > LOOKBACK_MESSAGES;
-  if (isDeep && hasBreakpoints(requests[request].model)) return fixedPrefix(columns, request);
+  if (isDeep && cacheOf(requests[request].model).kind === "marked") return fixedPrefix(columns, request);
   const sharedPart = edit.sharedChars / Math.max(1, replay.outcomes.sentChars[before]);
-  return Math.round(columns.overhead[before] + sharedPart * (columns.prompt[before] - columns.overhead[before]));
+  const shared = columns.overhead[before] + sharedPart * (columns.prompt[before] - columns.overhead[before]);
+  return shared < columns.minCachedTokens[request] ? 0 : Math.round(shared);
 }

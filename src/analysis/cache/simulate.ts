@@ -1,5 +1,4 @@
 import type { Replay } from "../../engine";
-import { LONG_LIFETIME_MS } from "../../engine";
 import { writeCost } from "../cost/prices";
 import type { Columns, Prices } from "../model";
 import { cachedBy } from "./misses";
@@ -21,13 +20,14 @@ export function simulateRead(replay: Replay, columns: Columns, request: number):
 
 /** Splits a prompt into the read, `plainInput` tokens that bypass the cache, and a write of the rest. */
 export function splitPrompt(columns: Columns, request: number, tokens: number, read: number, plainInput: number): void {
-  const cacheRead = Math.min(read, tokens);
-  const input = Math.min(plainInput, tokens - cacheRead);
+  const isTooShort = tokens < columns.minCachedTokens[request];
+  const cacheRead = isTooShort ? 0 : Math.min(read, tokens);
+  const input = isTooShort ? tokens : Math.min(plainInput, tokens - cacheRead);
   const cacheWrite = tokens - cacheRead - input;
   columns.cacheRead[request] = cacheRead;
   columns.input[request] = input;
   columns.cacheWrite[request] = cacheWrite;
-  columns.cacheWrite1h[request] = columns.lifetimeMs[request] === LONG_LIFETIME_MS ? cacheWrite : 0;
+  columns.cacheWrite1h[request] = columns.writesLong[request] * cacheWrite;
 }
 
 /** The prompt's price at the model's rates, or NaN. */

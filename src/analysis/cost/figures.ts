@@ -1,3 +1,4 @@
+import { paymentOf } from "../../providers";
 import type { Cost } from "../../transcript/model";
 import { missAt } from "../cache/misses";
 import { outputPrice, promptPrice } from "../cache/simulate";
@@ -32,7 +33,12 @@ function costAt({ replay, columns, prices }: Analysis, request: number): Cost | 
   const total = columns.cost[request];
   if (Number.isNaN(total)) return null;
   const recorded = replay.transcript.requests[request].usage?.cost;
-  if (recorded && columns.basis[request] === RECORDED) return recorded;
+  if (recorded && columns.basis[request] === RECORDED) {
+    // A cost differs from its record only by long writes that were priced as short ones.
+    return total === recorded.total
+      ? recorded
+      : { ...recorded, cacheWrite: recorded.cacheWrite + total - recorded.total, total };
+  }
   const rates = prices.ratesAt(request, columns.prompt[request])!;
   const output = recorded?.output ?? outputPrice(columns, prices, request);
   const scale = recorded ? (total - output) / (promptPrice(columns, prices, request) || 1) : 1;
@@ -43,6 +49,11 @@ function costAt({ replay, columns, prices }: Analysis, request: number): Cost | 
     cacheWrite: scale * writeCost(rates, columns.cacheWrite[request], columns.cacheWrite1h[request]),
     total,
   };
+}
+
+/** Whether the session's dollars include requests that a plan covers, on the route that is assumed. */
+export function isAtApiPrices({ prices, replay }: Analysis): boolean {
+  return prices.models.some(({ model, rates }) => rates && paymentOf(model, replay.latest.route) === "plan");
 }
 
 export interface Pause {

@@ -1,8 +1,8 @@
 import type { calcPrice, ModelPrice, PriceCalculation } from "@pydantic/genai-prices";
-import { hasFailed, isClaude } from "../../engine";
-import { premiumMultiple } from "../../providers";
+import { hasFailed } from "../../engine";
+import { cacheOf, paymentOf, premiumMultiple } from "../../providers";
 import type { Model, Request, Transcript, Usage } from "../../transcript/model";
-import type { Prices, PriceSource, Rates } from "../model";
+import type { Columns, Prices, PriceSource, Rates } from "../model";
 
 /** A model's `cost` in openclaw.json, in US dollars per million tokens. */
 export type ConfigPrices = (model: Model) => Partial<Rates> | null | undefined;
@@ -19,11 +19,13 @@ interface Tariff {
 }
 
 const MILLION = 1e6;
+const ROUNDING_DOLLARS = 1e-5;
 const DAY_MS = 86_400_000;
 const HALF_HOUR_MS = 1_800_000;
-/** Usual multiples of the input rate, for the parts that a source leaves out. */
-const USUAL = { output: 5, cacheRead: 0.1, claudeWrite: 1.25, cacheWrite1h: 2 };
+/** The usual multiple of the input rate, for a source that leaves it out. */
+const USUAL_OUTPUT = 5;
 const NO_TARIFF: Tariff = { source: "unknown", cardFor: () => null };
+const LOCAL_TARIFF: Tariff = { ...NO_TARIFF, source: "local" };
 
 /** Takes each model's rates from the record, else the config, else the price library, which loads only then. */
 export async function loadPrices(
@@ -45,6 +47,7 @@ export async function loadPrices(
     const tariff =
       recordedTariff(completeRates(model, recordedRates(own), 1)) ??
       configuredTariff(completeRates(model, configPrices(model) ?? {}, MILLION)) ??
+      (paymentOf(model) === "local" ? LOCAL_TARIFF : null) ??
       (own.some(isBilled) ? libraryTariff((await import("@pydantic/genai-prices")).calcPrice, model) : NO_TARIFF);
     for (const request of own) cards[request.index] = withPremiums(tariff.cardFor(request), request);
     models.push({ model, source: tariff.source, rates: cards[own[0].index]?.at(-1)?.rates ?? null });
@@ -74,11 +77,31 @@ export function promptCost(rates: Rates, { input, cacheRead, cacheWrite, cacheWr
   return input * rates.input + cacheRead * rates.cacheRead + writeCost(rates, cacheWrite, cacheWrite1h);
 }
 
+/** The long writes that a record shows. OpenAI's are not counted apart, and show in their price alone. */
+export function longWritesOf({ input, cacheWrite, cacheWrite1h, cost }: Usage, model: Model): number {
+  if (cacheWrite1h > 0 || !cacheWrite || !cost?.input) return cacheWrite1h;
+  const { kind, writePrice, longWritePrice } = cacheOf(model);
+  const multiple = cost.cacheWrite / cacheWrite / (cost.input / input);
+  return kind === "automatic" && writePrice > 1 && multiple > (writePrice + longWritePrice) / 2 ? cacheWrite : 0;
+}
+
+/** What a request's long writes cost beyond its recorded cost, which priced them as short ones. */
+export function unrecordedPremium({ index, usage, model }: Request, columns: Columns, prices: Prices): number {
+  if (!usage?.cost || !columns.writesLong[index] || longWritesOf(usage, model) > 0) return 0;
+  // A total that is more than its parts is what a router billed, and holds the right price already.
+  const { input, output, cacheRead, cacheWrite, total } = usage.cost;
+  if (total - (input + output + cacheRead + cacheWrite) > ROUNDING_DOLLARS) return 0;
+  const rates = prices.ratesAt(index, usage.promptTokens);
+  const premium = rates ? usage.cacheWrite * (rates.cacheWrite1h - rates.cacheWrite) : 0;
+  return premium > ROUNDING_DOLLARS ? premium : 0;
+}
+
 function recordedRates(requests: readonly Call[]): Partial<Rates> {
   const rates: Partial<Rates> = {};
-  for (const { usage } of requests) {
+  for (const { usage, model } of requests) {
     if (!usage?.cost) continue;
-    const { cost, cacheWrite, cacheWrite1h } = usage;
+    const { cost, cacheWrite } = usage;
+    const cacheWrite1h = longWritesOf(usage, model);
     if (usage.input > 0) rates.input ||= cost.input / usage.input;
     if (usage.output > 0) rates.output ||= cost.output / usage.output;
     if (usage.cacheRead > 0) rates.cacheRead ||= cost.cacheRead / usage.cacheRead;
@@ -109,10 +132,12 @@ function recordedTariff(usual: Rates): Tariff | null {
   const cards = new Map([[100, flatCard(usual)]]);
   return {
     source: "record",
-    cardFor({ usage }) {
+    cardFor({ usage, model }) {
       if (!usage?.cost) return cards.get(100)!;
       const paid = usage.cost.input + usage.cost.cacheRead + usage.cost.cacheWrite;
-      const percent = Math.round((100 * paid) / (promptCost(usual, usage) || Infinity)) || 100;
+      const cacheWrite1h = longWritesOf(usage, model);
+      const billed = cacheWrite1h === usage.cacheWrite1h ? usage : { ...usage, cacheWrite1h };
+      const percent = Math.round((100 * paid) / (promptCost(usual, billed) || Infinity)) || 100;
       if (!cards.has(percent)) cards.set(percent, flatCard(scaledRates(usual, percent / 100)));
       return cards.get(percent)!;
     },
@@ -125,14 +150,14 @@ function configuredTariff(rates: Rates): Tariff | null {
 }
 
 function completeRates(model: Model, known: Partial<Rates>, perTokens: number): Rates {
-  const writePremium = isClaude(model) ? USUAL.claudeWrite : 1;
-  const input = known.input || (known.cacheWrite ?? 0) / writePremium || (known.cacheWrite1h ?? 0) / USUAL.cacheWrite1h;
+  const { readPrice, writePrice, longWritePrice } = cacheOf(model);
+  const input = known.input || (known.cacheWrite ?? 0) / writePrice || (known.cacheWrite1h ?? 0) / longWritePrice;
   return {
     input: input / perTokens,
-    output: (known.output ?? input * USUAL.output) / perTokens,
-    cacheRead: (known.cacheRead ?? input * USUAL.cacheRead) / perTokens,
-    cacheWrite: (known.cacheWrite || input * writePremium) / perTokens,
-    cacheWrite1h: (known.cacheWrite1h || input * USUAL.cacheWrite1h) / perTokens,
+    output: (known.output ?? input * USUAL_OUTPUT) / perTokens,
+    cacheRead: (known.cacheRead ?? input * readPrice) / perTokens,
+    cacheWrite: (known.cacheWrite || input * writePrice) / perTokens,
+    cacheWrite1h: (known.cacheWrite1h || input * longWritePrice) / perTokens,
   };
 }
 

@@ -43,12 +43,16 @@ export function sizeRecordedPrompts(replay: Replay, columns: Columns): void {
   }
 }
 
-/** Fills a preview's sizes: each prompt as it ran, less what the preview takes out or plus what it puts back. */
+/**
+ * Fills a preview's sizes: each prompt as it ran, plus what the preview puts back. A history that shrinks is scaled,
+ * so that the error of estimating it leaves with the part that is removed.
+ */
 export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay: Replay, ran: Columns): void {
   const { outcomes } = replay;
   const { prompt, serverCleared, charsPerToken } = columns;
   const original = ranReplay.outcomes;
   const followsRecord = narrowsClearing(replay, ranReplay);
+  const fixed = fixedOverhead(ranReplay, ran);
   for (let i = 0; i < outcomes.length; i++) {
     const server = outcomes.serverSide[i];
     const ratio = charsPerToken[i];
@@ -58,14 +62,18 @@ export function sizePreviewedPrompts(replay: Replay, columns: Columns, ranReplay
       outcomes.sentChars[i] - original.sentChars[i],
       outcomes.sentImages[i] - original.sentImages[i],
     );
-    const uncleared = ran.prompt[i] + ran.serverCleared[i] + Math.round(change);
+    const whole = ran.prompt[i] + ran.serverCleared[i];
+    const base = Math.min(fixed, ran.overhead[i]);
+    const gone = change < 0 ? -change / sentTokens(columns, i, original) : 0;
+    const uncleared = whole + Math.round(change < 0 ? -gone * (whole - base) : change);
+    columns.overhead[i] = ran.overhead[i] - Math.round(gone * (ran.overhead[i] - base));
     if (server) {
       const share = server.clearableChars / (original.serverSide[i]?.clearableChars || 1);
       serverCleared[i] = followsRecord
         ? Math.round(ran.serverCleared[i] * share)
         : clearedByRule(server, ratio, heldClearing(outcomes, serverCleared, i), uncleared);
     }
-    prompt[i] = Math.max(ran.overhead[i], uncleared - serverCleared[i]);
+    prompt[i] = Math.max(columns.overhead[i], uncleared - serverCleared[i]);
     columns.unpruned[i] = prompt[i] + serverCleared[i] + removedTokens(columns, i, outcomes);
   }
 }

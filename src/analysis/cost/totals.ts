@@ -101,7 +101,9 @@ export function summarise(
     const recorded = basis[i] === RECORDED && usage!.cost ? billOf(usage!, prices.ratesAt(i, prompt[i])) : null;
     costTotals.addCost(
       cost[i],
-      recorded?.writes ?? writeCost(prices.ratesAt(i, prompt[i])!, cacheWrite[i], columns.cacheWrite1h[i]),
+      recorded
+        ? recorded.writes + (cost[i] - recorded.total)
+        : writeCost(prices.ratesAt(i, prompt[i])!, cacheWrite[i], columns.cacheWrite1h[i]),
     );
     if (dearest < 0 || cost[i] > cost[dearest]) dearest = i;
   }
@@ -119,6 +121,7 @@ export function summarise(
   const totals = {
     ...sums,
     charges,
+    ...(!hasUsage && { cacheWriteCost: null, cacheWriteShare: null }),
     estimatedRequests,
     hitRate: hasUsage && promptTokens > 0 ? sums.tokens.cacheRead / promptTokens : null,
     misses: misses.length,

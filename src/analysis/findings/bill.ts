@@ -1,8 +1,9 @@
-import { isClaude, SHORT_LIFETIME_MS } from "../../engine";
+import { cacheOf, SHORT_LIFETIME_MS } from "../../providers";
+import type { Model } from "../../transcript/model";
 import { lostTokensAt, MISS_TOKENS, premiumAt } from "../cache/misses";
 import { pingCost } from "../cache/pings";
 import { hasExpired, startsAfresh } from "../cache/rules";
-import { MISS_CAUSES, UNBILLED, type Analysis, type MissCause } from "../model";
+import { MISS_CAUSES, RECORDED, UNBILLED, type Analysis, type MissCause } from "../model";
 import type { CacheLoss, Finding } from "./types";
 
 /** Shares of the bill from which a loss is worth a finding, and from which it is a grave one. */
@@ -20,6 +21,8 @@ interface Loss {
 }
 
 export function billFindings(analysis: Analysis): Finding[] {
+  // Only recorded usage shows what the cache did.
+  if (!(analysis.asRan ?? analysis).columns.basis.includes(RECORDED)) return [];
   const heartbeats = analysis.misses.filter((request) => analysis.replay.transcript.requests[request].heartbeat);
   return [
     ...analysis.missGroups
@@ -76,7 +79,8 @@ function lossFinding(analysis: Analysis, how: CacheLoss, { count, tokens, dollar
 /** Stretches of requests, each within the cache's lifetime, that read the same few tokens while the prompt grows. */
 function flatReads(analysis: Analysis): Finding[] {
   const { columns } = analysis;
-  const { basis, cacheRead, prompt, previous } = columns;
+  const { cacheRead, prompt, previous } = columns;
+  const { basis } = (analysis.asRan ?? analysis).columns;
   const unread = (request: number): number => prompt[previous[request]] - cacheRead[request];
   const flat: number[] = [];
   let start = 0;
@@ -85,7 +89,7 @@ function flatReads(analysis: Analysis): Finding[] {
     start = flat.length;
   };
   for (let i = 0; i < basis.length; i++) {
-    if (basis[i] === UNBILLED || previous[i] < 0 || hasExpired(columns, i)) continue;
+    if (basis[i] !== RECORDED || previous[i] < 0 || hasExpired(columns, i)) continue;
     const isShort = cacheRead[i] > 0 && unread(i) > Math.max(MISS_TOKENS, cacheRead[i] / 4);
     const level = flat.length > start ? cacheRead[flat[start]] : cacheRead[i];
     if (!isShort || Math.abs(cacheRead[i] - level) > level / 10 || prompt[i] < prompt[previous[i]]) endStretch();
@@ -136,17 +140,34 @@ function costlyRounds(analysis: Analysis): Finding[] {
   return severity ? [{ kind: "costly-rounds", count, severity, request: worst.request, dollars }] : [];
 }
 
+/** Models that are known to cache, and never did although their requests came close together. */
 function noCaching(analysis: Analysis): Finding[] {
-  const { totals, columns, replay } = analysis;
-  if (totals.tokens.cacheRead > 0 || totals.misses > 0) return [];
-  const repeats = replay.transcript.requests
-    .filter(({ index, usage, model }) => usage && isClaude(model) && columns.pauseMs[index] < SHORT_LIFETIME_MS)
-    .map(({ index }) => index);
-  if (repeats.length < MIN_UNCACHED_REQUESTS) return [];
-  const loss = lossOf(analysis, repeats, (request) =>
-    Math.min(columns.prompt[request], columns.prompt[columns.previous[request]]),
+  const { columns, replay } = analysis;
+  const { requests } = replay.transcript;
+  const caching = new Set<Model>();
+  for (const { index, usage, model } of requests) {
+    if (usage && (columns.cacheRead[index] > 0 || (columns.miss[index] >= 0 && columns.cacheWrite[index] > 0)))
+      caching.add(model);
+  }
+  const repeated = (request: number): number =>
+    Math.min(columns.prompt[request], columns.prompt[columns.previous[request]]);
+  const repeats = requests.filter(
+    ({ index, usage, model }) =>
+      usage &&
+      !caching.has(model) &&
+      cacheOf(model).kind !== "unknown" &&
+      columns.pauseMs[index] < SHORT_LIFETIME_MS &&
+      requests[columns.previous[index]].model === model &&
+      repeated(index) >= columns.minCachedTokens[index],
   );
-  return loss.tokens / loss.count > MISS_TOKENS ? lossFinding(analysis, { kind: "no-caching" }, loss) : [];
+  if (repeats.length < MIN_UNCACHED_REQUESTS) return [];
+  const loss = lossOf(
+    analysis,
+    repeats.map(({ index }) => index),
+    repeated,
+  );
+  const isAutomatic = repeats.every(({ model }) => cacheOf(model).kind === "automatic");
+  return loss.tokens / loss.count > MISS_TOKENS ? lossFinding(analysis, { kind: "no-caching", isAutomatic }, loss) : [];
 }
 
 /** Pings are paid for, and no transcript holds them. */

@@ -1,5 +1,6 @@
 import { isContextOverflow } from "../../engine";
 import { recordedCompactions, refillAfter, type RecordedCompaction, type RefillSource } from "../compaction/recorded";
+import { messagesBackFrom } from "../compaction/stretches";
 import type { Analysis } from "../model";
 import type { Finding } from "./types";
 
@@ -12,7 +13,13 @@ const REPEAT_REQUESTS = 10;
 /** At most one of each kind, all about what really happened. */
 export function compactionFindings(analysis: Analysis): Finding[] {
   const compactions = recordedCompactions(analysis);
-  return [futile(compactions), repeated(analysis, compactions), overflows(analysis)].filter((found) => found !== null);
+  const all = [
+    futile(compactions),
+    repeated(analysis, compactions),
+    doubled(analysis, compactions),
+    overflows(analysis),
+  ];
+  return all.filter((found) => found !== null);
 }
 
 const requestOf = ({ requestAfter, requestBefore }: RecordedCompaction): number | null => requestAfter ?? requestBefore;
@@ -62,6 +69,33 @@ function repeated(analysis: Analysis, compactions: RecordedCompaction[]): Findin
     refill: total > 0 ? { source, totalTokens: total } : null,
     severity: repeats > 1 ? "high" : "medium",
     request: requestOf(quickest.compaction),
+    dollars: null,
+  };
+}
+
+/** Compactions that followed another on its branch with no request between them. */
+function doubled({ replay }: Analysis, compactions: RecordedCompaction[]): Finding | null {
+  const { entries } = replay.transcript;
+  const seconds: RecordedCompaction[] = [];
+  let droppedMessages = 0;
+  for (let i = 1; i < compactions.length; i++) {
+    const [first, second] = [compactions[i - 1], compactions[i]];
+    if (first.requestBefore !== second.requestBefore) continue;
+    let ancestor = second.entry.parent;
+    while (ancestor > first.entry.index) ancestor = entries[ancestor].parent;
+    if (ancestor !== first.entry.index) continue;
+    seconds.push(second);
+    const keptFrom = second.kept.first?.index ?? Infinity;
+    for (const { index } of messagesBackFrom(entries, first.entry.index)) if (index < keptFrom) droppedMessages++;
+  }
+  if (seconds.length === 0) return null;
+  const severity = droppedMessages > 0 ? "high" : "medium";
+  return {
+    kind: "compacted-twice",
+    count: seconds.length,
+    droppedMessages,
+    severity,
+    request: requestOf(seconds[0]),
     dollars: null,
   };
 }

@@ -3,6 +3,7 @@ import { billFindings } from "./bill";
 import { compactionFindings } from "./compactions";
 import { contentFindings } from "./content";
 import { gateFindings, missingMarkers } from "./gates";
+import { recordFindings } from "./record";
 import { repeatFindings } from "./repeats";
 import type { Finding, SettingFinding, Weight } from "./types";
 import { windowFindings } from "./window";
@@ -42,6 +43,7 @@ function requestFindings(analysis: Analysis): Finding[] {
   const changes = analysis.replay.firstChanges();
   return [
     ...billFindings(analysis),
+    ...recordFindings(analysis),
     ...contentFindings(changes),
     ...repeatFindings(analysis, changes),
     ...gateFindings(analysis),

@@ -15,6 +15,10 @@ export type Finding = Weight &
     | (CacheLoss & { count: number; lostTokens: number })
     | { kind: "costly-rounds"; count: number }
     | { kind: "keep-warm-pings"; count: number }
+    | { kind: "long-writes-underpriced"; recordedCost: number }
+    | { kind: "prices-in-wrong-unit"; isTooLow: boolean; likelyCost: number }
+    | { kind: "prompt-cut-by-server"; count: number; tokens: number; growthTokens: number }
+    | { kind: "compacted-twice"; count: number; droppedMessages: number }
     | { kind: "context-overflow"; count: number }
     | { kind: ContentLoss; count: number; firstTool: string }
     | { kind: "read-again"; count: number; isLowerBound: boolean; tool: string }
@@ -37,7 +41,8 @@ export type FindingOf<Kind extends Finding["kind"]> = Finding & { kind: Kind };
 export type CacheLoss =
   | { kind: "misses"; cause: MissCause }
   | { kind: "flat-cache-reads"; readTokens: number; promptTokens: number }
-  | { kind: "heartbeat-misses" | "no-caching" };
+  | { kind: "no-caching"; isAutomatic: boolean }
+  | { kind: "heartbeat-misses" };
 
 /** The ways in which size limits take a tool result from the model. */
 export type ContentLoss = "result-never-seen" | "result-cut-unseen" | "results-over-budget";

@@ -1,8 +1,10 @@
 import type { Route, Rules, Scenario } from "../../engine";
 import { CHARS_PER_TOKEN, DEFAULT_SETTINGS, findRelease, isEligible, type Release } from "../../engine";
+import { takesRoute, type Compat } from "../../providers";
 import type { Model, Transcript } from "../../transcript/model";
 import { distinct } from "../../util/distinct";
 import { configLayer } from "../file/config-layer";
+import { compatFor } from "../file/endpoints";
 import { settingsFor } from "../file/places";
 import { isSeeded } from "../file/roster";
 import { findKey, isComparison, isContextPruning } from "../keys";
@@ -21,9 +23,10 @@ import type {
   Resolution,
 } from "../types";
 import { contradictions } from "./contradictions";
-import { evidenceOf, modelName, type SessionEvidence } from "./evidence";
+import { evidenceOf, type SessionEvidence } from "./evidence";
 import { guessRelease } from "./guess-release";
 import { installationOf } from "./installation";
+import { namedForProvider } from "./route-name";
 import { settingWarnings } from "./warnings";
 import { windowFor } from "./window";
 
@@ -80,7 +83,7 @@ function routeFrom(
 ): Assumption<Route> {
   if (chosen) return { value: chosen, source: "user", reason: { kind: "route-chosen" } };
   const configured = config?.route ?? null;
-  const onlyAnthropic = [...evidence.largestPrompts.keys()].every(({ provider }) => provider === "anthropic");
+  const onlyAnthropic = [...evidence.largestPrompts.keys()].every(takesRoute);
   if (evidence.pruned && onlyAnthropic && (configured === null || (configured === "api-key" && !isToday))) {
     const reason: Reason = { kind: "route-pruned-by-client" };
     return { value: "oauth", source: "transcript", reason };
@@ -107,12 +110,12 @@ function smartDefaults(credential: Config["credential"], modeIsWritten: boolean,
   };
 }
 
-function provenMode(transcript: Transcript, rules: Rules, supportsPromptCacheKey: boolean | null): string | null {
+function provenMode(transcript: Transcript, rules: Rules, compat: Compat): string | null {
   const evidence = evidenceOf(transcript);
   if (evidence.clocked || evidence.pruned) return "cache-ttl";
   // What is not understood may be a newer release's markers.
   if (transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0) return null;
-  const settings = { ...DEFAULT_SETTINGS, supportsPromptCacheKey };
+  const settings = { ...DEFAULT_SETTINGS, ...compat };
   return evidence.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
 }
 
@@ -163,9 +166,8 @@ function resolveView(
   const before = { ...fromConfig.values, ...corrections.values };
   const written = { ...before, ...set };
 
-  const lastConfigured = evidence.lastModel && config?.models[modelName(evidence.lastModel).toLowerCase()];
-  const supportsPromptCacheKey = lastConfigured?.supportsPromptCacheKey ?? null;
-  const mode = provenMode(transcript, ranUnder, supportsPromptCacheKey);
+  const compat = compatFor(config, evidence.lastModel, evidence.clocked && !today);
+  const mode = provenMode(transcript, ranUnder, compat);
   // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
   const inheritsMode = mode !== "off" || !Object.keys(set ?? {}).some(isContextPruning);
   // Where smart defaults already supply the mode, setting it keeps their ttl, as a write to the config does.
@@ -199,7 +201,7 @@ function resolveView(
     release: release.version,
     rules,
     route: route.value,
-    settings: settingsFrom(values, supportsPromptCacheKey),
+    settings: settingsFrom(values, compat),
     windowOf(model) {
       if (!windows.has(model)) windows.set(model, windowFor(model, context).value);
       return windows.get(model) as number;
@@ -207,7 +209,7 @@ function resolveView(
   };
   const assumptions = {
     release: { ...assumed, value: release.version },
-    route,
+    route: namedForProvider(route, [...evidence.largestPrompts.keys()]),
     window: windowFor(evidence.lastModel, context),
   };
   for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };

@@ -1,8 +1,10 @@
-import { clearsOnServer, isEligible, SHORT_LIFETIME_MS, unmatchedPatterns } from "../../engine";
+import { clearsOnServer, isEligible, unmatchedPatterns } from "../../engine";
+import { SHORT_LIFETIME_MS } from "../../providers";
 import type { Transcript } from "../../transcript/model";
 import type { Resolution, SettingWarning } from "../types";
 import { evidenceOf, modelName } from "./evidence";
 import { isCleanupInDoubt } from "./guess-release";
+import { idleRetention } from "./idle-retention";
 
 /** Settings that are valid, and yet do not do what they seem to. */
 export function* settingWarnings(
@@ -14,6 +16,7 @@ export function* settingWarnings(
   if (isCleanupInDoubt(release, assumptions.release.source, transcript)) {
     yield { id: "cleanup-uncertain", key: "release" };
   }
+  yield* idleRetention({ scenario, values }, transcript);
   if (settings.mode === "off") return;
   const { largestPrompts, tools } = evidenceOf(transcript);
   const models = [...largestPrompts.keys()];

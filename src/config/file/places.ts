@@ -1,4 +1,5 @@
 import type { Rules } from "../../engine";
+import { obeysRetentionVariable } from "../../providers";
 import type { Model, Transcript } from "../../transcript/model";
 import { modelName } from "../assumptions/evidence";
 import { findKey } from "../keys";
@@ -6,8 +7,10 @@ import type { Chat, Config, ConfigSetting, Installation } from "../types";
 
 export const DEFAULTS = ["agents", "defaults"];
 
+export const CACHE_PARAMS = ["cacheRetention", "promptCacheTtl"];
+
 /** The keys that are parameters of a model. */
-export const MODEL_PARAMS = ["cacheRetention", "anthropicServerCompaction", "anthropicCompactThreshold"];
+export const MODEL_PARAMS = [...CACHE_PARAMS, "anthropicServerCompaction", "anthropicCompactThreshold"];
 
 /** The keys that a release which lacks them passes over. Any other key that it lacks makes the config invalid. */
 export const TOLERATED = [...MODEL_PARAMS, "contextTokens"];
@@ -44,7 +47,8 @@ export function settingsFor(
     (peer ?? own.peer) === own.peer &&
     (!account || (rules.accountHistoryLimits && account === own.account));
   return (config?.settings ?? []).filter(
-    ({ agent, model, chat }) =>
+    ({ agent, model, chat, isVariable }) =>
+      (!isVariable || (rules.retentionVariable && ownModel && obeysRetentionVariable(ownModel, config!.route))) &&
       (agent ?? ownAgent) === ownAgent &&
       (model ?? name) === name &&
       (!agent || !model || rules.agentModelParams) &&

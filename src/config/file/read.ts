@@ -1,7 +1,9 @@
 import { findRelease } from "../../engine";
+import { credentialIn, isProxy } from "../../providers";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import type { Config, ConfigModel, Price } from "../types";
+import { compatIn, proxiedIn, retentionVariable } from "./endpoints";
 import { pickSettings } from "./pick-settings";
 import { rosterOf } from "./roster";
 import { straysIn } from "./strays";
@@ -30,8 +32,9 @@ export async function readConfig(file: string, processEnv: Env, readText: ReadTe
     file: files[0],
     format,
     files,
-    settings: pickSettings(root, format, env),
+    settings: [...(format === "yaml" ? [] : retentionVariable(files[0], env)), ...pickSettings(root, format, env)],
     models: modelsOf(root, env),
+    proxied: proxiedIn(root, env),
     roster: rosterOf(root, env),
     channels: membersOf(nodeAt(root, ["channels"])).map(([name]) => name),
     route: routeOf(root, format === "yaml" ? {} : env, credential),
@@ -53,12 +56,8 @@ export function ownVariables(root: Node): Env {
 }
 
 function credentialOf(root: Node, env: Env): Config["credential"] {
-  const kindOf = (profile: Node | undefined): Config["credential"] => {
-    const [provider, mode] = [textAt(profile, ["provider"], env), textAt(profile, ["mode"], env)];
-    if (provider === "claude-cli") return "oauth";
-    if (provider !== "anthropic") return null;
-    return mode === "api_key" ? "api-key" : mode === "oauth" || mode === "token" ? "oauth" : null;
-  };
+  const kindOf = (profile: Node | undefined): Config["credential"] =>
+    credentialIn(textAt(profile, ["provider"], env), textAt(profile, ["mode"], env));
   const profiles = nodeAt(root, ["auth", "profiles"]);
   const order = ["anthropic", "claude-cli"].flatMap((provider) => itemsOf(nodeAt(root, ["auth", "order", provider])));
   const first = order.map((id) => kindOf(nodeAt(profiles, [textAt(id, [], env) ?? ""]))).find(Boolean);
@@ -71,7 +70,7 @@ function credentialOf(root: Node, env: Env): Config["credential"] {
 function routeOf(root: Node, env: Env, credential: Config["credential"]): Config["route"] {
   const provider = nodeAt(root, ["models", "providers", "anthropic"]);
   const address = textAt(provider, ["baseUrl"], env) ?? env.ANTHROPIC_BASE_URL?.trim();
-  if (address && URL.parse(address)?.hostname !== "api.anthropic.com") return "proxy";
+  if (address && isProxy("anthropic", address)) return "proxy";
   if (!address && nodeAt(provider, ["baseUrl"])?.value) return null;
   const secret = textAt(provider, ["apiKey"], env);
   if ((secret ?? env.ANTHROPIC_API_KEY)?.includes(OAUTH_TOKEN_MARK)) return "oauth";
@@ -101,11 +100,10 @@ function modelsOf(root: Node, env: Env): Record<string, ConfigModel> {
     for (const model of itemsOf(nodeAt(node, ["models"]))) {
       const id = textAt(model, ["id"], env);
       if (!id) continue;
-      const supports = nodeAt(model, ["compat", "supportsPromptCacheKey"])?.value;
       models[`${provider}/${id}`.toLowerCase()] ??= {
         contextWindow: positiveAt(model, "contextWindow"),
         contextTokens: positiveAt(model, "contextTokens"),
-        supportsPromptCacheKey: typeof supports === "boolean" ? supports : null,
+        compat: compatIn(nodeAt(model, ["compat"])),
         price: priceOf(nodeAt(model, ["cost"])),
       };
     }

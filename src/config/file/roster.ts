@@ -1,16 +1,10 @@
 import { DEFAULT_RELEASE, findRelease } from "../../engine";
+import { defaultsToCodex, isAlwaysSeeded, isRetired, takesSeed } from "../../providers";
 import type { Model } from "../../transcript/model";
 import { modelName } from "../assumptions/evidence";
 import type { Config, Roster } from "../types";
-import { DEFAULTS } from "./places";
+import { CACHE_PARAMS, DEFAULTS } from "./places";
 import { itemsOf, membersOf, nodeAt, textAt, type Env, type Node } from "./tree";
-
-/** Smart defaults add these to a config that names any Claude model. */
-const ALWAYS_SEEDED = /^anthropic\/claude-sonnet-(4-6|5|5-5)$/;
-
-const RETIRED = /^anthropic\/claude-(3|(opus|sonnet)-4([-.][015](?!\d)|-20\d{6}|$))/;
-
-const takesSeed = (name: string): boolean => /^(anthropic\/|amazon-bedrock\/.*anthropic\.claude)/.test(name);
 
 /** A name without a provider is Anthropic's. */
 const qualified = (name: string): string => (name.includes("/") ? name : `anthropic/${name}`).toLowerCase();
@@ -38,14 +32,14 @@ export function rosterOf(root: Node, env: Env): Roster {
   const provider = nodeAt(root, ["models", "providers", "openai"]);
   const isTied = (holder: Node | undefined): boolean =>
     (textAt(holder, ["agentRuntime", "id"], env) ?? "auto") !== "auto" ||
-    nodeAt(holder, ["params", "cacheRetention"]) !== undefined;
+    CACHE_PARAMS.some((name) => nodeAt(holder, ["params", name]));
   const allTied = isTied(provider) || membersOf(nodeAt(defaults, ["params"])).length > 0;
   const model = nodeAt(defaults, ["model"]);
   return {
     primary: nameAt(nodeAt(model, ["primary"]) ?? model)[0] ?? null,
     listed: [...entries.keys()],
     named,
-    onCodex: allTied ? [] : named.filter((name) => name.startsWith("openai/") && !isTied(entries.get(name))),
+    onCodex: allTied ? [] : named.filter((name) => defaultsToCodex(name) && !isTied(entries.get(name))),
     hasPolicy:
       nodeAt(defaults, ["modelPolicy"])?.value instanceof Map ||
       nodeAt(root, ["meta", "migrations", "modelPolicyAllowlist"])?.value === true,
@@ -60,6 +54,6 @@ export function isSeeded(config: Config | null, model: Model | null): boolean {
   if (config?.format !== "json5" || !model) return false;
   const [name, seeded] = [modelName(model).toLowerCase(), seededIn(config.roster)];
   const { rules } = findRelease(config.lastRelease ?? "") ?? DEFAULT_RELEASE;
-  if (rules.seedsSuccessor && RETIRED.test(name)) return config.roster.listed.includes(name);
-  return seeded.includes(name) || (seeded.length > 0 && ALWAYS_SEEDED.test(name));
+  if (rules.seedsSuccessor && isRetired(name)) return config.roster.listed.includes(name);
+  return seeded.includes(name) || (seeded.length > 0 && isAlwaysSeeded(name));
 }

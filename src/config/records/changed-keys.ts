@@ -9,16 +9,16 @@ export function keysBetween(before: Config, after: Config): string[] {
   return distinct([...earlier.keys(), ...later.keys()]).filter((key) => earlier.get(key) !== later.get(key));
 }
 
-function valuesOf({ settings, models, route, credential }: Config): Map<string, string> {
+function valuesOf({ settings, models, route, credential, proxied }: Config): Map<string, string> {
   const values = new Map<string, string>();
   const add = (key: string, ...value: unknown[]): unknown =>
     values.set(key, (values.get(key) ?? "") + JSON.stringify(value));
   for (const { key, value, problem, agent, model, chat } of settings) add(key, value, problem, agent, model, chat);
-  add("route", route, credential);
+  add("route", route, credential, proxied);
   for (const name of Object.keys(models).sort()) {
-    const { contextWindow, contextTokens, supportsPromptCacheKey } = models[name];
+    const { contextWindow, contextTokens, compat } = models[name];
     if (contextWindow ?? contextTokens) add("window", name, contextWindow, contextTokens);
-    if (supportsPromptCacheKey !== null) add("route", name, supportsPromptCacheKey);
+    if (Object.values(compat).some((flag) => flag !== null)) add("route", name, compat);
   }
   return values;
 }

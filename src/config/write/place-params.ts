@@ -1,16 +1,13 @@
 // Where a model's parameter goes, so that it wins and changes nothing else.
-import { lifetimeOf } from "../../engine";
+import { defaultsToCodex, longCacheOffer, mayRejectLong, takesRoute } from "../../providers";
 import type { Model } from "../../transcript/model";
 import { modelName } from "../assumptions/evidence";
 import { configLayer } from "../file/config-layer";
-import { CACHE_CONTROL_TTL, DEFAULTS, settingsFor } from "../file/places";
+import { compatFor } from "../file/endpoints";
+import { CACHE_CONTROL_TTL, CACHE_PARAMS, DEFAULTS, settingsFor } from "../file/places";
 import { seededIn } from "../file/roster";
 import type { Installation, PathSegment, Value } from "../types";
 import type { Placement } from "./placement";
-
-/** Bedrock takes the one-hour cache for Claude 4.5. It rejects it for older models, and reports differ on newer ones. */
-const mayRejectLong = (name: string): boolean =>
-  /^amazon-bedrock[^/]*\/.*(claude|inference-profile)/i.test(name) && !/(opus|sonnet|haiku)-4-5/i.test(name);
 
 const preferring = <T>(items: T[], test: (item: T) => boolean): T[] => (items.some(test) ? items.filter(test) : items);
 
@@ -20,20 +17,23 @@ function onCodex({ release, config }: Installation): string[] {
 
 /** Of the session's models, those that a parameter should be written for. */
 function chooseModels(name: string, value: Value, installation: Installation, result: Placement): Model[] {
-  const { release, config } = installation;
-  if (name !== "cacheRetention") {
-    const direct = installation.models.filter(({ provider }) => provider === "anthropic");
+  const { release, config, route } = installation;
+  if (!CACHE_PARAMS.includes(name)) {
+    const direct = installation.models.filter(takesRoute);
     if (direct.length === 0) result.refusals.push({ kind: "anthropic-only", key: name });
     return direct;
   }
-  const affected = preferring(installation.models, (model) => lifetimeOf(model, "long") > lifetimeOf(model, "short"));
+  const affected = preferring(installation.models, (model) => {
+    const offer = longCacheOffer(model, { route, rules: release.rules, settings: compatFor(config, model) });
+    return typeof offer === "object" && offer.key === name;
+  });
   const failing = affected.filter((model) => value === "long" && mayRejectLong(modelName(model)));
   if (failing.length > 0) result.refusals.push({ kind: "bedrock-rejects-long", models: failing.map(modelName) });
 
   const wouldMove = (model: Model): boolean => {
     const key = modelName(model).toLowerCase();
     if (config?.roster.named.includes(key)) return onCodex(installation).includes(key);
-    return release.rules.paramsChooseRuntime && model.provider === "openai";
+    return release.rules.paramsChooseRuntime && defaultsToCodex(key);
   };
   const safe = affected.filter((model) => !failing.includes(model));
   const chosen = preferring(safe, (model) => !wouldMove(model));

@@ -1,3 +1,4 @@
+import type { LongCacheReach, RouteKind, ThinkingRule } from "../../providers";
 import type { WeightSet } from "../../transcript/weights";
 
 /** How one OpenClaw release behaves. Code reads these fields and never compares versions. */
@@ -19,7 +20,7 @@ export interface Rules {
   weights: WeightSet;
   countsSignatures: boolean;
   countsAssistantImages: boolean;
-  dropsOldThinking: "never" | "all-claude" | "before-claude-4" | "all-but-newest";
+  dropsOldThinking: ThinkingRule;
 
   // Clock
   markerAt: "run-start" | "run-end";
@@ -82,6 +83,15 @@ export interface Rules {
   /** Each run forgets which results were sent and cut, and cuts the stored history afresh. */
   cutsLastOneRun: boolean;
 
+  // Cache
+  longCacheReach: LongCacheReach;
+  /** A reply's usage says how much was written for an hour, and is priced accordingly. */
+  recordsLongWrites: boolean;
+  /** The model parameter `promptCacheTtl` exists. */
+  promptCacheTtl: boolean;
+  /** `OPENCLAW_CACHE_RETENTION` is read. */
+  retentionVariable: boolean;
+
   // Configuration
   compoundDurations: boolean;
   /** Top-level `agent.contextPruning` is migrated, not rejected. */
@@ -124,17 +134,3 @@ export interface Rules {
   transcriptBytesOf: "file" | "active-part";
   flushesOnTranscriptBytes: boolean;
 }
-
-export type RouteKind =
-  | "anthropic"
-  | "openrouter-anthropic"
-  | "moonshot"
-  | "zai"
-  | "kilocode-anthropic"
-  | "openrouter-moonshot-zai"
-  | "anthropic-family"
-  | "gemini"
-  | "openrouter-deepseek"
-  | "openrouter-z-ai"
-  | "openai"
-  | "prompt-cache-key";

@@ -1,5 +1,6 @@
+import type { RouteKind } from "../../providers";
 import type { ReleaseSign } from "../../transcript/model";
-import type { RouteKind, Rules } from "./rules";
+import type { Rules } from "./rules";
 
 const FIRST_RULES: Rules = {
   prunes: true,
@@ -53,6 +54,10 @@ const FIRST_RULES: Rules = {
   budgetScalesWithWindow: false,
   budgetCuts: "all",
   cutsLastOneRun: false,
+  longCacheReach: "no-further",
+  recordsLongWrites: false,
+  promptCacheTtl: false,
+  retentionVariable: false,
   compoundDurations: false,
   legacyAgentKey: true,
   defaultContextTokens: "fallback",
@@ -179,7 +184,7 @@ const TABLE: Record<string, Row> = {
   "2026.5.4": {},
   "2026.5.5": {},
   "2026.5.6": {},
-  "2026.5.7": { recorded: true },
+  "2026.5.7": { recorded: true, longCacheReach: "messages-api" },
   "2026.5.12": { stubs: "dropped-at-end", guardCountsDetails: false },
   "2026.5.18": { silentReplies: "dropped-unless-thinking" },
   "2026.5.19": { heartbeatFilter: "with-tools" },
@@ -187,7 +192,7 @@ const TABLE: Record<string, Row> = {
   "2026.5.22": {},
   "2026.5.26": { notice: "counted-with-advice", imagesLastOneRun: true, seedsSuccessor: true },
   "2026.5.27": {},
-  "2026.5.28": { recorded: true, truncation: "length", millionTokenModels: true },
+  "2026.5.28": { recorded: true, truncation: "length", millionTokenModels: true, retentionVariable: true },
   "2026.6.1": {},
   "2026.6.5": { compactionVoidsSignatures: true },
   "2026.6.6": {},
@@ -207,11 +212,12 @@ const TABLE: Record<string, Row> = {
     cutsLastOneRun: false,
     historyLimitKeepsSummary: true,
     reserveLimit: "leave-8000",
+    recordsLongWrites: true,
     starts: ["one-hour-writes", "transcript-api"],
   },
   "2026.7.33": { surrogateSafeTrim: true },
   "2026.7.34": {},
-  "2026.7.35": { recorded: true },
+  "2026.7.35": { recorded: true, longCacheReach: "openrouter-too" },
   "2026.8.1": {
     thresholdsConfigurable: false,
     weights: "B",
@@ -237,7 +243,7 @@ const TABLE: Record<string, Row> = {
     transcriptBytesOf: "active-part",
     starts: ["reset-entry", "sqlite"],
   },
-  "2026.8.2": { recorded: true },
+  "2026.8.2": { recorded: true, addRoutes: ["openrouter-aliases"] },
   "2026.9.1": {},
   "2026.9.2": {
     recorded: true,
@@ -281,9 +287,18 @@ const TABLE: Record<string, Row> = {
   },
   "2026.11.5": { heartbeatSettings: false },
   "2026.11.10": { schema: 42, weights: "C", sharesOneNotice: true, missingResult: "interrupted" },
-  "2026.12.10": { serverCompaction: "none", keepWarm: true, shownBy: ["cost-status"], partlyRead: true },
+  "2026.12.10": {
+    serverCompaction: "none",
+    keepWarm: true,
+    promptCacheTtl: true,
+    shownBy: ["cost-status"],
+    partlyRead: true,
+  },
   "2026.12.11": { partlyRead: true },
 };
+
+/** What is known of a maintenance release that has no row, since the release that it continues is not known. */
+const MAINTENANCE: Record<string, Partial<Rules>> = { "2026.11.33": { promptCacheTtl: true } };
 
 export interface Release {
   /** Such as "2026.9.6". */
@@ -358,7 +373,9 @@ export function findRelease(name: string): Release | null {
   if (!known || known.version === version) return known ?? null;
   if (known === NEWEST_RELEASE) return { ...known, version, basis: "later" };
   const isUnplaced = Number(match[3]) >= FIRST_MAINTENANCE && rankOf(version) > rankOf(DEFAULT_RELEASE.version);
-  return { ...known, version, basis: isUnplaced ? "maintenance" : "source" };
+  if (!isUnplaced) return { ...known, version, basis: "source" };
+  const added = MAINTENANCE[version.replace(/\d+$/, String(FIRST_MAINTENANCE))];
+  return { ...known, version, basis: "maintenance", rules: added ? { ...known.rules, ...added } : known.rules };
 }
 
 /** The newest release that can have existed at a time. Versions carry their year and month. */

@@ -1,8 +1,9 @@
+import { dropsOldThinking } from "../../providers";
 import type { Model } from "../../transcript/model";
 import type { RunShape } from "../history/boundaries";
 import type { Setup } from "../types";
 import { repairStyleOf, type RepairStyle } from "./repair-style";
-import { clearsOnServer, compactsOnServer, dropsOldThinking, isEligible } from "./routes";
+import { clearsOnServer, compactsOnServer, isEligible } from "./routes";
 
 /** What a run's model means for the engine. */
 export interface ModelTraits extends RunShape, RepairStyle {

@@ -150,6 +150,7 @@ function fieldsOf({ release, values, assumptions }: Resolution, problems: KeyPro
       choices,
       ...key.describe(),
       value: asInput(mapStrings(value, hide)),
+      ...(name === "route" && worded.route.value !== value && { shownAs: worded.route.value }),
       source,
       reason: reasons[name] ?? null,
       error: errors.get(name) ?? null,

@@ -47,10 +47,16 @@ export function figureRows({ totals, models }: Figures): string[][] {
     [t("Largest prompt"), orDash(totals.peakPromptTokens || null, (peak) => t("{0} tokens", formatCount(peak)))],
     [
       t("Tokens"),
-      t(
-        "{0} input, {1} output, {2} cache read, {3} cache write",
-        ...[tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite].map(formatCount),
-      ),
+      totals.hitRate === null
+        ? t(
+            "{0} prompt, {1} output",
+            formatCount(tokens.input + tokens.cacheRead + tokens.cacheWrite),
+            formatCount(tokens.output),
+          )
+        : t(
+            "{0} input, {1} output, {2} cache read, {3} cache write",
+            ...[tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite].map(formatCount),
+          ),
     ],
   ];
 }

@@ -24,6 +24,11 @@ function whyLost(loss: CacheLoss): string {
         formatCompact(loss.promptTokens),
       );
     case "no-caching":
+      if (loss.isAutomatic) {
+        return t(
+          "Nothing was ever read from the prompt cache, though this model usually caches by itself; check that the start of the prompt stays the same, and that any proxy passes cached counts on.",
+        );
+      }
       return t(
         "Nothing was ever read from the prompt cache; check cacheRetention, and that any proxy passes caching on.",
       );

@@ -28,6 +28,15 @@ export function describeRepeated({ count, shortestGapMs, refill }: FindingOf<"re
   return refill ? `${repeats} ${describeLargestSource(refill.source, refill.totalTokens)}` : repeats;
 }
 
+export function describeDoubled({ count, droppedMessages }: FindingOf<"compacted-twice">): string {
+  const doubled =
+    count === 1
+      ? t("A second compaction followed the first with no request between them.")
+      : t("{0} times, a second compaction followed the first with no request between them.", formatCount(count));
+  if (droppedMessages === 0) return doubled;
+  return `${doubled} ${t("Messages that the first had kept and the second dropped: {0}.", formatCount(droppedMessages))}`;
+}
+
 export function describeOverflows({ count }: FindingOf<"context-overflow">): string {
   return count === 1
     ? t("A request failed because its prompt did not fit the context window.")

@@ -3,8 +3,9 @@ import type { Finding, SettingFinding, Weight } from "../../analysis/findings/ty
 import type { Overrides, SettingWarning } from "../../config/types";
 import { describeWarning } from "../setting-warning";
 import { describeCacheLoss, describeCostlyRounds, describePings } from "./bill";
-import { describeFutile, describeOverflows, describeRepeated } from "./compactions";
+import { describeDoubled, describeFutile, describeOverflows, describeRepeated } from "./compactions";
 import { describeGateFinding } from "./gates";
+import { describeRecordFinding } from "./record";
 import { describeCallLoop, describeContentLoss, describeReadAgain } from "./results";
 import { describeWindowFinding } from "./window";
 
@@ -59,6 +60,12 @@ function describeFinding(finding: Finding, isPreview: boolean): string {
       return describeFutile(finding);
     case "repeated-compactions":
       return describeRepeated(finding);
+    case "compacted-twice":
+      return describeDoubled(finding);
+    case "long-writes-underpriced":
+    case "prices-in-wrong-unit":
+    case "prompt-cut-by-server":
+      return describeRecordFinding(finding);
     case "context-overflow":
       return describeOverflows(finding);
   }
