@@ -6,6 +6,7 @@ export { defaultsToCodex, isAlwaysSeeded, isRetired, takesSeed } from "./default
 export { paymentOf } from "./payers";
 export { premiumMultiple } from "./premiums";
 export { canClearOnServer, dropsOldThinking, isOnRoute, type RouteKind, type ThinkingRule } from "./pruning";
+export { mergesUsers, rewordsMissingResult } from "./repairs";
 export {
   cacheTerms,
   countsLongWrites,

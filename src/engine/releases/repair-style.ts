@@ -1,3 +1,4 @@
+import { apiOf, mergesUsers, rewordsMissingResult } from "../../providers";
 import { MISSING_RESULT_TEXT } from "../../transcript/facts";
 import type { Model } from "../../transcript/model";
 import type { Rules } from "./rules";
@@ -12,8 +13,6 @@ export interface RepairStyle {
 
 const INTERRUPTED =
   "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.";
-/** The thinking of these models is valid only after an unchanged history. */
-const BINDS_THINKING = /claude-(opus-5[-.]5|fable-5[-.]1)(?![a-z0-9])/i;
 
 export const repairStyleOf = (model: Model, rules: Rules): RepairStyle => ({
   mergesUsers: mergesUsers(model, rules),
@@ -23,14 +22,9 @@ export const repairStyleOf = (model: Model, rules: Rules): RepairStyle => ({
 export const repairsAlike = (a: RepairStyle, b: RepairStyle): boolean =>
   a.mergesUsers === b.mergesUsers && a.standIn === b.standIn;
 
-function mergesUsers({ provider, id, api }: Model, rules: Rules): boolean {
-  if (api === "anthropic-messages") return !(rules.sparesBoundThinking && BINDS_THINKING.test(id));
-  return !/-responses$|^google-/.test(api) && provider !== "openai" && provider !== "openrouter";
-}
-
-function standInFor({ api }: Model, { missingResult }: Rules): string {
-  if (api.endsWith("-responses")) return "aborted";
+function standInFor(model: Model, { missingResult }: Rules): string {
+  if (apiOf(model).isResponses) return "aborted";
   if (missingResult === "interrupted") return INTERRUPTED;
-  const isReworded = missingResult === "reworded" && (api === "anthropic-messages" || api === "google-generative-ai");
+  const isReworded = missingResult === "reworded" && rewordsMissingResult(model);
   return isReworded ? "No result provided" : MISSING_RESULT_TEXT;
 }
