@@ -1,46 +1,13 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "mocha";
 import { Inspection } from "../../src/inspection/inspection";
 import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript, readTranscript } from "../../src/sources/open";
-import { contentOf, jsonl, RECORDINGS, scratchFolders } from "../support/sessions";
+import { bundle, header, metadata, page, stored } from "../support/exports";
+import { contentOf, jsonl, scratchFolders } from "../support/sessions";
 
-const stored = readFileSync(join(RECORDINGS, "2026.9.6/soft-trim/transcript.jsonl"), "utf8");
-const [header, ...entries] = stored
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
 const read = (text) => readTranscript(Buffer.from(text));
-
-function page(data = { header, entries, systemPrompt: "x".repeat(998), tools: [] }) {
-  const encoded = Buffer.from(JSON.stringify(data)).toString("base64");
-  return `<!doctype html>\n<body><script\n  id="session-data"\n  type="application/json"\n  >${encoded}</script></body>`;
-}
-
-const event = (source, type, fields) => ({
-  traceSchema: "openclaw-trajectory",
-  source,
-  type,
-  sessionId: header.id,
-  ...fields,
-});
-const metadata = event("runtime", "trace.metadata", { data: { harness: { version: "2026.9.5" } } });
-
-function bundle(mask = (key) => `${key.slice(0, 6)}…${key.slice(-4)}`) {
-  const events = entries.map(({ type, id, parentId, timestamp, ...data }, index) =>
-    event("transcript", data.message ? `${data.message.role}.message` : `session.${type}`, {
-      ts: timestamp,
-      sourceSeq: index + 1,
-      entryId: id,
-      parentEntryId: parentId,
-      data: JSON.parse(JSON.stringify(data), (name, value) => (name === "key" ? mask(value) : value)),
-    }),
-  );
-  const call = event("transcript", "tool.call", { entryId: entries[0].id, data: {} });
-  return jsonl([metadata, ...events.reverse(), call]);
-}
 
 describe("exports", () => {
   const scratch = scratchFolders();
@@ -76,6 +43,7 @@ describe("exports", () => {
     const { value, reason } = inspection.resolve({}).asRan.assumptions.release;
     inspection.close();
     assert.deepEqual([value, reason.kind], ["2026.9.5", "release-in-bundle"]);
+    assert.equal(inspection.records.runOf(inspection.transcript.requests[0]).release, "2026.9.5");
   });
 
   it("replays pruning where a key stays masked", async () => {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Transcript } from "../../transcript/model";
+import { fileToOpen } from "../discovery/file-names";
 import { agentFolderOf } from "../discovery/state-folders";
 import { RunLog } from "./run-log";
 import { RecordDatabase, RecordFile } from "./stores";
@@ -23,7 +24,10 @@ export class Trajectory {
     const database = info.container === "sqlite" ? transcriptFile : beside;
     this.session = info.id;
     this.database = database ? new RecordDatabase(database) : null;
-    this.files = trajectoryFiles(transcriptFile, info.id, agentFolder).map((file) => new RecordFile(file));
+    // A bundle holds its runs' events among those of the transcript.
+    const own =
+      info.container === "bundle" ? [fileToOpen(transcriptFile)].filter((file) => file.endsWith(".jsonl")) : null;
+    this.files = (own ?? trajectoryFiles(transcriptFile, info.id, agentFolder)).map((file) => new RecordFile(file));
   }
 
   get damagedFiles(): string[] {
