@@ -18,7 +18,7 @@ import { distinct } from "../util/distinct";
 import { isUsersError } from "../util/errors";
 import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
-import { type Notice, describeNotice } from "../wording/notice";
+import { describeNotice, type Notice } from "../wording/notice";
 import { mayHoldCopies } from "./bill";
 import { eldestFirst, type Birth } from "./family";
 
@@ -91,13 +91,18 @@ class FolderAdvisor {
 
   async add(inspection: Inspection): Promise<void> {
     const { assume = {}, signal } = this.options;
-    const { transcript, config } = inspection;
-    const { analysis, resolution } = (await inspection.view({ assume })).asRan;
+    const { transcript } = inspection;
+    const view = await inspection.view({ assume });
+    const { analysis, resolution } = view.asRan;
     const identities = transcript.requests.map((request) => identityOf(request, transcript.info.format));
     let inherited = 0;
     while (this.weighed.has(identities[inherited])) inherited++;
     if (inherited < identities.length) {
-      const trials = this.advisor.add(analysis, todayOf({ transcript, config, assume }), inherited);
+      const trials = this.advisor.add(
+        analysis,
+        todayOf({ ...inspection.evidence, assume, fits: view.past.fits }),
+        inherited,
+      );
       while (!trials.next().done) {
         await pause();
         signal?.throwIfAborted();

@@ -24,7 +24,7 @@ export async function readBills({ file, id }: Pick<ListedSession, "file" | "id">
     inspection = await Inspection.open(file, { session: id, config, records: false });
     const bills: SessionBill[] = [];
     for (const each of [inspection, ...inspection.neighbours()])
-      bills.push(billOf(each.transcript, await each.pricesFor()));
+      bills.push(billOf(each.transcript, await each.loadPrices()));
     return { bills };
   } catch (error) {
     if (!isUsersError(error)) throw error;

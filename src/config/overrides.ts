@@ -1,5 +1,6 @@
 import type { Rules } from "../engine";
 import { findRelease, type Release } from "../engine";
+import { readCorrectionKey } from "./corrections";
 import { errorFor, refuseAny } from "./key-errors";
 import { findKey, type Key } from "./keys";
 import { DEFAULT_VALUES } from "./settings-from-values";
@@ -76,10 +77,10 @@ function readAsType({ type }: Key, text: string): unknown {
 
 /** Reads a user's text as the key's type. Whether the release accepts the value is checked when it is resolved. */
 export function readOverride(name: string, text: string): { value: Value } | { problem: KeyProblem } {
-  const key = findKey(name);
+  const key = findKey(readCorrectionKey(name).name);
   if (!key) return { problem: { kind: "unknown-key", key: name } };
   const value = readAsType(key, text);
-  return isValid(key, value) ? { value } : { problem: { kind: "wrong-form", key: name } };
+  return isValid(key, value) ? { value } : { problem: { kind: "wrong-form", key: key.name } };
 }
 
 /** The same for a caller that cannot go on without the value. */

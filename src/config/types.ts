@@ -1,6 +1,8 @@
 import type { Release, Route, Scenario } from "../engine";
 import type { Compat } from "../providers";
 import type { Model, Transcript } from "../transcript/model";
+import type { Period } from "./assumptions/period";
+import type { Records } from "./records/types";
 
 export type Value = string | number | boolean | string[];
 
@@ -10,7 +12,8 @@ export type Value = string | number | boolean | string[];
  */
 export type Overrides = Record<string, Value>;
 
-export type Source = "user" | "transcript" | "store" | "config" | "default";
+/** "trajectory": OpenClaw's record of the run. "fit": it reproduces the recorded usage, or a nearby run recorded it. */
+export type Source = "user" | "trajectory" | "transcript" | "store" | "fit" | "config" | "default";
 
 export type Values = Record<string, { value: Value | null; source: Source }>;
 
@@ -23,7 +26,8 @@ export interface Assumption<T> {
 /** Why a release, a route or a window is assumed. */
 export type Reason =
   | { kind: "release-chosen" | "release-in-status" | "release-in-store" | "release-in-config" | "release-default" }
-  | { kind: "release-in-bundle" }
+  | { kind: "release-in-bundle" | "release-in-trajectory" | "release-of-nearby-run" | "release-fits" }
+  | { kind: "route-in-trajectory" | "window-fits" }
   | { kind: "release-newest-possible"; oldest: string }
   | { kind: "route-chosen" | "route-pruned-by-client" | "route-in-config" | "route-default" }
   | { kind: "window-chosen" | "window-in-index" | "window-in-config" | "window-of-model" | "window-default" }
@@ -57,7 +61,7 @@ export type Contradiction = { fix: Overrides | null } & (
   | { kind: "other-release"; assumed: string; likely: string }
   | { kind: "pruning-was-off" | "pruning-was-on" | "pruned-by-client" }
   | { kind: "window-too-small"; promptTokens: number; window: number }
-  | { kind: "rounds-differ"; request: number }
+  | { kind: "rounds-differ" | "usage-differs"; request: number }
 );
 
 /** US dollars per million tokens. */
@@ -155,10 +159,19 @@ export interface ConfigModel {
   price: Price | null;
 }
 
+/** Values that a search found, from a request until the next fit's. A window's key is that of `windowKey`. */
+export interface Fit {
+  fromRequest: number;
+  values: Overrides;
+}
+
 export interface Inputs {
   transcript: Transcript;
+  /** Today's. */
   config: Config | null;
-  /** Corrections: what really ran. */
+  records?: Records;
+  fits?: readonly Fit[];
+  /** Corrections: what really ran. A key can name the requests that it holds for. */
   assume: Overrides;
   /** What to preview, or null for none. */
   set: Overrides | null;
@@ -166,15 +179,15 @@ export interface Inputs {
   fromToday?: boolean;
 }
 
+/** Apart from `periods` and `scenario`, it describes the last run. */
 export interface Resolution {
+  periods: readonly Period[];
   scenario: Scenario;
   release: Release;
   /** The window is that of the session's last model. */
   assumptions: { release: Assumption<string>; route: Assumption<Route>; window: Assumption<number> };
   /** Every key that the release accepts. A null value is not set. */
   values: Values;
-  /** From the config, by lower-case "provider/model". */
-  prices: Record<string, Price>;
   /** The config or the user has pruning on, even if the transcript shows that it was off. */
   isConfiguredOn: boolean;
   /** These two are worked out when asked for, since the trials behind advice have no use for them. */

@@ -76,6 +76,16 @@ export class Engine {
     this.boundaries = new BoundaryFinder(this.history, rules, settings, cutter);
   }
 
+  /** Carries on a session that another engine has handled so far, under another release or other settings. */
+  takeOver(earlier: Engine): void {
+    const [before, now] = [earlier.setup, this.setup];
+    const restarted = now.followsRestart === true || now.rules !== before.rules;
+    // From 2026.9.3 the snapshots bring back which results were sent and cut. Before, a restart forgets that.
+    const isRestored = before.rules.snapshotsAt === "request" && now.rules.snapshotsAt === "request";
+    this.history.takeOver(earlier.history, !restarted || isRestored, now.rules.roundsLast);
+    this.outcomes.divergence.takeOver(earlier.outcomes.divergence);
+  }
+
   append(message: Variant): void {
     this.history.append(message);
   }

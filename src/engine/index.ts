@@ -7,23 +7,23 @@ export { isContextOverflow } from "./compaction/overflow";
 export { pruneLog } from "./comparisons/prune-log";
 export { Engine } from "./engine";
 export { namedFigures } from "./figures";
-export { TURNS_WITH_IMAGES } from "./history/cleanup-window";
 export { cleanupEdit, holdsMedia } from "./history/cleanup";
+export { TURNS_WITH_IMAGES } from "./history/cleanup-window";
 export { restoreResults, saveResults, type SavedResult } from "./history/saved-results";
 export { isByRound } from "./prompt/divergence";
 export { PromptItem } from "./prompt/item";
 export { mergeNeighbours } from "./prompt/merge";
 export { joinPieces, type Piece, type Span } from "./prompt/pieces";
 export type { Trace } from "./prompt/trace";
-export { looseEntry, VariantCache, type Variant } from "./prompt/variant";
+export { VariantCache, looseEntry, type Variant } from "./prompt/variant";
 export { clearsOnServer, isEligible, modelKey } from "./releases/routes";
 export type { Rules } from "./releases/rules";
 export {
   DEFAULT_RELEASE,
-  findRelease,
   NEWEST_RELEASE,
-  newestReleaseAt,
   RELEASES,
+  findRelease,
+  newestReleaseAt,
   type Release,
 } from "./releases/table";
 export type { OutcomeTable } from "./replay/outcome-table";
@@ -54,6 +54,7 @@ export {
   type Route,
   type Scenario,
   type ServerSide,
+  type Setup,
   type State,
   type Verdict,
 } from "./types";

@@ -20,10 +20,16 @@ export interface Conditions {
 /** Conditions for any model, since each model has its own window. */
 export interface Setup extends Omit<Conditions, "window"> {
   windowOf(model: Model): number;
+  /** The Gateway was restarted just before it came into force, and forgot what it held in memory. */
+  followsRestart?: boolean;
 }
 
-/** What to replay. */
+/** What to replay. Its own setup is that of the last run. */
 export interface Scenario extends Setup {
+  /** The setups before that one, oldest first. Each holds up to a request that starts a run. */
+  earlier?: readonly (Setup & { untilRequest: number })[];
+  /** Replays only the runs that start at these requests, to try a setup quickly. The others get no outcome. */
+  excerpt?: ReadonlySet<number>;
   /** "as-ran" obeys the recorded markers and snapshots; "preview" works out what its settings change. */
   view: "as-ran" | "preview";
   /**

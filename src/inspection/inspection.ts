@@ -10,9 +10,10 @@ import { withVariables } from "../config/file/variables";
 import { refuseAny } from "../config/key-errors";
 import { RecordReader, type SharedRecords } from "../config/records/reader";
 import { NO_RECORDS, type Records } from "../config/records/types";
-import type { Config, Overrides } from "../config/types";
+import type { Config, Overrides, Price } from "../config/types";
 import type { Replay } from "../engine";
 import { inheritVariants, replay } from "../engine";
+import type { Past } from "../past/past";
 import { configBeside, locateTranscript } from "../sources/discovery/state-folders";
 import {
   openTranscript,
@@ -21,9 +22,10 @@ import {
   type RefreshResult,
   type SessionChoice,
 } from "../sources/open";
-import type { Transcript } from "../transcript/model";
+import type { Model, Transcript } from "../transcript/model";
 import { InputError, isUsersError } from "../util/errors";
-import { type Notice, postgresNotice } from "../wording/notice";
+import { postgresNotice, type Notice } from "../wording/notice";
+import { PastKeeper, type Evidence } from "./past-keeper";
 import { pause } from "./pause";
 import { PreviewJob, Superseded } from "./preview-job";
 import type { View, ViewInputs } from "./view";
@@ -38,6 +40,7 @@ export interface OpenOptions extends ReadOptions {
 /** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
 export class Inspection {
   config: Config | null = null;
+  readonly pasts = new PastKeeper(() => this.evidence);
   /** The state folder's sessions have moved to PostgreSQL. */
   private isInPostgres = false;
   private recordReader: RecordReader | null = null;
@@ -45,7 +48,7 @@ export class Inspection {
   /** As last read, so that mending a broken include is noticed. */
   private configFiles: string[] = [];
   private prices: Promise<Prices> | null = null;
-  private base: { key: string; view: View } | null = null;
+  private base: View | null = null;
   private preview: { key: string; base: View; job: PreviewJob } | null = null;
   /** Grows whenever the views are forgotten. */
   private version = 0;
@@ -96,6 +99,10 @@ export class Inspection {
     return this.recordReader?.records ?? NO_RECORDS;
   }
 
+  get evidence(): Evidence {
+    return { transcript: this.transcript, config: this.config, records: this.records };
+  }
+
   /** The other sessions in the same file. */
   get sessions(): readonly SessionChoice[] {
     return this.source.sessions;
@@ -136,11 +143,18 @@ export class Inspection {
     return this.resolveUsable(inputs).problems;
   }
 
+  /** Refuses corrections that have a problem. */
+  pastFor(assume: Overrides = {}): Past {
+    const corrections = withVariables(assume, this.config);
+    refuseAny(this.pasts.premisesFor(corrections).problems);
+    return this.pasts.pastFor(corrections);
+  }
+
   /** The replay alone, for callers that need no tokens or money. */
-  replay(inputs: ViewInputs = {}, which: "shown" | "as-ran" = "shown"): Replay {
-    const { asRan, preview } = this.resolve(inputs);
-    const past = replay(this.transcript, asRan.scenario);
-    return which === "shown" && preview ? replay(this.transcript, preview.scenario, past) : past;
+  replay(inputs: ViewInputs = {}): Replay {
+    const { preview } = this.resolve(inputs);
+    const past = this.pastFor(inputs.assume).replay;
+    return preview ? replay(this.transcript, preview.scenario, past) : past;
   }
 
   /** A preview is given up, with `Superseded`, as soon as `isWanted` says no. */
@@ -166,11 +180,13 @@ export class Inspection {
     }
   }
 
-  async pricesFor(inputs: ViewInputs = {}): Promise<Prices> {
-    const loading = (this.prices ??= this.loadPrices(inputs));
+  async loadPrices(): Promise<Prices> {
+    const configured = (model: Model): Price | null =>
+      this.config?.models[modelName(model).toLowerCase()]?.price ?? null;
+    const loading = (this.prices ??= loadPrices(this.transcript, configured));
     const prices = await loading;
     // The transcript may have grown while the price table was loading.
-    return loading === this.prices ? prices : this.pricesFor(inputs);
+    return loading === this.prices ? prices : this.loadPrices();
   }
 
   /** Reads what was added to the transcript. */
@@ -179,7 +195,7 @@ export class Inspection {
     const change = await this.source.refresh();
     if (change === "appended") inheritVariants(earlier, this.transcript);
     // A file that is gone may have had its last lines read just now.
-    if (change !== "unchanged") this.forget();
+    if (change !== "unchanged") this.forget(change === "appended");
     const hasNewRecords = await this.readRecords();
     return hasNewRecords && change === "unchanged" ? "appended" : change;
   }
@@ -201,6 +217,7 @@ export class Inspection {
   }
 
   close(): void {
+    this.forget(false);
     this.source.close();
   }
 
@@ -213,35 +230,32 @@ export class Inspection {
   }
 
   private resolveUsable({ assume = {}, set = null }: ViewInputs): Resolved {
-    return resolve({
-      transcript: this.transcript,
-      config: this.config,
-      assume: withVariables(assume, this.config),
-      set: set && Object.keys(set).length > 0 ? withVariables(set, this.config) : null,
-    });
-  }
-
-  private loadPrices(inputs: ViewInputs): Promise<Prices> {
-    const configured = this.resolve(inputs).asRan.prices;
-    return loadPrices(this.transcript, (model) => configured[modelName(model).toLowerCase()] ?? null);
+    const corrections = withVariables(assume, this.config);
+    const { fits } = this.pasts.pastFor(corrections);
+    const previewed = set && Object.keys(set).length > 0 ? withVariables(set, this.config) : null;
+    return resolve(
+      { ...this.evidence, fits, assume: corrections, set: previewed },
+      this.pasts.premisesFor(corrections),
+    );
   }
 
   private async baseView(assume: Overrides): Promise<View> {
-    const prices = await this.pricesFor({ assume });
-    const key = JSON.stringify(assume);
-    if (this.base?.key !== key) {
+    const prices = await this.loadPrices();
+    const past = this.pastFor(assume);
+    if (this.base?.past !== past) {
       this.base = this.preview = null;
-      const { asRan: resolution, preview } = this.resolve({ assume });
-      const asRan = { resolution, analysis: analyse(replay(this.transcript, resolution.scenario), prices) };
-      const view = { assume, set: {}, asRan, shown: asRan };
+      const asRan = { resolution: past.resolution, analysis: analyse(past.replay, prices) };
+      const view = { assume, set: {}, past, asRan, shown: asRan };
       // A config file can hold comparison settings, which are always a preview.
-      this.base = { key, view: preview ? new PreviewJob(view, {}, preview).finish() : view };
+      const { preview } = this.resolve({ assume });
+      this.base = preview ? new PreviewJob(view, {}, preview).finish() : view;
     }
-    return this.base.view;
+    return this.base;
   }
 
-  private forget(): void {
+  private forget(keepsFits = true): void {
     this.prices = this.base = this.preview = null;
+    this.pasts.forget(keepsFits);
     this.version++;
   }
 }

@@ -5,6 +5,7 @@ import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
 import { wordAdvice } from "../wording/advice";
 import type { AdviceAnswer } from "./answers";
+import { disagreementOf } from "./disagreement";
 import type { Inspection } from "./inspection";
 import { pause } from "./pause";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
@@ -21,7 +22,6 @@ import { requestsCsv } from "./report/csv";
 import { markdownReport } from "./report/markdown";
 import { Search } from "./search";
 import { parseInputs, toInputs } from "./setting-inputs";
-import { suggestAssumptions } from "./suggest-assumptions";
 import { todayOf } from "./today";
 import type { AnalysedView, View } from "./view";
 import { findingsOf } from "./view";
@@ -62,7 +62,7 @@ export class QuestionHandler {
     findings: ({ view }) => rankedFindings(view),
     advice: ({ view }) => this.adviceOn(view),
     roundsDiffer: async ({ inspection, view }) => {
-      const found = await suggestAssumptions(inspection, view);
+      const found = await disagreementOf(inspection, view.assume);
       return found && contradictionAnswer(found);
     },
     markdown: ({ view, inspection }) => markdownReport(inspection, view),
@@ -116,10 +116,14 @@ export class QuestionHandler {
     return this.advice.result;
   }
 
-  private async weighSettings({ asRan, assume }: View): Promise<AdviceAnswer> {
-    const { transcript, config } = this.inspection;
+  private async weighSettings(view: View): Promise<AdviceAnswer> {
+    const { asRan } = view;
+    const { transcript } = this.inspection;
     const advisor = createAdvisor();
-    const trials = advisor.add(asRan.analysis, todayOf({ transcript, config, assume }));
+    const trials = advisor.add(
+      asRan.analysis,
+      todayOf({ ...this.inspection.evidence, assume: view.assume, fits: view.past.fits }),
+    );
     do {
       await pause();
       const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;

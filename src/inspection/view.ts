@@ -1,6 +1,7 @@
 import { findings } from "../analysis/findings";
 import type { Analysis } from "../analysis/model";
 import type { Overrides, Resolution } from "../config/types";
+import type { Past } from "../past/past";
 import { wordFinding, type WordedFinding } from "../wording/findings";
 
 /** Corrections of what really ran, and settings to preview. */
@@ -18,6 +19,7 @@ export interface AnalysedView {
 export interface View {
   assume: Overrides;
   set: Overrides;
+  past: Past;
   asRan: AnalysedView;
   /** The preview if there is one, else `asRan`. */
   shown: AnalysedView;

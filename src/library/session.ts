@@ -1,4 +1,5 @@
 import { adviseSession } from "../catalog/advice";
+import { refuseAny } from "../config/key-errors";
 import type { Overrides } from "../config/types";
 import type { Replay, Route } from "../engine";
 import { Inspection } from "../inspection/inspection";
@@ -54,7 +55,7 @@ export async function openSession(file: string, options: SessionOptions = {}): P
   }
 
   try {
-    open.resolve({ assume });
+    refuseAny(open.pasts.premisesFor(assume).problems);
   } catch (error) {
     close();
     throw error;

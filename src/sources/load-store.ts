@@ -91,7 +91,6 @@ function resultOfVisit(visit: Visit, path: string, wasChosen: boolean): ReadResu
   if (schema > NEWEST_SCHEMA) linked = withUnknown(linked, { kind: "schema", from: 0 }, newerSchemaNotice(schema));
 
   const evidence: ReleaseEvidence[] = [...linked.evidence];
-  if (!archive) evidence.push({ sign: "sqlite", at: null });
   evidence.push({ sign: "schema", version: schema, at: null });
   if (release) evidence.push({ sign: "named", release, where: "store", at: null });
 

@@ -169,6 +169,9 @@ export interface Request {
   thinkingLevel: string | null;
   /** The run that made it, where the release stores that. It can name a chat: never shown or exported. */
   runId: string | null;
+  /** Whether its reply has these fields, which dates the release that stored it. */
+  hasResponseModel: boolean;
+  hasContextUsage: boolean;
   /** The turn counts from 1, in storage order, and grows at the first request after a user message. */
   turn: number;
   /** Whether its turn was started by a heartbeat or wake event. */
@@ -251,7 +254,11 @@ export type ReleaseSign =
         | "one-hour-writes"
         | "transcript-api"
         | "reset-entry"
-        | "sqlite"
+        | "model-snapshot"
+        | "response-id"
+        | "response-model"
+        | "context-usage"
+        | "run-id"
         | "pruned-list"
         | "frozen-list"
         | "header-v4"

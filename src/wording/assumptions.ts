@@ -40,9 +40,19 @@ function describeReason(reason: Reason): string {
       return t("Nothing names a release, so the newest that recordings check is assumed.");
     case "release-newest-possible":
       return t(
-        "The newest release that fits the session's entries, date and file format. The oldest that fits is {0}.",
+        "The newest release that fits the session's entries and date. The oldest that fits is {0}.",
         reason.oldest,
       );
+    case "release-in-trajectory":
+      return t("OpenClaw recorded this release for the run.");
+    case "release-of-nearby-run":
+      return t("OpenClaw recorded this release for the nearest run that still has a record.");
+    case "release-fits":
+      return t("This release's rules reproduce the recorded usage. Releases with the same rules would too.");
+    case "route-in-trajectory":
+      return t("OpenClaw recorded another address than Anthropic's for the run.");
+    case "window-fits":
+      return t("This window reproduces what the session records.");
     case "release-chosen":
       return t("You chose this release.");
     case "route-chosen":
@@ -93,6 +103,13 @@ export function describeContradiction(found: Contradiction): string {
         formatCount(found.promptTokens),
         formatCount(found.window),
       );
+    case "usage-differs": {
+      const problem = t(
+        "The recorded usage does not fit your corrections, first at request {0}.",
+        formatCount(found.request + 1),
+      );
+      return `${problem} ${describeCorrection(found.fix)}`;
+    }
     case "rounds-differ": {
       const problem = t(
         "The pruning that the transcript records is shown, but the assumed settings do not reproduce it, first at request {0}.",

@@ -2,28 +2,41 @@ import { isAtApiPrices } from "../analysis/cost/figures";
 import type { Analysis } from "../analysis/model";
 import { furthestGate, isPastUnknown } from "../analysis/pruning";
 import type { Replay } from "../engine";
+import { hidesCounts, type Doubt, type Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 import { foreignSession } from "./charges";
 import { formatBill } from "./money";
 
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
-export function headline(analysis: Analysis): { pruning: string; cost: string[] } {
+export function headline(analysis: Analysis, stretches: readonly Stretch[] = []): { pruning: string; cost: string[] } {
   const { outcomes, transcript } = analysis.replay;
   if (outcomes.length === 0) {
     const pruning = transcript.foreignTurns > 0 ? foreignSession() : t("This session has no requests to a model yet.");
     return { pruning, cost: transcript.charges.length > 0 ? [describeCost(analysis)] : [] };
   }
-  return { pruning: describePruning(analysis), cost: [describeCost(analysis), ...describeMisses(analysis)] };
+  return { pruning: describePruning(analysis, stretches), cost: [describeCost(analysis), ...describeMisses(analysis)] };
 }
 
-function describePruning({ replay, totals, columns, asRan }: Analysis): string {
+function describePruning({ replay, totals, columns, asRan }: Analysis, stretches: readonly Stretch[]): string {
   const isPreview = Boolean(asRan);
   if (!isPreview && isPastUnknown(replay)) return describeUnknownPast(replay);
+  const doubt = stretches.find(hidesCounts)?.doubt;
+  if (!isPreview && doubt) return describeDoubt(doubt);
   if (replay.totals.rounds > 0) return describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
   const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
   if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
   return `${isPreview ? t("Pruning would never run.") : t("Pruning never ran.")} ${whyNoRound(replay, isPreview)}`;
+}
+
+function describeDoubt(doubt: Doubt): string {
+  if (doubt.kind === "searching") return t("Working out whether pruning ran…");
+  return doubt.kind === "misfit"
+    ? t(
+        "The transcript cannot tell what was pruned: no usual settings explain the usage at request {0}.",
+        formatCount(doubt.request + 1),
+      )
+    : t("The transcript cannot tell whether pruning ran, since it records no usage.");
 }
 
 function describeUnknownPast({ outcomes, totals }: Replay): string {

@@ -197,7 +197,7 @@ describe("the inspector", () => {
     const markdown = await ask("markdown", {}, { assume: { mode: "off" } });
     assert.match(markdown, /^- The configuration was not used: …$/m);
     assert.match(markdown, /^- The session holds pruning markers, so pruning was on\.$/m);
-    assert.match(await ask("markdown"), /the assumed settings do not reproduce it/);
+    assert.match(await ask("markdown", {}, { assume: { ttl: "1h" } }), /the assumed settings do not reproduce it/);
   });
 
   it("says when an image is replaced by the rule of the release that ran", async () => {
@@ -218,13 +218,15 @@ describe("the inspector", () => {
     }
   });
 
-  it("offers the ttl and window that fit the recorded rounds", async () => {
+  it("offers the values that fit the recorded rounds in place of wrong corrections", async () => {
     for (const name of ["soft-trim", "hard-clear", "second-round"]) {
       const alone = path.join(mkdtempSync(path.join(tmpdir(), "prunescope-")), "session.jsonl");
       copyFileSync(recording(`2026.9.6/${name}`).transcript, alone);
       const { ask } = await open(alone);
-      assert.equal((await ask("overview")).roundsDisagree, true);
-      const { assume } = await ask("roundsDiffer");
+      assert.equal((await ask("overview")).roundsDisagree, false);
+      const wrong = { assume: { ttl: "1h", window: "1000000" } };
+      assert.equal((await ask("overview", {}, wrong)).roundsDisagree, true);
+      const { assume } = await ask("roundsDiffer", {}, wrong);
       assert.equal((await ask("overview", {}, { assume })).roundsDisagree, false);
     }
   });

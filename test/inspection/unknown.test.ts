@@ -50,10 +50,10 @@ describe("a session from a newer OpenClaw", () => {
     it(`with ${name} is replayed, and nothing is claimed for certain`, async () => {
       const lines = withDeltas(readLines(transcript)).map(change);
       const replayed = await reportOn(lines, { config });
-      assert.equal(replayed.totals.rounds, 2);
+      assert.equal(replayed.requests.filter(({ round }) => round).length, 2);
       const alone = await reportOn(lines);
-      assert.equal(alone.totals.rounds, null);
-      for (const { headline, notices, contradictions } of [replayed, alone]) {
+      for (const { headline, notices, contradictions, totals, conditions } of [replayed, alone]) {
+        assert.deepEqual([totals.rounds, conditions.at(-1).standing], [null, "unknown"]);
         assert.match(headline[0], /cannot tell whether pruning ran/);
         assert.match(notices[0], /not (understood|known).* line \d+/);
         assert.deepEqual(contradictions, []);

@@ -31,8 +31,19 @@ describe("recorded sessions", () => {
   }
 
   it("gathers signs of the release", async () => {
-    assert.deepEqual(signsOf(await recording("2026.1.30/compaction")), ["injected-reply", "marker-before-prompt"]);
-    const newest = ["checkpoint-for-small-change", "frozen-list", "header-v4", "marker-after-run", "pruned-list"];
+    assert.deepEqual(signsOf(await recording("2026.1.30/compaction")), [
+      "injected-reply",
+      "marker-before-prompt",
+      "model-snapshot",
+    ]);
+    const newest = [
+      "checkpoint-for-small-change",
+      "frozen-list",
+      "header-v4",
+      "marker-after-run",
+      "model-snapshot",
+      "pruned-list",
+    ];
     assert.deepEqual(signsOf(await recording("2026.9.6/soft-trim")), newest);
     const message = { role: "toolResult", toolName: "session_status", content: "🦞 OpenClaw 2026.3.13 (abc)" };
     const { evidence } = await sessionOf(entry("message", "r", null, { message }));

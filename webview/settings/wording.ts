@@ -5,6 +5,8 @@ export function sourceLabel(source: Field["source"]): string {
   const labels = {
     user: t("Your correction."),
     transcript: t("From the transcript."),
+    trajectory: t("From OpenClaw's record of the run."),
+    fit: t("It fits the record."),
     store: t("From the session's store."),
     config: t("From the configuration."),
     default: t("OpenClaw's default."),

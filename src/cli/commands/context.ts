@@ -17,7 +17,7 @@ export async function run(call: Call): Promise<void> {
   await withSession(call, async (inspection) => {
     const requests = chosenRequests(inspection.transcript, asked);
     const replay = inspection.replay(inputs);
-    const contradictions = await contradictionsOf(inspection, inputs, replay);
+    const contradictions = await contradictionsOf(inspection, inputs);
     allNotices({ notices: noticesOf(inspection), contradictions }).forEach(warn);
     const partsOf = json ? contextJson : (await import("../context-text")).contextText;
     for (const request of requests) await write(partsOf(replay, request, inspection.config));

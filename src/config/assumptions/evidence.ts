@@ -3,21 +3,15 @@ import { CHARS_PER_TOKEN, cleanupEdit, DEFAULT_RELEASE, holdsMedia, TURNS_WITH_I
 import { blocksOf, textsOf } from "../../transcript/message";
 import type { LateHash, Model, Transcript } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
+import { markersIn, type MarkerEvidence } from "./markers";
 
 /** What a transcript's entries say about the settings that it ran under. */
-export interface SessionEvidence {
+export interface SessionEvidence extends MarkerEvidence {
   /** Each model that was called, with its largest recorded prompt in tokens. */
   largestPrompts: Map<Model, number>;
   lastModel: Model | null;
-  /** Models that finished a run without compacting, so that a clock marker was due if pruning was on. */
-  finishers: Model[];
-  clocked: boolean;
-  snapshots: boolean;
-  /** A snapshot lists a pruned result; and the latest placeholder among them. */
-  pruned: boolean;
+  /** The latest placeholder that a snapshot gives a cleared result. */
   placeholder: string | null;
-  /** A tool result was followed by another request. */
-  sentResults: boolean;
   /** Every request that wrote to the cache wrote for an hour. */
   writesForAnHour: boolean;
   /** A marker gives a result the hash of its cleaned text. */
@@ -27,7 +21,6 @@ export interface SessionEvidence {
   tools: string[];
   /** The first recorded prompt less its messages, in tokens. */
   overheadTokens: number;
-  endedAt: number;
 }
 
 export const evidenceOf = remembered(survey);
@@ -36,14 +29,10 @@ function survey(transcript: Transcript): SessionEvidence {
   const { entries, requests } = transcript;
   const lastTurn = requests.at(-1)?.turn ?? 0;
   const evidence: SessionEvidence = {
+    ...markersIn(transcript, { from: 0, until: requests.length }),
     largestPrompts: new Map(),
     lastModel: requests.at(-1)?.model ?? null,
-    finishers: [],
-    clocked: false,
-    snapshots: false,
-    pruned: false,
     placeholder: null,
-    sentResults: false,
     writesForAnHour:
       requests.some(({ usage }) => usage?.cacheWrite1h) &&
       requests.every(({ usage }) => !usage?.cacheWrite || usage.cacheWrite1h),
@@ -51,37 +40,22 @@ function survey(transcript: Transcript): SessionEvidence {
     hasOldMedia: false,
     tools: [],
     overheadTokens: 0,
-    endedAt: 0,
   };
   const tools = new Set<string>();
-  const compactedTurns = new Set<number>();
   let made = 0;
   const firstBilled = requests.find((request) => request.usage);
   let firstChars = 0;
-  for (const { index, facts, event, storedAt } of entries) {
+  for (const { index, facts } of entries) {
     while (made < requests.length && requests[made].entry.index <= index) made++;
-    if (storedAt > evidence.endedAt) evidence.endedAt = storedAt;
     if (facts && firstBilled && index < firstBilled.entry.index) firstChars += facts.textLength + facts.callLength;
     if (facts && made < requests.length && holdsMedia(facts))
       evidence.hasOldMedia ||= lastTurn - requests[made].turn > TURNS_WITH_IMAGES;
-    if (facts?.role === "toolResult") {
-      tools.add(facts.toolName);
-      evidence.sentResults ||= made < requests.length;
-    }
-    if (event?.type === "compaction" && made > 0) compactedTurns.add(requests[made - 1].turn);
-    if (event?.type !== "marker") continue;
-    evidence.clocked ||= event.clock !== null;
-    evidence.snapshots ||= event.snapshot !== null;
-    evidence.pruned ||= Boolean(event.snapshot?.pruned.length);
+    if (facts?.role === "toolResult") tools.add(facts.toolName);
   }
-  const finishers = new Set<Model>();
-  for (const { model, usage, stopReason, turn } of requests) {
+  for (const { model, usage } of requests)
     evidence.largestPrompts.set(model, Math.max(evidence.largestPrompts.get(model) ?? 0, usage?.promptTokens ?? 0));
-    if (stopReason !== "toolUse" && !compactedTurns.has(turn)) finishers.add(model);
-  }
   return {
     ...evidence,
-    finishers: [...finishers],
     tools: [...tools],
     placeholder: evidence.pruned ? latestPlaceholder(entries) : null,
     overheadTokens: Math.max(0, Math.round((firstBilled?.usage?.promptTokens ?? 0) - firstChars / CHARS_PER_TOKEN)),

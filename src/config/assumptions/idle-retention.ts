@@ -1,7 +1,8 @@
 import { cacheOf, longCacheOffer } from "../../providers";
 import type { Transcript } from "../../transcript/model";
-import type { Resolution, SettingWarning } from "../types";
+import type { SettingWarning } from "../types";
 import { evidenceOf, modelName } from "./evidence";
+import type { Period } from "./period";
 
 const LONGER = [
   ["cacheRetention", "long"],
@@ -10,12 +11,12 @@ const LONGER = [
 
 /** A longer cache that is asked for, and that the session's last model does not get. */
 export function* idleRetention(
-  { scenario, values }: Pick<Resolution, "scenario" | "values">,
+  { setup, values }: Pick<Period, "setup" | "values">,
   transcript: Transcript,
 ): Generator<SettingWarning> {
   const { lastModel, writesForAnHour } = evidenceOf(transcript);
   if (!lastModel) return;
-  const offer = longCacheOffer(lastModel, scenario);
+  const offer = longCacheOffer(lastModel, setup);
   for (const [key, value] of LONGER) {
     if (values[key]?.value !== value || values[key].source === "default") continue;
     if ((typeof offer === "object" && offer.key === key) || (key === "cacheRetention" && writesForAnHour)) continue;

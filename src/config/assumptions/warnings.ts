@@ -1,22 +1,24 @@
 import { clearsOnServer, isEligible, unmatchedPatterns } from "../../engine";
 import { SHORT_LIFETIME_MS } from "../../providers";
 import type { Transcript } from "../../transcript/model";
-import type { Resolution, SettingWarning } from "../types";
+import type { Installation, SettingWarning } from "../types";
 import { evidenceOf, modelName } from "./evidence";
 import { isCleanupInDoubt } from "./guess-release";
 import { idleRetention } from "./idle-retention";
+import type { Period } from "./period";
 
 /** Settings that are valid, and yet do not do what they seem to. */
 export function* settingWarnings(
-  { scenario, release, values, installation, assumptions }: Resolution,
+  { setup, release: assumed, values, span, isTtlShortened }: Period,
+  installation: Installation,
   transcript: Transcript,
-  ttlShortened: boolean,
 ): Generator<SettingWarning> {
-  const { rules, route, settings } = scenario;
-  if (isCleanupInDoubt(release, assumptions.release.source, transcript)) {
+  const { rules, route, settings } = setup;
+  const release = assumed.value;
+  if (isCleanupInDoubt(assumed, span.era, transcript)) {
     yield { id: "cleanup-uncertain", key: "release" };
   }
-  yield* idleRetention({ scenario, values }, transcript);
+  yield* idleRetention({ setup, values }, transcript);
   if (settings.mode === "off") return;
   const { largestPrompts, tools } = evidenceOf(transcript);
   const models = [...largestPrompts.keys()];
@@ -39,7 +41,7 @@ export function* settingWarnings(
     yield { id: "server-side", key: "route" };
     return;
   }
-  if (ttlShortened) {
+  if (isTtlShortened) {
     yield { id: "mode-shortens-ttl", key: "ttl", fix: { ttl: "1h" } };
   }
   const { heartbeatMs, ttlMs } = settings;

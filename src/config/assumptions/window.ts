@@ -1,7 +1,7 @@
 import type { Rules } from "../../engine";
 import { catalogueWindow } from "../../providers";
 import type { Model, Transcript } from "../../transcript/model";
-import type { Assumption, Config, ConfigModel, Reason, Values } from "../types";
+import type { Assumption, Config, ConfigModel, Overrides, Reason, Values } from "../types";
 import { evidenceOf, modelName } from "./evidence";
 
 const FALLBACK_WINDOW = 200_000;
@@ -24,7 +24,13 @@ interface Context {
   config: Config | null;
   rules: Rules;
   values: Values;
+  fitted: Overrides;
+  /** The config is known to hold, so it outranks what was found for other runs. */
+  isConfigFirst: boolean;
 }
+
+/** A search finds a window for each model. */
+export const windowKey = (model: Model): string => `window:${modelName(model)}`;
 
 export function windowFor(model: Model | null, context: Context): Assumption<number> {
   const { window, contextTokens } = context.values;
@@ -32,21 +38,25 @@ export function windowFor(model: Model | null, context: Context): Assumption<num
     return { value: window.value as number, source: "user", reason: { kind: "window-chosen" } };
   const found = uncappedWindow(model, context);
   const cap = context.rules.defaultContextTokens === "cap" ? (contextTokens.value as number | null) : null;
-  // What the store recorded has been through the limit that held at the time.
-  if (cap === null || cap >= found.value || (found.source === "store" && contextTokens.source !== "user")) return found;
+  // What was recorded or fitted has been through the limit that held at the time.
+  const isCapped = found.source === "store" || found.source === "fit";
+  if (cap === null || cap >= found.value || (isCapped && contextTokens.source !== "user")) return found;
   return { value: cap, source: contextTokens.source, reason: { kind: "window-capped" } };
 }
 
-function uncappedWindow(model: Model | null, { transcript, config, rules, values }: Context): Assumption<number> {
+function uncappedWindow(model: Model | null, context: Context): Assumption<number> {
+  const { transcript, config, rules, values, fitted, isConfigFirst } = context;
   const { lastModel, largestPrompts } = evidenceOf(transcript);
-  const stored = transcript.info.window;
-  if (stored && model?.id === lastModel?.id) {
-    return { value: stored, source: "store", reason: { kind: "window-in-index" } };
-  }
   const name = model ? modelName(model).toLowerCase() : "";
   const listed = catalogueWindow(name, rules);
   // Even where the catalogue comes first, a configured model replaces the catalogue's entry for it.
   const configured = configuredWindow(config?.models[name], rules);
+  const found = model && (fitted[windowKey(model)] as number | undefined);
+  if (found) return { value: found, source: "fit", reason: { kind: "window-fits" } };
+  const stored = transcript.info.window;
+  if (stored && model?.id === lastModel?.id && !(configured && isConfigFirst)) {
+    return { value: stored, source: "store", reason: { kind: "window-in-index" } };
+  }
   if (configured) return { value: configured, source: "config", reason: { kind: "window-in-config" } };
   if (!listed && rules.defaultContextTokens === "fallback" && values.contextTokens.value) {
     const { value, source } = values.contextTokens;

@@ -37,7 +37,7 @@ export class History {
   /** The lowest position filled since the last request. */
   freshFrom = 0;
 
-  private readonly raw: Variant[] = [];
+  private raw: Variant[] = [];
   private placed = 0;
   private readonly restPoints: RestPoint[] = [{ rawIndex: 0, pieces: 0 }];
   private readonly repairer: Repairer;
@@ -48,6 +48,17 @@ export class History {
     private readonly variants: VariantCache,
   ) {
     this.repairer = new Repairer(rules, variants);
+  }
+
+  /** Takes another history's messages, and as much of its results' states as survives. */
+  takeOver(earlier: History, keepsSent: boolean, keepsMarks: boolean): void {
+    this.raw = earlier.raw;
+    for (const position of earlier.results) {
+      const state = earlier.items[position].resultState!;
+      if (!keepsSent) state.firstSent = state.cut = state.strayTrim = null;
+      if (!keepsMarks) state.mark = null;
+      this.parked.park(state);
+    }
   }
 
   append(message: Variant): void {

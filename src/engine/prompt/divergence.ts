@@ -15,6 +15,11 @@ export class DivergenceFinder {
   /** The two prompts, each as last sent, are known to agree before this position. */
   private agreedTo = 0;
 
+  takeOver(earlier: DivergenceFinder): void {
+    this.last = earlier.last;
+    this.rewindCause = earlier.rewindCause;
+  }
+
   /** Call before marking the prompt as sent. */
   find(prompt: PromptBuilder): Divergence | null {
     const last = this.last ?? prompt;

@@ -4,7 +4,7 @@ import type { Rules } from "../releases/rules";
 import type { Guidance, MarkChoice } from "../round/snapshot";
 import { toolFilter } from "../round/tool-filter";
 import type { Settings } from "../settings";
-import type { Scenario } from "../types";
+import type { Scenario, Setup } from "../types";
 import type { Run } from "./runs";
 import type { Replay } from "./types";
 
@@ -13,11 +13,17 @@ export type Guide = (request: number, run: Run, latest: Snapshot | null) => Guid
 
 const asRecorded: MarkChoice = (recorded) => recorded;
 
-/** Null for a preview that follows its settings alone. */
-export function guideFor(scenario: Scenario, past: Replay | null): Guide | null {
-  if (scenario.view === "preview") return past && scenario.keeps?.rounds ? previewGuide(scenario, past) : null;
+/** The guide for one setup, from its first request on. Null for a preview that follows its settings alone. */
+export function guideFor(
+  { view, keeps }: Scenario,
+  setup: Setup,
+  past: Replay | null,
+  firstRequest: number,
+): Guide | null {
+  if (view === "preview")
+    return past?.outcomes.length && keeps?.rounds ? previewGuide(setup, past, firstRequest) : null;
   return (request, run, latest) => {
-    const snapshot = snapshotFor(request, run, latest, scenario.rules);
+    const snapshot = snapshotFor(request, run, latest, setup.rules);
     return snapshot && { snapshot, isBinding: true, waivesTtl: false, takesCuts: true, markOf: asRecorded };
   };
 }
@@ -35,9 +41,10 @@ function snapshotFor(request: number, run: Run, latest: Snapshot | null, rules: 
  * Where the assumptions reproduce the record, the rules serve both views alike. Where they do not, replaying the rules
  * alone would lose recorded rounds, and credit that to the previewed setting.
  */
-function previewGuide(preview: Scenario, past: Replay): Guide {
+function previewGuide(preview: Setup, past: Replay, firstRequest: number): Guide {
   const { settings, rules } = preview;
-  const { latest: ran, outcomes, overruled, transcript } = past;
+  const { outcomes, overruled, transcript } = past;
+  const ran = past.conditionsAt(firstRequest);
   const keepsTtl = settings.ttlMs === ran.settings.ttlMs;
   const keepsHistory = !settings.toolResultTrimming && rules.weights === ran.rules.weights;
   const amended = amendment(settings, ran.settings, keepsTtl);

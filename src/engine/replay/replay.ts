@@ -1,8 +1,7 @@
 import type { Transcript } from "../../transcript/model";
 import { Engine } from "../engine";
-import type { Pipeline } from "../pipeline";
 import type { RoundMismatch, Scenario, Setup } from "../types";
-import { conditionsOf } from "./conditions";
+import { conditionsOf, setupAt } from "./conditions";
 import { guideFor, type Guide } from "./guidance";
 import type { HistoryDeltas } from "./history-deltas";
 import { missedDespite, pingsBefore } from "./keep-warm";
@@ -32,7 +31,8 @@ export function* replayInSteps(
 ): Generator<void, Replay> {
   const replayer = new Replayer(transcript, scenario, past);
   const { runs } = replayer.markers;
-  for (let index = 0, stepEnd = REQUESTS_PER_STEP; index < runs.length; index++) {
+  const last = scenario.excerpt ? [...scenario.excerpt].reduce((a, b) => Math.max(a, b), 0) : Infinity;
+  for (let index = 0, stepEnd = REQUESTS_PER_STEP; index < runs.length && runs[index].first <= last; index++) {
     replayer.replayRun(index);
     if (runs[index].last < stepEnd) continue;
     stepEnd = runs[index].last + REQUESTS_PER_STEP;
@@ -50,8 +50,10 @@ class Replayer {
   private readonly mismatches: RoundMismatch[] = [];
   private readonly overruled = new Set<number>();
   private readonly pings = new Map<number, Pings | null>();
-  private readonly engine: Engine;
-  private readonly guide: Guide | null;
+  /** Each setup has an engine of its own, which takes over from the one before. */
+  private setup: Setup | null = null;
+  private engine!: Engine;
+  private guide: Guide | null = null;
   private rounds = 0;
   private fed = 0;
 
@@ -64,26 +66,31 @@ class Replayer {
     this.deltas = historyDeltasOf(transcript, scenario);
     this.log = new SentLog(transcript.entries.length, transcript.requests.length);
     this.outcomes = createOutcomeTable(transcript.requests.length);
-    this.engine = new Engine(scenario, variantsOf(transcript), () => toolNamesOf(transcript), this.log);
-    this.guide = this.markers.areUsable ? guideFor(scenario, past) : null;
+    this.begin(setupAt(scenario, 0), 0);
   }
 
   replayRun(index: number): void {
-    const { engine, markers, scenario: setup } = this;
-    const { messages, ends, rewinds, snapshots, startedAt, failed } = this.deltas;
+    const { markers, scenario } = this;
     const run = markers.runs[index];
+    const setup = setupAt(scenario, run.first);
+    if (setup !== this.setup) this.begin(setup, run.first);
+    const { engine } = this;
+    const isSkipped = scenario.excerpt?.has(run.first) === false;
+    const { messages, ends, rewinds, snapshots, startedAt, failed } = this.deltas;
     const { model } = run;
     const provenOn = markers.provenMode(index, setup);
     for (let request = run.first; request <= run.last; request++) {
       const rewind = rewinds[request];
       if (rewind) engine.rewind(rewind.length, rewind.cause, rewind.summary);
       while (this.fed < ends[request]) engine.append(messages[this.fed++]);
+      if (isSkipped) continue;
       if (request === run.first) {
         engine.startRun({ model, clock: markers.clockFor(model, setup.rules), provenOn });
         this.sendPings(request, setup);
       } else if (rewind) {
         engine.startRun({ model, clock: engine.clock, provenOn, resumed: true });
       }
+      this.log.beginRequest(request);
       const guidance = this.guide && this.guide(request, run, snapshots[request]);
       const prepared = engine.prepare(startedAt[request], guidance);
       this.log.endRequest(prepared, guidance?.isBinding === true);
@@ -107,8 +114,18 @@ class Replayer {
       mismatches,
       overruled,
       pings,
-      ...lookupsIn(log, this.engine.pipeline),
+      ...lookupsIn(log),
     };
+  }
+
+  private begin(setup: Setup, request: number): void {
+    const { transcript, scenario, past } = this;
+    const engine = new Engine(setup, variantsOf(transcript), () => toolNamesOf(transcript), this.log);
+    if (this.setup) engine.takeOver(this.engine);
+    this.setup = setup;
+    this.engine = engine;
+    this.log.pipeline = engine.pipeline;
+    this.guide = this.markers.areUsable ? guideFor(scenario, setup, past, request) : null;
   }
 
   /** A keep-warm ping restarts the pruning clock, as any request does. */
@@ -133,9 +150,13 @@ class Replayer {
 }
 
 /** Made apart from the replayer, so that these closures do not keep the whole engine alive. */
-function lookupsIn(log: SentLog, pipeline: Pipeline): Pick<Replay, "historyAt" | "changesOf" | "firstChanges"> {
+function lookupsIn(
+  log: SentLog,
+): Pick<Replay, "historyAt" | "changesOf" | "firstChanges" | "sumOverSent" | "isRecorded"> {
   return {
-    historyAt: ({ index }) => new LoggedHistory(log, pipeline, index),
+    historyAt: ({ index }) => new LoggedHistory(log, log.pipelineOf(index), index),
+    isRecorded: (request) => log.followedSnapshot[request] === 1,
+    sumOverSent: (weigh) => log.sumOverSent(weigh),
     changesOf: (entry) => log.changesOf(entry),
     firstChanges: () => log.results.firstChanges,
   };

@@ -1,5 +1,6 @@
 import type { Entry } from "../../transcript/model";
 import type { Prepared } from "../engine";
+import type { Pipeline } from "../pipeline";
 import type { PromptItem } from "../prompt/item";
 import type { Observer } from "../prompt/last-sent";
 import type { Variant } from "../prompt/variant";
@@ -32,11 +33,14 @@ export class SentLog implements Observer {
   readonly followedSnapshot: Uint8Array;
   private readonly starts: Int32Array;
   private readonly lengths: Int32Array;
-  /** 0 for the prompt of the first request, 1 for the other. */
-  private readonly prompts: Uint8Array;
+  /** Which prompt each request was made from. Each setup has one, or two where a round lasts one request. */
+  private readonly prompts: Int32Array;
+  private readonly pipelines: Pipeline[] = [];
+  private readonly promptIds = new WeakMap<object, number>();
 
-  private firstPrompt: readonly PromptItem[] | null = null;
-  private requests = 0;
+  private request = 0;
+  /** The pipeline that prepares the requests from now on. */
+  pipeline!: Pipeline;
 
   constructor(entries: number, requests: number) {
     this.results = new ResultLog(entries);
@@ -48,7 +52,12 @@ export class SentLog implements Observer {
     this.followedSnapshot = new Uint8Array(requests);
     this.starts = new Int32Array(requests + 1);
     this.lengths = new Int32Array(requests);
-    this.prompts = new Uint8Array(requests);
+    this.prompts = new Int32Array(requests).fill(-1);
+  }
+
+  beginRequest(request: number): void {
+    this.request = request;
+    this.starts[request] = this.places.length;
   }
 
   sent({ source, sent, markLost }: PromptItem): void {
@@ -56,18 +65,45 @@ export class SentLog implements Observer {
     this.variants[this.places.length] = sent;
     this.entries.push(sent.index);
     this.places.push((source.position << FLAG_BITS) | flags);
-    if (source.resultState) this.results.note(source.resultState.original.index, sent, this.requests);
+    if (source.resultState) this.results.note(source.resultState.original.index, sent, this.request);
   }
 
   endRequest({ items, head, tail }: Prepared, followedSnapshot: boolean): void {
-    const request = this.requests++;
-    this.firstPrompt ??= items;
-    this.prompts[request] = items === this.firstPrompt ? 0 : 1;
+    const { request } = this;
+    if (!this.promptIds.has(items)) this.promptIds.set(items, this.pipelines.push(this.pipeline) - 1);
+    this.prompts[request] = this.promptIds.get(items)!;
     this.heads[request] = head;
     this.tails[request] = tail;
     this.followedSnapshot[request] = followedSnapshot ? 1 : 0;
     this.lengths[request] = items.length;
     this.starts[request + 1] = this.places.length;
+  }
+
+  pipelineOf(request: number): Pipeline {
+    return this.pipelines[this.prompts[request]];
+  }
+
+  /** For each request, the sum of a weight over all that it sent. */
+  sumOverSent(weigh: (variant: Variant) => number): Float64Array {
+    const { starts, prompts, lengths, variants } = this;
+    const places = this.places.values;
+    const sums = new Float64Array(prompts.length);
+    const held = this.pipelines.map(() => ({ weights: [] as number[], sum: 0 }));
+    for (let request = 0; request < prompts.length; request++) {
+      if (prompts[request] < 0) continue;
+      const prompt = held[prompts[request]];
+      const { weights } = prompt;
+      while (weights.length > lengths[request]) prompt.sum -= weights.pop()!;
+      while (weights.length < lengths[request]) weights.push(0);
+      for (let sending = starts[request]; sending < starts[request + 1]; sending++) {
+        const position = places[sending] >> FLAG_BITS;
+        const weight = weigh(variants[sending]);
+        prompt.sum += weight - weights[position];
+        weights[position] = weight;
+      }
+      sums[request] = prompt.sum;
+    }
+    return sums;
   }
 
   joinsPrevious(sending: number): boolean {
@@ -100,9 +136,9 @@ export class SentLog implements Observer {
     const [entries, places] = [this.entries.values, this.places.values];
     const changes: StateChange[] = [];
     /** By prompt, the sending in which it holds the entry. */
-    const holding = [-1, -1];
+    const holding = this.pipelines.map(() => -1);
     let shown = -1;
-    for (let request = 0; request < this.requests; request++) {
+    for (let request = 0; request < prompts.length; request++) {
       let held = holding[prompts[request]];
       for (let sending = starts[request]; sending < starts[request + 1]; sending++) {
         if (entries[sending] === index) held = sending;

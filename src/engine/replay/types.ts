@@ -1,6 +1,7 @@
 import type { Block, Role } from "../../transcript/message";
 import type { Entry, Request, Transcript } from "../../transcript/model";
 import type { Trace } from "../prompt/trace";
+import type { Variant } from "../prompt/variant";
 import type { Conditions, EditCause, Protection, RoundMismatch, Scenario, State } from "../types";
 import type { OutcomeTable } from "./outcome-table";
 
@@ -74,12 +75,16 @@ export interface Replay {
   /** Runs in all, and runs that left a clock marker in the transcript. */
   readonly runs: { total: number; marked: number };
   readonly mismatches: readonly RoundMismatch[];
+  /** Whether a snapshot says what the request's results were sent as. */
+  isRecorded(request: number): boolean;
   /** The requests at which a snapshot overruled what the assumptions gave. */
   readonly overruled: ReadonlySet<number>;
   /** By the request that ended the pause. Null where the record rules out the pings that the rules call for. */
   readonly pings: ReadonlyMap<number, Pings | null>;
   /** Takes time in proportion to the changes since the last compaction or reset. */
   historyAt(request: Request): SentHistory;
+  /** For each request, the sum of a weight over the variants that it sent. Linear in the changes. */
+  sumOverSent(weigh: (variant: Variant) => number): Float64Array;
   /** Every change of one entry's state, from the first request that holds it. Linear in the requests. */
   changesOf(entry: Entry): StateChange[];
   /** Each tool result that was ever sent changed, at the first request that changed it. */

@@ -28,6 +28,7 @@ import { describeBasis, describeMethod } from "../../wording/method";
 import { describeNotice } from "../../wording/notice";
 import { describeWarning } from "../../wording/setting-warning";
 import type { Field, Overview, PreviewEffect } from "../answers";
+import { firstDisagreement } from "../disagreement";
 import { toInputs } from "../setting-inputs";
 import type { View } from "../view";
 import { branchChoices } from "./branch-requests";
@@ -60,7 +61,7 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
   const { analysis } = shown;
   const { transcript, latest, totals, outcomes } = analysis.replay;
   const { info, requests } = transcript;
-  const { pruning, cost } = headline(analysis);
+  const { pruning, cost } = headline(analysis, view.past.stretches());
   const facts = sessionFacts(asRan.analysis);
   // A list is joined here, after which a short item could no longer be told from a word.
   const hide = hidingVariables(inspection.config);
@@ -78,7 +79,7 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     dearestRequest: analysis.totals.dearestRequest,
     notices: inspection.notices.map(describeNotice),
     contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
-    roundsDisagree: asRan.analysis.replay.mismatches.length > 0,
+    roundsDisagree: firstDisagreement(view.past) !== null,
     assumed: fieldsOf(asRan.resolution, problems.assume, hide),
     settings: fieldsOf(shown.resolution, problems.set, hide),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),

@@ -4,12 +4,11 @@ import { recordedCompactions } from "../../analysis/compaction/recorded";
 import { lostContent } from "../../analysis/effect";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
-import { isPastUnknown } from "../../analysis/pruning";
 import { modelName } from "../../config/assumptions/evidence";
 import { hidingVariables } from "../../config/file/variables";
 import { changeFor } from "../../config/write/change";
 import { configSnippet } from "../../config/write/snippet";
-import type { Replay } from "../../engine";
+import { hidesCounts } from "../../past/types";
 import { mapStrings } from "../../util/strings";
 import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
 import { describeCompaction } from "../../wording/compaction";
@@ -19,10 +18,11 @@ import { describeDelay, describeForecast, describeLimits } from "../../wording/f
 import { headline } from "../../wording/headline";
 import { describeMethod } from "../../wording/method";
 import { describeNotice, type Notice } from "../../wording/notice";
+import { disagreementOf } from "../disagreement";
 import type { Inspection } from "../inspection";
-import { suggestAssumptions } from "../suggest-assumptions";
 import type { View, ViewInputs } from "../view";
 import { findingsOf } from "../view";
+import { conditionsReport } from "./conditions";
 import type { CompactionReport, Report } from "./shape";
 
 /** What follows from a view alone. */
@@ -37,7 +37,7 @@ const numbered = (request: number | null | undefined): number | null =>
   typeof request === "number" ? request + 1 : null;
 
 export async function summaryOf(inspection: Inspection, view: View): Promise<Summary> {
-  const contradictions = await contradictionsOf(inspection, view, view.asRan.analysis.replay);
+  const contradictions = await contradictionsOf(inspection, view);
   const notices = noticesOf(inspection);
   return mapStrings({ ...figuresOf(view), contradictions, notices }, hidingVariables(inspection.config));
 }
@@ -56,11 +56,10 @@ export const reportHead = (summary: Summary): Omit<Report, "requests"> => ({
 
 export async function contradictionsOf(
   inspection: Inspection,
-  inputs: ViewInputs,
-  replay: Replay,
+  { assume = {} }: ViewInputs,
 ): Promise<Report["contradictions"]> {
-  const found = inspection.resolve(inputs).asRan.contradictions();
-  const rounds = replay.mismatches.length > 0 && (await suggestAssumptions(inspection, await inspection.view(inputs)));
+  const found = inspection.pastFor(assume).resolution.contradictions();
+  const rounds = await disagreementOf(inspection, assume);
   if (rounds) found.push(rounds);
   return found.map((each) => ({ sentence: describeContradiction(each), assume: each.fix }));
 }
@@ -74,18 +73,20 @@ function figuresOf(view: View): Figures {
   const { analysis, resolution } = view.shown;
   const { replay, totals, prices, missGroups } = analysis;
   const { info, requests } = replay.transcript;
-  const { pruning, cost } = headline(analysis);
+  const stretches = view.past.stretches();
+  const { pruning, cost } = headline(analysis, stretches);
   return {
     view: replay.view,
     session: { id: info.id, agent: info.agent, format: info.format },
     models: prices.models.map(({ model, source }) => ({ model: modelName(model), priceSource: source })),
     assumptions: wordAssumptions(resolution.assumptions),
     settings: resolution.values,
+    conditions: stretches.map(conditionsReport),
     headline: [pruning, ...cost],
     totals: {
       requests: requests.length,
       turns: requests.at(-1)?.turn ?? 0,
-      ...(replay.totals.rounds === 0 && !analysis.asRan && isPastUnknown(replay) ? UNKNOWN_COUNTS : replay.totals),
+      ...(!analysis.asRan && stretches.some(hidesCounts) ? UNKNOWN_COUNTS : replay.totals),
       ...totals,
       dearestRequest: numbered(totals.dearestRequest),
     },

@@ -1,7 +1,8 @@
 // What `--json` prints and the library returns. Requests count from 1, money is in US dollars, and null is unknown.
 import type { Basis, Effect, MissCause, MissGroup, PriceSource, TokenCounts, Totals } from "../../analysis/model";
 import type { Overrides, Values } from "../../config/types";
-import type { ContextManagement, Round, SentMessage, Verdict } from "../../engine";
+import type { ContextManagement, Round, Route, SentMessage, Verdict } from "../../engine";
+import type { Change, Standing } from "../../past/types";
 import type { SessionInfo } from "../../transcript/model";
 import type { WordedAdvice } from "../../wording/advice";
 import type { WordedAssumptions } from "../../wording/assumptions";
@@ -11,8 +12,11 @@ export interface Report {
   view: "as-ran" | "preview";
   session: { id: string; agent: string | null; format: SessionInfo["format"] };
   models: { model: string; priceSource: PriceSource }[];
+  /** These two describe the last run. */
   assumptions: WordedAssumptions;
   settings: Values;
+  /** How the session ran, also in a preview. */
+  conditions: ConditionsReport[];
   headline: string[];
   /** The counts of pruning are null where the session cannot tell whether it ran. */
   totals: Totals & { requests: number; turns: number } & Record<
@@ -33,6 +37,27 @@ export interface Report {
   method: string[];
   notices: string[];
   requests: RequestReport[];
+}
+
+/** The conditions from a request until the next entry's. */
+export interface ConditionsReport {
+  fromRequest: number;
+  release: string;
+  route: Route;
+  model: string | null;
+  window: number;
+  /** The pruning settings. */
+  settings: Overrides;
+  standing: Standing;
+  /** What sets them off from those before. */
+  changes: Change[];
+  /** Where the record only brackets a value. */
+  ranges: { ttlMs: RangeReport | null; window: RangeReport | null };
+}
+
+export interface RangeReport {
+  above: number;
+  atMost: number | null;
 }
 
 export interface CompactionReport {

@@ -15,6 +15,10 @@ function sourceLabel(source: Source): string {
   switch (source) {
     case "user":
       return t("you");
+    case "trajectory":
+      return t("OpenClaw's record of the run");
+    case "fit":
+      return t("fits the record");
     case "transcript":
       return t("the transcript");
     case "store":

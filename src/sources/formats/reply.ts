@@ -7,6 +7,8 @@ import { splitIterations, usageOf, type InnerCall } from "./usage";
 export interface Reply {
   responseId: string;
   runId: string | null;
+  hasResponseModel: boolean;
+  hasContextUsage: boolean;
   provider: string;
   model: string;
   api: string;
@@ -26,6 +28,8 @@ export function replyOf(message: Message, stored: JsonObject, responseId: unknow
   return {
     responseId: stringOf(responseId),
     runId: stringOf(objectOf(stored.__openclaw).runId) || null,
+    hasResponseModel: stored.responseModel !== undefined,
+    hasContextUsage: objectOf(stored.usage).contextUsage !== undefined,
     provider: message.provider ?? "",
     model: message.model ?? "",
     api,

@@ -54,6 +54,8 @@ export class RequestLedger {
       usage: reply.usage,
       thinkingLevel,
       runId: reply.runId,
+      hasResponseModel: reply.hasResponseModel,
+      hasContextUsage: reply.hasContextUsage,
       turn: this.turn + Number(startsTurn),
       heartbeat: this.heartbeat,
     };

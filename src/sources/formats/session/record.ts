@@ -186,6 +186,7 @@ function readProviderReplay(record: SessionRecord, stored: JsonObject): void {
 
 function readCustomType(record: SessionRecord, customType: string): void {
   record.byOpenClaw ||= customType.startsWith("openclaw") || customType === "model-snapshot";
+  if (customType === "model-snapshot") record.evidence = { sign: "model-snapshot" };
   if (customType === "openclaw.runtime-context") record.evidence = { sign: "runtime-context" };
   if (customType === "openclaw:bootstrap-context:full") record.evidence = { sign: "bootstrap-context" };
   if (customType === "openclaw.system-update") record.evidence = { sign: "later-entry" };

@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Overrides, Resolution } from "../config/types";
+import { replay, type Replay, type Scenario, type Setup } from "../engine";
+import { priorOf } from "./prior";
+import { score, type Misfit } from "./score";
+import { periodAt, type Subject } from "./subject";
+
+/** One candidate, tried on every run of an excerpt. */
+export interface Trial {
+  values: Overrides;
+  /** Both by the excerpt's runs: how badly it fits there, and how unlikely it is to have come into force there. */
+  costs: number[];
+  priors: number[];
+  misfits: Misfit[];
+}
+
+/** The scenario with each of its setups changed. */
+export function withSetups(scenario: Scenario, change: (setup: Setup) => Partial<Setup>): Scenario {
+  const earlier = scenario.earlier?.map((setup) => ({ ...setup, ...change(setup) }));
+  return { ...scenario, ...change(scenario), earlier };
+}
+
+/** Some of a session's runs, on which candidates are tried, since replaying all of a long one for each is too slow. */
+export class Excerpt {
+  readonly trials: Trial[] = [];
+  private readonly starts: ReadonlySet<number>;
+  private readonly isScored: Uint8Array;
+
+  /** `runs` holds places in the subject's runs, ascending. */
+  constructor(
+    readonly subject: Subject,
+    readonly runs: readonly number[],
+  ) {
+    const { requests } = subject.inputs.transcript;
+    const isReplayed = new Uint8Array(requests.length);
+    for (const run of runs) isReplayed.fill(1, subject.runs[run], subject.endOf(run));
+    this.starts = new Set(runs.map((run) => subject.runs[run]));
+    // A request is judged by its change from the one before, so both must be replayed.
+    this.isScored = isReplayed.map(
+      (is, request) => is && isReplayed[subject.usage.steps[request]?.before.index ?? request],
+    );
+  }
+
+  resolve(values: Overrides): Resolution {
+    return this.subject.resolve([{ fromRequest: 0, values }]);
+  }
+
+  replay(scenario: Scenario): Replay {
+    const isWhole = this.runs.length === this.subject.runs.length;
+    return replay(this.subject.inputs.transcript, isWhole ? scenario : { ...scenario, excerpt: this.starts });
+  }
+
+  /** Null if the same values were tried before. */
+  try(values: Overrides): Trial | null {
+    if (this.trials.some((known) => isDeepStrictEqual(known.values, values))) return null;
+    const { subject } = this;
+    const replayed = this.replay(this.resolve(values).scenario);
+    const { costs, misfits } = score(replayed, subject.usage, (request) => this.isScored[request] === 1);
+    const priorIn = new Map(subject.first.resolution.periods.map((period) => [period, priorOf(values, period)]));
+    const trial = {
+      values,
+      costs: this.runs.map((run) => costs.subarray(subject.runs[run], subject.endOf(run)).reduce((a, b) => a + b, 0)),
+      priors: this.runs.map((run) => priorIn.get(periodAt(subject.first.resolution, subject.runs[run]))!),
+      misfits,
+    };
+    this.trials.push(trial);
+    return trial;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Period } from "../config/assumptions/period";
+import { windowKey } from "../config/assumptions/window";
+import { fullness } from "../engine";
+import type { Model } from "../transcript/model";
+import { Excerpt, withSetups } from "./excerpt";
+import type { Account, Subject } from "./subject";
+import type { Stretch } from "./types";
+import type { Interval } from "./usual-values";
+
+type Part = Pick<Stretch, "from" | "until" | "period" | "model">;
+
+/** Of the pauses that were too short for a round, this many of the longest are tried with a shorter ttl. */
+const MOST_PAUSES = 3;
+const MOST_ROUNDS = 6;
+/** A window's range is sought within this factor, to about a fiftieth, and ends where the score is this much worse. */
+const WINDOW_SEARCH = { factor: 4, steps: 6, tolerance: 3 };
+
+function requestsIn({ from, until }: Part, test: (request: number) => boolean): number[] {
+  const found: number[] = [];
+  for (let request = from; request < until; request++) if (test(request)) found.push(request);
+  return found;
+}
+
+const excerptAt = (requests: number[], subject: Subject): Excerpt =>
+  new Excerpt(
+    subject,
+    [...new Set(requests.map((request) => subject.runOf(request)))].sort((a, b) => a - b),
+  );
+
+export function isTtlKnown({ values: { ttl }, span }: Period): boolean {
+  return ttl.source === "user" || ttl.source === "trajectory" || (span.isConfigDated && ttl.source !== "fit");
+}
+
+/** A ttl lies above each pause at which a round was possible and did not run, and reaches each at which one ran. */
+export function ttlRanges(parts: Part[], { replay, resolution }: Account, subject: Subject): Interval[] {
+  const { idleMs, verdict, round, gateSize, window } = replay.outcomes;
+  const waiting = parts.map((part) => {
+    const { softTrimRatio } = part.period.setup.settings;
+    const isFull = (request: number): boolean => fullness(gateSize[request], window[request]) >= softTrimRatio;
+    const requests = requestsIn(part, (request) => verdict[request] === "within-ttl" && isFull(request));
+    return requests.sort((a, b) => idleMs[b] - idleMs[a]).slice(0, MOST_PAUSES);
+  });
+  const tried = waiting.flat();
+  const ttlMs = Math.max(
+    1,
+    tried.reduce((least, request) => Math.min(least, idleMs[request]), Infinity),
+  );
+  const shortened = withSetups(resolution.scenario, ({ settings }) => ({ settings: { ...settings, ttlMs } }));
+  const probe = tried.length > 0 ? excerptAt(tried, subject).replay(shortened).outcomes.verdict : [];
+  return parts.map((part, place) => {
+    const missed = waiting[place].find((request) => probe[request] === "pruned" || probe[request] === "not-recorded");
+    const rounds = requestsIn(part, (request) => round[request] !== null && idleMs[request] > 0);
+    return {
+      low: missed === undefined ? 0 : idleMs[missed],
+      high: rounds.reduce((least, request) => Math.min(least, idleMs[request]), Infinity),
+    };
+  });
+}
+
+/** The windows around a fitted one that reproduce the part's first rounds and cuts about as well. */
+export function windowRange(part: Part, model: Model, { replay }: Account, subject: Subject): Interval {
+  const { verdict, divergence } = replay.outcomes;
+  const decided = requestsIn(part, (at) => verdict[at] === "pruned" || verdict[at] === "below-threshold");
+  const cut = requestsIn(part, (at) => divergence[at] !== null || subject.usage.steps[at]?.addsLargeText === true);
+  const shown = [...decided.slice(0, MOST_ROUNDS), ...cut.slice(0, MOST_ROUNDS), part.from];
+  const neighbours = shown.flatMap((at) => [Math.max(part.from, at - 1), at, Math.min(part.until - 1, at + 1)]);
+  const excerpt = excerptAt(neighbours, subject);
+  const costWith = (window: number): number => {
+    excerpt.try({ ...part.period.fitted, [windowKey(model)]: window });
+    return excerpt.trials.findLast(({ values }) => values[windowKey(model)] === window)!.costs.reduce((a, b) => a + b);
+  };
+  const fitted = part.period.setup.windowOf(model);
+  const limit = costWith(fitted) + WINDOW_SEARCH.tolerance;
+  const edge = (factor: number): number | null => {
+    let [inside, outside] = [fitted, Math.round(fitted * factor)];
+    if (costWith(outside) < limit) return null;
+    for (let step = 0; step < WINDOW_SEARCH.steps; step++) {
+      const middle = Math.round(Math.sqrt(inside * outside));
+      if (costWith(middle) < limit) inside = middle;
+      else outside = middle;
+    }
+    // The outer value keeps the range from claiming too much.
+    return outside;
+  };
+  return { low: edge(1 / WINDOW_SEARCH.factor) ?? 0, high: edge(WINDOW_SEARCH.factor) ?? Infinity };
+}

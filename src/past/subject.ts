@@ -1,0 +1,56 @@
+import type { Period } from "../config/assumptions/period";
+import { resolve, type Premises } from "../config/assumptions/resolve";
+import type { Fit, Inputs, Resolution } from "../config/types";
+import { replay, type Replay } from "../engine";
+import { firstIndex } from "../util/first-index";
+import { score, type Score } from "./score";
+import { UsageModel } from "./usage-model";
+
+/** One account of the whole session, replayed and held against the record. */
+export interface Account extends Score {
+  fits: readonly Fit[];
+  resolution: Resolution;
+  replay: Replay;
+}
+
+export const periodAt = ({ periods }: Resolution, request: number): Period =>
+  periods[firstIndex(periods.length, (i) => periods[i].fromRequest > request) - 1];
+
+/** A session whose past is being worked out. */
+export class Subject {
+  /** What the files and the defaults say, with nothing fitted. */
+  readonly first: Account;
+  readonly usage: UsageModel;
+  /** The first request of each run. */
+  readonly runs: number[] = [];
+
+  constructor(
+    readonly inputs: Omit<Inputs, "set" | "fits">,
+    private readonly premises: Premises,
+  ) {
+    const resolution = this.resolve([]);
+    const replayed = replay(inputs.transcript, resolution.scenario);
+    this.usage = new UsageModel(replayed);
+    replayed.outcomes.startsRun.forEach((starts, request) => starts && this.runs.push(request));
+    this.first = { fits: [], resolution, replay: replayed, ...score(replayed, this.usage) };
+  }
+
+  resolve(fits: readonly Fit[]): Resolution {
+    return resolve({ ...this.inputs, fits, set: null }, this.premises).asRan;
+  }
+
+  account(fits: readonly Fit[]): Account {
+    const resolution = this.resolve(fits);
+    const replayed = replay(this.inputs.transcript, resolution.scenario);
+    return { fits, resolution, replay: replayed, ...score(replayed, this.usage) };
+  }
+
+  /** The place in `runs` of the run that made a request. */
+  runOf(request: number): number {
+    return firstIndex(this.runs.length, (i) => this.runs[i] > request) - 1;
+  }
+
+  endOf(run: number): number {
+    return this.runs[run + 1] ?? this.inputs.transcript.requests.length;
+  }
+}
