@@ -12,6 +12,7 @@ import { noticesOf } from "../inspection/report/report";
 import type { SessionAdvice } from "../inspection/report/shape";
 import { todayOf } from "../inspection/today";
 import type { ListedSession } from "../sources/discovery/list-sessions";
+import { FolderPass } from "../sources/folder-pass";
 import { identityOf } from "../transcript/identity";
 import type { Model } from "../transcript/model";
 import { distinct } from "../util/distinct";
@@ -42,6 +43,7 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
   const { config, signal, onProgress } = options;
   const advisor = new FolderAdvisor(options);
   const records: SharedRecords = new Map();
+  const pass = new FolderPass();
   const failures: { file: string; error: Error }[] = [];
   /** Sessions that may hold copies wait until those that they came from have been weighed. */
   const waiting: (Birth & { session: ListedSession })[] = [];
@@ -52,7 +54,7 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
     onProgress?.(done, sessions.length);
     let inspection: Inspection | undefined;
     try {
-      inspection = await Inspection.open(file, { session: id, config, signal });
+      inspection = await Inspection.open(file, { session: id, config, signal, records, pass });
       const { createdAt, origin } = inspection.transcript.info;
       if (canWait && mayHoldCopies(inspection.transcript))
         return void waiting.push({ session, createdAt, updatedAt, origin });

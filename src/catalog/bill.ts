@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { chargeBills, requestBills } from "../analysis/cost/bills";
 import type { Prices } from "../analysis/model";
-import { Inspection } from "../inspection/inspection";
+import { Inspection, type OpenOptions } from "../inspection/inspection";
 import type { ListedSession } from "../sources/discovery/list-sessions";
 import { identityOf } from "../transcript/identity";
 import type { Transcript } from "../transcript/model";
@@ -18,10 +18,13 @@ export interface ReadBills {
 const digest = (text: string): number => parseInt(hash("sha1", text).slice(0, 13), 16);
 
 /** What a session's calls cost, from their recorded usage, without a replay. */
-export async function readBills({ file, id }: Pick<ListedSession, "file" | "id">, config?: string): Promise<ReadBills> {
+export async function readBills(
+  { file, id }: Pick<ListedSession, "file" | "id">,
+  { config, pass }: Pick<OpenOptions, "config" | "pass"> = {},
+): Promise<ReadBills> {
   let inspection: Inspection | undefined;
   try {
-    inspection = await Inspection.open(file, { session: id, config, records: false });
+    inspection = await Inspection.open(file, { session: id, config, pass, records: false });
     const bills: SessionBill[] = [];
     for (const each of [inspection, ...inspection.neighbours()])
       bills.push(billOf(each.transcript, await each.loadPrices()));

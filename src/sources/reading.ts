@@ -3,12 +3,15 @@ import { InputError, UsageError } from "../util/errors";
 import { t } from "../util/translate";
 import type { Line } from "./containers/lines";
 import { listSome, SkippedLines } from "./containers/skipped-lines";
+import type { FolderPass } from "./folder-pass";
 import type { Format, Linked, Linker, SessionChoice, TextAt } from "./formats/format";
 import { checkEntryCount } from "./limits";
 
 export interface ReadOptions {
   /** Which session to open, where the file holds several. */
   session?: string;
+  /** Given while many sessions are opened in turn. A database's other sessions are then not named. */
+  pass?: FolderPass;
   signal?: AbortSignal;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }

@@ -3,6 +3,7 @@ import { settle, type SessionBill, type SessionCosts } from "../../catalog/famil
 import { readConfig } from "../../config/file/read";
 import { orDash } from "../../inspection/report/tables";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
+import { FolderPass } from "../../sources/folder-pass";
 import { UsageError } from "../../util/errors";
 import { formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
@@ -29,10 +30,11 @@ export async function run({ path, flags }: Call): Promise<void> {
   if (config !== undefined) await readConfig(config, process.env);
   const { folder, sessions, notices } = await findSessions(path, agent);
   const bills = new Map<ListedSession, SessionBill[]>();
+  const pass = new FolderPass();
   await withProgress(async (show) => {
     for (const session of skipsCosts ? [] : sessions) {
       show(t("Reading sessions: {0} of {1}", bills.size, sessions.length));
-      const read = await readBills(session, config);
+      const read = await readBills(session, { config, pass });
       if (read.problem) notices.push({ kind: "no-cost", file: session.file, error: read.problem });
       bills.set(session, read.bills);
     }

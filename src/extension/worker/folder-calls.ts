@@ -6,6 +6,7 @@ import { readBills } from "../../catalog/bill";
 import { listFolder } from "../../catalog/list-folder";
 import { readConfig } from "../../config/file/read";
 import { configBeside, findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
+import { FolderPass } from "../../sources/folder-pass";
 import { distinct } from "../../util/distinct";
 import { InputError } from "../../util/errors";
 import { describeNotice, type Notice } from "../../wording/notice";
@@ -27,6 +28,8 @@ async function pricesStampOf(transcript: string, config: string | undefined): Pr
 }
 
 export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
+  // Each listing gets a worker of its own, so what this holds is never stale for long.
+  const pass = new FolderPass();
   return {
     async list({ extra, config }) {
       const found = findStateFolders({ env: process.env, home: homedir() }).map(({ path }) => path);
@@ -54,7 +57,7 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
       }
       return { folders, notices: distinct(notices).map(describeNotice) };
     },
-    bills: async ({ session, config }) => (await readBills(session, config)).bills,
+    bills: async ({ session, config }) => (await readBills(session, { config, pass })).bills,
     async advise({ sessions, config }) {
       const onProgress = (done: number, total: number): void => tell({ type: "progress", done, total });
       const { advice, snippet, notices } = await adviseFolder(sessions, { config, onProgress });
