@@ -58,7 +58,7 @@ export class Engine {
   private lastStart = 0;
 
   constructor(
-    private readonly setup: Setup,
+    readonly setup: Setup,
     variants: VariantCache,
     toolNames: () => ReadonlySet<string>,
     private readonly observer: Observer | null = null,
@@ -84,6 +84,12 @@ export class Engine {
     const isRestored = before.rules.snapshotsAt === "request" && now.rules.snapshotsAt === "request";
     this.history.takeOver(earlier.history, !restarted || isRestored, now.rules.roundsLast);
     this.outcomes.divergence.takeOver(earlier.outcomes.divergence);
+  }
+
+  /** Makes the next request follow the last one of another engine, which holds another branch. */
+  follow(other: Engine): void {
+    this.clock = other.clock;
+    this.outcomes.divergence.takeOver(other.outcomes.divergence);
   }
 
   append(message: Variant): void {

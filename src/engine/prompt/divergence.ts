@@ -17,6 +17,7 @@ export class DivergenceFinder {
 
   takeOver(earlier: DivergenceFinder): void {
     this.last = earlier.last;
+    this.agreedTo = 0;
     this.rewindCause = earlier.rewindCause;
   }
 

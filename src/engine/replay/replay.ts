@@ -54,6 +54,9 @@ class Replayer {
   private setup: Setup | null = null;
   private engine!: Engine;
   private guide: Guide | null = null;
+  /** The engines of the other lanes, by lane. */
+  private readonly waiting: Engine[] = [];
+  private lane = 0;
   private rounds = 0;
   private fed = 0;
 
@@ -74,12 +77,13 @@ class Replayer {
     const run = markers.runs[index];
     const setup = setupAt(scenario, run.first);
     if (setup !== this.setup) this.begin(setup, run.first);
-    const { engine } = this;
     const isSkipped = scenario.excerpt?.has(run.first) === false;
-    const { messages, ends, rewinds, snapshots, startedAt, failed } = this.deltas;
+    const { messages, ends, lanes, rewinds, snapshots, startedAt, failed } = this.deltas;
     const { model } = run;
     const provenOn = markers.provenMode(index, setup);
     for (let request = run.first; request <= run.last; request++) {
+      if (lanes[request] !== this.lane) this.switchLane(lanes[request], setup);
+      const { engine } = this;
       const rewind = rewinds[request];
       if (rewind) engine.rewind(rewind.length, rewind.cause, rewind.summary);
       while (this.fed < ends[request]) engine.append(messages[this.fed++]);
@@ -99,7 +103,7 @@ class Replayer {
       if (prepared.correction && guidance!.isBinding) this.noteCorrection(request, prepared.correction);
       if (!failed[request]) engine.requestSucceeded();
     }
-    markers.endRun(index, provenOn === false ? null : engine.markerOf(model), setup.rules);
+    markers.endRun(index, provenOn === false ? null : this.engine.markerOf(model), setup.rules);
   }
 
   result(): Replay {
@@ -119,13 +123,29 @@ class Replayer {
   }
 
   private begin(setup: Setup, request: number): void {
-    const { transcript, scenario, past } = this;
-    const engine = new Engine(setup, variantsOf(transcript), () => toolNamesOf(transcript), this.log);
+    const { scenario, past } = this;
+    const engine = this.newEngine(setup);
     if (this.setup) engine.takeOver(this.engine);
     this.setup = setup;
     this.engine = engine;
     this.log.pipeline = engine.pipeline;
     this.guide = this.markers.areUsable ? guideFor(scenario, setup, past, request) : null;
+  }
+
+  private switchLane(lane: number, setup: Setup): void {
+    const waiting = this.waiting[lane] as Engine | undefined;
+    const engine = waiting?.setup === setup ? waiting : this.newEngine(setup);
+    if (waiting && waiting !== engine) engine.takeOver(waiting);
+    engine.follow(this.engine);
+    this.waiting[this.lane] = this.engine;
+    this.lane = lane;
+    this.engine = engine;
+    this.log.pipeline = engine.pipeline;
+  }
+
+  private newEngine(setup: Setup): Engine {
+    const { transcript } = this;
+    return new Engine(setup, variantsOf(transcript), () => toolNamesOf(transcript), this.log);
   }
 
   /** A keep-warm ping restarts the pruning clock, as any request does. */
