@@ -1,7 +1,11 @@
 import { findings } from "../analysis/findings";
+import type { Finding } from "../analysis/findings/types";
 import type { Analysis } from "../analysis/model";
 import type { Overrides, Resolution } from "../config/types";
+import type { Verdict } from "../engine";
+import { restsOnGuess, stretchAt } from "../past/guesses";
 import type { Past } from "../past/past";
+import { hidesCounts } from "../past/types";
 import { wordFinding, type WordedFinding } from "../wording/findings";
 
 /** Corrections of what really ran, and settings to preview. */
@@ -25,5 +29,22 @@ export interface View {
   shown: AnalysedView;
 }
 
-export const findingsOf = ({ shown: { analysis, resolution } }: View): WordedFinding[] =>
-  findings(analysis, resolution).map((finding) => wordFinding(finding, analysis.asRan !== null));
+/** The reason for having no round that each of these findings gives. */
+const CLAIMS: Partial<Record<Finding["kind"], Verdict>> = {
+  "ttl-holds-back": "within-ttl",
+  "estimate-falls-short": "below-threshold",
+  "inert-release": "inert-release",
+};
+
+export function findingsOf({ shown: { analysis, resolution }, past }: View): WordedFinding[] {
+  const isPreview = analysis.asRan !== null;
+  const isFounded = ({ kind, request }: { kind: string; request: number | null }): boolean => {
+    const verdict = CLAIMS[kind as Finding["kind"]];
+    if (isPreview || !verdict || request === null) return true;
+    const stretch = stretchAt(past.standings(), request);
+    return !hidesCounts(stretch) && !restsOnGuess(verdict, stretch);
+  };
+  return findings(analysis, resolution)
+    .filter(isFounded)
+    .map((finding) => wordFinding(finding, isPreview));
+}

@@ -2,7 +2,7 @@ import { premisesOf, type Premises } from "../config/assumptions/resolve";
 import type { Fit, Inputs, Resolution } from "../config/types";
 import type { Replay } from "../engine";
 import { search } from "./search";
-import { stretchesOf } from "./stretches";
+import { stretchesOf, withRanges } from "./stretches";
 import { Subject, type Account } from "./subject";
 import type { Stretch } from "./types";
 
@@ -13,7 +13,8 @@ export interface Past {
   replay: Replay;
   /** The requests whose usage shows a round that the replay lacks, or lacks one that it has. */
   misfitAt: readonly number[];
-  /** Worked out when first asked for, since their ranges take further replays. */
+  /** The stretches without their ranges, which take further replays. */
+  standings(): readonly Stretch[];
   stretches(): readonly Stretch[];
 }
 
@@ -55,7 +56,9 @@ export class PastJob {
   private pastOf(account: Account): Past {
     const { fits, resolution, replay, misfits } = account;
     const isSearching = !this.isDone;
+    let standings: Stretch[] | undefined;
     let stretches: Stretch[] | undefined;
+    const judged = (): Stretch[] => (standings ??= stretchesOf(account, this.subject, isSearching));
     return {
       fits,
       resolution,
@@ -63,7 +66,8 @@ export class PastJob {
       misfitAt: replay.transcript.info.writtenByOpenClaw
         ? misfits.flatMap((each) => (each.isTelling ? each.request : []))
         : [],
-      stretches: () => (stretches ??= stretchesOf(account, this.subject, isSearching)),
+      standings: judged,
+      stretches: () => (stretches ??= isSearching ? judged() : withRanges(judged(), account, this.subject)),
     };
   }
 }

@@ -15,14 +15,17 @@ const MOST_WINDOW_RANGES = 3;
 
 /** Cuts a session wherever its conditions change, and says how sure each piece is. */
 export function stretchesOf(account: Account, subject: Subject, isSearching: boolean): Stretch[] {
-  const stretches = partsOf(account, subject).map((part): Stretch => {
+  return partsOf(account, subject).map((part): Stretch => {
     const found = doubtAbout(part, account, subject);
     const doubt: Doubt | null = isSearching && found?.kind === "misfit" ? { kind: "searching" } : found;
     const { corrections } = part.period.span;
     const isTold = Object.keys(corrections).some(isContextPruning);
     return { ...part, standing: doubt ? "unknown" : standingOf(part, account.replay), doubt, isTold, ranges: {} };
   });
-  if (isSearching) return stretches;
+}
+
+export function withRanges(judged: Stretch[], account: Account, subject: Subject): Stretch[] {
+  const stretches = judged.map((each): Stretch => ({ ...each, ranges: {} }));
   const known = stretches.filter(({ standing }) => standing !== "unknown");
   const bracketed = known.filter((each) => isOpen(each, account.replay) && !isTtlKnown(each.period));
   ttlRanges(bracketed, account, subject).forEach((range, place) => (bracketed[place].ranges.ttlMs = range));

@@ -48,11 +48,11 @@ function describeReason(reason: Reason): string {
     case "release-of-nearby-run":
       return t("OpenClaw recorded this release for the nearest run that still has a record.");
     case "release-fits":
-      return t("This release's rules reproduce the recorded usage. Releases with the same rules would too.");
+      return t("This release's rules come closest to the recorded usage. Others with the same rules would too.");
     case "route-in-trajectory":
       return t("OpenClaw recorded another address than Anthropic's for the run.");
     case "window-fits":
-      return t("This window reproduces what the session records.");
+      return t("No file gives the window of that time. This one comes closest to what the session records.");
     case "release-chosen":
       return t("You chose this release.");
     case "route-chosen":

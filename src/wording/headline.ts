@@ -2,11 +2,13 @@ import { isAtApiPrices } from "../analysis/cost/figures";
 import type { Analysis } from "../analysis/model";
 import { furthestGate, isPastUnknown } from "../analysis/pruning";
 import type { Replay } from "../engine";
-import { hidesCounts, type Doubt, type Stretch } from "../past/types";
+import { restsOnGuess } from "../past/guesses";
+import { hidesCounts, type Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 import { foreignSession } from "./charges";
 import { formatBill } from "./money";
+import { describeDoubt, describeFit } from "./past";
 
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
 export function headline(analysis: Analysis, stretches: readonly Stretch[] = []): { pruning: string; cost: string[] } {
@@ -23,26 +25,24 @@ function describePruning({ replay, totals, columns, asRan }: Analysis, stretches
   if (!isPreview && isPastUnknown(replay)) return describeUnknownPast(replay);
   const doubt = stretches.find(hidesCounts)?.doubt;
   if (!isPreview && doubt) return describeDoubt(doubt);
-  if (replay.totals.rounds > 0) return describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
+  if (replay.totals.rounds > 0) {
+    const rounds = describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
+    return [rounds, ...(isPreview ? [] : describeFit(stretches.filter((each) => hasRound(each, replay))))].join(" ");
+  }
   const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
   if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
-  return `${isPreview ? t("Pruning would never run.") : t("Pruning never ran.")} ${whyNoRound(replay, isPreview)}`;
+  if (isPreview) return `${t("Pruning would never run.")} ${whyNoRound(replay, true)}`;
+  const isGuess = stretches.some((each) => restsOnGuess(furthestGate(replay), each));
+  const why = isGuess ? t("It was on, but the record shows no round after any pause.") : whyNoRound(replay, false);
+  return `${t("Pruning never ran.")} ${why}`;
 }
 
-function describeDoubt(doubt: Doubt): string {
-  if (doubt.kind === "searching") return t("Working out whether pruning ran…");
-  return doubt.kind === "misfit"
-    ? t(
-        "The transcript cannot tell what was pruned: no usual settings explain the usage at request {0}.",
-        formatCount(doubt.request + 1),
-      )
-    : t("The transcript cannot tell whether pruning ran, since it records no usage.");
-}
+const hasRound = ({ from, until }: Stretch, { outcomes }: Replay): boolean =>
+  outcomes.round.slice(from, until).some(Boolean);
 
 function describeUnknownPast({ outcomes, totals }: Replay): string {
   const recorded = outcomes.round.filter((round) => round?.recorded).length;
-  if (totals.rounds === 0)
-    return t("Prunescope cannot tell whether pruning ran, since part of the session was not understood.");
+  if (totals.rounds === 0) return describeDoubt({ kind: "not-understood" });
   return recorded > 0
     ? t(
         "Pruning ran, but part of the session was not understood, so how often is uncertain. Recorded rounds: {0} of the {1} shown.",

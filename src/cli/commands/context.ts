@@ -1,5 +1,5 @@
 import type { Replay } from "../../engine";
-import { allNotices, contradictionsOf, noticesOf } from "../../inspection/report/report";
+import { allNotices, contradictionsOf, doubtsOf, noticesOf } from "../../inspection/report/report";
 import { numberedRequest, requestContext } from "../../inspection/report/request";
 import type { Request, Transcript } from "../../transcript/model";
 import { UsageError } from "../../util/errors";
@@ -18,7 +18,8 @@ export async function run(call: Call): Promise<void> {
     const requests = chosenRequests(inspection.transcript, asked);
     const replay = inspection.replay(inputs);
     const contradictions = await contradictionsOf(inspection, inputs);
-    allNotices({ notices: noticesOf(inspection), contradictions }).forEach(warn);
+    const notices = [...noticesOf(inspection), ...doubtsOf(inspection.pastFor(inputs.assume))];
+    allNotices({ notices, contradictions }).forEach(warn);
     const partsOf = json ? contextJson : (await import("../context-text")).contextText;
     for (const request of requests) await write(partsOf(replay, request, inspection.config));
   });

@@ -34,6 +34,8 @@ export interface Period {
   isConfiguredOn: boolean;
   /** Writing the mode has cost the smart default's ttl. */
   isTtlShortened: boolean;
+  /** No file gives the ttl. A config without one does say that the default held. */
+  isTtlGuessed: boolean;
   misread(): SettingWarning[];
 }
 
@@ -190,6 +192,7 @@ export function resolvePeriod({ transcript, installation, span, fromRequest, fit
     provenMode,
     isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
     isTtlShortened: credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl,
+    isTtlGuessed: values.ttl.source === "fit" || (values.ttl.source === "default" && !config && !preview),
     misread: () => distinct([...fromConfig.warnings, ...corrections.warnings].filter((each) => !isReplaced(each))),
   };
 }

@@ -9,7 +9,7 @@ import type { Period } from "./period";
 
 /** Settings that are valid, and yet do not do what they seem to. */
 export function* settingWarnings(
-  { setup, release: assumed, values, span, isTtlShortened }: Period,
+  { setup, release: assumed, values, span, isTtlShortened, isTtlGuessed }: Period,
   installation: Installation,
   transcript: Transcript,
 ): Generator<SettingWarning> {
@@ -45,7 +45,7 @@ export function* settingWarnings(
     yield { id: "mode-shortens-ttl", key: "ttl", fix: { ttl: "1h" } };
   }
   const { heartbeatMs, ttlMs } = settings;
-  if (heartbeatMs === 0 || heartbeatMs >= ttlMs) return;
+  if (heartbeatMs === 0 || heartbeatMs >= ttlMs || isTtlGuessed) return;
   const isSettable = installation.release.rules.heartbeatSettings;
   if (values["heartbeat.every"].source !== "default" || (transcript.info.writtenByOpenClaw && isSettable)) {
     const stop = isSettable ? { "heartbeat.every": "0m" } : undefined;

@@ -5,6 +5,7 @@ import { mapStrings } from "../../util/strings";
 import { t } from "../../util/translate";
 import { withRequest } from "../../wording/findings";
 import { describeNotice, type Notice } from "../../wording/notice";
+import { stretchRows } from "../../wording/past";
 import type { Inspection } from "../inspection";
 import type { View } from "../view";
 import { allNotices, summaryOf } from "./report";
@@ -45,6 +46,7 @@ export async function markdownReport(inspection: Inspection, view: View): Promis
     ...section(t("Findings"), list(findingLines)),
     ...section(t("Cache misses"), table(missRows(summary))),
     ...section(t("Compaction"), list(compactionLines)),
+    ...section(t("How it ran"), table(summary.totals.requests > 0 ? stretchRows(view.past.stretches()) : [[]])),
     ...section(
       t("Assumptions"),
       table([[t("Assumption"), t("Value"), t("Reason")], ...assumptionRows(summary)]),

@@ -8,6 +8,7 @@ import { modelName } from "../../config/assumptions/evidence";
 import { hidingVariables } from "../../config/file/variables";
 import { changeFor } from "../../config/write/change";
 import { configSnippet } from "../../config/write/snippet";
+import type { Past } from "../../past/past";
 import { hidesCounts } from "../../past/types";
 import { mapStrings } from "../../util/strings";
 import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
@@ -18,6 +19,7 @@ import { describeDelay, describeForecast, describeLimits } from "../../wording/f
 import { headline } from "../../wording/headline";
 import { describeMethod } from "../../wording/method";
 import { describeNotice, type Notice } from "../../wording/notice";
+import { describeStanding } from "../../wording/past";
 import { disagreementOf } from "../disagreement";
 import type { Inspection } from "../inspection";
 import type { View, ViewInputs } from "../view";
@@ -38,7 +40,7 @@ const numbered = (request: number | null | undefined): number | null =>
 
 export async function summaryOf(inspection: Inspection, view: View): Promise<Summary> {
   const contradictions = await contradictionsOf(inspection, view);
-  const notices = noticesOf(inspection);
+  const notices = [...noticesOf(inspection), ...(view.shown === view.asRan ? [] : doubtsOf(view.past))];
   return mapStrings({ ...figuresOf(view), contradictions, notices }, hidingVariables(inspection.config));
 }
 
@@ -63,6 +65,10 @@ export async function contradictionsOf(
   if (rounds) found.push(rounds);
   return found.map((each) => ({ sentence: describeContradiction(each), assume: each.fix }));
 }
+
+/** For an output that has no headline to say so. */
+export const doubtsOf = (past: Past): string[] =>
+  past.standings().filter(hidesCounts).slice(0, 1).map(describeStanding);
 
 export function noticesOf({ notices, sessions, transcript }: Inspection): string[] {
   const choice: Notice[] = sessions.length > 0 ? [{ kind: "one-of-several", session: transcript.info.id }] : [];

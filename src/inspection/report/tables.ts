@@ -18,7 +18,7 @@ function sourceLabel(source: Source): string {
     case "trajectory":
       return t("OpenClaw's record of the run");
     case "fit":
-      return t("fits the record");
+      return t("worked out from the record");
     case "transcript":
       return t("the transcript");
     case "store":
