@@ -1,9 +1,8 @@
 import { dirname } from "node:path";
 import { statOf, type OpenFile } from "./containers/files";
 import { idFromName } from "./discovery/file-names";
-import { NO_INDEX } from "./discovery/session-index";
+import { NO_INDEX, readIndex, type SessionIndex } from "./discovery/session-index";
 import { agentOf } from "./discovery/state-folders";
-import { FolderPass } from "./folder-pass";
 import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { readLines } from "./read-lines";
 import type { ReadOptions } from "./reading";
@@ -16,8 +15,9 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
 
   function result(): ReadResult {
     const linked = finish(options.session === id ? undefined : options.session);
-    const pass = options.pass ?? new FolderPass();
-    const { entries, problem } = linked.info.format === "session" ? pass.indexIn(dirname(path)) : NO_INDEX;
+    const folder = dirname(path);
+    const index = (): SessionIndex => options.pass?.once(folder, () => readIndex(folder)) ?? readIndex(folder);
+    const { entries, problem } = linked.info.format === "session" ? index() : NO_INDEX;
     const index = entries.get(linked.info.id || id) ?? own;
     const notices = problem ? [...linked.notices, problem] : linked.notices;
     return resultOf({ ...linked, notices }, { id, container, agent: agentOf(path), bytes: seen.size, index });

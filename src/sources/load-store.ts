@@ -31,7 +31,8 @@ interface Visit {
 /** Reads one session of an agent's SQLite database. */
 export async function loadStore(path: string, options: ReadOptions): Promise<Loaded> {
   let last = await withStore(path, async (store) => {
-    const known = options.session === undefined ? undefined : options.pass?.sessionIn(store, path, options.session);
+    const byId = options.pass?.once(path, () => new Map(store.sessions().map((each) => [each.id, each])));
+    const known = options.session === undefined ? undefined : byId?.get(options.session);
     const sessions = known ? [known] : store.sessions();
     const session = choose(store, sessions, options.session);
     const { id, archive } = session;
