@@ -16,8 +16,8 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
   function result(): ReadResult {
     const linked = finish(options.session === id ? undefined : options.session);
     const folder = dirname(path);
-    const index = (): SessionIndex => options.pass?.once(folder, () => readIndex(folder)) ?? readIndex(folder);
-    const { entries, problem } = linked.info.format === "session" ? index() : NO_INDEX;
+    const folderIndex = (): SessionIndex => options.pass?.once(folder, () => readIndex(folder)) ?? readIndex(folder);
+    const { entries, problem } = linked.info.format === "session" ? folderIndex() : NO_INDEX;
     const index = entries.get(linked.info.id || id) ?? own;
     const notices = problem ? [...linked.notices, problem] : linked.notices;
     return resultOf({ ...linked, notices }, { id, container, agent: agentOf(path), bytes: seen.size, index });
