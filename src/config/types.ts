@@ -1,8 +1,6 @@
 import type { Release, Route, Scenario } from "../engine";
 import type { Compat } from "../providers";
-import type { Model, Transcript } from "../transcript/model";
-import type { Period } from "./assumptions/period";
-import type { Records } from "./records/types";
+import type { Model } from "../transcript/model";
 
 export type Value = string | number | boolean | string[];
 
@@ -159,29 +157,8 @@ export interface ConfigModel {
   price: Price | null;
 }
 
-/** Values that a search found, from a request until the next fit's. A window's key is that of `windowKey`. */
-export interface Fit {
-  fromRequest: number;
-  values: Overrides;
-}
-
-export interface Inputs {
-  transcript: Transcript;
-  /** Today's. */
-  config: Config | null;
-  records?: Records;
-  fits?: readonly Fit[];
-  /** Corrections: what really ran. A key can name the requests that it holds for. */
-  assume: Overrides;
-  /** What to preview, or null for none. */
-  set: Overrides | null;
-  /** Preview on the installed release and today's config, in place of the conditions that the session ran under. */
-  fromToday?: boolean;
-}
-
-/** Apart from `periods` and `scenario`, it describes the last run. */
+/** Apart from `scenario`, it describes the last run. */
 export interface Resolution {
-  periods: readonly Period[];
   scenario: Scenario;
   release: Release;
   /** The window is that of the session's last model. */

@@ -1,5 +1,6 @@
 import { premisesOf, type Premises } from "../config/assumptions/resolve";
-import type { Fit, Inputs, Overrides } from "../config/types";
+import type { Fit, Inputs } from "../config/assumptions/types";
+import type { Overrides } from "../config/types";
 import { PastJob, type Past } from "../past/past";
 import { pause } from "./pause";
 

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Today } from "../analysis/advice/advice";
 import { premisesOf, resolve } from "../config/assumptions/resolve";
-import type { Inputs, Overrides, Resolution } from "../config/types";
+import type { Inputs } from "../config/assumptions/types";
+import type { Overrides, Resolution } from "../config/types";
 import { canWrite } from "../config/write/change";
 
 /** What advice starts from: the installed release and today's config, else the conditions of the last run. */

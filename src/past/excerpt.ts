@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Overrides, Resolution } from "../config/types";
+import type { ResolutionByPeriod } from "../config/assumptions/types";
+import type { Overrides } from "../config/types";
 import { replay, type Replay, type Scenario, type Setup } from "../engine";
-import { priorOf } from "./prior";
 import { score, type Misfit } from "./score";
-import { periodAt, type Subject } from "./subject";
+import { type Subject } from "./subject";
 
 /** One candidate, tried on every run of an excerpt. */
 export interface Trial {
@@ -41,7 +41,7 @@ export class Excerpt {
     );
   }
 
-  resolve(values: Overrides): Resolution {
+  resolve(values: Overrides): ResolutionByPeriod {
     return this.subject.resolve([{ fromRequest: 0, values }]);
   }
 
@@ -56,11 +56,10 @@ export class Excerpt {
     const { subject } = this;
     const replayed = this.replay(this.resolve(values).scenario);
     const { costs, misfits } = score(replayed, subject.usage, (request) => this.isScored[request] === 1);
-    const priorIn = new Map(subject.first.resolution.periods.map((period) => [period, priorOf(values, period)]));
     const trial = {
       values,
       costs: this.runs.map((run) => costs.subarray(subject.runs[run], subject.endOf(run)).reduce((a, b) => a + b, 0)),
-      priors: this.runs.map((run) => priorIn.get(periodAt(subject.first.resolution, subject.runs[run]))!),
+      priors: this.runs.map((run) => subject.priorAt(subject.runs[run], values)),
       misfits,
     };
     this.trials.push(trial);

@@ -63,25 +63,25 @@ export function* movesFrom(trial: Trial, misfits: Misfit[], request: number, exc
     const { scenario } = excerpt.resolve({ ...trial.values, ...start });
     yield changed(roundProposals(own, scenario, leastWindow, excerpt).map((each) => ({ ...start, ...each })));
   }
-  const releases = (isUsual: boolean): Overrides[] =>
-    releasesOf(base).flatMap((each) =>
-      includes(base.span.era.usual, each) === isUsual ? { release: each.version } : [],
-    );
-  if (own.length > 0 || "release" in trial.values) yield changed(releases(true));
+  if (Object.keys(trial.values).length > 0 || own.some(({ isTelling }) => isTelling)) {
+    yield [
+      ...Object.keys(trial.values).map((name) => without(trial.values, name)),
+      ...changed(plainerSettings(setup.settings)),
+    ];
+  }
   if (own.some(({ isTelling, request }) => isTelling || subject.usage.steps[request]?.addsLargeText)) {
     const windows = windowsBetween(leastWindow, Math.min(2 * window, 16 * leastWindow), Math.SQRT2);
     yield changed(windows);
     // A tool rule may only have made up for the wrong window.
     if ("tools.deny" in trial.values) yield changed(windows.map((each) => ({ ...each, "tools.deny": [] })));
   }
+  const releases = (isUsual: boolean): Overrides[] =>
+    releasesOf(base).flatMap((each) =>
+      includes(base.span.era.usual, each) === isUsual ? { release: each.version } : [],
+    );
+  if (own.length > 0 || "release" in trial.values) yield changed(releases(true));
   if (windowKey(model) in trial.values) {
     yield changed(windowsBetween(Math.max(leastWindow, window / 1.3), window * 1.3, 1.06));
-  }
-  if (Object.keys(trial.values).length > 0 || own.some(({ isTelling }) => isTelling)) {
-    yield [
-      ...Object.keys(trial.values).map((name) => without(trial.values, name)),
-      ...changed(plainerSettings(setup.settings)),
-    ];
   }
   if (own.some(({ isTelling }) => isTelling)) yield changed(releases(false));
 }

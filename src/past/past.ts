@@ -1,5 +1,5 @@
 import { premisesOf, type Premises } from "../config/assumptions/resolve";
-import type { Fit, Inputs, Resolution } from "../config/types";
+import type { Fit, Inputs, ResolutionByPeriod } from "../config/assumptions/types";
 import type { Replay } from "../engine";
 import { search } from "./search";
 import { stretchesOf, withRanges } from "./stretches";
@@ -9,7 +9,7 @@ import type { Stretch } from "./types";
 /** How a session ran, as far as that can be told. */
 export interface Past {
   fits: readonly Fit[];
-  resolution: Resolution;
+  resolution: ResolutionByPeriod;
   replay: Replay;
   /** The requests whose usage shows a round that the replay lacks, or lacks one that it has. */
   misfitAt: readonly number[];

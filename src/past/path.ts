@@ -26,7 +26,9 @@ export function bestPath(trials: readonly Trial[], changeCosts: readonly number[
       const { trial } = ending;
       const stays =
         ending.cost + (trial.priors[run] > trial.priors[run - 1] ? trial.priors[run] - trial.priors[run - 1] : 0);
-      const changes = best.cost + changeCosts[run] + trial.priors[run];
+      // An upgrade that leaves no sign is as unlikely again as the change that it comes with.
+      const upgrades = trial.values.release === best.trial.values.release ? 1 : 2;
+      const changes = best.cost + upgrades * changeCosts[run] + trial.priors[run];
       return { trial, cost: Math.min(stays, changes) + trial.costs[run], before: changes < stays ? best : ending };
     });
   }

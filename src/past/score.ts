@@ -30,7 +30,7 @@ const MISFIT = { deviations: 4.5, tokens: 100 };
  */
 const LEAST_ROUND = { tokens: 200, chars: 8000, share: 0.03 };
 const ROUNDING_TOKENS = 2;
-const COSTS = { snapshot: 15, impossibleRead: 10, unexplainedBreak: 4 };
+const COSTS = { snapshot: 30, impossibleRead: 10, unexplainedBreak: 4 };
 /** Part of a text can be denser than the whole, by this share of the spread between texts. */
 const REMOVAL_ERROR = 0.6;
 
@@ -63,7 +63,7 @@ export function score(replay: Replay, usage: UsageModel, isScored: (request: num
     const images = usage.imageTokens * (removedImages(replay, request) - removedImages(replay, before));
     const deviation = Math.hypot(step.noise, usage.spread * growth, REMOVAL_ERROR * usage.spread * removal, images);
     const isOff = Math.abs(residual) > Math.max(MISFIT.tokens, MISFIT.deviations * deviation);
-    const cache = cacheEvidence(replay, step, usage);
+    const cache = cacheEvidence(replay, step, removal, usage);
     costs[request] += surprise(residual, deviation) + (cache ? COSTS[cache] : 0);
     if (replay.isRecorded(request)) {
       // A snapshot settles the rounds, but not the cut of a large new result, which follows from the window.
@@ -78,18 +78,23 @@ export function score(replay: Replay, usage: UsageModel, isScored: (request: num
     if (cache === "impossibleRead" || (isOff && residual > 0 && removal > MISFIT.tokens)) {
       misfits.push({ request, kind: "excess", removedTokens: 0, isTelling: outcomes.round[request] !== null });
     } else if (isOff && residual < 0 && !(isJumpBack && removal < 0) && !wasExcess(misfits, before)) {
-      const isTelling =
-        couldPrune(replay, request) &&
-        -residual >= Math.max(LEAST_ROUND.tokens, LEAST_ROUND.share * step.before.usage!.promptTokens);
+      const isTelling = couldPrune(replay, request) && isRoundSized(-residual, step);
       const misfit: Misfit = { request, kind: "drop", removedTokens: removed[request] - residual, isTelling };
       misfits.push(misfit);
       if (!replay.conditionsAt(request).rules.roundsLast) openDrop = { misfit, tokens: -residual };
+    } else if (isOff && residual > 0 && !usage.steps[before] && step.before.turn === step.request.turn) {
+      // Nothing else changes within a run, so this is the jump back from a round whose own step is hidden.
+      const isTelling = couldPrune(replay, before) && isRoundSized(residual, step) && !step.addsLargeText;
+      misfits.push({ request: before, kind: "drop", removedTokens: removed[before] + residual, isTelling });
     } else if (cache) {
       misfits.push({ request, kind: "cache", removedTokens: 0, isTelling: false });
     }
   }
   return { costs, misfits: misfits.sort((a, b) => a.request - b.request) };
 }
+
+const isRoundSized = (tokens: number, { before }: Step): boolean =>
+  tokens >= Math.max(LEAST_ROUND.tokens, LEAST_ROUND.share * before.usage!.promptTokens);
 
 const wasExcess = (misfits: Misfit[], request: number): boolean =>
   misfits.at(-1)?.request === request && misfits.at(-1)?.kind === "excess";
@@ -108,7 +113,12 @@ const removedImages = ({ outcomes }: Replay, request: number): number =>
   outcomes.storedImages[request] - outcomes.sentImages[request];
 
 /** A cache read stops where the history first changed. */
-function cacheEvidence(replay: Replay, step: Step, usage: UsageModel): "impossibleRead" | "unexplainedBreak" | null {
+function cacheEvidence(
+  replay: Replay,
+  step: Step,
+  removal: number,
+  usage: UsageModel,
+): "impossibleRead" | "unexplainedBreak" | null {
   const { request, before } = step;
   const { outcomes } = replay;
   const read = request.usage!.cacheRead;
@@ -129,7 +139,7 @@ function cacheEvidence(replay: Replay, step: Step, usage: UsageModel): "impossib
     const readsAll =
       (cacheWrite > 0 && Math.abs(cacheRead + cacheWrite - read) <= ROUNDING_TOKENS) ||
       (changed > 4 * step.noise && unread < changed / 4);
-    return isEdit && !repeatsRound && readsAll ? "impossibleRead" : null;
+    return isEdit && removal !== 0 && !repeatsRound && readsAll ? "impossibleRead" : null;
   }
   // Only old images and references can be changed without showing in a prompt's size.
   const history = outcomes.sentChars[before.index] * usage.tokensPerChar;

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Fit } from "../config/types";
+import type { Fit } from "../config/assumptions/types";
+import { distinct } from "../util/distinct";
 import { Excerpt, type Trial } from "./excerpt";
 import { movesFrom } from "./moves";
 import { bestPath, type Path } from "./path";
-import { priorOf } from "./prior";
-import { periodAt, type Account, type Subject } from "./subject";
+import { type Account, type Subject } from "./subject";
 
 /** How unlikely a change of conditions is between two runs: where the files show some change, and elsewhere. */
 const CHANGE_COSTS = { shown: 1, unshown: 12 };
@@ -30,9 +30,14 @@ export function* search(subject: Subject): Generator<void, Account> {
     if (wider.length === runs.length) break;
     runs = wider;
     const excerpt = new Excerpt(subject, runs);
-    const fits = fitsOf(yield* descend(excerpt, best.fits), excerpt);
-    latest = isDeepStrictEqual(fits, best.fits) ? best : subject.account(fits);
-    yield;
+    const paths = yield* descend(excerpt, best.fits);
+    // Cuts that a release remembers carry over a change of conditions, so a path is only judged once it is replayed.
+    const accounts: Account[] = [];
+    for (const fits of distinct(paths.map((path) => fitsOf(path, excerpt)))) {
+      accounts.push(isDeepStrictEqual(fits, best.fits) ? best : subject.account(fits));
+      yield;
+    }
+    [latest] = accounts.sort((a, b) => costOf(a, subject) - costOf(b, subject));
     if (costOf(latest, subject) < costOf(best, subject)) best = latest;
     if (!latest.misfits.some(({ isTelling, kind }) => isTelling || kind === "snapshot")) break;
   }
@@ -55,26 +60,28 @@ function widened(runs: number[], { misfits, replay }: Account, subject: Subject)
   return [...new Set([...runs, ...around])].filter((run) => run in subject.runs).sort((a, b) => a - b);
 }
 
-/** Tries the neighbours of the best candidates so far, for as long as that improves the fit. */
-function* descend(excerpt: Excerpt, known: readonly Fit[]): Generator<void, Path> {
+/** Tries the neighbours of the best candidates so far, for as long as that improves the fit. Gives the best path, and the best without a change. */
+function* descend(excerpt: Excerpt, known: readonly Fit[]): Generator<void, Path[]> {
   const { subject, runs, trials } = excerpt;
   const starts = runs.map((run) => subject.runs[run]);
   const changeCosts = starts.map((start, i) => changeCostBetween(starts[i - 1] ?? 0, start, subject));
   const replayed = subject.inputs.transcript.requests[subject.endOf(runs[runs.length - 1]) - 1].entry.index;
   const budget = Math.max(LIMITS.leastTrials, Math.min(LIMITS.trials, LIMITS.entriesReplayed / replayed));
   for (const { values } of [{ values: {} }, ...known]) excerpt.try(values);
+  const steadyPath = (): Path =>
+    bestPath(
+      trials,
+      changeCosts.map(() => Infinity),
+    );
   let path = bestPath(trials, changeCosts);
   const exhausted = new Set<Trial>();
   while (trials.length < budget) {
-    // Two half-right candidates can beat each single one, so the best single one is followed up too.
-    const [single] = bestPath(
-      trials,
-      changeCosts.map(() => Infinity),
-    ).trials;
-    const trial = [single, ...path.trials].find((each) => !exhausted.has(each));
+    // Two half-right candidates can beat each single one, so the best single one is followed up too, and the first.
+    const [single] = steadyPath().trials;
+    const trial = [single, ...path.trials, trials[0]].find((each) => !exhausted.has(each));
     if (!trial) break;
     const isOwn = (request: number): boolean =>
-      trial === single || path.trials[runs.indexOf(subject.runOf(request))] === trial;
+      trial === single || trial === trials[0] || path.trials[runs.indexOf(subject.runOf(request))] === trial;
     const misfits = trial.misfits.filter(({ request }) => isOwn(request));
     const focus = misfits.find(({ isTelling }) => isTelling) ?? misfits.at(0) ?? subject.first.misfits[0];
     exhausted.add(trial);
@@ -87,7 +94,7 @@ function* descend(excerpt: Excerpt, known: readonly Fit[]): Generator<void, Path
       break;
     }
   }
-  return path;
+  return [path, steadyPath()];
 }
 
 /** The first request in `(after, upTo]` at which the files show a change. */
@@ -112,7 +119,7 @@ function fitsOf({ trials }: Path, { runs, subject }: Excerpt): Fit[] {
 function costOf({ costs, fits }: Account, subject: Subject): number {
   const priors = fits.map(({ fromRequest, values }) => {
     const change = fromRequest > 0 ? changeCostBetween(fromRequest - 1, fromRequest, subject) : 0;
-    return change + priorOf(values, periodAt(subject.first.resolution, fromRequest));
+    return change + subject.priorAt(fromRequest, values);
   });
   return costs.reduce((a, b) => a + b, 0) + priors.reduce((a, b) => a + b, 0);
 }

@@ -103,8 +103,10 @@ function doubtAbout(part: Part, { replay, misfits }: Account, { usage }: Subject
     : null;
 }
 
-function standingOf(part: Part, { transcript }: Replay): Standing {
-  const { period, isPruningOn } = part;
+function standingOf(part: Part, { transcript, outcomes }: Replay): Standing {
+  const { period, model, from, until, isPruningOn } = part;
+  // No marker lists the cut of one large result, which follows from the window.
+  if (period.windowOf(model).source === "fit" && outcomes.truncated.subarray(from, until).some(Boolean)) return "fits";
   const isOffByRecord = !isPruningOn && (period.provenMode !== null || period.values.mode.source === "trajectory");
   const isAsNamed = isSettled(period) && Object.keys(period.fitted).length === 0;
   const neverPrunes = !transcript.info.writtenByOpenClaw && !isPruningOn;

@@ -1,19 +1,21 @@
 import type { Period } from "../config/assumptions/period";
 import { resolve, type Premises } from "../config/assumptions/resolve";
-import type { Fit, Inputs, Resolution } from "../config/types";
+import type { Fit, Inputs, ResolutionByPeriod } from "../config/assumptions/types";
+import type { Overrides } from "../config/types";
 import { replay, type Replay } from "../engine";
 import { firstIndex } from "../util/first-index";
+import { priorOf } from "./prior";
 import { score, type Score } from "./score";
 import { UsageModel } from "./usage-model";
 
 /** One account of the whole session, replayed and held against the record. */
 export interface Account extends Score {
   fits: readonly Fit[];
-  resolution: Resolution;
+  resolution: ResolutionByPeriod;
   replay: Replay;
 }
 
-export const periodAt = ({ periods }: Resolution, request: number): Period =>
+export const periodAt = ({ periods }: ResolutionByPeriod, request: number): Period =>
   periods[firstIndex(periods.length, (i) => periods[i].fromRequest > request) - 1];
 
 /** A session whose past is being worked out. */
@@ -35,7 +37,7 @@ export class Subject {
     this.first = { fits: [], resolution, replay: replayed, ...score(replayed, this.usage) };
   }
 
-  resolve(fits: readonly Fit[]): Resolution {
+  resolve(fits: readonly Fit[]): ResolutionByPeriod {
     return resolve({ ...this.inputs, fits, set: null }, this.premises).asRan;
   }
 
@@ -43,6 +45,11 @@ export class Subject {
     const resolution = this.resolve(fits);
     const replayed = replay(this.inputs.transcript, resolution.scenario);
     return { fits, resolution, replay: replayed, ...score(replayed, this.usage) };
+  }
+
+  /** How unlikely these values are for the run that starts at a request. */
+  priorAt(request: number, values: Overrides): number {
+    return priorOf(values, periodAt(this.first.resolution, request), this.inputs.transcript.requests[request].model);
   }
 
   /** The place in `runs` of the run that made a request. */

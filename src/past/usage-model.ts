@@ -35,7 +35,7 @@ function median(values: number[], otherwise: number): number {
  * a few messages, so it measures their density, and that gives what any later trim of them must have removed.
  */
 export class UsageModel {
-  /** By request. Null without usage, and where a compaction, a branch or another model hides the change. */
+  /** By request. Null without usage, and where a compaction, a reset or another model hides the change. */
   readonly steps: (Step | null)[];
   readonly tokensPerChar: number;
   /** How much the density of one step's text differs from the session's, as a share. */
@@ -176,8 +176,7 @@ function findSteps({ transcript: { requests }, outcomes }: Replay): (Step | null
   let before: Request | null = null;
   return requests.map((request) => {
     const cause = outcomes.divergence[request.index]?.cause;
-    if (cause === "compaction" || cause === "reset" || cause === "branch" || request.model !== before?.model)
-      before = null;
+    if (cause === "compaction" || cause === "reset" || request.model !== before?.model) before = null;
     const tokens = request.usage?.promptTokens;
     if (!tokens) return null;
     // Anthropic's server may clear results from any request, so there a prompt's size proves nothing.

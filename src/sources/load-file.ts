@@ -5,7 +5,7 @@ import { NO_INDEX, readIndex, type SessionIndex } from "./discovery/session-inde
 import { agentOf } from "./discovery/state-folders";
 import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { readLines } from "./read-lines";
-import type { ReadOptions } from "./reading";
+import type { ReadOptions } from "./read-options";
 
 /** Reads a transcript file, an archive of one, or an export. */
 export async function loadFile(path: string, file: OpenFile, options: ReadOptions): Promise<Loaded> {

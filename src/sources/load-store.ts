@@ -13,7 +13,8 @@ import type { Linked } from "./formats/format";
 import { withUnknown } from "./formats/with-unknown";
 import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { readLines } from "./read-lines";
-import { unknownSession, type ReadOptions } from "./reading";
+import type { ReadOptions } from "./read-options";
+import { unknownSession } from "./reading";
 
 const ATTEMPTS = 3;
 

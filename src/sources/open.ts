@@ -9,7 +9,8 @@ import type { SessionChoice } from "./formats/format";
 import { loadFile } from "./load-file";
 import { resultOf, type Loaded, type ReadResult, type RefreshResult } from "./loaded";
 import { readLines } from "./read-lines";
-import { unknownSession, type ReadOptions } from "./reading";
+import type { ReadOptions } from "./read-options";
+import { unknownSession } from "./reading";
 
 export type { ReadOptions, RefreshResult, SessionChoice };
 

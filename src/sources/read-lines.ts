@@ -11,7 +11,7 @@ import type { Exported } from "./exports/export";
 import { isPage, readPage } from "./exports/html";
 import type { Linked } from "./formats/format";
 import { sessionFormat } from "./formats/session/format";
-import type { ReadOptions } from "./reading";
+import type { ReadOptions } from "./read-options";
 
 export interface ReadLines {
   reader: LineReader;

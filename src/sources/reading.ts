@@ -1,27 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import { InputError, UsageError } from "../util/errors";
 import { t } from "../util/translate";
 import type { Line } from "./containers/lines";
 import { listSome, SkippedLines } from "./containers/skipped-lines";
-import type { FolderPass } from "./folder-pass";
 import type { Format, Linked, Linker, SessionChoice, TextAt } from "./formats/format";
 import { checkEntryCount } from "./limits";
-
-export interface ReadOptions {
-  /** Which session to open, where the file holds several. */
-  session?: string;
-  /** Given while many sessions are opened in turn. A database's other sessions are then not named. */
-  pass?: FolderPass;
-  signal?: AbortSignal;
-  onProgress?(doneBytes: number, totalBytes: number): void;
-}
-
-/** Reports progress, and lets a cancellation arrive. */
-export async function pause({ signal, onProgress }: ReadOptions, done: number, total: number): Promise<void> {
-  onProgress?.(done, Math.max(done, total));
-  await setImmediate();
-  signal?.throwIfAborted();
-}
 
 export const newestFirst = (a: SessionChoice, b: SessionChoice): number => b.updatedAt - a.updatedAt;
 

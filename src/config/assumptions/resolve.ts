@@ -4,7 +4,7 @@ import { readCorrectionKey } from "../corrections";
 import { isComparison, isContextPruning } from "../keys";
 import { formProblems, releaseProblems } from "../overrides";
 import { NO_RECORDS } from "../records/types";
-import type { Assumption, Inputs, Installation, KeyProblem, Overrides, Resolution } from "../types";
+import type { Assumption, Installation, KeyProblem, Overrides } from "../types";
 import { contradictions } from "./contradictions";
 import { evidenceOf } from "./evidence";
 import { installationOf } from "./installation";
@@ -12,14 +12,15 @@ import { provenModeOf, releaseOf, routeOf, type Period, type PreviewInputs } fro
 import { namedForProvider } from "./route-name";
 import { periodsOf, scenarioOf } from "./scenario";
 import { findSpans, namedRelease, type Span } from "./spans";
+import type { Inputs, ResolutionByPeriod } from "./types";
 import { settingWarnings } from "./warnings";
 
 /** A correction or a previewed setting that was left out. */
 export type InputProblem = KeyProblem & { input: "assume" | "set" };
 
 export interface Resolved {
-  asRan: Resolution;
-  preview: Resolution | null;
+  asRan: ResolutionByPeriod;
+  preview: ResolutionByPeriod | null;
   problems: InputProblem[];
 }
 
@@ -106,7 +107,7 @@ function resolutionOf(
   scenario: Scenario,
   transcript: Transcript,
   installation: Installation,
-): Resolution {
+): ResolutionByPeriod {
   const last = periods[periods.length - 1];
   const release = last.release.value;
   const assumptions = {

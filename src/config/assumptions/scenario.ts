@@ -2,10 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Scenario, Setup } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
-import type { Fit } from "../types";
 import { evidenceOf } from "./evidence";
 import { resolvePeriod, type Period, type PeriodInputs } from "./period";
 import type { Span } from "./spans";
+import type { Fit } from "./types";
 
 /** Cuts the spans wherever a fit begins. */
 export function periodsOf(

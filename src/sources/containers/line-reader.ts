@@ -1,5 +1,6 @@
 import type { Format, Linked } from "../formats/format";
-import { Assembly, pause, type ReadOptions } from "../reading";
+import { pause, type ReadOptions } from "../read-options";
+import { Assembly } from "../reading";
 import type { ByteSource } from "./byte-source";
 import { CheckedText } from "./checked-text";
 import { ChunkReader, NEWLINE, parseLines } from "./lines";

@@ -1,7 +1,7 @@
 import { parseObject, type JsonObject } from "../../util/json";
 import type { Format, Place } from "../formats/format";
 import { checkBrackets, checkLineCount, checkLineLength, checkNesting, MAX_LINE_BYTES, MAX_NESTING } from "../limits";
-import { pause, type ReadOptions } from "../reading";
+import { pause, type ReadOptions } from "../read-options";
 import type { ByteSource } from "./byte-source";
 import { splitJoined, type Span } from "./joined-records";
 

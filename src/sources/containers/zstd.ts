@@ -1,7 +1,7 @@
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { checkHeldSize, checkWindowSize } from "../limits";
-import { pause, type ReadOptions } from "../reading";
+import { pause, type ReadOptions } from "../read-options";
 import { memorySource, type ByteSource } from "./byte-source";
 import { xxh64 } from "./xxh64";
 import { framesOf } from "./zstd-frames";

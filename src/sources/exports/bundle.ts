@@ -6,7 +6,7 @@ import type { ByteSource } from "../containers/byte-source";
 import { objectLines } from "../containers/lines";
 import { SkippedLines } from "../containers/skipped-lines";
 import { checkEntryCount, checkHeldSize, checkNesting } from "../limits";
-import type { ReadOptions } from "../reading";
+import type { ReadOptions } from "../read-options";
 import { isTrajectoryEvent, linesOfEntries, type Exported } from "./export";
 import { restoreKeys } from "./masked-keys";
 

@@ -5,7 +5,7 @@ import { t } from "../../../util/translate";
 import type { Linked } from "../../formats/format";
 import { withUnknown } from "../../formats/with-unknown";
 import { checkEntryCount, checkSkippedCount } from "../../limits";
-import type { ReadOptions } from "../../reading";
+import type { ReadOptions } from "../../read-options";
 import { memorySource, readHead, type ByteSource } from "../byte-source";
 import { objectLines } from "../lines";
 

@@ -5,7 +5,7 @@ import { InputError } from "../../../util/errors";
 import { formatCount } from "../../../util/format";
 import { t } from "../../../util/translate";
 import { checkEntryCount, checkHeldSize } from "../../limits";
-import type { ReadOptions } from "../../reading";
+import type { ReadOptions } from "../../read-options";
 import { memorySource, readHead } from "../byte-source";
 import { realFileOf, statOf, withFile } from "../files";
 import { decompress } from "../zstd";

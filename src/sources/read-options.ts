@@ -1,0 +1,18 @@
+import { setImmediate } from "node:timers/promises";
+import type { FolderPass } from "./folder-pass";
+
+export interface ReadOptions {
+  /** Which session to open, where the file holds several. */
+  session?: string;
+  /** Given while many sessions are opened in turn. A database's other sessions are then not named. */
+  pass?: FolderPass;
+  signal?: AbortSignal;
+  onProgress?(doneBytes: number, totalBytes: number): void;
+}
+
+/** Reports progress, and lets a cancellation arrive. */
+export async function pause({ signal, onProgress }: ReadOptions, done: number, total: number): Promise<void> {
+  onProgress?.(done, Math.max(done, total));
+  await setImmediate();
+  signal?.throwIfAborted();
+}
