@@ -136,9 +136,15 @@ class FolderAdvisor {
     const notices = distinct([...(this.options.notices ?? []), ...failures, ...this.notices, ...repeats]).map(
       describeNotice,
     );
-    if (!set) return { advice, snippet: "", notices };
-    const installation = { ...this.installation!, models: [...this.models.values()] };
-    const change = planChange(set, installation);
-    return { advice, snippet: configSnippet(change.writes), notices: [...notices, ...describeRemarks(change)] };
+    if (!this.installation) return { advice, snippet: "", notices };
+    const installation = { ...this.installation, models: [...this.models.values()] };
+    for (const option of [...advice.options, ...advice.offers]) {
+      if (!option.set) continue;
+      const change = planChange(option.set, installation);
+      option.snippet = configSnippet(change.writes);
+      if (option.set === set) notices.push(...describeRemarks(change));
+      else option.sentences.push(...describeRemarks(change));
+    }
+    return { advice, snippet: advice.options.find((option) => option.set)?.snippet ?? "", notices };
   }
 }

@@ -3,12 +3,12 @@ import type { Entry } from "../transcript/model";
 import { UsageError } from "../util/errors";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
-import { wordAdvice } from "../wording/advice";
 import type { AdviceAnswer } from "./answers";
 import { disagreementOf } from "./disagreement";
 import type { Inspection } from "./inspection";
 import { pause } from "./pause";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
+import { adviceAnswer } from "./questions/advice";
 import { BranchRequests } from "./questions/branch-requests";
 import { edit, snippet } from "./questions/config";
 import type { QuestionContext } from "./questions/context";
@@ -129,11 +129,6 @@ export class QuestionHandler {
       const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
       if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
     } while (!trials.next().done);
-    const { sentence, recommendation, curve } = wordAdvice(advisor.advice());
-    return {
-      sentence,
-      set: recommendation && toInputs(recommendation.set),
-      curve: curve.map(({ saving, ...point }) => ({ ...point, saving: saving.value })),
-    };
+    return adviceAnswer(advisor.advice(), !transcript.info.writtenByOpenClaw);
   }
 }

@@ -1,12 +1,18 @@
-import type { Advice, NoChange, Recommendation, TtlPoint } from "../analysis/advice/advice";
-import { formatValue } from "../config/overrides";
+import type { Advice, NoChange, Recommendation, TtlPoint } from "../analysis/advice/types";
 import { formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+import { describeDriver, describeRereads, listSettings, wordOption, type WordedOption } from "./advice-options";
 import { formatBill } from "./money";
 
 export interface WordedAdvice {
   recommendation: Recommendation | null;
   sentence: string;
+  /** Best first. Each is weighed alone, so their savings do not add up. */
+  options: WordedOption[];
+  /** Ways to keep a tool's results that save nothing themselves. */
+  offers: WordedOption[];
+  /** Sentences on what takes a large part of the bill. */
+  drivers: string[];
   /** The saving from turning pruning on with each ttl, all else unchanged. Empty without prices. */
   curve: TtlPoint[];
   /** The sessions that have prices, which are the ones weighed, and what they cost together. */
@@ -15,10 +21,35 @@ export interface WordedAdvice {
   longestPauseMs: number;
 }
 
-export function wordAdvice(advice: Advice): WordedAdvice {
+/** `isWhatIf`: another program ran the sessions, so OpenClaw's config has no hold on them. */
+export function wordAdvice(advice: Advice, isWhatIf = false): WordedAdvice {
   const { conclusion, curve, sessions, cost, longestPauseMs } = advice;
   const recommendation = conclusion.kind === "change" ? conclusion.recommendation : null;
-  return { recommendation, sentence: describeAdvice(advice), curve, sessions, cost, longestPauseMs };
+  const [options, offers] = [advice.options.map(wordOption), advice.offers.map(wordOption)];
+  const drivers = advice.drivers.map((driver) => describeDriver(driver, advice.costToday));
+  const setting = options.find(({ set }) => set);
+  const sentence = [
+    isWhatIf ? describeWhatIf(advice) : describeAdvice(advice),
+    ...(setting?.rereadCost ? [describeRereads(setting)] : []),
+  ].join(" ");
+  return { recommendation, sentence, options, offers, drivers, curve, sessions, cost, longestPauseMs };
+}
+
+function describeWhatIf({ conclusion, costToday, isAtApiPrices }: Advice): string {
+  if (conclusion.kind === "no-prices") return t("No request has a known price, so settings cannot be compared.");
+  if (["no-requests", "other-program", "local", "no-usage"].includes(conclusion.kind))
+    return whyNoChange(conclusion as NoChange);
+  const nothingToSet = t("Nothing shows that OpenClaw ran this work, so there is nothing to set.");
+  if (conclusion.kind !== "change") return `${nothingToSet} ${t("Had it done so:")} ${whyNoChange(conclusion)}`;
+  const { set, saving } = conclusion.recommendation;
+  const whatIf = t(
+    "Under OpenClaw, {0} would have saved about {1} of {2} ({3}).",
+    listSettings(set),
+    formatMoney(saving),
+    formatBill(costToday, isAtApiPrices),
+    formatPercent(saving / costToday),
+  );
+  return `${nothingToSet} ${whatIf}`;
 }
 
 function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice): string {
@@ -31,11 +62,10 @@ function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice):
   }
   if (conclusion.kind !== "change") return [...sentences, whyNoChange(conclusion)].join(" ");
   const { set, saving } = conclusion.recommendation;
-  const settings = Object.entries(set).map(([key, value]) => `${key}=${formatValue(value)}`);
   sentences.push(
     t(
       "Setting {0} would have saved about {1} of {2} ({3}).",
-      settings.join(", "),
+      listSettings(set),
       formatMoney(saving),
       formatBill(costToday, isAtApiPrices),
       formatPercent(saving / costToday),
@@ -71,7 +101,13 @@ function whyNoChange(reason: NoChange): string {
     case "too-little-to-prune":
       return t("No ttl would help: after each long pause there was too little to prune.");
     case "not-worthwhile":
-      return t("No change is worth making: other settings would save less than 1% of the bill, or less than a cent.");
+      return t("No setting is worth changing: others would save less than 1% of the bill, or less than a cent.");
+    case "rereads-cost-more":
+      return t(
+        "Pruning would save about {0}, but reading its results again would likely cost {1}.",
+        formatMoney(reason.saving),
+        formatMoney(reason.rereadCost),
+      );
     case "short-pauses":
       return t(
         "No ttl would help: the longest pause was {0}, and the cache lasts {1}.",

@@ -86,10 +86,12 @@ export async function inspect(transcript, assume, config = null) {
   const views = (set) => resolve({ transcript, config, assume, set });
   const asRan = analyse(replay(transcript, views(null).asRan.scenario), await loadPrices(transcript));
   const scenarioFor = (set) => views(set).preview.scenario;
+  const today = todayOf({ transcript, config, assume });
   return {
     transcript,
     asRan,
-    today: todayOf({ transcript, config, assume }),
+    today,
+    previewToday: (set) => analysePreview(replay(transcript, today.scenarioFor(set), asRan.replay), asRan),
     preview: (set) => analysePreview(replay(transcript, scenarioFor(set), asRan.replay), asRan),
   };
 }

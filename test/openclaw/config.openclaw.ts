@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { DEFAULTS, MODEL_PARAMS, pathOf, TOLERATED } from "../../src/config/file/places";
 import { readConfig } from "../../src/config/file/read";
-import { isComparison, KEYS } from "../../src/config/keys";
+import { findKey, isComparison, KEYS } from "../../src/config/keys";
 import { flatten, setAt } from "../../src/config/nesting";
 import { changeFor } from "../../src/config/write/change";
 import { planEdit } from "../../src/config/write/edit";
@@ -40,6 +40,16 @@ const BY_NAME = {
   "compaction.identifierPolicy": "off",
   "compaction.truncateAfterCompaction": true,
   anthropicServerCompaction: true,
+};
+const PRUNING = { mode: "cache-ttl", ttl: "5m" };
+/** Keys in the combinations and with the values that advice writes. */
+const ADVISED = {
+  pruning: PRUNING,
+  "pruning and the cache": { mode: "cache-ttl", ttl: "2h", ...LONG },
+  "keeping a tool": { ...PRUNING, "tools.deny": ["read"] },
+  "the heartbeat": { "heartbeat.every": "2h" },
+  "the reserve": { "compaction.reserveTokensFloor": 100_000 },
+  "the transcript's size": { "compaction.maxActiveTranscriptBytes": "500kb" },
 };
 /** A value that is not the key's default. */
 const sampleOf = ({ name, type }) => BY_NAME[name] ?? BY_TYPE[type] ?? false;
@@ -122,6 +132,14 @@ for (const version of RELEASES) {
             undefined,
           );
         });
+
+        for (const [id, set] of Object.entries(ADVISED)) {
+          if (!Object.keys(set).every((name) => findKey(name).accepts(rules))) continue;
+          it(`obeys the advice on ${id}`, () => {
+            const { cacheRetention, ...others } = set;
+            return changes(config, set, { ...others, ...(cacheRetention && { [RETENTION]: cacheRetention }) });
+          });
+        }
 
         it("stays off when another pruning key is written", async () => {
           const off = merged(config, defaults({ contextPruning: { mode: "off" } }));

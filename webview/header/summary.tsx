@@ -3,7 +3,7 @@ import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { move, preview, run } from "../state/actions";
-import { useStore } from "../state/store";
+import { setState, useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 
 /** The first screen's three answers. */
@@ -28,6 +28,9 @@ export function Summary({ overview }: { overview: Overview }): ReactElement {
         {advice ? advice.sentence : <span className="muted">{t("Weighing other settings…")}</span>}{" "}
         {advice?.set && JSON.stringify(advice.set) !== JSON.stringify(set) && (
           <Link onClick={() => preview(advice.set!)}>{t("Preview this")}</Link>
+        )}{" "}
+        {advice && advice.options.length + advice.offers.length + advice.drivers.length > 0 && (
+          <Link onClick={() => setState({ tab: "advice" })}>{t("All advice")}</Link>
         )}
       </Answer>
     </div>

@@ -11,7 +11,7 @@ import type {
 } from "../../src/inspection/protocol";
 import { save } from "./host";
 
-export type Tab = "entries" | "findings" | "window" | "compactions" | "requests" | "settings";
+export type Tab = "entries" | "findings" | "advice" | "window" | "compactions" | "requests" | "settings";
 export type Range = [from: number, to: number];
 
 /** What survives hiding the tab or reloading the window. It holds no transcript text. */

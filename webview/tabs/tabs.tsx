@@ -6,6 +6,7 @@ import { Entries } from "../entries/entries";
 import { SettingsPanel } from "../settings/settings-panel";
 import { setState, useStore, type Tab } from "../state/store";
 import { useAnswer } from "../state/use-answer";
+import { AdviceTab } from "./advice-tab";
 import { CompactionsTab } from "./compactions-tab";
 import { FindingsTab } from "./findings-tab";
 import { RequestsTab } from "./requests-tab";
@@ -25,6 +26,7 @@ export function Tabs({
   const tabs: [Tab, string, number?][] = [
     ["entries", t("Entries")],
     ["findings", t("Findings"), findings?.length],
+    ["advice", t("Advice")],
     ["window", t("Window")],
     ["compactions", t("Compactions"), overview?.compactions],
     ["requests", t("Requests")],
@@ -74,6 +76,7 @@ export function Tabs({
       <div role="tabpanel" aria-labelledby={`tab-${tab}`}>
         {tab === "entries" && <Entries />}
         {tab === "findings" && <FindingsTab findings={findings} />}
+        {tab === "advice" && <AdviceTab />}
         {tab === "window" && <WindowTab />}
         {tab === "compactions" && <CompactionsTab />}
         {tab === "requests" && <RequestsTab />}

@@ -5,6 +5,7 @@ import { previewLifetimes, type Lifetimes } from "../cache/lifetimes";
 import type { Analysis, Range } from "../model";
 import { analysePreview, savingBeyond, type Preview } from "../preview";
 import { furthestGate } from "../pruning";
+import { lossesOf, type Losses } from "./losses";
 
 export type CacheChoice = { [Key in keyof CacheParams]?: NonNullable<CacheParams[Key]> };
 
@@ -23,14 +24,20 @@ export interface TrialSaving {
   belowLifetime: boolean;
   /** More prompts would overflow the window than with today's settings. */
   overflows: boolean;
+  /** All that is pruned under the setting, today's pruning included. */
+  losses: Losses;
+  /** The most that one prompt is shorter than with today's settings. */
+  hiddenTokens: number;
 }
+
+type Outcome = Omit<TrialSaving, "belowLifetime">;
 
 /** A replay's savings, and the range of ttl over which it would come out the same. */
 interface Trial {
   otherSettings: string;
   ttlMs: number;
   sameUpToMs: number;
-  savings: { saving: Range; overflows: boolean; lifetimeMs: number }[];
+  savings: (Outcome & { lifetimeMs: number })[];
 }
 
 /** A choice as one session feels it. Choices that give the same lifetimes share one object. */
@@ -48,6 +55,8 @@ export class SettingTrials {
   gate: Verdict | null = null;
   isPriced = true;
   readonly baseline: Preview;
+  /** The trial of a setting that changes nothing. */
+  readonly unchanged: TrialSaving;
   private readonly trials: Trial[] = [];
   /** One for each of `CACHE_CHOICES`. */
   private readonly felt: FeltChoice[] = [];
@@ -60,6 +69,8 @@ export class SettingTrials {
   ) {
     const replayed = this.replay(baseline);
     this.baseline = analysePreview(replayed, asRan, {}, inherited);
+    const losses = lossesOf(this.baseline, inherited);
+    this.unchanged = { saving: NO_SAVING, belowLifetime: false, overflows: false, losses, hiddenTokens: 0 };
     for (const choice of CACHE_CHOICES) this.felt.push(canChoose(choice) ? this.feel(replayed, choice) : this.felt[0]);
   }
 
@@ -70,6 +81,27 @@ export class SettingTrials {
     return this.felt.flatMap((felt) =>
       this.savingsOf({ ...scenario, settings: { ...scenario.settings, ...felt.choice } }, [felt]),
     );
+  }
+
+  /** For a setting that is not combined with others. */
+  weighAlone(scenario: Scenario): TrialSaving {
+    return {
+      ...this.outcomeOf(analysePreview(this.replay(scenario), this.asRan, {}, this.inherited)),
+      belowLifetime: false,
+    };
+  }
+
+  private outcomeOf(preview: Preview, losses = lossesOf(preview, this.inherited)): Outcome {
+    const { baseline } = this;
+    const saving = savingBeyond(preview, baseline);
+    const overflows = preview.effect.overflowingRequests > baseline.effect.overflowingRequests;
+    this.isPriced &&= saving !== null;
+    const hiddenTokens = Math.max(
+      0,
+      preview.totals.peakRemovedTokens - baseline.totals.peakRemovedTokens,
+      baseline.totals.peakPromptTokens - preview.totals.peakPromptTokens,
+    );
+    return { saving: !saving || (overflows && saving.value > 0) ? NO_SAVING : saving, overflows, losses, hiddenTokens };
   }
 
   private savingsOf(scenario: Scenario, choices: FeltChoice[]): TrialSaving[] {
@@ -101,17 +133,15 @@ export class SettingTrials {
     const replayed = this.replay(scenario);
     this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
-    const weighed = new Map<FeltChoice, Omit<TrialSaving, "belowLifetime">>();
+    const weighed = new Map<FeltChoice, Outcome>();
     const savings = choices.map((felt) => {
       // The curve shows every ttl with the cache left alone; other savings matter only if they can be recommended.
       if (!weighed.has(felt) && (felt === this.felt[0] || !this.isTooShort(sameUpToMs, felt.longestMs))) {
         const preview = analysePreview(replayed, this.asRan, felt.choice, this.inherited);
-        const saving = savingBeyond(preview, this.baseline);
-        const overflows = preview.effect.overflowingRequests > this.baseline.effect.overflowingRequests;
-        this.isPriced &&= saving !== null;
-        weighed.set(felt, { saving: !saving || (overflows && saving.value > 0) ? NO_SAVING : saving, overflows });
+        // The cache's lifetime does not change what one replay prunes.
+        weighed.set(felt, this.outcomeOf(preview, weighed.get(choices[0])?.losses));
       }
-      return { saving: NO_SAVING, overflows: false, ...weighed.get(felt), lifetimeMs: felt.longestMs };
+      return { ...this.unchanged, ...weighed.get(felt), lifetimeMs: felt.longestMs };
     });
     const trial = { otherSettings, ttlMs, sameUpToMs, savings };
     this.trials.push(trial);

@@ -10,7 +10,7 @@ const MAX_READS = 300;
 const MAX_READ_BYTES = 1_000_000;
 const MIN_LOOP_CALLS = 4;
 /** Running a command again is ordinary; fetching the same thing again is what lost content causes. */
-const FETCHING_TOOL = /read|fetch|view|get|open|search|grep/i;
+export const FETCHING_TOOL = /read|fetch|view|get|open|search|grep/i;
 
 /** A tool result with the request that called for it. */
 interface AnsweredCall {

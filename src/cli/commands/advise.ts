@@ -6,6 +6,7 @@ import { InputError, UsageError } from "../../util/errors";
 import { formatCount, formatDuration, formatMoney } from "../../util/format";
 import { t } from "../../util/translate";
 import type { WordedAdvice } from "../../wording/advice";
+import type { WordedOption } from "../../wording/advice-options";
 import type { Call } from "../arguments";
 import { findSessions } from "../find-sessions";
 import { flagsFor, inputsOf, withSession } from "../inputs";
@@ -39,7 +40,7 @@ async function weighFolder({ path, flags: { agent, config } }: Call, assume: Ove
 }
 
 function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
-  const { recommendation, sentence, cost, sessions, longestPauseMs } = advice;
+  const { sentence, drivers, options, offers, cost, sessions, longestPauseMs } = advice;
   const weighed = [
     [t("Sessions with a price"), formatCount(sessions)],
     ...(cost === null ? [] : [[t("Cost as they ran"), formatMoney(cost)]]),
@@ -47,15 +48,34 @@ function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
   ];
   return [
     paragraph(sentence, "", "bold"),
-    section(t("Merge this into openclaw.json"), snippet && verbatim(snippet.trimEnd())),
+    ...drivers.map((driver) => paragraph(driver)),
     section(
-      t("To preview it, add this to report or context"),
-      recommendation ? commandLine(flagsFor("set", recommendation.set)) : "",
+      t("Options, best first (their savings do not add up)"),
+      options.map((option, place) => optionText(option, `${place + 1}.`)).join(""),
+    ),
+    section(t("To keep what the agent needed later"), offers.map((offer) => optionText(offer, "-")).join("")),
+    section(
+      t("Merge this into openclaw.json"),
+      snippet && paragraph(options.find(({ set }) => set)!.title, "  ") + verbatim(snippet.trimEnd()),
     ),
     section(t("Estimated saving with pruning on, by ttl (the pause that it waits for)"), table(curveRows(advice))),
     section(t("Weighed"), pairs(weighed)),
     section(t("Notices"), bullets(notices)),
   ];
+}
+
+function optionText({ title, sentences, preview }: WordedOption, mark: string): string {
+  const lead = `  ${mark} `;
+  const margin = " ".repeat(lead.length);
+  return [
+    paragraph(title, lead, "bold"),
+    ...sentences.map((sentence) => paragraph(sentence, margin)),
+    preview
+      ? paragraph(t("To preview it, add this to report or context"), margin, "dim") +
+        margin +
+        commandLine(flagsFor("set", preview)).trimStart()
+      : "",
+  ].join("");
 }
 
 function curveRows({ curve }: WordedAdvice): string[][] {

@@ -172,12 +172,13 @@ class Replayer {
 /** Made apart from the replayer, so that these closures do not keep the whole engine alive. */
 function lookupsIn(
   log: SentLog,
-): Pick<Replay, "historyAt" | "changesOf" | "firstChanges" | "sumOverSent" | "isRecorded"> {
+): Pick<Replay, "historyAt" | "changesOf" | "firstChanges" | "prunings" | "sumOverSent" | "isRecorded"> {
   return {
     historyAt: ({ index }) => new LoggedHistory(log, log.pipelineOf(index), index),
     isRecorded: (request) => log.followedSnapshot[request] === 1,
     sumOverSent: (weigh) => log.sumOverSent(weigh),
     changesOf: (entry) => log.changesOf(entry),
     firstChanges: () => log.results.firstChanges,
+    prunings: log.results.prunings,
   };
 }

@@ -1,7 +1,7 @@
 import type { Variant } from "../prompt/variant";
 import { charsOf } from "../size";
 import type {} from "../types";
-import type { Replay } from "./types";
+import type { Pruning, Replay } from "./types";
 
 const SEEN = { softTrimmed: 1, hardCleared: 2, changed: 4 };
 
@@ -9,6 +9,7 @@ const SEEN = { softTrimmed: 1, hardCleared: 2, changed: 4 };
 export class ResultLog {
   softTrimmed = 0;
   hardCleared = 0;
+  readonly prunings: Pruning[] = [];
   readonly firstChanges: ReturnType<Replay["firstChanges"]> = [];
 
   /** By entry: `SEEN` bits, and the request that first held it counted from 1. */
@@ -29,8 +30,10 @@ export class ResultLog {
       const firstSentAt = this.firstSent[original] - 1;
       this.firstChanges.push({ entry, request, state, cause, firstSentAt, sentChars: charsOf(facts) });
     }
-    if (state === "soft-trimmed" && this.isNew(original, SEEN.softTrimmed)) this.softTrimmed++;
-    if (state === "hard-cleared" && this.isNew(original, SEEN.hardCleared)) this.hardCleared++;
+    const count = state === "soft-trimmed" ? "softTrimmed" : state === "hard-cleared" ? "hardCleared" : null;
+    if (!count || !this.isNew(original, SEEN[count])) return;
+    this[count]++;
+    this.prunings.push({ entry, request, state, sentChars: charsOf(facts) });
   }
 
   private isNew(index: number, bit: number): boolean {

@@ -62,6 +62,14 @@ export interface Pings {
   lifetimeMs: number;
 }
 
+/** The first request at which a round had a result trimmed, or cleared. */
+export interface Pruning {
+  entry: Entry;
+  request: number;
+  state: State;
+  sentChars: number;
+}
+
 export interface Replay {
   readonly transcript: Transcript;
   readonly view: Scenario["view"];
@@ -72,6 +80,8 @@ export interface Replay {
   readonly outcomes: OutcomeTable;
   /** Requests at which a round changed something, and distinct results ever sent in each state. */
   readonly totals: { rounds: number; softTrimmed: number; hardCleared: number };
+  /** In the order of the requests. */
+  readonly prunings: readonly Pruning[];
   /** Runs in all, and runs that left a clock marker in the transcript. */
   readonly runs: { total: number; marked: number };
   readonly mismatches: readonly RoundMismatch[];

@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
+import type { WordedOption } from "../../wording/advice-options";
 import type { Host } from "../host";
 import { withoutLinks } from "../plain-text";
 import { configPath } from "../settings";
@@ -11,7 +12,7 @@ import type { AgentNode } from "./tree";
 export async function advise(host: Host, agent: AgentNode): Promise<void> {
   const title = withoutLinks(t("Weighing the sessions of {0}", nameOf(agent)));
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  const { sentence, snippet, notices } = await vscode.window.withProgress(options, (progress, cancellation) => {
+  const { advice, snippet, notices } = await vscode.window.withProgress(options, (progress, cancellation) => {
     let reported = 0;
     const worker = host.startWorker((news) => {
       if (news.type !== "progress") return;
@@ -24,11 +25,27 @@ export async function advise(host: Host, agent: AgentNode): Promise<void> {
     return worker.call("advise", { sessions, config: configPath() }).finally(() => worker.end());
   });
 
-  const paragraphs = [t("Advice for {0}", nameOf(agent)), sentence, snippet.trim(), ...notices].filter(Boolean);
+  const paragraphs = [
+    t("Advice for {0}", nameOf(agent)),
+    advice.sentence,
+    ...advice.drivers,
+    ...listed(t("Options, best first (their savings do not add up)"), advice.options),
+    ...listed(t("To keep what the agent needed later"), advice.offers),
+    ...(notices.length > 0 ? [`## ${t("Notices")}`, ...notices] : []),
+  ];
   // Markdown, because VS Code wraps its lines. It is shown as source and never rendered.
   await host.documents.show(`${t("Advice")}.md`, `# ${paragraphs.join("\n\n")}\n`);
   if (!snippet) return;
   host.inform(t("The advice for {0} is ready.", nameOf(agent)), {
     [t("Copy Config")]: () => host.copy(snippet, t("Copied. Merge it into your openclaw.json.")),
   });
+}
+
+function listed(heading: string, options: WordedOption[]): string[] {
+  const paragraphs = options.flatMap(({ title, sentences, snippet }, place) => [
+    `### ${place + 1}. ${title}`,
+    ...sentences,
+    ...(snippet ? [snippet.trim()] : []),
+  ]);
+  return options.length > 0 ? [`## ${heading}`, ...paragraphs] : [];
 }

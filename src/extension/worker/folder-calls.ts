@@ -61,7 +61,7 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
     async advise({ sessions, config }) {
       const onProgress = (done: number, total: number): void => tell({ type: "progress", done, total });
       const { advice, snippet, notices } = await adviseFolder(sessions, { config, onProgress });
-      return { sentence: advice.sentence, snippet, notices };
+      return { advice, snippet, notices };
     },
   };
 }

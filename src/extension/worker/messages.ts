@@ -1,6 +1,7 @@
 // What the extension host and its workers say to each other.
 import type { SessionBill } from "../../catalog/family";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
+import type { SessionAdvice } from "../../inspection/report/shape";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 
 export interface WorkerData {
@@ -51,10 +52,7 @@ export interface FolderCalls {
     config: string | undefined;
   }): Promise<{ folders: ListedFolder[]; notices: string[] }>;
   bills(params: { session: ListedSession; config: string | undefined }): Promise<SessionBill[]>;
-  advise(params: {
-    sessions: ListedSession[];
-    config: string | undefined;
-  }): Promise<{ sentence: string; snippet: string; notices: string[] }>;
+  advise(params: { sessions: ListedSession[]; config: string | undefined }): Promise<SessionAdvice>;
 }
 
 export type Calls = InspectionCalls & FolderCalls;

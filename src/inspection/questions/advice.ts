@@ -1,0 +1,23 @@
+import type { Advice, Option } from "../../analysis/advice/types";
+import { wordAdvice } from "../../wording/advice";
+import { wordOption } from "../../wording/advice-options";
+import type { AdviceAnswer, AdviceOption } from "../answers";
+import { toInputs } from "../setting-inputs";
+
+export function adviceAnswer(advice: Advice, isWhatIf: boolean): AdviceAnswer {
+  const { sentence, recommendation, drivers, curve } = wordAdvice(advice, isWhatIf);
+  return {
+    sentence,
+    set: recommendation && toInputs(recommendation.set),
+    drivers,
+    options: advice.options.map(optionAnswer),
+    offers: advice.offers.map(optionAnswer),
+    curve: curve.map(({ saving, ...point }) => ({ ...point, saving: saving.value })),
+  };
+}
+
+function optionAnswer(option: Option): AdviceOption {
+  const { title, sentences, saving, rereadCost, preview } = wordOption(option);
+  const request = option.lever.kind === "misses" ? option.lever.worstRequest : null;
+  return { title, sentences, net: saving - rereadCost, preview: preview && toInputs(preview), request };
+}

@@ -1,0 +1,144 @@
+import type { ToolLoss } from "../analysis/advice/losses";
+import type { AdviceSet, Driver, Loses, Option } from "../analysis/advice/types";
+import { formatValue } from "../config/overrides";
+import { formatCount, formatMoney, formatPercent } from "../util/format";
+import { t } from "../util/translate";
+import { missLabel } from "./miss";
+
+export interface WordedOption extends Omit<Option, "lever"> {
+  /** The saving that keeping a tool gives up. Null for any other option. */
+  price: number | null;
+  title: string;
+  /** JSON5 to merge into openclaw.json, once the config is known. */
+  snippet?: string;
+  /** The saving, then what it costs the model. */
+  sentences: string[];
+}
+
+/** More tools than this are left to the JSON. */
+const TOOLS_NAMED = 3;
+
+export const listSettings = (set: AdviceSet): string =>
+  Object.entries(set)
+    .map(([key, value]) => `${key}=${formatValue(value)}`)
+    .join(", ");
+
+export function wordOption(option: Option): WordedOption {
+  const { lever, ...figures } = option;
+  const price = lever.kind === "keep" ? lever.price : null;
+  return { ...figures, price, title: titleOf(option), sentences: [describeSaving(option), ...describeCost(option)] };
+}
+
+function titleOf({ lever, preview }: Option): string {
+  const settings = listSettings(preview ?? {});
+  switch (lever.kind) {
+    case "pruning":
+      return preview!.mode === "off"
+        ? t("Turn pruning off: {0}", settings)
+        : t("Prune old tool results: {0}", settings);
+    case "cache":
+      return t("Change the cache's lifetime: {0}", settings);
+    case "pruning-and-cache":
+      return t("Change pruning and the cache together: {0}", settings);
+    case "keep":
+      return t("Keep the results of {0} whole: {1}", lever.tool, settings);
+    case "keep-warm":
+      return t("Switch the keep-warm pings: {0}", settings);
+    case "heartbeat":
+      return t("Run the heartbeat less often: {0}", settings);
+    case "compaction":
+      return t("Compact earlier: {0}", settings);
+    case "upgrade":
+      return t("Upgrade OpenClaw to {0}", String(preview!.release));
+    case "misses":
+      return t("Avoid cache misses: {0}", missLabel(lever.cause));
+  }
+}
+
+function describeSaving({ lever, saving, low, high, rereadCost }: Option): string {
+  if (lever.kind === "misses")
+    return t(
+      "These misses, {0} in all, cost {1} more than reading from the cache.",
+      formatCount(lever.count),
+      formatMoney(saving),
+    );
+  if (saving <= 0) return t("It saves nothing against today's settings.");
+  const [value, least, most] = [saving, low, high].map(formatMoney);
+  const range =
+    least === most ? t("It saves about {0}.", value) : t("It saves about {0} ({1} to {2}).", value, least, most);
+  return rereadCost > 0 ? `${range} ${describeRereads({ saving, rereadCost })}` : range;
+}
+
+export const describeRereads = ({ saving, rereadCost }: Pick<Option, "saving" | "rereadCost">): string =>
+  t(
+    "Reading pruned results again would likely cost {0}, which leaves {1}.",
+    formatMoney(rereadCost),
+    formatMoney(saving - rereadCost),
+  );
+
+function describeCost({ lever, loses }: Option): string[] {
+  const tokens = formatCount(loses.tokens);
+  switch (lever.kind) {
+    case "misses":
+      return [t("That is the most that removing their cause can save.")];
+    case "heartbeat":
+      return [t("The agent wakes less often, so it notices later what its heartbeat checks.")];
+    case "compaction":
+      return [
+        t(
+          "The summaries' own cost is counted. The model sees a summary in place of older messages, and the largest prompt is {0} tokens shorter.",
+          tokens,
+        ),
+      ];
+    case "keep": {
+      const price = t(
+        "Keeping them gives up {0} of what pruning saves, and spares likely re-reads of {1}.",
+        formatMoney(lever.price),
+        formatMoney(lever.spared.rereadCost),
+      );
+      return [`${price} ${describeUses(lever.spared)}`, ...loses.tools.slice(0, TOOLS_NAMED).map(describeTool)];
+    }
+    default:
+      if (loses.tools.length > 0) return loses.tools.slice(0, TOOLS_NAMED).map(describeTool);
+      return loses.tokens > 0
+        ? [t("The model sees up to {0} fewer tokens in one request.", tokens)]
+        : [t("The model sees all that it sees today.")];
+  }
+}
+
+function describeTool(loss: Loses["tools"][number]): string {
+  const { tool, saving, results, tokens } = loss;
+  const taken = t(
+    "{0}: about {1} of the saving, for {2} tokens. Results pruned: {3}.",
+    tool,
+    formatMoney(saving),
+    formatCount(tokens),
+    formatCount(results),
+  );
+  return `${taken} ${describeUses(loss)}`;
+}
+
+function describeUses({ neededLater, readAgain, edited, quoted, unsearched }: Omit<ToolLoss, "worth">): string {
+  const found =
+    neededLater > 0
+      ? t(
+          "Files or results needed later: {0} (edits: {1}, re-reads: {2}, quotes: {3}).",
+          ...[neededLater, edited, readAgain, quoted].map(formatCount),
+        )
+      : t("No later edit, re-read or quote of them was found.");
+  if (unsearched === 0) return found;
+  return `${found} ${t("The session is too long to search whole, so the last {0} are taken to be like the rest.", formatCount(unsearched))}`;
+}
+
+export function describeDriver(driver: Driver, bill: number): string {
+  const [cost, share] = [formatMoney(driver.cost), formatPercent(driver.cost / bill)];
+  return driver.kind === "heartbeats"
+    ? t("Heartbeats are {0} of the bill: their {1} requests cost {2}.", share, formatCount(driver.requests), cost)
+    : t(
+        "Long prompts, and not cache misses, drive the bill: a request sends {0} tokens on average, and reading them from the cache costs {1} ({2}), against {3} for misses. A shorter history lowers that: compact earlier, or start new sessions.",
+        formatCount(driver.meanTokens),
+        cost,
+        share,
+        formatMoney(driver.missCost),
+      );
+}
