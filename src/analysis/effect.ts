@@ -1,3 +1,4 @@
+import type { Settings } from "../engine";
 import { longCacheOffer } from "../providers";
 import { toolSizesAt } from "./cost/composition";
 import type { Preview } from "./preview";
@@ -49,16 +50,30 @@ const switchesPruningOn = ({ replay, asRan }: Preview): boolean =>
     (verdict, request) => verdict === "mode-off" && replay.outcomes.verdict[request] !== "mode-off",
   );
 
-/** A preview holds the stored conversation fixed, so it cannot price settings that would have added or removed turns. */
-export function unsimulatedIn({ replay, asRan }: Preview): Record<"heartbeats" | "compaction" | "retention", boolean> {
+export type Unsimulated = "heartbeats" | "compaction" | "memoryFlush" | "retention";
+
+/** The previewed settings whose effect on the cost is not in the figures. */
+export function unsimulatedIn({ replay, asRan, effect }: Preview): Record<Unsimulated, boolean> {
   const [before, after] = [asRan.replay.latest.settings, replay.latest.settings];
-  const differs = (...names: (keyof typeof before)[]): boolean =>
-    names.some((name) => JSON.stringify(before[name]) !== JSON.stringify(after[name]));
+  const differs = (partOf: (settings: Settings) => unknown): boolean =>
+    JSON.stringify(partOf(before)) !== JSON.stringify(partOf(after));
   const movesLong = (before.cacheRetention === "long") !== (after.cacheRetention === "long");
+  const movesCompactions = effect.compactions !== null && effect.compactions.before !== effect.compactions.after;
+  const limitsApart = ({ compaction }: Settings): object => ({ ...compaction, ...(effect.compactions && NO_LIMITS) });
   return {
-    heartbeats: differs("heartbeatMs"),
-    compaction: differs("compaction", "serverCompaction"),
+    heartbeats: differs(({ heartbeatMs }) => heartbeatMs) && !effect.heartbeats,
+    compaction: differs(limitsApart) || differs(({ serverCompaction }) => serverCompaction),
+    memoryFlush: movesCompactions && after.compaction.memoryFlush.enabled,
     retention:
       movesLong && asRan.prices.models.some(({ model }) => longCacheOffer(model, replay.latest) === "unproven"),
   };
 }
+
+/** The keys that `moveCompactions` follows. */
+const NO_LIMITS: Partial<Record<keyof Settings["compaction"], null>> = {
+  reserveTokens: null,
+  reserveTokensFloor: null,
+  keepRecentTokens: null,
+  maxActiveTranscriptBytes: null,
+  truncateAfterCompaction: null,
+};

@@ -195,6 +195,30 @@ export interface Effect {
   gainedCacheHits: number;
   /** Either view has server-side clearing, which can only be estimated. */
   estimatesServer: boolean;
+  /** Each is null unless the preview's settings move them. */
+  heartbeats: HeartbeatEffect | null;
+  compactions: CompactionEffect | null;
+}
+
+export interface HeartbeatEffect {
+  /** Heartbeat runs as the session ran, and in the preview. With none before, typical sizes stand in. */
+  before: number;
+  after: number;
+  /** Whether a heartbeat is taken to read and renew the cached history. */
+  sharesHistory: boolean;
+}
+
+export interface CompactionEffect {
+  /** Compactions as the session ran, and in the preview. */
+  before: number;
+  after: number;
+  /** The size that a new summary is taken to have, and whether the session's own summaries gave it. */
+  summaryTokens: number;
+  isSummaryMeasured: boolean;
+  /** What the summaries' own calls cost beyond those that ran. Null without prices. */
+  summaryCost: number | null;
+  /** False where it is a saving on calls that the record leaves out. */
+  isSummaryCostCounted: boolean;
 }
 
 export interface Analysis {

@@ -1,7 +1,7 @@
 import type { Divergence, Replay } from "../engine";
 import { cacheOf, type CacheParams } from "../providers";
 import { previewLifetimes, type Lifetimes } from "./cache/lifetimes";
-import { causeAt, isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./cache/misses";
+import { isCausedByEdit, lostTokensAt, MISS_TOKENS } from "./cache/misses";
 import { keptWarmTimes, pingCost } from "./cache/pings";
 import { editAt, fixedPrefix, hasExpired, readableAfter } from "./cache/rules";
 import { clearsAnew } from "./cache/server-side";
@@ -18,6 +18,9 @@ import {
   type Effect,
   type Range,
 } from "./model";
+import { priceOf, totalsWith } from "./previews/calls";
+import { causeIn, moveCompactions, readAfterMove } from "./previews/compactions";
+import { HeartbeatPreview } from "./previews/heartbeats";
 
 export type Preview = Analysis & {
   readonly asRan: Analysis;
@@ -26,6 +29,8 @@ export type Preview = Analysis & {
   readonly costDrop: number | null;
   /** The price of the tokens that are in doubt: those removed, or the history that is left if that is less. */
   readonly sizeSaving: number;
+  /** The price of the heartbeats and summaries that go, less that of those that come. All of it is in doubt. */
+  readonly callSaving: number;
 };
 
 /** How far the characters per token of the removed text may lie from the session's. */
@@ -45,16 +50,33 @@ export function analysePreview(
   const { prices, calibration, columns: ran } = asRan;
   const columns = copyColumns(ran, previewLifetimes(replay, asRan, params), keptWarmTimes(replay));
   sizePreviewedPrompts(replay, columns, asRan.replay, ran);
+  const heartbeats = replay.heartbeats && new HeartbeatPreview(replay.heartbeats, replay, columns, asRan);
+  const compactions = moveCompactions(replay, columns, asRan);
 
   const effect = { changedRequests: 0, lostCacheHits: 0, gainedCacheHits: 0, overflowingRequests: 0 };
   let tokensSaved = 0;
   let tokensInDoubt = 0;
   let sizeSaving = 0;
   let inheritedSaving = 0;
+  let callSaving = 0;
+  const countCalls = (request: number, tokens: number, price: number): void => {
+    tokensSaved -= tokens;
+    tokensInDoubt -= tokens;
+    if (request < inherited) inheritedSaving -= price || 0;
+    else callSaving -= price || 0;
+  };
   for (let i = 0; i < ran.basis.length; i++) {
     if (ran.basis[i] === UNBILLED) continue;
-    const keepsMiss = ran.miss[i] >= 0 && !isCauseRemoved(replay, columns, asRan, i);
-    const read = previewRead(replay, columns, asRan, i, ran.miss[i] >= 0 && !keepsMiss);
+    if (columns.basis[i] === UNBILLED) {
+      effect.changedRequests++;
+      countCalls(i, -ran.prompt[i], -ran.cost[i]);
+      continue;
+    }
+    const move = compactions?.moves.get(i);
+    const keepsMiss = ran.miss[i] >= 0 && !move && !isCauseRemoved(replay, columns, asRan, i);
+    let read = previewRead(replay, columns, asRan, i, ran.miss[i] >= 0 && !keepsMiss);
+    if (heartbeats) read = heartbeats.readOf(i, read);
+    if (move) read = readAfterMove(move, replay, columns, i, read);
     const removed = ran.prompt[i] - columns.prompt[i];
     // The record leaves pings out, so only the difference in their cost belongs in a total that is compared with it.
     const dearerPings = pingCost(replay, columns, prices, i) - pingCost(asRan.replay, ran, prices, i);
@@ -76,7 +98,7 @@ export function analysePreview(
     }
     const misses = lostTokensAt(columns, i) > 0;
     if (!misses) columns.miss[i] = -1;
-    else if (!keepsMiss) columns.miss[i] = MISS_CAUSES.indexOf(causeAt(replay, columns, i));
+    else if (!keepsMiss) columns.miss[i] = MISS_CAUSES.indexOf(causeIn(replay, columns, i, move));
     const fitted = ran.prompt[i] <= asRan.replay.outcomes.window[i];
     if (fitted && columns.prompt[i] > replay.outcomes.window[i]) effect.overflowingRequests++;
     if (ran.basis[i] !== RECORDED) continue;
@@ -85,7 +107,16 @@ export function analysePreview(
     if (!losesCache && ran.miss[i] >= 0 && read > ran.cacheRead[i]) effect.gainedCacheHits++;
   }
 
-  const summary = summarise(replay, columns, prices, asRan);
+  const calls = [...(heartbeats?.calls() ?? []), ...(compactions?.calls ?? [])];
+  for (const call of calls) {
+    const tokens = call.times * (call.input + call.cacheRead + call.cacheWrite);
+    countCalls(call.request, tokens, priceOf(call, columns, prices).total);
+  }
+  for (const request of new Set(calls.map((call) => call.request)))
+    if (columns.basis[request] === RECORDED) effect.changedRequests++;
+
+  const summary = { ...summarise(replay, columns, prices, asRan) };
+  summary.totals = totalsWith(summary.totals, calls, columns, prices);
   // A recorded total with no known rates cannot be priced again.
   const isComparable = asRan.totals.cost !== null && summary.totals.unpricedRequests === asRan.totals.unpricedRequests;
   const costDrop = isComparable ? asRan.totals.cost! - summary.totals.cost! - inheritedSaving : null;
@@ -99,12 +130,18 @@ export function analysePreview(
     asRan,
     costDrop,
     sizeSaving,
+    callSaving,
     effect: {
       ...effect,
       tokensSaved: rangeOf(tokensSaved, tokensInDoubt, Infinity),
       lastRequestTokensSaved: (ran.prompt.at(-1) ?? 0) - (columns.prompt.at(-1) ?? 0),
-      saving: costDrop === null || isFalseSaving ? null : rangeOf(costDrop, sizeSaving, asRan.totals.cost!),
+      saving:
+        costDrop === null || isFalseSaving
+          ? null
+          : rangeOf(costDrop, doubtOf(sizeSaving, callSaving), asRan.totals.cost!),
       estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.serverSide.some(Boolean)),
+      heartbeats: heartbeats?.effect ?? null,
+      compactions: compactions?.effect ?? null,
     },
   };
 }
@@ -112,8 +149,13 @@ export function analysePreview(
 /** What one preview saves beyond another of the same session. Null without prices. */
 export function savingBeyond(preview: Preview, baseline: Preview): Range | null {
   if (preview.costDrop === null || baseline.costDrop === null) return null;
-  return rangeOf(preview.costDrop - baseline.costDrop, preview.sizeSaving - baseline.sizeSaving, baseline.totals.cost!);
+  const inDoubt = doubtOf(preview.sizeSaving - baseline.sizeSaving, preview.callSaving - baseline.callSaving);
+  return rangeOf(preview.costDrop - baseline.costDrop, inDoubt, baseline.totals.cost!);
 }
+
+/** The two errors are independent, so one must not cancel the other. */
+const doubtOf = (sizes: number, calls: number): number =>
+  Math.sign(sizes + calls) * (Math.abs(sizes) + Math.abs(calls));
 
 /** No part of the range exceeds `whole`, which is all that there is to save. */
 function rangeOf(value: number, partInDoubt: number, whole: number): Range {

@@ -4,6 +4,7 @@ export { findCut, messageTokens, type Cut } from "./compaction/cut";
 export { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "./compaction/identifiers";
 export { compactionLimits, type CompactionLimits } from "./compaction/limits";
 export { isContextOverflow } from "./compaction/overflow";
+export { cautiousTokens, keptTailTokens } from "./compaction/pressure";
 export { pruneLog } from "./comparisons/prune-log";
 export { Engine } from "./engine";
 export { namedFigures } from "./figures";
@@ -26,6 +27,7 @@ export {
   newestReleaseAt,
   type Release,
 } from "./releases/table";
+export type { AddedBeats, HeartbeatPlan } from "./replay/heartbeat-plan";
 export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
 export { hasFailed } from "./replay/runs";

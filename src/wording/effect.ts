@@ -7,16 +7,61 @@ import { t } from "../util/translate";
 export function describeEffect(preview: Preview): string[] {
   const sentences = describeOverflow(preview);
   if (preview.effect.changedRequests > 0) sentences.push(...describeSaving(preview), ...describeLosses(preview));
+  sentences.push(...describeHeartbeats(preview), ...describeCompactions(preview));
   const unsimulated = unsimulatedIn(preview);
   if (unsimulated.heartbeats)
-    sentences.push(t("Other heartbeats are not simulated, so their effect on the cost is not known."));
+    sentences.push(
+      t("Nothing shows that this interval's heartbeats would reach this session, so they are not simulated."),
+    );
   if (unsimulated.compaction)
-    sentences.push(t("Other compaction settings move the forecast only. Their effect on the cost is not simulated."));
+    sentences.push(
+      t("Of compaction, only OpenClaw's own limits and the kept tail are priced. The rest is not simulated."),
+    );
+  if (unsimulated.memoryFlush) sentences.push(t("The memory flush before each compaction is not simulated."));
   if (unsimulated.retention)
     sentences.push(t("Whether this provider keeps a longer cache, and at what price, is not known or simulated."));
   if (sentences.length === 0)
     sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
   return [...sentences, ...caveatsOf(preview).map(describeCaveat)];
+}
+
+function describeHeartbeats({ effect: { heartbeats, changedRequests } }: Preview): string[] {
+  if (!heartbeats || changedRequests === 0) return [];
+  const { before, after, sharesHistory } = heartbeats;
+  const counts = t("Heartbeats, by estimate: {0} in place of {1}.", formatCount(after), formatCount(before));
+  if (after === 0) return [counts];
+  if (before === 0)
+    return [counts, t("Each is taken to report nothing, and to share no cached history with the conversation.")];
+  return [
+    counts,
+    sharesHistory
+      ? t("Each is taken to be like this session's own, which read the history from the cache.")
+      : t("Each is taken to be like this session's own, which did not read the history from the cache."),
+  ];
+}
+
+function describeCompactions({ effect: { compactions, changedRequests } }: Preview): string[] {
+  if (!compactions || changedRequests === 0) return [];
+  const { before, after, summaryTokens, isSummaryMeasured, summaryCost, isSummaryCostCounted } = compactions;
+  if (before === after && summaryCost === 0) return [];
+  const size = formatCompact(summaryTokens);
+  const sentences = [
+    t("Compactions, by estimate: {0} in place of {1}.", formatCount(after), formatCount(before)),
+    isSummaryMeasured
+      ? t("A summary is taken to have {0} tokens, like this session's own.", size)
+      : t("A summary is taken to have {0} tokens, since this session has none to measure.", size),
+  ];
+  if (summaryCost === null) return sentences;
+  if (!isSummaryCostCounted) {
+    const unseen = formatMoney(-summaryCost);
+    return [...sentences, t("Writing summaries would also cost about {0} less, which the record leaves out.", unseen)];
+  }
+  return [
+    ...sentences,
+    summaryCost >= 0
+      ? t("That counts about {0} more for writing summaries.", formatMoney(summaryCost))
+      : t("That counts about {0} less for writing summaries.", formatMoney(-summaryCost)),
+  ];
 }
 
 function describeCaveat(caveat: Caveat): string {

@@ -100,7 +100,7 @@ describe("what a preview says", () => {
 
   it("that a setting is not simulated, and never that nothing would change", async () => {
     const { preview } = await new Session().turns(3).open();
-    for (const set of [{ "heartbeat.every": "4m" }, { "compaction.keepRecentTokens": 5000 }]) {
+    for (const set of [{ "heartbeat.every": "4m" }, { "compaction.mode": "default" }]) {
       const said = describeEffect(preview(set)).join(" ");
       assert.match(said, /not simulated/);
       assert.doesNotMatch(said, /Nothing would change/);

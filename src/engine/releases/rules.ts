@@ -129,6 +129,8 @@ export interface Rules {
   /** `compaction.reserveTokens` and `keepRecentTokens` exist. */
   compactionTunable: boolean;
   reserveLimit: "none" | "floor-only" | "leave-8000" | "quarter";
+  /** Where compaction counts tool results twice: in its check before a turn, or in choosing the tail to keep. */
+  cautiousEstimate: "never" | "check" | "kept-tail";
   transcriptByteLimit: "none" | "with-truncate-flag" | "alone";
   /** Whether the limits in bytes measure the whole file, or only the part that no summary has replaced. */
   transcriptBytesOf: "file" | "active-part";

@@ -3,6 +3,7 @@ import { Engine } from "../engine";
 import type { RoundMismatch, Scenario, Setup } from "../types";
 import { conditionsOf, setupAt } from "./conditions";
 import { guideFor, type Guide } from "./guidance";
+import { clockAfter, planHeartbeats, type HeartbeatPlan } from "./heartbeat-plan";
 import type { HistoryDeltas } from "./history-deltas";
 import { missedDespite, pingsBefore } from "./keep-warm";
 import { RunMarkers } from "./markers";
@@ -50,6 +51,7 @@ class Replayer {
   private readonly mismatches: RoundMismatch[] = [];
   private readonly overruled = new Set<number>();
   private readonly pings = new Map<number, Pings | null>();
+  private readonly heartbeats: HeartbeatPlan | null;
   /** Each setup has an engine of its own, which takes over from the one before. */
   private setup: Setup | null = null;
   private engine!: Engine;
@@ -66,6 +68,7 @@ class Replayer {
     private readonly past: Replay | null,
   ) {
     this.markers = new RunMarkers(transcript, scenario, past);
+    this.heartbeats = past && scenario.view === "preview" ? planHeartbeats(this.markers.runs, scenario, past) : null;
     this.deltas = historyDeltasOf(transcript, scenario);
     this.log = new SentLog(transcript.entries.length, transcript.requests.length);
     this.outcomes = createOutcomeTable(transcript.requests.length);
@@ -81,6 +84,7 @@ class Replayer {
     const { messages, ends, lanes, rewinds, snapshots, startedAt, failed } = this.deltas;
     const { model } = run;
     const provenOn = markers.provenMode(index, setup);
+    const isDropped = this.heartbeats?.dropped[run.first] === 1;
     for (let request = run.first; request <= run.last; request++) {
       if (lanes[request] !== this.lane) this.switchLane(lanes[request], setup);
       const { engine } = this;
@@ -91,6 +95,7 @@ class Replayer {
       if (request === run.first) {
         engine.startRun({ model, clock: markers.clockFor(model, setup.rules), provenOn });
         this.sendPings(request, setup);
+        this.moveHeartbeats(request, setup);
       } else if (rewind) {
         engine.startRun({ model, clock: engine.clock, provenOn, resumed: true });
       }
@@ -103,7 +108,7 @@ class Replayer {
       if (prepared.correction && guidance!.isBinding) this.noteCorrection(request, prepared.correction);
       if (!failed[request]) engine.requestSucceeded();
     }
-    markers.endRun(index, provenOn === false ? null : this.engine.markerOf(model), setup.rules);
+    if (!isDropped) markers.endRun(index, provenOn === false ? null : this.engine.markerOf(model), setup.rules);
   }
 
   result(): Replay {
@@ -118,6 +123,7 @@ class Replayer {
       mismatches,
       overruled,
       pings,
+      heartbeats: this.heartbeats,
       ...lookupsIn(log),
     };
   }
@@ -159,6 +165,15 @@ class Replayer {
     this.pings.set(request, isRuledOut ? null : due);
     const isSameModel = requests[request].model === requests[request - 1].model;
     if (!isRuledOut && isSameModel && engine.clock !== null) engine.clock = Math.max(engine.clock, due.lastAt);
+  }
+
+  /** An added heartbeat restarts the pruning clock. A dropped one is still replayed, but must start no round. */
+  private moveHeartbeats(request: number, { settings }: Setup): void {
+    const { heartbeats, engine } = this;
+    if (!heartbeats || engine.clock === null) return;
+    const added = heartbeats.added.get(request);
+    if (heartbeats.dropped[request]) engine.clock = this.deltas.startedAt[request];
+    else if (added) engine.clock = clockAfter(added, engine.clock, settings.ttlMs);
   }
 
   private noteCorrection(request: number, kind: RoundMismatch["kind"] | "earlier-round"): void {

@@ -3,6 +3,7 @@ import type { Entry, Request, Transcript } from "../../transcript/model";
 import type { Trace } from "../prompt/trace";
 import type { Variant } from "../prompt/variant";
 import type { Conditions, EditCause, Protection, RoundMismatch, Scenario, State } from "../types";
+import type { HeartbeatPlan } from "./heartbeat-plan";
 import type { OutcomeTable } from "./outcome-table";
 
 /** One entry of a request's history. */
@@ -91,6 +92,8 @@ export interface Replay {
   readonly overruled: ReadonlySet<number>;
   /** By the request that ended the pause. Null where the record rules out the pings that the rules call for. */
   readonly pings: ReadonlyMap<number, Pings | null>;
+  /** Set in a preview whose interval moves the heartbeats. */
+  readonly heartbeats: HeartbeatPlan | null;
   /** Takes time in proportion to the changes since the last compaction or reset. */
   historyAt(request: Request): SentHistory;
   /** For each request, the sum of a weight over the variants that it sent. Linear in the changes. */

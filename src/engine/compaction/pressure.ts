@@ -1,0 +1,32 @@
+// The cautious estimate of a history's size that some releases use in deciding when and where to compact.
+import type { Facts } from "../../transcript/facts";
+import type { Rules } from "../releases/rules";
+import { CHARS_PER_TOKEN } from "../size";
+import { messageTokens } from "./cut";
+
+const MARGIN = 1.2;
+
+/** Of some characters, `resultChars` of them in tool results, which count twice. */
+export const cautiousTokens = (chars: number, resultChars: number): number =>
+  (MARGIN * (chars + resultChars)) / CHARS_PER_TOKEN;
+
+/**
+ * The plain estimate of the tail that a compaction keeps. A result that reaches the limit is not kept, since its call
+ * would not be. Messages that run out first are taken to go on alike.
+ */
+export function keptTailTokens(
+  newestFirst: Iterable<{ facts: Facts }>,
+  keepRecentTokens: number,
+  rules: Rules,
+): number {
+  let [kept, plain, counted] = [0, 0, 0];
+  for (const { facts } of newestFirst) {
+    const tokens = messageTokens(facts, rules.weights);
+    const [chars, isResult] = [tokens * CHARS_PER_TOKEN, facts.role === "toolResult"];
+    plain += tokens;
+    counted += rules.cautiousEstimate === "kept-tail" ? cautiousTokens(chars, isResult ? chars : 0) : tokens;
+    if (!isResult) kept = plain;
+    if (counted >= keepRecentTokens) return kept;
+  }
+  return counted > 0 ? (plain * keepRecentTokens) / counted : keepRecentTokens;
+}
