@@ -26,6 +26,8 @@ import { eldestFirst, type Birth } from "./family";
 export interface AdviseOptions {
   config?: string;
   assume?: Overrides;
+  /** Gives a session the config that was chosen for it, and returns its own corrections. */
+  prepare?(inspection: Inspection): Promise<Overrides>;
   /** Those from listing the folder, which come first in the answer. */
   notices?: Notice[];
   signal?: AbortSignal;
@@ -86,14 +88,17 @@ class FolderAdvisor {
   /** Cache retention is set model by model, so it must be written for the models of every session. */
   private readonly models = new Map<string, Model>();
   private repeats = 0;
+  private isWhatIf = true;
   /** That of the session added last, which decides how a setting is written. */
   private installation: Installation | null = null;
 
   constructor(private readonly options: AdviseOptions) {}
 
   async add(inspection: Inspection): Promise<void> {
-    const { assume = {}, signal } = this.options;
+    const { signal, prepare } = this.options;
+    const assume = { ...this.options.assume, ...(await prepare?.(inspection)) };
     const { transcript } = inspection;
+    this.isWhatIf &&= !transcript.info.writtenByOpenClaw;
     const view = await inspection.view({ assume });
     const { analysis, resolution } = view.asRan;
     const identities = transcript.requests.map((request) => identityOf(request, transcript.info.format));
@@ -130,13 +135,13 @@ class FolderAdvisor {
   }
 
   read(failures: Notice[]): SessionAdvice {
-    const advice = wordAdvice(this.advisor.advice());
+    const advice = wordAdvice(this.advisor.advice(), this.isWhatIf);
     const set = advice.recommendation?.set;
     const repeats: Notice[] = this.repeats > 0 ? [{ kind: "weighed-once", requests: this.repeats }] : [];
     const notices = distinct([...(this.options.notices ?? []), ...failures, ...this.notices, ...repeats]).map(
       describeNotice,
     );
-    if (!this.installation) return { advice, snippet: "", notices };
+    if (!this.installation || this.isWhatIf) return { advice, snippet: "", notices };
     const installation = { ...this.installation, models: [...this.models.values()] };
     for (const option of [...advice.options, ...advice.offers]) {
       if (!option.set) continue;

@@ -14,20 +14,27 @@ export interface ReadBills {
   problem?: string;
 }
 
+interface BillOptions extends Pick<OpenOptions, "config" | "pass"> {
+  /** Gives a session the config that was chosen for it. */
+  prepare?(inspection: Inspection): Promise<void>;
+}
+
 /** A bill is cached, so it holds numbers in place of names that can be private. Thirteen digits fit a number exactly. */
 const digest = (text: string): number => parseInt(hash("sha1", text).slice(0, 13), 16);
 
 /** What a session's calls cost, from their recorded usage, without a replay. */
 export async function readBills(
   { file, id }: Pick<ListedSession, "file" | "id">,
-  { config, pass }: Pick<OpenOptions, "config" | "pass"> = {},
+  { config, pass, prepare }: BillOptions = {},
 ): Promise<ReadBills> {
   let inspection: Inspection | undefined;
   try {
     inspection = await Inspection.open(file, { session: id, config, pass, records: false });
     const bills: SessionBill[] = [];
-    for (const each of [inspection, ...inspection.neighbours()])
+    for (const each of [inspection, ...inspection.neighbours()]) {
+      await prepare?.(each);
       bills.push(billOf(each.transcript, await each.loadPrices()));
+    }
     return { bills };
   } catch (error) {
     if (!isUsersError(error)) throw error;

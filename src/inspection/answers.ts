@@ -4,6 +4,7 @@ import type { Basis, TokenCounts } from "../analysis/model";
 import type { Key } from "../config/keys";
 import type { Source } from "../config/types";
 import type { State } from "../engine";
+import type { Standing } from "../past/types";
 import type { Role } from "../transcript/message";
 import type { Cost } from "../transcript/model";
 import type { Axis, RowFilter, SettingInputs } from "./params";
@@ -24,7 +25,15 @@ export interface Overview {
   /** Assumptions that the record contradicts. */
   contradictions: { sentence: string; assume: SettingInputs | null }[];
   roundsDisagree: boolean;
-  /** What is assumed to have run, with `release`, `route` and `window`; then the same keys as previewed. */
+  /** Otherwise pi or Claude Code ran it, and OpenClaw's release and settings are only a what-if. */
+  isOpenClaws: boolean;
+  /** The latest stretches, of `stretchCount`, and the one of all that is least sure. */
+  stretches: StretchRow[];
+  stretchCount: number;
+  leastSure: StretchRow;
+  /** Why corrections are not in force, by their keys. */
+  refusedCorrections: Record<string, string>;
+  /** What the last run is taken to have run with, with `release`, `route` and `window`; then the same keys as previewed. */
   assumed: Field[];
   settings: Field[];
   releases: { version: string; basis: string }[];
@@ -46,6 +55,27 @@ export interface Overview {
   /** Where the chosen branch ends now; null if none is chosen, or it is gone. */
   branch: number | null;
   sessions: { id: string; label: string; updatedAt: number }[];
+}
+
+/** Consecutive requests with the same conditions. A value that the record only brackets is worded as a range. */
+export interface StretchRow {
+  /** Request indexes: from the first up to, but without, `until`. */
+  from: number;
+  until: number;
+  release: string;
+  route: string;
+  /** Nothing shows the route, whatever the standing. */
+  isRouteGuessed: boolean;
+  window: string;
+  /** Null where pruning was off. */
+  ttl: string | null;
+  /** What sets it off from the stretch before, if anything. */
+  changes: string;
+  standing: Standing;
+  isSearching: boolean;
+  /** The standing in a word or three, and as a sentence. */
+  label: string;
+  sentence: string;
 }
 
 export interface Field extends Pick<Key, "name" | "group" | "type" | "choices"> {
@@ -78,7 +108,7 @@ export interface PreviewEffect {
 export const KINDS = ["overhead", "user", "assistant", "other", "results", "images"] as const satisfies (keyof Kinds)[];
 export const LANES = ["soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped", "protected"] as const;
 export type Lane = (typeof LANES)[number];
-export const Event = { round: 1, miss: 2, compaction: 4, pause: 8, failed: 16 } as const;
+export const Event = { round: 1, miss: 2, compaction: 4, pause: 8, failed: 16, unknown: 32 } as const;
 
 /** Requests reduced to at most the asked number of columns. Each array has one value per column. */
 export interface Timeline {
@@ -111,6 +141,8 @@ export interface Timeline {
   /** `Event` bits, and the longest pause. */
   events: number[];
   pauseMs: number[];
+  /** Which conditions change within it, if any. */
+  changes: string[];
 }
 
 export type Move =
@@ -144,6 +176,9 @@ export interface RequestDetail {
   /** By the pruning clock, or where that is not running, since the request before. */
   idleMs: number | null;
   ttlMs: number;
+  isTtlGuessed: boolean;
+  /** The conditions under which it ran. */
+  stretch: StretchRow;
   cacheLifetimeMs: number;
   basis: Basis;
   tokens: TokenCounts | null;

@@ -56,6 +56,8 @@ export class Inspection {
   private constructor(
     private readonly source: OpenTranscript,
     private configFile: string | null,
+    /** A config that was merely found nearby says nothing about another program's session. */
+    private isConfigChosen = false,
   ) {}
 
   static async open(file: string, options: OpenOptions = {}): Promise<Inspection> {
@@ -81,7 +83,7 @@ export class Inspection {
     required = false,
     { file, records }: Pick<OpenOptions, "records"> & { file?: string } = {},
   ): Promise<Inspection> {
-    const inspection = new Inspection(source, configFile);
+    const inspection = new Inspection(source, configFile, required);
     if (records !== false && source.transcript.info.format === "session") {
       inspection.recordReader = new RecordReader(file ?? null, source.transcript, records);
     }
@@ -196,13 +198,16 @@ export class Inspection {
     if (change === "appended") inheritVariants(earlier, this.transcript);
     // A file that is gone may have had its last lines read just now.
     if (change !== "unchanged") this.forget(change === "appended");
+    if (earlier.info.writtenByOpenClaw !== this.transcript.info.writtenByOpenClaw) await this.reloadConfig();
     const hasNewRecords = await this.readRecords();
     return hasNewRecords && change === "unchanged" ? "appended" : change;
   }
 
-  async reloadConfig(file = this.configFile): Promise<void> {
-    if (file !== this.configFile || this.configFiles.length === 0) this.configFiles = file ? [file] : [];
-    this.configFile = file;
+  async reloadConfig(chosen?: string): Promise<void> {
+    if (chosen && chosen !== this.configFile) this.configFiles = [];
+    if (chosen) [this.configFile, this.isConfigChosen] = [chosen, true];
+    const file = this.isConfigChosen || this.transcript.info.writtenByOpenClaw ? this.configFile : null;
+    if (this.configFiles.length === 0) this.configFiles = file ? [file] : [];
     try {
       this.config = file ? await readConfig(file, process.env) : null;
       this.configFiles = this.config?.files ?? [];
@@ -224,7 +229,7 @@ export class Inspection {
   /** Returns whether the records changed. */
   private async readRecords(): Promise<boolean> {
     const earlier = this.records;
-    await this.recordReader?.readOn(this.transcript, this.config);
+    if (this.transcript.info.writtenByOpenClaw) await this.recordReader?.readOn(this.transcript, this.config);
     if (this.records !== earlier) this.forget();
     return this.records !== earlier;
   }

@@ -39,9 +39,13 @@ export class PastKeeper {
     return this.current.job.past;
   }
 
+  get isSearching(): boolean {
+    return this.current?.job.isDone === false;
+  }
+
   /** Waits for the search, if one is under way. */
   async settle(): Promise<void> {
-    while (this.current?.job.isDone === false) await pause();
+    while (this.isSearching) await pause();
   }
 
   /** `keepsFits`: the session has only grown, so what was found can stand in while the search runs again. */

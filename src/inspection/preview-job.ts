@@ -1,5 +1,6 @@
 import { analysePreview } from "../analysis/preview";
-import type { Overrides, Resolution } from "../config/types";
+import type { ResolutionByPeriod } from "../config/assumptions/types";
+import type { Overrides } from "../config/types";
 import type { Replay } from "../engine";
 import { replayInSteps } from "../engine";
 import { UsageError } from "../util/errors";
@@ -20,7 +21,7 @@ export class PreviewJob {
   constructor(
     private readonly base: View,
     private readonly set: Overrides,
-    private readonly resolution: Resolution,
+    private readonly resolution: ResolutionByPeriod,
   ) {
     const past = base.asRan.analysis.replay;
     this.steps = replayInSteps(past.transcript, resolution.scenario, past);

@@ -8,6 +8,7 @@ import type {
   Composition,
   EntryDetail,
   EntryRows,
+  Field,
   Overview,
   RequestDetail,
   RequestRow,
@@ -15,11 +16,13 @@ import type {
 } from "./answers";
 import type { Axis, Page, RequestOrder, RowFilter, RowOrder, SettingInputs, ViewParams } from "./params";
 
+export { correctionKey, readCorrectionKey } from "../config/corrections";
 export * from "./params";
 
 /** What the webview may ask. A `request` of null, or one that does not exist, means the last. */
 export interface Questions {
   overview(viewParams: ViewParams, params: object): Overview;
+  assumed(viewParams: ViewParams, params: { request: number }): Field[];
   /** `range` is in the axis's units, or null for all. */
   timeline(viewParams: ViewParams, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
   requestDetail(viewParams: ViewParams, params: { request: number | null }): RequestDetail | null;
@@ -51,7 +54,7 @@ export interface Remarks {
 export interface HostQuestions {
   /** JSON5 for openclaw.json, and YAML for the comparison settings. Either may be empty. */
   snippet(viewParams: ViewParams, params: object): Remarks & { config: string; yaml: string };
-  /** `unsaved` holds the text of config files that are open and changed, by path. `pinned` is to join `assume`. */
+  /** `unsaved` holds the text of config files that are open and changed, by path. */
   edit(
     viewParams: ViewParams,
     params: { unsaved: Record<string, string> },
@@ -63,7 +66,6 @@ export interface HostQuestions {
     /** The strings among the values written, which are no secret. */
     texts: string[];
     edits: { file: string; before: string; after: string }[];
-    pinned: SettingInputs;
   };
   markdown(viewParams: ViewParams, params: object): string;
   csv(viewParams: ViewParams, params: object): string;

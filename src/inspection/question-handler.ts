@@ -7,9 +7,11 @@ import type { AdviceAnswer } from "./answers";
 import { disagreementOf } from "./disagreement";
 import type { Inspection } from "./inspection";
 import { pause } from "./pause";
+import { Superseded } from "./preview-job";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
 import { adviceAnswer } from "./questions/advice";
 import { BranchRequests } from "./questions/branch-requests";
+import { assumed } from "./questions/conditions";
 import { edit, snippet } from "./questions/config";
 import type { QuestionContext } from "./questions/context";
 import { entry, record, texts } from "./questions/entry";
@@ -33,6 +35,9 @@ type Handlers = {
   ) => AnswerTo<Name> | Promise<AnswerTo<Name>>;
 };
 
+/** These answers leave the editor or are acted on, so they never rest on a past that is still being worked out. */
+const AFTER_SEARCH: QuestionName[] = ["markdown", "csv", "advice", "roundsDiffer", "snippet", "edit"];
+
 const rankedFindings = remembered((view: View) =>
   findingsOf(view).map(({ fix, ...finding }) => ({ ...finding, preview: fix && toInputs(fix) })),
 );
@@ -44,9 +49,11 @@ export class QuestionHandler {
   private advice: { asRan: AnalysedView; result: Promise<AdviceAnswer> } | null = null;
 
   private newestPreview = "";
+  private newestCorrections = "";
 
   private readonly handlers: Handlers = {
     overview,
+    assumed,
     timeline,
     requestDetail,
     entry,
@@ -80,7 +87,14 @@ export class QuestionHandler {
     const { assume, set, problems } = parseInputs(inspection, viewParams);
     const preview = JSON.stringify([assume, set]);
     if (Object.keys(set).length > 0) this.newestPreview = preview;
+    const corrections = (this.newestCorrections = JSON.stringify(assume));
     const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
+    if (AFTER_SEARCH.includes(name) && (view.past !== inspection.pastFor(assume) || inspection.pasts.isSearching)) {
+      await inspection.pasts.settle();
+      // Only one past is kept, so two questions with different corrections would take turns for ever.
+      if (this.newestCorrections !== corrections) throw new Superseded();
+      return this.answer(name, viewParams, params);
+    }
     if (this.branchRequests?.asRan !== view.asRan || this.branchRequests.branch !== viewParams.branch) {
       this.branchRequests = {
         asRan: view.asRan,

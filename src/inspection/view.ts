@@ -1,7 +1,8 @@
 import { findings } from "../analysis/findings";
 import type { Finding } from "../analysis/findings/types";
 import type { Analysis } from "../analysis/model";
-import type { Overrides, Resolution } from "../config/types";
+import type { ResolutionByPeriod } from "../config/assumptions/types";
+import type { Overrides } from "../config/types";
 import type { Verdict } from "../engine";
 import { restsOnGuess, stretchAt } from "../past/guesses";
 import type { Past } from "../past/past";
@@ -16,7 +17,7 @@ export interface ViewInputs {
 
 /** One set of settings and what follows from it. */
 export interface AnalysedView {
-  resolution: Resolution;
+  resolution: ResolutionByPeriod;
   analysis: Analysis;
 }
 
@@ -36,9 +37,25 @@ const CLAIMS: Partial<Record<Finding["kind"], Verdict>> = {
   "inert-release": "inert-release",
 };
 
+/** These come from OpenClaw's rules or its config, and so say nothing of how another program's session went. */
+const ONLY_IN_OPENCLAW = [
+  "setting",
+  "result-never-seen",
+  "result-cut-unseen",
+  "results-over-budget",
+  "read-again",
+  "keep-warm-pings",
+  "costly-rounds",
+  "ttl-below-cache",
+  "prices-in-wrong-unit",
+  ...Object.keys(CLAIMS),
+];
+
 export function findingsOf({ shown: { analysis, resolution }, past }: View): WordedFinding[] {
   const isPreview = analysis.asRan !== null;
+  const { writtenByOpenClaw } = analysis.replay.transcript.info;
   const isFounded = ({ kind, request }: { kind: string; request: number | null }): boolean => {
+    if (!isPreview && !writtenByOpenClaw && ONLY_IN_OPENCLAW.includes(kind)) return false;
     const verdict = CLAIMS[kind as Finding["kind"]];
     if (isPreview || !verdict || request === null) return true;
     const stretch = stretchAt(past.standings(), request);
@@ -46,5 +63,5 @@ export function findingsOf({ shown: { analysis, resolution }, past }: View): Wor
   };
   return findings(analysis, resolution)
     .filter(isFounded)
-    .map((finding) => wordFinding(finding, isPreview));
+    .map((finding) => wordFinding(finding, isPreview, writtenByOpenClaw));
 }

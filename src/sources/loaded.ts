@@ -29,7 +29,9 @@ export interface Surroundings extends Pick<SessionInfo, "container" | "agent" | 
 export function resultOf(read: Linked, surroundings: Surroundings): ReadResult {
   const { id, index, ...around } = surroundings;
   const { info, others, ...linked } = withCheckedTimes(read);
-  const indexed = index.sessionKey !== null || around.agent !== null;
+  // Anyone can put a file into a state folder, but only OpenClaw lists one in its index or keeps one in its store.
+  const isListed = index.sessionKey !== null || around.container === "sqlite";
+  const writtenByOpenClaw = info.writtenByOpenClaw || (isListed && info.format === "session");
   return {
     transcript: {
       ...linked,
@@ -41,7 +43,8 @@ export function resultOf(read: Linked, surroundings: Surroundings): ReadResult {
         ...around,
         id: info.id || id,
         title: index.title ?? safeTitle([info.title], index.sessionKey ?? ""),
-        writtenByOpenClaw: info.writtenByOpenClaw || (indexed && info.format === "session"),
+        agent: writtenByOpenClaw ? around.agent : null,
+        writtenByOpenClaw,
       },
     },
     sessions: others,

@@ -32,7 +32,7 @@ export function missLabel(cause: MissCause): string {
 }
 
 /** What a miss lost, why, and on what evidence. */
-export function describeMiss(miss: Miss): string {
+export function describeMiss(miss: Miss, isOpenClaws = true): string {
   const { lostTokens, excessCost, firstDifference } = miss;
   const sentences = [
     excessCost === null
@@ -42,7 +42,7 @@ export function describeMiss(miss: Miss): string {
           formatCount(lostTokens),
           formatMoney(excessCost),
         ),
-    describeEvidence(miss),
+    describeEvidence(miss, isOpenClaws),
   ];
   if (firstDifference) {
     sentences.push(
@@ -55,7 +55,7 @@ export function describeMiss(miss: Miss): string {
   return sentences.join(" ");
 }
 
-function describeEvidence(evidence: MissEvidence): string {
+function describeEvidence(evidence: MissEvidence, isOpenClaws: boolean): string {
   switch (evidence.cause) {
     case "idle":
       return t(
@@ -96,11 +96,13 @@ function describeEvidence(evidence: MissEvidence): string {
         evidence.to ?? t("the default"),
       );
     case "unexplained":
-      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", formatDuration(evidence.pauseMs), formatDuration(evidence.lifetimeMs))} ${howToFindOut()}`;
+      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", formatDuration(evidence.pauseMs), formatDuration(evidence.lifetimeMs))} ${howToFindOut(isOpenClaws)}`;
   }
 }
 
-export function howToFindOut(): string {
+export function howToFindOut(isOpenClaws: boolean): string {
+  if (!isOpenClaws)
+    return t("The system prompt or the tool list may have changed, which a transcript does not record.");
   return t(
     "The system prompt or the tool list may have changed, which a transcript does not record; set diagnostics.cacheTrace.enabled to find out.",
   );

@@ -8,16 +8,28 @@ import { t } from "../util/translate";
 
 const LONGEST_ERROR = 300;
 
+/** The values behind a verdict that are only assumed. `all`: the record confirms none of the conditions. */
+export type Guesses = Partial<Record<"ttl" | "window" | "release" | "all", boolean>>;
+
 /** Why a round did or did not run before a request. */
-export function describeVerdict(replay: Replay, request: number): string {
+export function describeVerdict(replay: Replay, request: number, guesses: Guesses = {}): string {
   const { requests, unknowns, info } = replay.transcript;
-  const verdict = describeGates(replay, request);
-  const isUnsure = info.writtenByOpenClaw && unknowns.some(({ from }) => from < requests[request].entry.index);
-  if (!isUnsure || replay.outcomes.round[request]?.recorded) return verdict;
-  return t("The record here was not understood, so this follows from the assumptions alone. {0}", verdict);
+  if (!info.writtenByOpenClaw && replay.view === "as-ran" && replay.outcomes.verdict[request] === "mode-off")
+    return t("No pruning: nothing shows that OpenClaw ran this session.");
+  const verdict = describeGates(replay, request, guesses);
+  if (replay.outcomes.round[request]?.recorded) return verdict;
+  if (info.writtenByOpenClaw && unknowns.some(({ from }) => from < requests[request].entry.index))
+    return t("The record here was not understood, so this follows from the assumptions alone. {0}", verdict);
+  return guesses.all
+    ? t("What was pruned here is unknown, so this follows from the assumptions alone. {0}", verdict)
+    : verdict;
 }
 
-function describeGates({ outcomes, conditionsAt, transcript, pings }: Replay, request: number): string {
+function describeGates(
+  { outcomes, conditionsAt, transcript, pings }: Replay,
+  request: number,
+  guesses: Guesses,
+): string {
   const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
   const { settings } = conditionsAt(request);
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
@@ -27,9 +39,11 @@ function describeGates({ outcomes, conditionsAt, transcript, pings }: Replay, re
   const full = formatPercent(Math.max(0, Math.min(ceiling, fullness(gateSize, window))));
   switch (verdict) {
     case "pruned":
-      return idleMs !== null && idleMs >= settings.ttlMs
-        ? t("Idle for {0}, past the ttl of {1}, at {2} full: {3}", idle, ttl, full, describeRound(round!))
-        : t("The transcript records a round here, at {0} full: {1}", full, describeRound(round!));
+      if (idleMs === null || idleMs < settings.ttlMs)
+        return t("The transcript records a round here, at {0} full: {1}", full, describeRound(round!));
+      return guesses.ttl
+        ? t("Idle for {0}, past the ttl, at {1} full: {2}", idle, full, describeRound(round!))
+        : t("Idle for {0}, past the ttl of {1}, at {2} full: {3}", idle, ttl, full, describeRound(round!));
     case "ineligible-route": {
       const { model } = transcript.requests[request];
       return model.provider
@@ -39,7 +53,9 @@ function describeGates({ outcomes, conditionsAt, transcript, pings }: Replay, re
     case "mode-off":
       return t("No pruning: it is switched off for this turn.");
     case "inert-release":
-      return t("No pruning: this release accepts the settings but never prunes.");
+      return guesses.release
+        ? t("No pruning, probably because the release never prunes. No file names the release.")
+        : t("No pruning: this release accepts the settings but never prunes.");
     case "server-side":
       return t("OpenClaw leaves clearing to Anthropic's server on this route, so ttl and hard clear do nothing.");
     case "ttl-zero":
@@ -49,25 +65,49 @@ function describeGates({ outcomes, conditionsAt, transcript, pings }: Replay, re
         "No new pruning: idle time counts from the end of an earlier turn with pruning on, and there is none yet.",
       );
     case "within-ttl":
+      if (guesses.ttl && !pings.get(request))
+        return t("No new pruning after {0} idle, probably because the ttl was longer.", idle);
       return pings.get(request)
         ? t(
             "No new pruning: by estimate the last keep-warm ping came {0} earlier, and pruning waits for {1}.",
             idle,
-            ttl,
+            guesses.ttl ? t("the ttl") : ttl,
           )
         : t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, ttl);
     case "too-few-assistants":
+      if (guesses.ttl)
+        return t(
+          "No new pruning: the last {0} assistant messages are protected and there are no others.",
+          settings.keepLastAssistants,
+        );
       return t(
         "Idle past the ttl, but the last {0} assistant messages are protected and there are no others.",
         settings.keepLastAssistants,
       );
     case "below-threshold":
+      if (guesses.window || guesses.ttl) {
+        const figures = [idle, full, formatPercent(settings.softTrimRatio)];
+        return guesses.window
+          ? t(
+              "No new pruning after {0} idle, probably because the history was too small: it fills {1} of the assumed window, and pruning starts at {2}.",
+              ...figures,
+            )
+          : t(
+              "No new pruning after {0} idle: the history fills only {1} of the window, and pruning starts at {2}.",
+              ...figures,
+            );
+      }
       return t(
         "Idle past the ttl, but the history fills only {0} of the window, and pruning starts at {1}.",
         full,
         formatPercent(settings.softTrimRatio),
       );
     case "nothing-to-prune":
+      if (guesses.ttl || guesses.window)
+        return t(
+          "No new pruning after {0} idle, probably because every tool result is protected, short or already pruned.",
+          idle,
+        );
       return t("Idle past the ttl at {0} full, but every tool result is protected, short or already pruned.", full);
     case "not-recorded":
       return t("The assumed settings call for a round here, but the transcript records none.");

@@ -98,7 +98,11 @@ describe("the command line", () => {
     const { recommendation, snippet } = json("advise", file);
     assert.ok(recommendation.saving > 0);
     assert.equal(json("report", file, ...setFlags(recommendation.set)).effect.saving.value, recommendation.saving);
-    assert.match(snippet, /contextPruning/);
+    // Only a session that OpenClaw ran gets a snippet for its config.
+    assert.equal(snippet, "");
+    const index = JSON.stringify({ "agent:main:main": { sessionId: "s" } });
+    const listed = join(folderOf({ "s.jsonl": jsonl(idleSession(12)), "sessions.json": index }), "s.jsonl");
+    assert.match(json("advise", listed, "--release", "2026.9.6").snippet, /contextPruning/);
     assert.match(output("advise", file), /--set mode=cache-ttl/);
   });
 
@@ -129,7 +133,7 @@ describe("the command line", () => {
             .fill([
               600_000,
               user(),
-              { ...reply(), model, usage: { input: 3, output: 5, cacheRead: 0, cacheWrite: 90_000 } },
+              { ...reply(), __openclaw: {}, model, usage: { input: 3, output: 5, cacheRead: 0, cacheWrite: 90_000 } },
             ])
             .flat(),
         ]),

@@ -136,7 +136,7 @@ describe("what leaves the program", function () {
         for (const name of names.split(" ")) assertClean(JSON.stringify(await ask(name, params, set)), name);
       }
       assert.equal((await ask("entry", params)).row.state, "soft-trimmed");
-      const { folders } = await worker.call("list", { extra: [folder], config: undefined });
+      const { folders } = await worker.call("list", { extra: [folder], config: undefined, memories: {} });
       const listed = folders.find(({ path }) => path === folder);
       assertClean(JSON.stringify(listed), "the side bar");
       assert.deepEqual([listed.sessions[0].id, listed.sessions[0].file], [ID, file]);

@@ -49,7 +49,7 @@ describe("a state folder whose sessions are in PostgreSQL", () => {
 
   it("says so in the Sessions view", async () => {
     const folder = scratch(CONFIG);
-    const { notices } = await folderCalls(() => {}).list({ extra: [folder] });
+    const { notices } = await folderCalls(() => {}).list({ extra: [folder], memories: {} });
     assert.match(
       notices.find((notice) => notice.startsWith(folder)),
       /PostgreSQL.*\/export-session/,

@@ -16,7 +16,7 @@ describe("users' text on the command line", () => {
 
   /** A state folder with one session, in which `name` is the id, the title, the provider, the model and the tool. */
   function stateWith(name, content, config = {}) {
-    const named = { provider: name, model: name, usage: USAGE };
+    const named = { provider: name, model: name, usage: USAGE, __openclaw: {} };
     const [header, ...entries] = linesOf([
       { type: "session_info", name: `TITLE ${name}` },
       user(content),

@@ -1,14 +1,12 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
-import { describe, it } from "mocha";
-import { changeFor, pinnedAssumptions } from "../../src/config/write/change";
-import { planEdit } from "../../src/config/write/edit";
 import { readConfig } from "../../src/config/file/read";
+import { changeFor } from "../../src/config/write/change";
+import { planEdit } from "../../src/config/write/edit";
 import { configSnippet, strategyYaml } from "../../src/config/write/snippet";
-import { Inspection } from "../../src/inspection/inspection";
-import { QuestionHandler } from "../../src/inspection/question-handler";
-import { asRan, configOf, preview, readText, recording, RECORDINGS, session, withPruning, write } from "./helpers";
+import { asRan, configOf, preview, readText, session, withPruning, write } from "./helpers";
 
 /** Applies a preview, checks that the edited config behaves like it, and returns the new texts by file name. */
 async function apply(files, set, assume = {}) {
@@ -111,35 +109,5 @@ describe("an edit", () => {
     const plan = (set) =>
       planEdit(file, changeFor(set, asRan(transcript)).writes, () => around("{ mode: 'cache-ttl' }"));
     assert.equal((await plan({ mode: "off" }))[0].after, around('{ mode: "off" }'));
-  });
-
-  it("pins a key that was not set as not set", async () => {
-    const config = write({
-      "openclaw.json": { agents: { defaults: { models: { "anthropic/claude-sonnet-4-5": {} } } } },
-    });
-    const inspection = await Inspection.open(path.join(RECORDINGS, "2026.7.35/soft-trim/transcript.jsonl"), { config });
-    const inspector = new QuestionHandler(inspection);
-    const viewParams = { assume: {}, set: { cacheRetention: "long" }, branch: null };
-    const { edits, pinned } = await inspector.answer("edit", viewParams, { unsaved: {} });
-    writeFileSync(config, edits[0].after);
-    await inspection.reloadConfig();
-    const retention = async (assume) =>
-      (await inspector.answer("overview", { ...viewParams, assume }, {})).assumed.find(
-        ({ name }) => name === "cacheRetention",
-      ).value;
-    assert.deepEqual([await retention({}), await retention(pinned)], ["long", ""]);
-    inspector.close();
-  });
-
-  it("leaves the session's past alone once the old settings are pinned", async () => {
-    const transcript = await recording("2026.9.6/soft-trim");
-    const set = { ttl: "9m", cacheRetention: "long" };
-    const before = asRan(transcript);
-    const change = changeFor(set, before);
-    const applied = await configOf(configSnippet(change.writes));
-    assert.deepEqual(
-      asRan(transcript, applied, pinnedAssumptions(change, before)).scenario.settings,
-      before.scenario.settings,
-    );
   });
 });

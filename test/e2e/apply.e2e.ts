@@ -44,7 +44,6 @@ describe("applying a preview in VS Code", () => {
   const read = (name, file = "openclaw.json") => readFileSync(join(folder, name, file), "utf8");
   const pruningIn = (name) => JSON5.parse(read(name)).agents.defaults.contextPruning;
   const untick = (name) => page.frame.locator(".settings").getByRole("checkbox", { name, exact: true }).click();
-  const corrections = () => page.frame.locator('.field.changed [id^="assume-"]');
 
   async function open(name) {
     await vs.runCommand("Notifications: Clear All Notifications");
@@ -104,7 +103,7 @@ describe("applying a preview in VS Code", () => {
 
   it("keeps a correction out of the file and the clipboard", async () => {
     await open("corrected");
-    await page.frame.getByText("ttl 10s").first().click();
+    await page.frame.getByRole("button", { name: /^ttl / }).click();
     await page.frame.locator("#assume-ttl input").fill("7s");
     await page.frame.getByText("ttl 7s").first().click();
     await untick("exec");
@@ -139,7 +138,7 @@ describe("applying a preview in VS Code", () => {
     assert.equal(read("upgraded"), CONFIGS.upgraded);
   });
 
-  it("shows a diff without errors or comments, and undoes the edit with its corrections", async () => {
+  it("shows a diff without errors or comments, and undoes the edit", async () => {
     await open("undone");
     await page.type("ttl", "5m");
     await page.button("Apply…").click();
@@ -150,13 +149,11 @@ describe("applying a preview in VS Code", () => {
     // Nothing checks plain text, so no error can be marked in it.
     await vs.page.locator(".statusbar", { hasText: "Plain Text" }).waitFor();
     await confirm();
-    await page.frame.getByText("ttl 10s").first().click();
-    await page.shows("the old ttl as a correction", async () => (await corrections().count()) === 1);
+    await page.frame.getByText("Pruning ran once").waitFor();
+    assert.doesNotMatch(await page.text(".chips"), /corrected|ttl 5m/);
 
     await vs.notification("Applied").getByRole("button", { name: "Undo" }).click();
     await vs.until("the old config", () => read("undone") === CONFIGS.undone);
-    await page.frame.locator("#assume-ttl").waitFor();
-    await page.shows("no correction", async () => (await corrections().count()) === 0);
   });
 
   it("says why there is nothing to apply, and what it leaves out", async () => {

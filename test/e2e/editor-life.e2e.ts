@@ -126,12 +126,13 @@ describe("an editor's life in VS Code", () => {
 
   it("follows openclaw.json as it is edited, broken and mended", async () => {
     await inspect(SESSION);
-    writeFileSync(join(folder, "openclaw.json"), CONFIG.replace('"5m"', '"7m"'));
-    await page.button("ttl 7m").waitFor();
     writeFileSync(join(folder, "openclaw.json"), "{ agents: ");
     await page.frame.getByText("The configuration was not used").waitFor();
-    writeFileSync(join(folder, "openclaw.json"), CONFIG);
+    writeFileSync(join(folder, "openclaw.json"), CONFIG.replace('"5m"', '"7m"'));
+    await page.frame.getByText("The configuration was not used").waitFor({ state: "detached" });
+    // The session ran before the edit.
     await page.button("ttl 5m").waitFor();
+    writeFileSync(join(folder, "openclaw.json"), CONFIG);
   });
 
   it("lets Ctrl+Z in openclaw.json undo Apply", async () => {

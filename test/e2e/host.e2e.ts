@@ -116,7 +116,7 @@ describe("the extension in VS Code", () => {
     // The session still ran with the old value.
     frame = await vs.webview(LAST_REQUEST);
     await frame.getByText("ttl 5m").first().click();
-    assert.equal(await frame.locator(".field.changed #assume-ttl input").inputValue(), "5m");
+    assert.equal(await frame.locator(".field:not(.changed) #assume-ttl input").inputValue(), "5m");
 
     await button("Undo", vs.notification("Applied")).click();
     await vs.until("the old config", () => read("openclaw.json") === CONFIG);

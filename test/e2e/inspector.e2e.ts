@@ -4,7 +4,8 @@ import os from "node:os";
 import path from "node:path";
 import { after, before, describe, it } from "mocha";
 import { call, linesOf, reply, result, user } from "../engine/support";
-import { recording, SAMPLE } from "../support/recordings";
+import { readLines, recording, SAMPLE } from "../support/recordings";
+import { jsonl } from "../support/sessions";
 import { InspectorPage } from "./support/inspector-page";
 import { startVSCode } from "./support/vscode";
 
@@ -23,6 +24,10 @@ describe("the inspector in VS Code", () => {
   before(async () => {
     fs.cpSync(path.dirname(SAMPLE.config), path.join(folder, "state"), { recursive: true });
     fs.copyFileSync(recording("2026.9.6/hard-clear").transcript, path.join(folder, "no-config.jsonl"));
+    const switched = readLines(recording("2026.7.35/second-round").transcript);
+    const turns = switched.flatMap(({ message }, line) => (message?.role === "user" ? line : []));
+    for (const { message } of switched.slice(turns.at(-2))) if (message?.model) message.model = "claude-opus-4-5";
+    fs.writeFileSync(path.join(folder, "two-stretches.jsonl"), jsonl(switched));
     const lines = linesOf([user(MARKUP), call(1, MARKUP), result(1, MARKUP, MARKUP), reply()]);
     fs.writeFileSync(
       path.join(folder, "markup.jsonl"),
@@ -102,13 +107,31 @@ describe("the inspector in VS Code", () => {
     await page.showsText(".explanation pre", /^\[PRUNE\] Session/);
   });
 
-  it("says where the record contradicts an assumption, and remembers the correction", async () => {
-    let page = await InspectorPage.open(vscode, "no-config.jsonl");
+  it("works out the past of a session that lies alone, and says where a correction contradicts it", async () => {
+    const page = await InspectorPage.open(vscode, "no-config.jsonl");
+    await page.showsText(".summary", /Pruning ran once/);
+    await page.frame.getByRole("button", { name: /^ttl / }).click();
+    await page.frame.locator("#assume-ttl input").fill("1h");
     await page.button("Use what fits").click();
-    await page.button("ttl 10s").waitFor();
     await page.frame.locator(".notices").waitFor({ state: "detached" });
-    page = await InspectorPage.open(vscode, "no-config.jsonl");
-    await page.button("ttl 10s").waitFor();
+    assert.doesNotMatch(await page.text(".corrections"), /1h/);
+  });
+
+  it("corrects one stretch, remembers that, and takes it back", async () => {
+    let page = await InspectorPage.open(vscode, "two-stretches.jsonl");
+    const rows = () => page.frame.locator(".stretches tbody tr");
+    await page.frame.getByRole("button", { name: /stretches/ }).click();
+    await rows().last().getByRole("button").click();
+    await page.frame.locator("#assume-ttl input").fill("7s");
+    await page.showsText(".stretches tbody tr:last-child", /\b7s\b/);
+    assert.doesNotMatch(await rows().first().innerText(), /\b7s\b/);
+
+    page = await InspectorPage.open(vscode, "two-stretches.jsonl");
+    await page.frame.getByRole("button", { name: /corrected/ }).click();
+    assert.match(await page.text(".corrections li"), /ttl = 7s\s+Requests \d+–\d+/);
+    assert.deepEqual(await page.accessibilityViolations(), []);
+    await page.frame.getByRole("button", { name: /^Take back ttl/ }).click();
+    await page.shows("no correction", async () => !/corrected|7s/.test(await page.text(".chips")));
   });
 
   it("shows markup as text, and a torn line as a notice", async () => {

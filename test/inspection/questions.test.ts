@@ -5,7 +5,7 @@ import path from "node:path";
 import { afterEach, describe, it } from "mocha";
 import { Inspection } from "../../src/inspection/inspection";
 import { QuestionHandler } from "../../src/inspection/question-handler";
-import { linesOf, reply, user } from "../engine/support";
+import { linesOf, user } from "../engine/support";
 import { readLines, recording, SAMPLE } from "../support/recordings";
 import { jsonl, scratchFolders } from "../support/sessions";
 
@@ -140,7 +140,9 @@ describe("the question", () => {
     });
 
     it("is refused where there is no config", async () => {
-      const ask = await openSteps([user(), reply()]);
+      const ask = await open({
+        transcript: path.join(folderWith({ "s.jsonl": readFileSync(SAMPLE.transcript) }), "s.jsonl"),
+      });
       await assert.rejects(ask("edit", { unsaved: {} }, { set: { ttl: "20m" } }), /No openclaw\.json/);
     });
   });

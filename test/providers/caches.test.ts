@@ -58,10 +58,10 @@ describe("cacheRetention=long", () => {
     assert.deepEqual(await behind("litellm claude-opus-4-6", marks), [60, false]);
   });
 
-  it("comes from the environment where nothing else sets it and the provider obeys", async () => {
+  it("comes from the config's env section where nothing else sets it and the provider obeys", async () => {
     const env = { OPENCLAW_CACHE_RETENTION: "long" };
     const under = async (content, names = CLAUDE, release = undefined) =>
-      minutesOf(await chat(names, [1], { write: 1.25, config: await configOf(content, env), release }));
+      minutesOf(await chat(names, [1], { write: 1.25, config: await configOf({ ...content, env }), release }));
     assert.equal(await under({}), 60);
     assert.equal(await under({ agents: { defaults: { params: { cacheRetention: "short" } } } }), 5);
     assert.equal(await under({}, "relay claude-opus-4-6 anthropic-messages"), 5);

@@ -24,7 +24,7 @@ export function recordedFiles(name) {
 /** A turn whose request starts one second into a minute. */
 export const turn = (at, runId = undefined) => [
   user(`u${at}`, at > 0 ? `a${at - 1}` : null),
-  assistant(`a${at}`, `u${at}`, { timestamp: minute(at) + 1000, __openclaw: runId && { runId } }),
+  assistant(`a${at}`, `u${at}`, { timestamp: minute(at) + 1000, __openclaw: { runId } }),
 ];
 
 export const transcriptOf = (turns) => jsonl([header(), ...Array.from({ length: turns }, (_, at) => turn(at)).flat()]);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
 import { beforeEach, describe, it } from "mocha";
-import { assumeValue, previewValue, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
+import { assume, previewValue, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
 import { connect } from "../../webview/state/host";
 import { FRESH, getState, restore, setState } from "../../webview/state/store";
 
@@ -43,7 +43,7 @@ describe("the page's actions", () => {
   });
 
   it("save a correction, and keep it until the host has another", () => {
-    assumeValue("window", "9000");
+    assume({ window: "9000" });
     assert.deepEqual(actions, [{ name: "saveAssumptions", assume: { window: "9000" } }]);
     receiveStatus(open(), true);
     assert.deepEqual(getState().assume, { window: "9000" });

@@ -1,5 +1,5 @@
-import assert from "node:assert/strict";
 import { describe, it } from "mocha";
+import assert from "node:assert/strict";
 import { KINDS, LANES } from "../../src/inspection/answers";
 import { draw } from "../../webview/timeline/draw";
 import { geometryOf, LEFT, RIGHT } from "../../webview/timeline/geometry";
@@ -11,6 +11,7 @@ function trimLineOf(windows) {
   const zeros = (names) => Object.fromEntries(names.map((name) => [name, each(0)]));
   const data = {
     ...zeros(["asRan", "estimate", "cost", "events"]),
+    changes: each(""),
     consecutive: true,
     from: [...windows.keys()],
     to: windows.map((_, i) => i + 1),

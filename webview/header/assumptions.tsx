@@ -1,38 +1,60 @@
 import { useEffect, type ReactElement } from "react";
 import type { Field, Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
-import { IconButton, Link } from "../controls";
+import { Dropdown, IconButton, Link } from "../controls";
 import { FieldControl, fieldId } from "../settings/field-control";
 import { sourceLabel } from "../settings/wording";
-import { assume, assumeValue } from "../state/actions";
+import { assume } from "../state/actions";
+import { FOR_EVER, keyCovering, soFar, withCorrection, without, type Scope } from "../state/corrections";
 import { act } from "../state/host";
 import { setState, useStore } from "../state/store";
+import { useAnswer } from "../state/use-answer";
+import { Corrections } from "./corrections";
+import { scopeLabel, Stretches } from "./stretches";
 
 const MAIN_SETTINGS = ["mode", "ttl", "cacheRetention"];
 const NEVER_RAN = ["assumptions", "pruning", "toolResultTrimming"];
 
+const idOf = ({ from, until }: Scope): string => `${from}-${until}`;
+
 /** Corrects what is taken to have run. Asking "what if?" is the settings panel's job. */
 export function Assumptions({ overview }: { overview: Overview }): ReactElement | null {
   const open = useStore((state) => state.assumption);
+  return open === null ? null : <Panel overview={overview} focused={open} />;
+}
+
+function Panel({ overview, focused }: { overview: Overview; focused: string }): ReactElement {
   const inputs = useStore((state) => state.assume);
+  const scope = useStore((state) => state.scope) ?? soFar(overview.requests);
+  const isLatest = scope.until >= overview.requests;
+  const { answer: earlier } = useAnswer("assumed", isLatest ? null : { request: scope.until - 1 }, { asRan: true });
+  const fields = earlier ?? overview.assumed;
   useEffect(() => {
-    if (open) requestAnimationFrame(() => document.getElementById(fieldId("assume", open))?.focus());
-  }, [open]);
-  if (open === null) return null;
+    requestAnimationFrame(() => document.getElementById(fieldId("assume", focused))?.focus({ preventScroll: true }));
+  }, [focused]);
 
   const close = (): void => setState({ assumption: null });
-  const control = (field: Field): ReactElement => (
-    <FieldControl
-      key={field.name}
-      purpose="assume"
-      field={field}
-      releases={overview.releases}
-      input={inputs[field.name]}
-      onChange={assumeValue}
-      note={field.reason ?? sourceLabel(field.source)}
-    />
-  );
-  const settings = overview.assumed.filter(({ group }) => !NEVER_RAN.includes(group));
+  const control = (field: Field): ReactElement => {
+    const key = keyCovering(inputs, field.name, scope);
+    return (
+      <FieldControl
+        key={field.name}
+        purpose="assume"
+        field={{ ...field, error: (key && overview.refusedCorrections[key]) ?? null }}
+        releases={overview.releases}
+        input={key && inputs[key]}
+        onChange={(name, text) =>
+          assume(text === null ? without(inputs, key) : withCorrection(inputs, name, scope, text))
+        }
+        note={field.reason ?? sourceLabel(field.source)}
+      />
+    );
+  };
+  const settings = fields.filter(({ group }) => !NEVER_RAN.includes(group));
+  // A correction can join two stretches, and the chosen one must not vanish while the user types.
+  const offered = [soFar(overview.requests), ...overview.stretches.filter(({ until }) => until > 0), scope, FOR_EVER];
+  const scopes = new Map(offered.map(({ from, until }) => [idOf({ from, until }), { from, until }]));
+  const { sentence } = overview.stretches.find((each) => idOf(each) === idOf(scope)) ?? overview.leastSure;
   return (
     <section
       className="assumptions"
@@ -42,13 +64,28 @@ export function Assumptions({ overview }: { overview: Overview }): ReactElement 
       <div className="toolbar">
         <h2>{t("What really ran")}</h2>
         <span className="spacer muted">
-          {t("A transcript does not record these. Corrections are remembered for this session.")}
+          {overview.isOpenClaws
+            ? sentence
+            : t("Nothing shows that OpenClaw ran this session. Previews start from these values.")}
         </span>
-        {Object.keys(inputs).length > 0 && <Link onClick={() => assume({})}>{t("Forget corrections")}</Link>}
         <IconButton icon="close" label={t("Close")} onClick={close} />
       </div>
+      {overview.stretchCount > 1 && <Stretches overview={overview} scope={scope} />}
+      <div className="toolbar scope">
+        <span aria-hidden="true">{t("Correct for")}</span>
+        <Dropdown
+          id="correction-scope"
+          label={t("Correct for")}
+          value={idOf(scope)}
+          choices={[...scopes].map(([value, each]) => ({ value, label: scopeLabel(each) }))}
+          onChange={(id) => setState({ scope: scopes.get(id) })}
+        />
+        {overview.stretches.filter(({ from, until }) => from < scope.until && until > scope.from).length > 1 && (
+          <span className="muted">{t("The fields show the last of these stretches.")}</span>
+        )}
+      </div>
       <div className="assumption-grid">
-        {overview.assumed.filter(({ group }) => group === "assumptions").map(control)}
+        {fields.filter(({ group }) => group === "assumptions").map(control)}
         {settings.filter(({ name }) => MAIN_SETTINGS.includes(name)).map(control)}
       </div>
       <details>
@@ -57,6 +94,7 @@ export function Assumptions({ overview }: { overview: Overview }): ReactElement 
           {settings.filter(({ name }) => !MAIN_SETTINGS.includes(name)).map(control)}
         </div>
       </details>
+      <Corrections overview={overview} />
       <p>
         {overview.configFile
           ? t("Settings are read from {0}.", overview.configFile)

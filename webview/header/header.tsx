@@ -1,6 +1,6 @@
-import type { ReactElement } from "react";
-import type { Overview } from "../../src/inspection/answers";
-import { formatCompact } from "../../src/util/format";
+import type { ReactElement, ReactNode } from "react";
+import type { Field, Overview } from "../../src/inspection/answers";
+import { formatCompact, formatCount } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Dropdown, Icon, IconButton, Link } from "../controls";
 import { choiceLabel, sourceLabel } from "../settings/wording";
@@ -9,6 +9,7 @@ import { run } from "../state/actions";
 import { act } from "../state/host";
 import { setState, useStore } from "../state/store";
 import "./header.css";
+import { standingText } from "./stretches";
 
 export function Header({ overview }: { overview: Overview }): ReactElement {
   const fileName = useStore((state) => state.fileName);
@@ -27,17 +28,7 @@ export function Header({ overview }: { overview: Overview }): ReactElement {
         )}
       </div>
       <Choosers overview={overview} />
-      <div className="chips" role="group" aria-label={t("Assumptions")}>
-        <span
-          className="muted"
-          title={t("A transcript does not record these. Click one to see where it comes from, or to correct it.")}
-        >
-          {t("Assumed:")}
-        </span>
-        {["release", "route", "window", "ttl"].map((name) => (
-          <Chip key={name} overview={overview} name={name} />
-        ))}
-      </div>
+      <Conditions overview={overview} />
       <div className="actions">
         <Link
           title={t("Markdown for a bug report: figures and findings, with no message text")}
@@ -69,23 +60,57 @@ function PreviewNote(): ReactElement {
   );
 }
 
-function Chip({ overview, name }: { overview: Overview; name: string }): ReactElement {
+/** How sure the session's past is, and the conditions of its last run. */
+function Conditions({ overview }: { overview: Overview }): ReactElement {
+  const { leastSure, stretches, stretchCount, isOpenClaws } = overview;
+  const isCorrected = useStore((state) => Object.keys(state.assume).length > 0);
+  const last = stretches[stretches.length - 1];
+  const { window, ttl, standing } = last;
+  const chip = (name: string, label: (field: Field) => string): ReactElement => {
+    const field = overview.assumed.find((each) => each.name === name)!;
+    return (
+      <Chip opens={name} title={field.reason ?? `${field.help} (${sourceLabel(field.source)})`}>
+        {label(field)}
+      </Chip>
+    );
+  };
+  const named = ({ name, label, value, shownAs }: Field): string => `${label} ${shownAs ?? choiceLabel(name, value)}`;
+  const summary = [
+    isOpenClaws ? standingText(leastSure) : t("no sign of OpenClaw"),
+    stretchCount > 1 && t("{0} stretches", formatCount(stretchCount)),
+    isCorrected && t("corrected"),
+  ];
+  return (
+    <div className="chips" role="group" aria-label={t("Conditions")}>
+      <Chip opens="standing" title={leastSure.sentence}>
+        <span className="standing" data-standing={leastSure.standing}>
+          {summary.filter(Boolean).join(" · ")}
+        </span>
+      </Chip>
+      {isOpenClaws && chip("release", named)}
+      {chip("route", (field) => (last.isRouteGuessed ? t("{0} (assumed)", named(field)) : named(field)))}
+      {chip(
+        "window",
+        ({ label, value, source }) => `${label} ${source === "fit" ? window : formatCompact(Number(value))}`,
+      )}
+      {ttl === null
+        ? isOpenClaws && chip("mode", () => t("Pruning off"))
+        : chip("ttl", ({ value, source }) => t("ttl {0}", source === "config" && standing !== "unknown" ? value : ttl))}
+    </div>
+  );
+}
+
+function Chip({ opens, title, children }: { opens: string; title: string; children: ReactNode }): ReactElement {
   const open = useStore((state) => state.assumption);
-  const find = (key: string): Overview["assumed"][number] => overview.assumed.find((field) => field.name === key)!;
-  const isOff = name === "ttl" && find("mode").value === "off";
-  const field = find(isOff ? "mode" : name);
-  const value =
-    name === "window" ? formatCompact(Number(field.value)) : (field.shownAs ?? choiceLabel(field.name, field.value));
-  const label = isOff ? t("Pruning off") : name === "ttl" ? t("ttl {0}", value) : `${field.label} ${value}`;
   return (
     <button
       type="button"
       className="chip"
       aria-expanded={open !== null}
-      title={field.reason ?? `${field.help} (${sourceLabel(field.source)})`}
-      onClick={() => setState({ assumption: open === field.name ? null : field.name })}
+      title={title}
+      onClick={() => setState({ assumption: open === opens ? null : opens, ...(open === null && { scope: null }) })}
     >
-      {label}
+      {children}
       <Icon name={open === null ? "chevron-down" : "chevron-up"} />
     </button>
   );

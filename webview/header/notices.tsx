@@ -3,6 +3,7 @@ import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { assume } from "../state/actions";
+import { withFix } from "../state/corrections";
 import { getState, useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 
@@ -35,7 +36,9 @@ export function Notices({ overview }: { overview: Overview }): ReactElement | nu
           <span>
             {sentence}{" "}
             {correction && (
-              <Link onClick={() => assume({ ...getState().assume, ...correction })}>{t("Use what fits")}</Link>
+              <Link onClick={() => assume(withFix(getState().assume, correction, overview.requests))}>
+                {t("Use what fits")}
+              </Link>
             )}
           </span>
         </p>

@@ -11,6 +11,8 @@ export function Summary({ overview }: { overview: Overview }): ReactElement {
   const { answer: advice } = useAnswer("advice", {}, { asRan: true, delayMs: 150, quiet: true });
   const set = useStore((state) => state.set);
   const { effect, tryPruning } = overview;
+  const hasRounds =
+    overview.rounds > 0 && (effect || overview.stretches.some(({ standing }) => standing !== "unknown"));
   return (
     <div className="summary">
       <Answer question={effect ? t("Would pruning run?") : t("Did pruning run?")}>
@@ -18,7 +20,7 @@ export function Summary({ overview }: { overview: Overview }): ReactElement {
         {tryPruning && (
           <Link onClick={() => preview(tryPruning)}>{t("Preview pruning after {0}", tryPruning.ttl)}</Link>
         )}
-        {overview.rounds > 0 && <Link onClick={() => move("nextRound")}>{t("Show a round")}</Link>}
+        {hasRounds && <Link onClick={() => move("nextRound")}>{t("Show a round")}</Link>}
       </Answer>
       <Answer question={effect ? t("What would it cost?") : t("What did it cost?")}>
         {overview.cost.join(" ")}{" "}

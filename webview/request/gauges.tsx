@@ -50,6 +50,7 @@ export function Gauges({ detail }: { detail: RequestDetail }): ReactElement {
     value: `${formatCompact(tokens)} · ${formatPercent(tokens / window)}`,
   });
   const isRecorded = recordedPromptTokens === estimatedPromptTokens;
+  const idle = formatDuration(Math.max(0, idleMs ?? 0));
   const differs = asRanTokens !== null && asRanTokens !== detail.sentTokens;
   return (
     <div className="gauges">
@@ -91,7 +92,7 @@ export function Gauges({ detail }: { detail: RequestDetail }): ReactElement {
           "How long the session had been idle, against the ttl: the pause after which pruning may run. The provider's cache has a lifetime of its own.",
         )}
         share={idleMs === null || ttlMs === 0 ? 0 : Math.min(1, Math.max(0, idleMs) / ttlMs)}
-        value={idleMs === null ? "–" : t("{0} of {1}", formatDuration(Math.max(0, idleMs)), formatDuration(ttlMs))}
+        value={idleMs === null ? "–" : detail.isTtlGuessed ? idle : t("{0} of {1}", idle, formatDuration(ttlMs))}
         caption={
           detail.cacheLifetimeMs > 0
             ? t("the cache lasts {0}", formatDuration(detail.cacheLifetimeMs))

@@ -2,6 +2,7 @@ import { useEffect, useLayoutEffect, type ReactElement } from "react";
 import type { Overview, RequestDetail } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
+import { correctStretch, routeText, standingText } from "../header/stretches";
 import { Swatch } from "../shared/marks";
 import { showEntry } from "../state/actions";
 import { fetchAnswer } from "../state/answer-cache";
@@ -42,13 +43,38 @@ export function RequestPanel({ overview }: { overview: Overview | undefined }): 
     <section className="request" aria-label={t("Selected request")}>
       <Stepper detail={detail} overview={overview} />
       <Gauges detail={detail} />
-      <Explanation detail={detail} />
+      <Explanation detail={detail} hasStretches={overview.isOpenClaws && overview.stretchCount > 1} />
       <Strip pieces={detail.strip} />
     </section>
   );
 }
 
-function Explanation({ detail: { verdict, notes, logs } }: { detail: RequestDetail }): ReactElement {
+/** Where a session has one stretch, the header already says all this. */
+function RanWith({ detail: { stretch, request } }: { detail: RequestDetail }): ReactElement {
+  const { release, window, ttl, changes } = stretch;
+  const values = [
+    release,
+    routeText(stretch),
+    t("window {0}", window),
+    ttl === null ? t("Pruning off") : t("ttl {0}", ttl),
+  ];
+  return (
+    <p className="line" data-note="conditions">
+      <Swatch of="change" />
+      <span>
+        {request === stretch.from && changes && `${t("Changed here: {0}.", changes)} `}
+        {t("Ran with {0}", values.join(" · "))}{" "}
+        <span className="tag" title={stretch.sentence}>
+          {standingText(stretch)}
+        </span>{" "}
+        <Link onClick={() => correctStretch(stretch)}>{t("Correct")}</Link>
+      </span>
+    </p>
+  );
+}
+
+function Explanation({ detail, hasStretches }: { detail: RequestDetail; hasStretches: boolean }): ReactElement {
+  const { verdict, notes, logs } = detail;
   return (
     <div className="explanation">
       <p className="line verdict">
@@ -81,6 +107,7 @@ function Explanation({ detail: { verdict, notes, logs } }: { detail: RequestDeta
           </span>
         </p>
       ))}
+      {hasStretches && <RanWith detail={detail} />}
       {logs.map(({ title, text }, i) => (
         <details key={i}>
           <summary>{title}</summary>

@@ -60,8 +60,6 @@ export function assume(values: SettingInputs): void {
   act({ name: "saveAssumptions", assume: values });
 }
 
-export const assumeValue = (key: string, text: string | null): void => assume(withValue(getState().assume, key, text));
-
 /** Shows a stretch of the timeline, kept inside the session. */
 export function showRange(from: number, width: number): void {
   const { extent } = getState();

@@ -9,6 +9,7 @@ import type {
   Status,
   ViewParams,
 } from "../../src/inspection/protocol";
+import type { Scope } from "./corrections";
 import { save } from "./host";
 
 export type Tab = "entries" | "findings" | "advice" | "window" | "compactions" | "requests" | "settings";
@@ -43,6 +44,8 @@ export interface State extends Kept {
   firstHit: number | null;
   /** The assumption to focus, while their panel is open. */
   assumption: string | null;
+  /** The requests that the panel corrects. Null is all so far. */
+  scope: Scope | null;
   /** The request on screen, which can lag behind `request`, and the timeline's extent. */
   detail: RequestDetail | null;
   extent: Range | null;
@@ -77,6 +80,7 @@ let state: State = {
   query: "",
   firstHit: null,
   assumption: null,
+  scope: null,
   detail: null,
   extent: null,
   problem: null,

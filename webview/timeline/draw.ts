@@ -29,6 +29,8 @@ interface Drawing {
 }
 
 const GAP_FROM_WIDTH = 6;
+const HATCH_SPACING = 8;
+const FLAG_SPACING = 10;
 const THINNEST_BY_CLOCK = 2;
 /** Requests per pixel. */
 const DENSE_FROM = 4;
@@ -74,9 +76,11 @@ export function draw(canvas: HTMLCanvasElement, data: Timeline, geometry: Geomet
   context.clip();
   drawContext(drawing, yOf);
   drawLanes(drawing);
+  drawUnknown(drawing);
   const dearest = drawCost(drawing);
   context.restore();
   drawLimits(drawing, top, yOf);
+  drawChanges(drawing);
   drawEvents(drawing);
   label(
     drawing,
@@ -220,6 +224,53 @@ function drawLanes(drawing: Drawing): void {
 
 /** A mark that lasts one request among thousands must still be seen. */
 const widened = (bar: Bar): Bar => ({ ...bar, right: Math.max(bar.right, bar.left + 2) });
+
+/** Fades and hatches what is only replayed, where the record does not confirm it. The cost is recorded, so it stays. */
+function drawUnknown({ context, colors, data, geometry, bars }: Drawing): void {
+  const isUnknown = data.events.map((events) => events & Event.unknown);
+  const height = LANES_TOP + geometry.lanes.length * LANE_HEIGHT - EVENTS_HEIGHT;
+  for (const { column, left, right } of stretchesOf(bars, geometry, isUnknown)) {
+    if (!isUnknown[column]) continue;
+    context.save();
+    context.beginPath();
+    context.rect(left, EVENTS_HEIGHT, right - left, height);
+    context.clip();
+    context.globalAlpha = 0.35;
+    context.fillStyle = colors.background;
+    context.fill();
+    context.beginPath();
+    for (let x = left - height; x < right; x += HATCH_SPACING) {
+      context.moveTo(x, EVENTS_HEIGHT + height);
+      context.lineTo(x + height, EVENTS_HEIGHT);
+    }
+    context.strokeStyle = colors.muted;
+    context.lineWidth = 1;
+    context.setLineDash([]);
+    context.stroke();
+    context.restore();
+  }
+}
+
+/** A flag stands before the first request under new conditions. Where flags would crowd, the first stands for the rest. */
+function drawChanges({ context, colors, data, geometry, bars }: Drawing): void {
+  let takenTo = LEFT;
+  context.fillStyle = colors.text;
+  for (const { column, left } of bars) {
+    if (!data.changes[column] || left < takenTo) continue;
+    const x = Math.round(left) - 1;
+    // Below the flag the pole is faint, so that it is not taken for the selected request.
+    context.globalAlpha = 0.4;
+    context.fillRect(x, EVENTS_HEIGHT, 1, geometry.costBottom - EVENTS_HEIGHT);
+    context.globalAlpha = 1;
+    context.fillRect(x, EVENTS_HEIGHT, 1, 12);
+    context.beginPath();
+    context.moveTo(x, EVENTS_HEIGHT);
+    context.lineTo(x + 8, EVENTS_HEIGHT + 3.5);
+    context.lineTo(x, EVENTS_HEIGHT + 7);
+    context.fill();
+    takenTo = x + FLAG_SPACING;
+  }
+}
 
 function drawCost(drawing: Drawing): number {
   const { context, colors, data, geometry, bars } = drawing;

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { KINDS, type Timeline } from "../../src/inspection/answers";
+import { Event, KINDS, type Timeline } from "../../src/inspection/answers";
 import { formatCompact } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { LaneTerm, Term, wordingOfKind } from "../shared/marks";
@@ -44,6 +44,20 @@ export function Legend({ data }: { data: Timeline }): ReactElement {
         label={t("Compaction")}
         help={t("The earlier history was replaced with a summary, or the session was reset.")}
       />
+      {data.changes.some(Boolean) && (
+        <Term
+          mark="change"
+          label={t("Change")}
+          help={t("The release, route, settings or model changed, or OpenClaw was restarted.")}
+        />
+      )}
+      {data.events.some((events) => events & Event.unknown) && (
+        <Term
+          mark="unknown"
+          label={t("Unknown")}
+          help={t("The record cannot tell what was pruned here, so the marks only follow the assumptions.")}
+        />
+      )}
       <Term
         mark="miss"
         label={t("Cache miss")}

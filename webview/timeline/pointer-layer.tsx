@@ -17,6 +17,12 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
   const [hoverX, setHoverX] = useState<number | null>(null);
   const place = useStore(selectedPlace);
   const request = useStore((state) => state.detail?.request ?? 0);
+  const stretch = useStore((state) => state.detail?.stretch);
+  const spoken = [
+    t("Request {0}", formatCount(request + 1)),
+    stretch?.from === request && stretch.changes && t("Changed here: {0}.", stretch.changes),
+    stretch?.standing === "unknown" && t("What was pruned is unknown"),
+  ];
   const { range, xOf, placeOf, width, costBottom } = geometry;
   const span = range[1] - range[0];
   const perPixel = span / (width - LEFT - RIGHT);
@@ -76,7 +82,7 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
         aria-valuemin={1}
         aria-valuemax={data.lastRequest + 1}
         aria-valuenow={request + 1}
-        aria-valuetext={t("Request {0}", formatCount(request + 1))}
+        aria-valuetext={spoken.filter(Boolean).join(", ")}
         style={{ left: LEFT, right: RIGHT, height: costBottom }}
         onPointerDown={(event) => {
           event.currentTarget.setPointerCapture(event.pointerId);

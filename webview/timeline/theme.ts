@@ -23,7 +23,7 @@ function readTheme(): Theme {
       muted: read("--muted"),
       grid: read("--color-overhead"),
       tint: read("--tint"),
-      background: read("--background"),
+      background: read("--page-background"),
     },
     font: `10px ${style.fontFamily}`,
     pixelRatio: window.devicePixelRatio,

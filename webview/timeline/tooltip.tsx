@@ -28,6 +28,8 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
     (events & Event.round) > 0 && ["round", t("Pruning round"), ""],
     (events & Event.compaction) > 0 && ["compaction", t("Compaction or reset"), ""],
     (events & Event.miss) > 0 && ["miss", t("Cache miss"), ""],
+    data.changes[column] !== "" && ["change", t("Changed here: {0}.", data.changes[column]), ""],
+    (events & Event.unknown) > 0 && ["unknown", t("What was pruned is unknown"), ""],
     (events & Event.failed) > 0 && ["", t("Failed"), ""],
   ];
   const number = formatCount(data.request[column] + 1);

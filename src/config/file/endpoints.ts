@@ -33,7 +33,7 @@ export function compatFor(config: Config | null, model: Model | null, wasClocked
   return { ...compat, supportsPromptCacheKey: compat.supportsPromptCacheKey ?? false };
 }
 
-/** The retention that the environment asks for, which any configured or seeded one outranks. */
+/** The retention that the config's `env` section asks for, which any configured or seeded one outranks. */
 export function retentionVariable(file: string, env: Env): ConfigSetting[] {
   if (env.OPENCLAW_CACHE_RETENTION !== "long") return [];
   return [{ key: "cacheRetention", value: "long", path: ["OPENCLAW_CACHE_RETENTION"], file, isVariable: true }];

@@ -27,17 +27,19 @@ export async function readConfig(file: string, processEnv: Env, readText: ReadTe
   const format = formatOf(file);
   const { root, files } = await loadTree(file, processEnv, readText);
   const env = { ...ownVariables(root), ...processEnv };
-  const credential = credentialOf(root, format === "yaml" ? {} : env);
+  // The shell that Prunescope runs in says nothing about the Gateway's, so it only fills in what the config asks for.
+  const declared = format === "yaml" ? {} : declaredVariables(root, processEnv);
+  const credential = credentialOf(root, env, declared);
   const config: Config = {
     file: files[0],
     format,
     files,
-    settings: [...(format === "yaml" ? [] : retentionVariable(files[0], env)), ...pickSettings(root, format, env)],
+    settings: [...retentionVariable(files[0], declared), ...pickSettings(root, format, env)],
     models: modelsOf(root, env),
     proxied: proxiedIn(root, env),
     roster: rosterOf(root, env),
     channels: membersOf(nodeAt(root, ["channels"])).map(([name]) => name),
-    route: routeOf(root, format === "yaml" ? {} : env, credential),
+    route: routeOf(root, env, declared, credential),
     credential,
     lastRelease: findRelease(textAt(root, ["meta", "lastTouchedVersion"], env) ?? "")?.version ?? null,
   };
@@ -55,7 +57,16 @@ export function ownVariables(root: Node): Env {
   return Object.fromEntries(members.flatMap(([name, { value }]) => (typeof value === "string" ? [[name, value]] : [])));
 }
 
-function credentialOf(root: Node, env: Env): Config["credential"] {
+/** Those of the `env` section, with `${NAME}` filled in. */
+function declaredVariables(root: Node, processEnv: Env): Env {
+  const own = ownVariables(root);
+  const filledIn = (name: string): string | undefined =>
+    textAt(root, ["env", name], { ...own, ...processEnv }) ??
+    textAt(root, ["env", "vars", name], { ...own, ...processEnv });
+  return Object.fromEntries(Object.keys(own).map((name) => [name, filledIn(name)]));
+}
+
+function credentialOf(root: Node, env: Env, declared: Env): Config["credential"] {
   const kindOf = (profile: Node | undefined): Config["credential"] =>
     credentialIn(textAt(profile, ["provider"], env), textAt(profile, ["mode"], env));
   const profiles = nodeAt(root, ["auth", "profiles"]);
@@ -64,16 +75,16 @@ function credentialOf(root: Node, env: Env): Config["credential"] {
   if (first) return first;
   const kinds = [...new Set(membersOf(profiles).map(([, profile]) => kindOf(profile)))].filter(Boolean);
   if (kinds.length === 1) return kinds[0];
-  return env.ANTHROPIC_OAUTH_TOKEN?.trim() ? "oauth" : env.ANTHROPIC_API_KEY?.trim() ? "api-key" : null;
+  return declared.ANTHROPIC_OAUTH_TOKEN?.trim() ? "oauth" : declared.ANTHROPIC_API_KEY?.trim() ? "api-key" : null;
 }
 
-function routeOf(root: Node, env: Env, credential: Config["credential"]): Config["route"] {
+function routeOf(root: Node, env: Env, declared: Env, credential: Config["credential"]): Config["route"] {
   const provider = nodeAt(root, ["models", "providers", "anthropic"]);
-  const address = textAt(provider, ["baseUrl"], env) ?? env.ANTHROPIC_BASE_URL?.trim();
+  const address = textAt(provider, ["baseUrl"], env) ?? declared.ANTHROPIC_BASE_URL?.trim();
   if (address && isProxy("anthropic", address)) return "proxy";
   if (!address && nodeAt(provider, ["baseUrl"])?.value) return null;
   const secret = textAt(provider, ["apiKey"], env);
-  if ((secret ?? env.ANTHROPIC_API_KEY)?.includes(OAUTH_TOKEN_MARK)) return "oauth";
+  if ((secret ?? declared.ANTHROPIC_API_KEY)?.includes(OAUTH_TOKEN_MARK)) return "oauth";
   return credential ?? (secret ? "api-key" : null);
 }
 

@@ -137,11 +137,3 @@ export const changeFor = (set: Overrides, asRan: Resolution): ConfigChange =>
 /** Whether a value can be written for all the models that it would help. */
 export const canWrite = (name: string, value: Value, installation: Installation): boolean =>
   planChange({ [name]: value }, installation).refusals.length === 0;
-
-/** The corrections that keep a session's past as it is once a change is in the config. */
-export function pinnedAssumptions({ keys }: ConfigChange, { values }: Resolution): Overrides {
-  const changed = keys.includes("mode") ? [...keys, "ttl"] : keys;
-  // The transcript outranks any config, so what it proves needs no pin.
-  const unproven = changed.filter((name) => name in values && values[name].source !== "transcript");
-  return Object.fromEntries(unproven.map((name) => [name, values[name].value ?? ""]));
-}

@@ -18,6 +18,9 @@ export async function applyConfig(host: Host, document: SessionDocument, viewPar
   if (Object.keys(viewParams.set).length === 0)
     return host.inform(t("There is nothing to apply yet. Change a setting first."));
   if (config.length === 0) {
+    // Choosing a file is no help where nothing could be written to it.
+    const { config: snippet, refusals } = await document.ask("snippet", viewParams, {});
+    if (!snippet && refusals.length > 0) return warn([t("There is nothing that can be applied."), ...refusals]);
     return host.inform(t("No openclaw.json was found for this session."), {
       [t("Choose File…")]: async () => (await pickConfig(document)) && applyConfig(host, document, viewParams),
       [t("Copy Config")]: copy,
@@ -26,7 +29,7 @@ export async function applyConfig(host: Host, document: SessionDocument, viewPar
 
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === "file");
   const unsaved = Object.fromEntries(dirty.map((open) => [open.uri.fsPath, open.getText()]));
-  const { keys, summary, texts, edits, pinned, refusals, cautions } = await document.ask("edit", viewParams, {
+  const { keys, summary, texts, edits, refusals, cautions } = await document.ask("edit", viewParams, {
     unsaved,
   });
   const remarks = [...refusals, ...cautions];
@@ -51,14 +54,7 @@ export async function applyConfig(host: Host, document: SessionDocument, viewPar
   await closeDiffs();
   if (!agreed) return;
 
-  // First, so that this session's history is never replayed under the new settings.
-  const unpin = await document.pinAssumptions(pinned);
-  const saved = await document
-    .editConfig(() => makeEdits(edits))
-    .catch(async (error) => {
-      await unpin();
-      throw error;
-    });
+  const saved = await document.editConfig(() => makeEdits(edits));
   const message = saved
     ? t("Applied {0} to {1}.", keys.join(", "), names)
     : t("Changed {0} in the editor. Save it to apply the settings.", names);
@@ -66,7 +62,6 @@ export async function applyConfig(host: Host, document: SessionDocument, viewPar
     [t("Undo")]: async () => {
       const reversed = edits.map(({ file, before, after }) => ({ file, before: after, after: before }));
       await document.editConfig(() => makeEdits(reversed));
-      await unpin();
     },
     [t("Open File")]: () => vscode.window.showTextDocument(vscode.Uri.file(edits[0].file)),
   });

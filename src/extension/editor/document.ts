@@ -49,6 +49,8 @@ export class SessionDocument implements vscode.CustomDocument {
       if (config) await worker.call("useConfig", config);
       this.opened = opened;
       this.announce();
+      // An edit by hand leaves no backup either, and would take the only record of these settings with it.
+      if (!this.host.isSample(this.file.fsPath)) void this.rememberConfig();
       this.host.log.info(`Read a session in ${Date.now() - started} ms`);
     } catch (error) {
       if (!worker.isEnded) this.halt("failed", this.host.explain(failureOf(error)));
@@ -78,21 +80,6 @@ export class SessionDocument implements vscode.CustomDocument {
     if (this.status.phase === "open") this.status = { ...this.status, assume };
   }
 
-  /** Adds corrections for the keys that have none. The result takes back those that the user has not changed since. */
-  async pinAssumptions(pins: SettingInputs): Promise<() => Promise<void>> {
-    const before = this.remembered?.assume ?? {};
-    const added = Object.fromEntries(Object.entries(pins).filter(([key]) => !(key in before)));
-    const show = async (assume: SettingInputs): Promise<void> => {
-      await this.remember({ assume });
-      this.announce();
-    };
-    await show({ ...before, ...added });
-    return () => {
-      const others = Object.entries(this.remembered?.assume ?? {}).filter(([key, text]) => added[key] !== text);
-      return show(Object.fromEntries(others));
-    };
-  }
-
   async useConfig(config: string): Promise<void> {
     await this.reader.call("useConfig", config);
     await this.remember({ config });
@@ -100,11 +87,9 @@ export class SessionDocument implements vscode.CustomDocument {
 
   /** Runs an edit of the config, and remembers the config on both sides of it. */
   async editConfig<Result>(edit: () => Promise<Result>): Promise<Result> {
-    // An edit can be undone after the session was closed, and must not fail for lack of a worker.
-    const remember = async (): Promise<unknown> => this.worker?.call("rememberConfig", null).catch(() => {});
-    await remember();
+    await this.rememberConfig();
     const result = await edit();
-    await remember();
+    await this.rememberConfig();
     return result;
   }
 
@@ -142,6 +127,11 @@ export class SessionDocument implements vscode.CustomDocument {
 
   private async remember(change: Partial<Remembered>): Promise<void> {
     if (this.opened) await this.host.memory.remember(this.opened.identity, change);
+  }
+
+  /** An edit can be undone after the session was closed, and must not fail for lack of a worker. */
+  private async rememberConfig(): Promise<void> {
+    await this.worker?.call("rememberConfig", null).catch(() => {});
   }
 
   private hear(news: WorkerEvent): void {

@@ -47,6 +47,7 @@ const anyQuestion = v.variant("name", [
     range: v.nullable(v.tuple([finite, finite])),
     columns: v.pipe(index, v.maxValue(MAX_COLUMNS)),
   }),
+  question(["assumed"], { request: index }),
   question(["requestDetail", "composition"], { request }),
   question(["rows"], {
     ...page,

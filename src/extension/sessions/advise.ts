@@ -22,7 +22,9 @@ export async function advise(host: Host, agent: AgentNode): Promise<void> {
     });
     cancellation.onCancellationRequested(() => worker.end());
     const sessions = agent.sessions.filter(({ isInner }) => !isInner);
-    return worker.call("advise", { sessions, config: configPath() }).finally(() => worker.end());
+    return worker
+      .call("advise", { sessions, config: configPath(), memories: host.memory.recallAll() })
+      .finally(() => worker.end());
   });
 
   const paragraphs = [

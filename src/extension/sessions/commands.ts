@@ -22,6 +22,8 @@ export function registerSessionsView(host: Host): void {
     onSettingChange("configPath", () => view.refresh()),
   );
 
+  host.memory.onConfigChange = () => view.refresh();
+
   host.addCommand("refreshSessions", () => view.refresh());
   host.addCommand("sortSessions", () => sort(view));
   host.addCommand("addFolder", addFolder);

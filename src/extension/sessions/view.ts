@@ -5,7 +5,7 @@ import { failureOf } from "../failure";
 import type { Host } from "../host";
 import { configPath, extraFolders } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
-import type { ListedFolder, SidebarSession } from "../worker/messages";
+import type { Choices, ListedFolder, SidebarSession } from "../worker/messages";
 import { CostCache, keyOf } from "./cost-cache";
 import { agentItem, dayItem, noticeItem, sessionItem } from "./items";
 import { agentsOf, childrenOf, pricedFolders, type AgentNode, type Order, type TreeNode } from "./tree";
@@ -83,15 +83,15 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   private async list(): Promise<SessionList> {
     const started = Date.now();
     const worker = this.host.startWorker();
-    const config = configPath();
+    const choices = { config: configPath(), memories: this.host.memory.recallAll() };
     try {
       const [{ folders, notices }] = await Promise.all([
-        worker.call("list", { extra: extraFolders(), config }),
+        worker.call("list", { extra: extraFolders(), ...choices }),
         (this.costsLoaded ??= this.bills.load()),
       ]);
       const sessions = folders.flatMap((folder) => folder.sessions);
       this.host.log.info(`Listed ${sessions.length} sessions in ${Date.now() - started} ms`);
-      void this.host.attempt(() => this.price(worker, sessions, config));
+      void this.host.attempt(() => this.price(worker, sessions, choices));
       return { folders, notices };
     } catch (error) {
       worker.end();
@@ -99,14 +99,14 @@ export class SessionsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     }
   }
 
-  private async price(worker: WorkerClient, sessions: SidebarSession[], config: string | undefined): Promise<void> {
+  private async price(worker: WorkerClient, sessions: SidebarSession[], choices: Choices): Promise<void> {
     this.pricer?.end();
     this.pricer = worker;
     const unpriced = sessions.filter((session) => !this.bills.get(session));
     let drawnAt = Date.now();
     for (const session of unpriced) {
       try {
-        this.bills.set(session, await worker.call("bills", { session, config }));
+        this.bills.set(session, await worker.call("bills", { session, ...choices }));
       } catch (error) {
         if (error instanceof Ended) return;
         this.bills.set(session, []);

@@ -10,7 +10,9 @@ import { FolderPass } from "../../sources/folder-pass";
 import { distinct } from "../../util/distinct";
 import { InputError } from "../../util/errors";
 import { describeNotice, type Notice } from "../../wording/notice";
+import type { Memories } from "../session-memory";
 import type { FolderCalls, ListedFolder, SidebarSession, WorkerEvent } from "./messages";
+import { savedCorrections, useChosenConfig } from "./remembered";
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
 async function pricesStampOf(transcript: string, config: string | undefined): Promise<string> {
@@ -27,17 +29,26 @@ async function pricesStampOf(transcript: string, config: string | undefined): Pr
   }
 }
 
+/** Only reading a session shows whether a config was chosen for it, so every choice counts for every session. */
+async function chosenPricesStamp(memories: Memories): Promise<string> {
+  const stamps: string[] = [];
+  for (const [identity, { config }] of Object.entries(memories))
+    if (config) stamps.push(identity, await pricesStampOf(config, config));
+  return stamps.length > 0 ? hash("sha1", stamps.join()) : "";
+}
+
 export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
   // Each listing gets a worker of its own, so what this holds is never stale for long.
   const pass = new FolderPass();
   return {
-    async list({ extra, config }) {
+    async list({ extra, config, memories }) {
       const found = findStateFolders({ env: process.env, home: homedir() }).map(({ path }) => path);
       const folders: ListedFolder[] = [];
       const notices: Notice[] = [];
       // One chosen folder may lie inside another.
       const earlierFiles = new Set<string>();
       const stamps = new Map<string, string>();
+      const chosenStamp = await chosenPricesStamp(memories);
       for (const path of new Set([...found, ...extra])) {
         try {
           const { sessions, notices: own } = await listFolder(path);
@@ -46,7 +57,7 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
           for (const session of sessions.filter(({ file }) => !earlierFiles.has(file))) {
             const folder = dirname(session.file);
             if (!stamps.has(folder)) stamps.set(folder, await pricesStampOf(session.file, config));
-            listed.push({ ...session, pricesStamp: stamps.get(folder)! });
+            listed.push({ ...session, pricesStamp: stamps.get(folder)! + chosenStamp });
           }
           folders.push({ path, sessions: listed });
           for (const { file } of sessions) earlierFiles.add(file);
@@ -57,10 +68,19 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
       }
       return { folders, notices: distinct(notices).map(describeNotice) };
     },
-    bills: async ({ session, config }) => (await readBills(session, { config, pass })).bills,
-    async advise({ sessions, config }) {
+    bills: async ({ session, config, memories }) =>
+      (await readBills(session, { config, pass, prepare: (inspection) => useChosenConfig(inspection, memories) }))
+        .bills,
+    async advise({ sessions, config, memories }) {
       const onProgress = (done: number, total: number): void => tell({ type: "progress", done, total });
-      const { advice, snippet, notices } = await adviseFolder(sessions, { config, onProgress });
+      const { advice, snippet, notices } = await adviseFolder(sessions, {
+        config,
+        onProgress,
+        async prepare(inspection) {
+          await useChosenConfig(inspection, memories);
+          return savedCorrections(inspection, memories);
+        },
+      });
       return { advice, snippet, notices };
     },
   };

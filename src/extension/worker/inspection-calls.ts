@@ -7,6 +7,7 @@ import { mapStrings } from "../../util/strings";
 import { failureOf } from "../failure";
 import { follow } from "./follow";
 import { EXACT_KEYS, type InspectionCalls, type WorkerEvent } from "./messages";
+import { memoryKeyOf } from "./remembered";
 
 const PROGRESS_MS = 100;
 
@@ -50,6 +51,7 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
       inspection = await (typeof source === "string"
         ? Inspection.open(source, options)
         : inspectBytes(source, options));
+      inspection.pasts.onSearchEnded = () => tell({ type: "changed", gone });
       inspector = new QuestionHandler(inspection);
       follow(
         () => inspection.watchPaths.transcript,
@@ -60,9 +62,12 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
         () => inspection.watchPaths.config,
         () => useConfig().catch(broken),
       );
-      const { info, entries } = inspection.transcript;
-      // A file without a header is named after its path, which others may share.
-      return { session: info.id, identity: `${info.id} ${entries[0]?.id}`, isText: info.container === "jsonl" };
+      const { transcript } = inspection;
+      return {
+        session: transcript.info.id,
+        identity: memoryKeyOf(transcript),
+        isText: transcript.info.container === "jsonl",
+      };
     },
     useConfig,
     async rememberConfig() {

@@ -3,6 +3,7 @@ import type { SessionBill } from "../../catalog/family";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
 import type { SessionAdvice } from "../../inspection/report/shape";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
+import type { Memories } from "../session-memory";
 
 export interface WorkerData {
   bundle: Record<string, string> | undefined;
@@ -45,14 +46,17 @@ export interface ListedFolder {
   sessions: SidebarSession[];
 }
 
+/** The config that is set for all sessions, and what the user has said about single ones. */
+export interface Choices {
+  config: string | undefined;
+  memories: Memories;
+}
+
 export interface FolderCalls {
   /** The state folders of this machine, and these others. */
-  list(params: {
-    extra: string[];
-    config: string | undefined;
-  }): Promise<{ folders: ListedFolder[]; notices: string[] }>;
-  bills(params: { session: ListedSession; config: string | undefined }): Promise<SessionBill[]>;
-  advise(params: { sessions: ListedSession[]; config: string | undefined }): Promise<SessionAdvice>;
+  list(params: Choices & { extra: string[] }): Promise<{ folders: ListedFolder[]; notices: string[] }>;
+  bills(params: Choices & { session: ListedSession }): Promise<SessionBill[]>;
+  advise(params: Choices & { sessions: ListedSession[] }): Promise<SessionAdvice>;
 }
 
 export type Calls = InspectionCalls & FolderCalls;

@@ -2,7 +2,7 @@ import { installationOf } from "../../config/assumptions/installation";
 import { readConfig } from "../../config/file/read";
 import { formatOf, readFromDisk } from "../../config/file/tree";
 import { findKey, isComparison } from "../../config/keys";
-import { changeFor, pinnedAssumptions, planChange } from "../../config/write/change";
+import { changeFor, planChange } from "../../config/write/change";
 import { planEdit } from "../../config/write/edit";
 import type { Refusal } from "../../config/write/placement";
 import { configSnippet, strategyYaml, toJson5 } from "../../config/write/snippet";
@@ -10,7 +10,6 @@ import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { describeCaution, describeRefusal } from "../../wording/config-change";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import { toInputs } from "../setting-inputs";
 import type { QuestionContext } from "./context";
 
 /** What the user entered that is not a setting which any config could take. */
@@ -20,8 +19,15 @@ function leftOut({ view: { set }, problems }: QuestionContext): Refusal[] {
   return keys.length > 0 ? [...refusals, { kind: "assumptions", keys }] : refusals;
 }
 
+const notOpenClaws = (): string =>
+  t("Nothing shows that OpenClaw ran this session, so no change to its config would affect it.");
+
 export function snippet(context: QuestionContext): AnswerTo<"snippet"> {
   const { set, asRan } = context.view;
+  if (!context.inspection.transcript.info.writtenByOpenClaw) {
+    const yaml = strategyYaml(set);
+    return { config: "", yaml, refusals: yaml ? [] : [notOpenClaws()], cautions: [] };
+  }
   const { writes, refusals, cautions } = changeFor(set, asRan.resolution);
   return {
     config: configSnippet(writes),
@@ -34,6 +40,7 @@ export function snippet(context: QuestionContext): AnswerTo<"snippet"> {
 export async function edit(context: QuestionContext, { unsaved }: ParamsOf<"edit">): Promise<AnswerTo<"edit">> {
   const { transcript, watchPaths } = context.inspection;
   const { set, asRan } = context.view;
+  if (!transcript.info.writtenByOpenClaw) throw new UsageError(notOpenClaws());
   const [file] = watchPaths.config;
   if (!file) throw new UsageError(t("No openclaw.json was found for this session."));
   if (formatOf(file) === "yaml")
@@ -52,7 +59,6 @@ export async function edit(context: QuestionContext, { unsaved }: ParamsOf<"edit
     summary: change.writes.map(({ path, value }) => `${path.at(-1) as string}: ${toJson5(value)}`).join(", "),
     texts: change.writes.flatMap(({ value }) => value).filter((value) => typeof value === "string"),
     edits: await planEdit(file, change.writes, readText, process.env),
-    pinned: toInputs(pinnedAssumptions(change, asRan.resolution)),
     refusals: refusals.map(describeRefusal),
     cautions: change.cautions.map(describeCaution),
   };

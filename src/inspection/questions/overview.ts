@@ -7,9 +7,7 @@ import type { Preview } from "../../analysis/preview";
 import { furthestGate } from "../../analysis/pruning";
 import { hidingVariables } from "../../config/file/variables";
 import { problemMessage } from "../../config/key-errors";
-import { keysFor } from "../../config/keys";
-import { formatValue } from "../../config/overrides";
-import type { Contradiction, KeyProblem, Resolution, SettingWarning, Value } from "../../config/types";
+import type { Contradiction, KeyProblem, SettingWarning } from "../../config/types";
 import { changeFor } from "../../config/write/change";
 import { strategyYaml } from "../../config/write/snippet";
 import type { Settings } from "../../engine";
@@ -18,23 +16,26 @@ import type { Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
 import { remembered } from "../../util/remembered";
-import { mapStrings, type Rewrite } from "../../util/strings";
+import { type Rewrite } from "../../util/strings";
 import { t } from "../../util/translate";
-import { describeContradiction, wordAssumptions } from "../../wording/assumptions";
+import { describeContradiction } from "../../wording/assumptions";
 import { describeRemarks } from "../../wording/config-change";
 import { describeEffect } from "../../wording/effect";
 import { headline } from "../../wording/headline";
-import { describeBasis, describeMethod } from "../../wording/method";
+import { describeMethod } from "../../wording/method";
 import { describeNotice } from "../../wording/notice";
 import { describeWarning } from "../../wording/setting-warning";
-import type { Field, Overview, PreviewEffect } from "../answers";
+import type { Overview, PreviewEffect } from "../answers";
 import { firstDisagreement } from "../disagreement";
 import { toInputs } from "../setting-inputs";
 import type { View } from "../view";
 import { branchChoices } from "./branch-requests";
+import { leastSure, stretchRow } from "./conditions";
 import type { QuestionContext } from "./context";
+import { asInput, fieldsOf } from "./fields";
 
 const NEAR_EQUAL = 0.95;
+const MOST_STRETCHES = 100;
 const MOST_TOOLS = 40;
 const MOST_SESSIONS = 100;
 /** With pruning on, these verdicts come from the settings, so other settings could change them. */
@@ -62,10 +63,11 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
   const { transcript, latest, totals, outcomes } = analysis.replay;
   const { info, requests } = transcript;
   const { pruning, cost } = headline(analysis, view.past.stretches());
+  const stretches = view.past.stretches();
   const facts = sessionFacts(asRan.analysis);
   // A list is joined here, after which a short item could no longer be told from a word.
   const hide = hidingVariables(inspection.config);
-  const couldPrune = shown === asRan && requests.length > 0 && totals.rounds === 0;
+  const couldPrune = shown === asRan && !inspection.pasts.isSearching && requests.length > 0 && totals.rounds === 0;
   return {
     title: info.title ?? info.agent ?? "",
     startedAt: requests[0]?.startedAt || null,
@@ -80,7 +82,14 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     notices: inspection.notices.map(describeNotice),
     contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
     roundsDisagree: firstDisagreement(view.past) !== null,
-    assumed: fieldsOf(asRan.resolution, problems.assume, hide),
+    isOpenClaws: info.writtenByOpenClaw,
+    stretches: stretches.slice(-MOST_STRETCHES).map(stretchRow),
+    stretchCount: stretches.length,
+    leastSure: stretchRow(leastSure(stretches)),
+    refusedCorrections: Object.fromEntries(
+      Object.entries(problems.assume).map(([key, problem]) => [key, problemMessage(problem)]),
+    ),
+    assumed: fieldsOf(asRan.resolution, [], hide),
     settings: fieldsOf(shown.resolution, problems.set, hide),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
     configFile: inspection.config?.file ?? null,
@@ -116,10 +125,6 @@ function pruningToTry({ asRan }: View, longestPauseMs: number): Overview["tryPru
   return shorterSeconds > 0 ? { mode: "cache-ttl", ttl: `${shorterSeconds}s` } : null;
 }
 
-/** A list reads better without JSON's quotes, where its names allow that. */
-const asInput = (value: Value | null): string =>
-  Array.isArray(value) && !value.some((name) => /[\s,"'[\]]/.test(name)) ? value.join(", ") : formatValue(value);
-
 function toolChoice(
   { tool, share, storedTokens }: ToolTotal,
   rules: Settings["tools"],
@@ -133,32 +138,6 @@ function toolChoice(
   return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asInput(deny.map(hide)) : null };
 }
 
-function fieldsOf({ release, values, assumptions }: Resolution, problems: KeyProblem[], hide: Rewrite): Field[] {
-  const worded = wordAssumptions(assumptions);
-  const errors = new Map(problems.map((problem) => [problem.key, problemMessage(problem)]));
-  const reasons: Record<string, string> = {
-    release: `${worded.release.reason} ${describeBasis(release)}`,
-    route: worded.route.reason,
-    window: worded.window.reason,
-  };
-  return keysFor(release.rules).map((key) => {
-    const { name, group, type, choices } = key;
-    const { value, source } = values[name];
-    return {
-      name,
-      group,
-      type,
-      choices,
-      ...key.describe(),
-      value: asInput(mapStrings(value, hide)),
-      ...(name === "route" && worded.route.value !== value && { shownAs: worded.route.value }),
-      source,
-      reason: reasons[name] ?? null,
-      error: errors.get(name) ?? null,
-    };
-  });
-}
-
 function effectOf({ shown, asRan, set }: View, problems: KeyProblem[]): PreviewEffect {
   const preview = shown.analysis as Preview;
   const known = asRan.resolution.warnings();
@@ -169,14 +148,19 @@ function effectOf({ shown, asRan, set }: View, problems: KeyProblem[]): PreviewE
   const change = changeFor(set, asRan.resolution);
   // Without a config the cautions are only maybes, which can wait until the settings are copied.
   const remarks = describeRemarks(asRan.resolution.installation.config ? change : { ...change, cautions: [] });
+  const { writtenByOpenClaw } = preview.replay.transcript.info;
   return {
     tokensSaved: preview.effect.tokensSaved.value,
     saving: preview.effect.saving?.value ?? null,
     changesNothing: preview.effect.changedRequests === 0,
     request: mostChangedRequest(preview),
     sentences: describeEffect(preview),
-    warnings: [...warnings.map(describeWarning), ...rejected.map(problemMessage), ...remarks],
-    isConfig: change.writes.length > 0,
+    warnings: [
+      ...warnings.map(describeWarning),
+      ...rejected.map(problemMessage),
+      ...(writtenByOpenClaw ? remarks : []),
+    ],
+    isConfig: writtenByOpenClaw && change.writes.length > 0,
     isComparison: strategyYaml(set) !== "",
   };
 }

@@ -2,6 +2,7 @@ import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis, Miss } from "../../analysis/model";
 import { CHARS_PER_TOKEN, pruneLog } from "../../engine";
+import { stretchAt } from "../../past/guesses";
 import type { Request } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
@@ -12,6 +13,7 @@ import { describeServerSide } from "../../wording/server-side";
 import { Event, type RequestDetail } from "../answers";
 import type { ParamsOf } from "../protocol";
 import type { BranchRequests } from "./branch-requests";
+import { guessesAt, stretchRow } from "./conditions";
 import type { QuestionContext } from "./context";
 import { Flag, promptColumnsOf, type PromptColumns } from "./prompt-columns";
 import { stripOf } from "./strip";
@@ -34,6 +36,7 @@ export function requestDetail(
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
   const counts = laneCounts(outcome);
   counts.protected = promptColumns.flags.reduce((count, flags) => count + (flags & Flag.protected ? 1 : 0), 0);
+  const guesses = guessesAt(view, index);
   return {
     request: index,
     position,
@@ -49,12 +52,14 @@ export function requestDetail(
     estimatedPromptTokens: figures.estimatedPromptTokens,
     idleMs: outcome.idleMs ?? figures.pauseMs,
     ttlMs: settings.ttlMs,
+    isTtlGuessed: guesses.ttl,
+    stretch: stretchRow(stretchAt(view.past.stretches(), index)),
     cacheLifetimeMs: figures.cacheLifetimeMs,
     basis: figures.basis,
     tokens: figures.tokens,
     cost: figures.cost,
     verdict: {
-      sentence: describeVerdict(replay, index),
+      sentence: describeVerdict(replay, index, guesses),
       pruned: outcome.round !== null,
       recorded: outcome.round?.recorded ?? false,
     },
@@ -95,7 +100,12 @@ function notesOn(analysis: Analysis, request: Request, miss: Miss | null): Reque
   const notes: RequestDetail["notes"] = [];
   const change = divergence && describeDivergence(divergence, analysis.replay.conditionsAt(request.index));
   const server = serverSideEstimate(analysis, request.index);
-  if (miss) notes.push({ kind: "miss", sentence: describeMiss(miss), entry: miss.firstDifference?.index });
+  if (miss)
+    notes.push({
+      kind: "miss",
+      sentence: describeMiss(miss, analysis.replay.transcript.info.writtenByOpenClaw),
+      entry: miss.firstDifference?.index,
+    });
   else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });
   if (server) notes.push({ kind: "info", sentence: describeServerSide(server) });
   for (const sentence of describeCircumstances(request)) notes.push({ kind: "info", sentence });

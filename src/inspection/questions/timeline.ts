@@ -3,8 +3,11 @@ import { kindsAt } from "../../analysis/cost/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
 import type { Conditions, RequestOutcome } from "../../engine";
 import { CHARS_PER_TOKEN, compactionLimits, hasFailed } from "../../engine";
+import { stretchAt } from "../../past/guesses";
+import type { Change, Stretch } from "../../past/types";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
+import { describeChanges } from "../../wording/past";
 import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
 import type { ParamsOf } from "../protocol";
 import type { QuestionContext } from "./context";
@@ -75,6 +78,7 @@ export function timeline(
     limits: emptyColumns(["trim", "clear", "compaction", "trimRatio", "clearRatio"]),
     previewing: view.shown !== view.asRan,
     priced: analysis.totals.cost !== null,
+    changes: [],
     kinds: emptyColumns(KINDS),
     lanes: emptyColumns(LANES),
     ...emptyColumns([
@@ -101,14 +105,22 @@ export function timeline(
       : result.priced
         ? columns.cost[request] || 0
         : columns.input[request] + columns.cacheWrite[request];
+  let stretch: Stretch | undefined;
   let position = Math.max(0, firstIndex(requests.length, (i) => startOf(i) >= from) - 1);
   while (position < requests.length && startOf(position) <= to) {
     const first = position;
     const columnEnd = from + (Math.floor((startOf(first) - from) / columnWidth) + 1) * columnWidth;
     let shown = indexAt(first);
     let [allEvents, cost, pauseMs] = [0, 0, 0];
+    const changes = new Set<Change>();
     do {
       const index = indexAt(position);
+      if (!stretch || index >= stretch.until || index < stretch.from) {
+        stretch = stretchAt(view.past.standings(), index);
+        if (position > 0 && indexAt(position - 1) < stretch.from)
+          for (const change of stretch.changes) changes.add(change);
+      }
+      if (stretch.standing === "unknown") allEvents |= Event.unknown;
       if (importance(events[index]) >= importance(events[shown])) shown = index;
       allEvents |= events[index];
       cost = Math.max(cost, costOf(index));
@@ -132,6 +144,7 @@ export function timeline(
     result.cost.push(Math.round(cost * 1e5) / 1e5);
     result.events.push(allEvents);
     result.pauseMs.push(pauseMs);
+    result.changes.push(changes.size > 0 ? describeChanges({ ...stretch, changes: [...changes] }) : "");
   }
   return result;
 }

@@ -110,12 +110,13 @@ function effectOf({ set, asRan, shown: { analysis } }: View): Report["effect"] {
   const delay = compactionDelay(analysis);
   const moved = delay && delay.kind !== "same" && delay.kind !== "not-reached" ? describeDelay(delay) : [];
   const change = changeFor(set, asRan.resolution);
+  const isOpenClaws = analysis.replay.transcript.info.writtenByOpenClaw;
   return {
     set,
     ...analysis.effect,
     lost: lostContent(analysis as Preview),
-    sentences: [...describeEffect(analysis as Preview), ...moved, ...describeRemarks(change)],
-    snippet: configSnippet(change.writes),
+    sentences: [...describeEffect(analysis as Preview), ...moved, ...(isOpenClaws ? describeRemarks(change) : [])],
+    snippet: isOpenClaws ? configSnippet(change.writes) : "",
   };
 }
 

@@ -7,14 +7,14 @@ import { howToFindOut } from "../miss";
 type LossFinding = FindingOf<CacheLoss["kind"]>;
 
 /** What was paid, and then why. */
-export function describeCacheLoss(finding: LossFinding, isPreview: boolean): string {
-  return `${isPreview ? describePreviewedLoss(finding) : describeLoss(finding)} ${whyLost(finding)}`;
+export function describeCacheLoss(finding: LossFinding, isPreview: boolean, isOpenClaws: boolean): string {
+  return `${isPreview ? describePreviewedLoss(finding) : describeLoss(finding)} ${whyLost(finding, isOpenClaws)}`;
 }
 
-function whyLost(loss: CacheLoss): string {
+function whyLost(loss: CacheLoss, isOpenClaws: boolean): string {
   switch (loss.kind) {
     case "misses":
-      return missRemark(loss.cause);
+      return missRemark(loss.cause, isOpenClaws);
     case "heartbeat-misses":
       return t("Heartbeats missed the cache, so they paid to write the history again instead of keeping it warm.");
     case "flat-cache-reads":
@@ -29,6 +29,8 @@ function whyLost(loss: CacheLoss): string {
           "Nothing was ever read from the prompt cache, though this model usually caches by itself; check that the start of the prompt stays the same, and that any proxy passes cached counts on.",
         );
       }
+      if (!isOpenClaws)
+        return t("Nothing was ever read from the prompt cache; check that any proxy passes caching on.");
       return t(
         "Nothing was ever read from the prompt cache; check cacheRetention, and that any proxy passes caching on.",
       );
@@ -36,7 +38,7 @@ function whyLost(loss: CacheLoss): string {
 }
 
 /** Causes that a preview can bring about are in the present tense, which suits both views. */
-function missRemark(cause: MissCause): string {
+function missRemark(cause: MissCause, isOpenClaws: boolean): string {
   switch (cause) {
     case "idle":
       return t("The cache expired during pauses.");
@@ -59,7 +61,7 @@ function missRemark(cause: MissCause): string {
     case "thinking-change":
       return t("Changing the thinking level lost the cache.");
     case "unexplained":
-      return `${t("The cache missed for no reason that the transcript shows.")} ${howToFindOut()}`;
+      return `${t("The cache missed for no reason that the transcript shows.")} ${howToFindOut(isOpenClaws)}`;
   }
 }
 

@@ -17,23 +17,27 @@ export interface WordedFinding extends Weight {
   fix?: Overrides;
 }
 
-export function wordFinding(finding: Finding | SettingFinding<SettingWarning>, isPreview: boolean): WordedFinding {
+export function wordFinding(
+  finding: Finding | SettingFinding<SettingWarning>,
+  isPreview: boolean,
+  isOpenClaws = true,
+): WordedFinding {
   const { severity, request, dollars } = finding;
   if (finding.kind === "setting") {
     const { warning } = finding;
     return { id: warning.id, severity, sentence: describeWarning(warning), request, dollars, fix: warning.fix };
   }
   const id = finding.kind === "misses" ? `miss-${finding.cause}` : finding.kind;
-  return { id, severity, sentence: describeFinding(finding, isPreview), request, dollars };
+  return { id, severity, sentence: describeFinding(finding, isPreview, isOpenClaws), request, dollars };
 }
 
-function describeFinding(finding: Finding, isPreview: boolean): string {
+function describeFinding(finding: Finding, isPreview: boolean, isOpenClaws: boolean): string {
   switch (finding.kind) {
     case "misses":
     case "heartbeat-misses":
     case "flat-cache-reads":
     case "no-caching":
-      return describeCacheLoss(finding, isPreview);
+      return describeCacheLoss(finding, isPreview, isOpenClaws);
     case "costly-rounds":
       return describeCostlyRounds(finding, isPreview);
     case "keep-warm-pings":
