@@ -82,11 +82,17 @@ function describeCost({ lever, loses }: Option): string[] {
     case "misses":
       return [t("That is the most that removing their cause can save.")];
     case "heartbeat":
-      return [t("The agent wakes less often, so it notices later what its heartbeat checks.")];
+      return [
+        t(
+          "Heartbeats that would not run: {0}. The agent notices later what they check.",
+          formatCount(loses.heartbeats),
+        ),
+      ];
     case "compaction":
       return [
         t(
-          "The summaries' own cost is counted. The model sees a summary in place of older messages, and the largest prompt is {0} tokens shorter.",
+          "Further compactions: {0}, with their own cost counted. The model sees a summary in place of older messages, and up to {1} fewer tokens in one request.",
+          formatCount(loses.compactions),
           tokens,
         ),
       ];

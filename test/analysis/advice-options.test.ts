@@ -70,7 +70,7 @@ describe("the options of advice", () => {
     assert.deepEqual(option("cache").set, { cacheRetention: "long" });
     assert.equal(option("pruning").saving, opened.preview(option("pruning").set).effect.saving.value);
     assert.ok(option("pruning").loses.tokens > 50_000);
-    assert.deepEqual(option("cache").loses, { tokens: 0, tools: [] });
+    assert.deepEqual(option("cache").loses, { tokens: 0, compactions: 0, heartbeats: 0, tools: [] });
   });
 
   it("price a cause of misses that no setting removes", async () => {
@@ -177,13 +177,17 @@ describe("advice on sessions whose bill has doubled", () => {
         .pause(30 * MINUTE)
         .add(user("[OpenClaw heartbeat poll]"))
         .answer(reply(text("HEARTBEAT_OK")));
-    const { drivers } = await doubled(day(), beating);
+    const { drivers, option } = await doubled(day(), beating);
     assert.match(drivers.join(), /^Heartbeats are \d\d% of the bill: their 32 requests/);
+    assert.deepEqual(option("heartbeat").set, { "heartbeat.every": "2h" });
+    assert.equal(option("heartbeat").loses.heartbeats, 24);
   });
 
   it("names long prompts", async () => {
     const chat = (length) => new Session().add(BY_OPENCLAW).turns(14, length).turns(40, 100);
-    const { drivers } = await doubled(chat(3000), chat(30_000));
+    const { drivers, option } = await doubled(chat(3000), chat(30_000));
     assert.match(drivers.join(), /^Long prompts, and not cache misses/);
+    assert.deepEqual(option("compaction").set, { "compaction.reserveTokensFloor": 100_000 });
+    assert.ok(option("compaction").loses.compactions >= 2);
   });
 });

@@ -17,6 +17,8 @@ const sum = (a: Candidate, b: Tried): Candidate => ({
   saving: addRanges(a.saving, b.saving),
   losses: addLosses(a.losses, b.losses),
   hiddenTokens: Math.max(a.hiddenTokens, b.hiddenTokens),
+  addedSummaries: a.addedSummaries + b.addedSummaries,
+  droppedHeartbeats: a.droppedHeartbeats + b.droppedHeartbeats,
   belowLifetime: a.belowLifetime || b.belowLifetime,
   overflows: a.overflows || b.overflows,
   newKeys: [...new Set([...a.newKeys, ...b.newKeys])],

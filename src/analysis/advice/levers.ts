@@ -97,7 +97,7 @@ function otherLevers({ baseline }: SettingTrials, today: Today): (Pick<Tried, "k
     "compaction.truncateAfterCompaction": true,
   };
   const bySize = COMPACT_AT_BYTES.map((size) => ({ "compaction.maxActiveTranscriptBytes": size, ...newFile }));
-  const hasHeartbeats = baseline.asRan.replay.transcript.requests.some(({ heartbeat }) => heartbeat);
+  const takesHeartbeats = transcript.info.writtenByOpenClaw || transcript.requests.some(({ heartbeat }) => heartbeat);
   return [
     ...levers(
       "keep-warm",
@@ -106,7 +106,7 @@ function otherLevers({ baseline }: SettingTrials, today: Today): (Pick<Tried, "k
     ...levers(
       "heartbeat",
       HEARTBEATS.map((every) => ({ "heartbeat.every": every })),
-      !hasHeartbeats,
+      !takesHeartbeats,
     ),
     ...(byReserve.length > 0 ? byReserve : levers("compaction", bySize)),
     ...levers("upgrade", today.upgrade && transcript.info.writtenByOpenClaw ? [{ release: today.upgrade }] : []),

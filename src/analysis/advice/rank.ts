@@ -17,8 +17,13 @@ export interface Ranking {
 const netOf = ({ saving, rereadCost }: Option): number => saving - rereadCost;
 const bestFirst = (a: Option, b: Option): number => netOf(b) - netOf(a);
 const keyCount = ({ preview }: Option): number => Object.keys(preview!).length;
-const isSafe = ({ newKeys, belowLifetime, overflows }: Candidate): boolean =>
-  newKeys.length > 0 && !belowLifetime && !overflows;
+const isSafe = ({ kind, newKeys, belowLifetime, overflows, hiddenTokens, droppedHeartbeats }: Candidate): boolean =>
+  newKeys.length > 0 &&
+  !belowLifetime &&
+  !overflows &&
+  // Today's config may be stricter than the value that was tried.
+  (kind !== "heartbeat" || droppedHeartbeats > 0) &&
+  (kind !== "compaction" || hiddenTokens > 0);
 
 /** One option for each lever that is worth pulling. */
 export function rank(candidates: Candidates, misses: Option[], cost: number): Ranking {
@@ -78,7 +83,7 @@ function keepingOptions(candidates: Candidates, minimum: number): Option[] {
 function optionOf(candidate: Candidate, lever: Lever, { lossesToday }: Candidates): Option {
   const { set, newKeys, saving, losses, hiddenTokens } = candidate;
   const changes = Object.fromEntries(Object.entries(set).filter(([key]) => newKeys.includes(key)));
-  // These two change the conversation itself, so their pruning cannot be set against today's result by result.
+  // What these two take is told in summaries and heartbeats, since they move every round that follows.
   const isComparable = lever.kind !== "compaction" && lever.kind !== "heartbeat";
   const added = isComparable ? [...addLosses(losses, lossesToday, -1)] : [];
   const pruned = added.filter(([, { tokens }]) => tokens > 0).sort(([, a], [, b]) => b.worth - a.worth);
@@ -97,6 +102,8 @@ function optionOf(candidate: Candidate, lever: Lever, { lossesToday }: Candidate
     ),
     loses: {
       tokens: Math.round(hiddenTokens),
+      compactions: Math.max(0, candidate.addedSummaries),
+      heartbeats: Math.max(0, candidate.droppedHeartbeats),
       tools: pruned.map(([tool, loss]) => {
         const gains = Object.entries(loss).map(([name, value]) => [name, Math.max(0, value)]);
         const { worth: own, ...figures } = Object.fromEntries(gains) as typeof loss;

@@ -46,7 +46,7 @@ export class Spending {
       low: cost,
       high: cost,
       rereadCost: 0,
-      loses: { tokens: 0, tools: [] },
+      loses: { tokens: 0, compactions: 0, heartbeats: 0, tools: [] },
     }));
   }
 

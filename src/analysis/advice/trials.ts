@@ -28,6 +28,9 @@ export interface TrialSaving {
   losses: Losses;
   /** The most that one prompt is shorter than with today's settings. */
   hiddenTokens: number;
+  /** Against today's settings. */
+  addedSummaries: number;
+  droppedHeartbeats: number;
 }
 
 type Outcome = Omit<TrialSaving, "belowLifetime">;
@@ -70,7 +73,15 @@ export class SettingTrials {
     const replayed = this.replay(baseline);
     this.baseline = analysePreview(replayed, asRan, {}, inherited);
     const losses = lossesOf(this.baseline, inherited);
-    this.unchanged = { saving: NO_SAVING, belowLifetime: false, overflows: false, losses, hiddenTokens: 0 };
+    this.unchanged = {
+      saving: NO_SAVING,
+      belowLifetime: false,
+      overflows: false,
+      losses,
+      hiddenTokens: 0,
+      addedSummaries: 0,
+      droppedHeartbeats: 0,
+    };
     for (const choice of CACHE_CHOICES) this.felt.push(canChoose(choice) ? this.feel(replayed, choice) : this.felt[0]);
   }
 
@@ -101,7 +112,16 @@ export class SettingTrials {
       preview.totals.peakRemovedTokens - baseline.totals.peakRemovedTokens,
       baseline.totals.peakPromptTokens - preview.totals.peakPromptTokens,
     );
-    return { saving: !saving || (overflows && saving.value > 0) ? NO_SAVING : saving, overflows, losses, hiddenTokens };
+    const addedBy = (calls: "compactions" | "heartbeats"): number =>
+      growth(preview.effect[calls]) - growth(baseline.effect[calls]);
+    return {
+      saving: !saving || (overflows && saving.value > 0) ? NO_SAVING : saving,
+      overflows,
+      losses,
+      hiddenTokens,
+      addedSummaries: addedBy("compactions"),
+      droppedHeartbeats: -addedBy("heartbeats"),
+    };
   }
 
   private savingsOf(scenario: Scenario, choices: FeltChoice[]): TrialSaving[] {
@@ -156,6 +176,9 @@ export class SettingTrials {
     return this.felt.find(isSame) ?? { choice, perRequest, longestMs: lifetimeMs.reduce((a, b) => Math.max(a, b), 0) };
   }
 }
+
+const growth = (counts: { before: number; after: number } | null): number =>
+  counts ? counts.after - counts.before : 0;
 
 /** A longer ttl changes nothing for as long as every round still finds it expired. */
 function shortestPrunedPause({ outcomes }: Replay): number {

@@ -28,6 +28,9 @@ export interface Recommendation {
 export interface Loses {
   /** The most that one prompt is shorter. */
   tokens: number;
+  /** How many more compactions replace history with a summary, and how many fewer heartbeats run. */
+  compactions: number;
+  heartbeats: number;
   /** A tool's `saving` is its part of the option's, by what its removed text would have cost. */
   tools: (Omit<ToolLoss, "worth"> & { tool: string; saving: number })[];
 }
