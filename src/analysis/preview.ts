@@ -31,6 +31,8 @@ export type Preview = Analysis & {
   readonly sizeSaving: number;
   /** The price of the heartbeats and summaries that go, less that of those that come. All of it is in doubt. */
   readonly callSaving: number;
+  /** The requests that follow a compaction which did not happen as the session ran, in order. */
+  readonly addedCompactions: readonly number[];
 };
 
 /** How far the characters per token of the removed text may lie from the session's. */
@@ -131,6 +133,7 @@ export function analysePreview(
     costDrop,
     sizeSaving,
     callSaving,
+    addedCompactions: [...(compactions?.moves ?? [])].flatMap(([request, move]) => (move === "added" ? request : [])),
     effect: {
       ...effect,
       tokensSaved: rangeOf(tokensSaved, tokensInDoubt, Infinity),

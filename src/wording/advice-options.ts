@@ -71,7 +71,7 @@ function describeSaving({ lever, saving, low, high, rereadCost }: Option): strin
 
 export const describeRereads = ({ saving, rereadCost }: Pick<Option, "saving" | "rereadCost">): string =>
   t(
-    "Reading pruned results again would likely cost {0}, which leaves {1}.",
+    "Reading lost results again would likely cost {0}, which leaves {1}.",
     formatMoney(rereadCost),
     formatMoney(saving - rereadCost),
   );
@@ -95,6 +95,10 @@ function describeCost({ lever, loses }: Option): string[] {
           formatCount(loses.compactions),
           tokens,
         ),
+        ...loses.tools
+          .filter(({ neededLater }) => neededLater > 0)
+          .slice(0, TOOLS_NAMED)
+          .map(describeTool),
       ];
     case "keep": {
       const price = t(
@@ -114,13 +118,16 @@ function describeCost({ lever, loses }: Option): string[] {
 
 function describeTool(loss: Loses["tools"][number]): string {
   const { tool, saving, results, tokens } = loss;
-  const taken = t(
-    "{0}: about {1} of the saving, for {2} tokens. Results pruned: {3}.",
-    tool,
-    formatMoney(saving),
-    formatCount(tokens),
-    formatCount(results),
-  );
+  const taken =
+    saving === null
+      ? t("{0}: {1} tokens go. Results lost: {2}.", tool, formatCount(tokens), formatCount(results))
+      : t(
+          "{0}: about {1} of the saving, for {2} tokens. Results pruned: {3}.",
+          tool,
+          formatMoney(saving),
+          formatCount(tokens),
+          formatCount(results),
+        );
   return `${taken} ${describeUses(loss)}`;
 }
 

@@ -114,6 +114,15 @@ describe("what pruning costs the agent", () => {
     assert.ok(isClose(saving, loses.tools[0].saving + loses.tools[1].saving));
   });
 
+  it("counts for the files that an earlier compaction would replace, and not for those that it keeps", async () => {
+    const costOf = async (...files) => {
+      const session = editing(new Session().add(BY_OPENCLAW).turns(14).turns(40, 100), ...files);
+      return advise(await session.open({ release: "2026.7.35" })).option("compaction").rereadCost;
+    };
+    assert.equal(await costOf("file-53"), 0);
+    assert.ok((await costOf("file-0")) > 0.0375);
+  });
+
   it("charges nothing for a file that the agent read again anyway", async () => {
     const session = worked().say().fetch(30_000, { path: "0.ts" }).answer();
     const { readAgain, edited, rereadCost } = lossOf(advise(await editing(session, "0.ts").open()), "read");

@@ -1,4 +1,4 @@
-// What pruning takes from the agent, and what fetching it again would cost.
+// What pruning or a further compaction takes from the agent, and what fetching it again would cost.
 import type { Pruning } from "../../engine";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
@@ -49,13 +49,13 @@ const prunedAsRan = remembered(
 export function lossesOf(preview: Preview, inherited: number): Losses {
   const { replay, columns } = preview;
   const losses = new Map<string, ToolLoss>();
-  if (replay.prunings.length === 0) return losses;
+  if (replay.prunings.length + preview.addedCompactions.length === 0) return losses;
   const ahead = lookAhead(preview);
   const searchEnd = laterUses(replay.transcript).end;
   const charsLeft = new Map<number, number>();
   /** By a file's uses, or by the entry of a result without a file: the requests that are counted already. */
   const counted = new Map<Use[] | number, Set<string>>();
-  for (const pruning of replay.prunings) {
+  for (const pruning of [...replay.prunings, ...summarised(preview, ahead)].sort((a, b) => a.request - b.request)) {
     const { entry, request, sentChars } = pruning;
     const { toolName, textLength } = entry.facts!;
     const before = charsLeft.get(entry.index);
@@ -90,6 +90,24 @@ export function lossesOf(preview: Preview, inherited: number): Losses {
   return losses;
 }
 
+/** The results that the preview's own compactions replace: all but those among the latest tokens, which are kept. */
+function summarised({ replay, asRan, addedCompactions }: Preview, { afreshAt }: Ahead): Pruning[] {
+  const { entries, requests } = replay.transcript;
+  const { unpruned } = asRan.columns;
+  const found: Pruning[] = [];
+  let next = 0;
+  for (const request of addedCompactions) {
+    const { keepRecentTokens } = replay.conditionsAt(request).settings.compaction;
+    for (; next < request; next++) {
+      if (afreshAt[next] <= request) continue;
+      if (unpruned[request] - unpruned[next + 1] < keepRecentTokens) break;
+      for (const entry of entries.slice(requests[next].entry.index, requests[next + 1].entry.index))
+        if (entry.facts?.role === "toolResult") found.push({ entry, request, state: "dropped", sentChars: 0 });
+    }
+  }
+  return found;
+}
+
 /** The uses that came while the result was pruned, and before a compaction would have taken it anyway. */
 function usesAfter(
   { entry, request, state }: Pruning,
@@ -99,12 +117,12 @@ function usesAfter(
   const { ofSubject, quotes } = laterUses(transcript);
   const { headChars, tailChars } = conditionsAt(request).settings.softTrim;
   const isCut = ({ offset }: Use): boolean =>
-    state === "hard-cleared" || (offset! >= headChars && offset! < entry.facts!.textLength - tailChars);
+    state !== "soft-trimmed" || (offset! >= headChars && offset! < entry.facts!.textLength - tailChars);
   const within = (all: Use[] = []): Use[] =>
     all.slice(...[request, end].map((bound) => firstIndex(all.length, (place) => all[place].request >= bound)));
   const uses = [...within(ofSubject.get(entry.index)), ...within(quotes.get(entry.index)).filter(isCut)]
     // Before pruning came to last, most requests after a round had the full text again.
-    .filter((use) => outcomes.softTrimmed[use.request] + outcomes.hardCleared[use.request] > 0)
+    .filter((use) => state === "dropped" || outcomes.softTrimmed[use.request] + outcomes.hardCleared[use.request] > 0)
     .sort((a, b) => a.request - b.request);
   return { subject: ofSubject.get(entry.index) ?? entry.index, uses };
 }
@@ -125,7 +143,8 @@ interface Ahead {
   untilRound: Float64Array;
 }
 
-function lookAhead({ replay: { outcomes }, columns, prices }: Analysis): Ahead {
+function lookAhead({ replay: { outcomes }, columns, prices, addedCompactions }: Preview): Ahead {
+  const compacted = new Set(addedCompactions);
   const { length } = outcomes;
   const afreshAt = new Int32Array(length);
   const [untilAfresh, untilRound] = [new Float64Array(length), new Float64Array(length)];
@@ -136,7 +155,7 @@ function lookAhead({ replay: { outcomes }, columns, prices }: Analysis): Ahead {
     const isLast = i === length - 1 || startsAfresh(outcomes.divergence[i + 1]);
     afreshAt[i] = isLast ? i + 1 : afreshAt[i + 1];
     untilAfresh[i] = price + (isLast ? 0 : untilAfresh[i + 1]);
-    untilRound[i] = price + (isLast || outcomes.round[i + 1] ? 0 : untilRound[i + 1]);
+    untilRound[i] = price + (isLast || outcomes.round[i + 1] || compacted.has(i + 1) ? 0 : untilRound[i + 1]);
   }
   return { afreshAt, untilAfresh, untilRound };
 }

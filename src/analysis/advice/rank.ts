@@ -83,9 +83,9 @@ function keepingOptions(candidates: Candidates, minimum: number): Option[] {
 function optionOf(candidate: Candidate, lever: Lever, { lossesToday }: Candidates): Option {
   const { set, newKeys, saving, losses, hiddenTokens } = candidate;
   const changes = Object.fromEntries(Object.entries(set).filter(([key]) => newKeys.includes(key)));
-  // What these two take is told in summaries and heartbeats, since they move every round that follows.
-  const isComparable = lever.kind !== "compaction" && lever.kind !== "heartbeat";
-  const added = isComparable ? [...addLosses(losses, lossesToday, -1)] : [];
+  const added = [...addLosses(losses, lossesToday, -1)];
+  // Only pruning saves by tool results alone.
+  const shared = lever.kind === "compaction" || lever.kind === "heartbeat" ? null : saving.value;
   const pruned = added.filter(([, { tokens }]) => tokens > 0).sort(([, a], [, b]) => b.worth - a.worth);
   const worth = pruned.reduce((sum, [, loss]) => sum + Math.max(0, loss.worth), 0);
   return {
@@ -107,7 +107,7 @@ function optionOf(candidate: Candidate, lever: Lever, { lossesToday }: Candidate
       tools: pruned.map(([tool, loss]) => {
         const gains = Object.entries(loss).map(([name, value]) => [name, Math.max(0, value)]);
         const { worth: own, ...figures } = Object.fromEntries(gains) as typeof loss;
-        return { tool, saving: worth > 0 ? (saving.value * own) / worth : 0, ...figures };
+        return { tool, saving: shared === null ? null : (shared * own) / (worth || 1), ...figures };
       }),
     },
   };

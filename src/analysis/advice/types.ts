@@ -31,8 +31,8 @@ export interface Loses {
   /** How many more compactions replace history with a summary, and how many fewer heartbeats run. */
   compactions: number;
   heartbeats: number;
-  /** A tool's `saving` is its part of the option's, by what its removed text would have cost. */
-  tools: (Omit<ToolLoss, "worth"> & { tool: string; saving: number })[];
+  /** A tool's `saving` is its part of the option's, by what its removed text would have cost. Null where more than results go. */
+  tools: (Omit<ToolLoss, "worth"> & { tool: string; saving: number | null })[];
 }
 
 /** What an option changes. The `price` of keeping a tool is the saving that this gives up. */
