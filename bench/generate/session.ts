@@ -9,6 +9,8 @@ const OVERHEAD_TOKENS = 9000;
 const CHARS_PER_TOKEN = 3.7;
 const COMPACT_ABOVE = WINDOW - 20_000;
 const IMAGE_SIZE = 8000;
+/** Most shapes record no rounds, so their pauses stay below the default ttl, which then fits them. */
+const LONGEST_PAUSE_MS = 50 * 60_000;
 const FAILURE_CHANCE = 0.004;
 const FIRST_DAY = { "2026.1.30": "2026-01-31", "2026.9.6": "2026-09-28" };
 const TOOLS = ["read", "read", "read", "exec", "exec", "exec", "edit", "write", "web_fetch"];
@@ -50,7 +52,9 @@ export class SessionWriter {
   nextTurn(): string[] {
     const { random, shape } = this;
     const marksFirst = shape.release === "2026.1.30";
-    this.now += random.chance(shape.pauseChance) ? TTL_MS + random.skewed(900_000) : random.int(3000, 120_000);
+    this.now += random.chance(shape.pauseChance)
+      ? TTL_MS + Math.min(LONGEST_PAUSE_MS, random.skewed(900_000))
+      : random.int(3000, 120_000);
     if (this.context.size > 0 && random.chance(shape.branchChance)) {
       this.tip = this.context.rewind(random.int(1, 3)).id;
       this.cache.tokens = this.promptTokens(0);

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { includes } from "../config/assumptions/eras";
-import { evidenceOf } from "../config/assumptions/evidence";
+import { evidenceOf, modelName } from "../config/assumptions/evidence";
 import type { Period } from "../config/assumptions/period";
-import { windowKey } from "../config/assumptions/window";
+import { configuredWindow, windowKey } from "../config/assumptions/window";
+import { configLayer } from "../config/file/config-layer";
+import { settingsFor } from "../config/file/places";
+import { isContextPruning } from "../config/keys";
 import { releaseProblems } from "../config/overrides";
 import { DEFAULT_VALUES } from "../config/settings-from-values";
 import type { Overrides } from "../config/types";
@@ -11,7 +14,7 @@ import type { Model } from "../transcript/model";
 import { withSetups, type Excerpt, type Trial } from "./excerpt";
 import { explainDrops, explainSnapshots, preventRounds } from "./proposals";
 import type { Misfit } from "./score";
-import { periodAt } from "./subject";
+import { periodAt, type Subject } from "./subject";
 import { formatTtl, usualTtlIn, usualWindowIn } from "./usual-values";
 
 /** The rules that change a prompt's size. Usage cannot tell releases apart that agree on these. */
@@ -39,6 +42,7 @@ const VISIBLE_RULES: (keyof Rules)[] = [
 /** OpenClaw refuses a smaller window. */
 const LEAST_WINDOW = 16_000;
 const MOST_MISFITS = 4;
+const MOST_CONFIGS = 8;
 
 /** The candidates that lie one step from a trial, in groups. The first groups are the most promising. */
 export function* movesFrom(trial: Trial, misfits: Misfit[], request: number, excerpt: Excerpt): Generator<Overrides[]> {
@@ -58,6 +62,7 @@ export function* movesFrom(trial: Trial, misfits: Misfit[], request: number, exc
     );
 
   if (setup.settings.mode === "cache-ttl" && own.length > 0) {
+    yield changed(otherConfigs(base, model, subject));
     const release = setup.rules.prunes ? undefined : releasesOf(base).findLast(({ rules }) => rules.prunes);
     const start: Overrides = release ? { release: release.version } : {};
     const { scenario } = excerpt.resolve({ ...trial.values, ...start });
@@ -84,6 +89,19 @@ export function* movesFrom(trial: Trial, misfits: Misfit[], request: number, exc
     yield changed(windowsBetween(Math.max(leastWindow, window / 1.3), window * 1.3, 1.06));
   }
   if (own.some(({ isTelling }) => isTelling)) yield changed(releases(false));
+}
+
+/** The pruning settings and the window of each config that is known from another time. */
+function otherConfigs({ span, release }: Period, model: Model, { inputs, first }: Subject): Overrides[] {
+  const configs = (inputs.records?.configs ?? []).flatMap(({ config, candidates = [] }) => config ?? candidates);
+  return configs.slice(-MOST_CONFIGS).flatMap((config): Overrides[] => {
+    if (config === span.config) return [];
+    const settings = settingsFor(config, first.resolution.installation, model, release.value.rules);
+    const { mode: _, ...values } = { ...DEFAULT_VALUES, ...configLayer(settings, config.format, release.value).values };
+    const window = configuredWindow(config.models[modelName(model).toLowerCase()], release.value.rules);
+    const pruning = Object.entries(values).filter(([name]) => isContextPruning(name));
+    return [{ ...Object.fromEntries(pruning), ...(window && { window }) }];
+  });
 }
 
 function roundProposals(misfits: Misfit[], scenario: Scenario, leastWindow: number, excerpt: Excerpt): Overrides[] {
@@ -162,6 +180,9 @@ function withoutNeedless(values: Overrides, base: Period, model: Model): Overrid
     return name === windowKey(model) ? base.windowOf(model) : base.values[name];
   };
   const isNeeded = ([name, value]: [string, unknown]): boolean =>
-    own(name)?.source !== "user" && own(name)?.source !== "trajectory" && !isDeepStrictEqual(own(name)?.value, value);
+    (own(name) !== undefined || name.startsWith("window:")) &&
+    own(name)?.source !== "user" &&
+    own(name)?.source !== "trajectory" &&
+    !isDeepStrictEqual(own(name)?.value, value);
   return Object.fromEntries(Object.entries(values).filter(isNeeded));
 }

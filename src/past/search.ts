@@ -74,11 +74,14 @@ function* descend(excerpt: Excerpt, known: readonly Fit[]): Generator<void, Path
       changeCosts.map(() => Infinity),
     );
   let path = bestPath(trials, changeCosts);
+  const hasConfig = subject.inputs.config !== null;
   const exhausted = new Set<Trial>();
   while (trials.length < budget) {
-    // Two half-right candidates can beat each single one, so the best single one is followed up too, and the first.
+    // Two half-right candidates can beat each single one, so the best single one is followed up too.
+    // So is the first, since another release may explain what seemed to need other settings than the config has.
     const [single] = steadyPath().trials;
-    const trial = [single, ...path.trials, trials[0]].find((each) => !exhausted.has(each));
+    const isInDoubt = hasConfig || single.misfits.length > 0;
+    const trial = [single, ...path.trials, ...(isInDoubt ? [trials[0]] : [])].find((each) => !exhausted.has(each));
     if (!trial) break;
     const isOwn = (request: number): boolean =>
       trial === single || trial === trials[0] || path.trials[runs.indexOf(subject.runOf(request))] === trial;

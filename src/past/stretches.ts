@@ -16,7 +16,7 @@ const MOST_WINDOW_RANGES = 3;
 /** Cuts a session wherever its conditions change, and says how sure each piece is. */
 export function stretchesOf(account: Account, subject: Subject, isSearching: boolean): Stretch[] {
   return partsOf(account, subject).map((part): Stretch => {
-    const found = doubtAbout(part, account, subject);
+    const found = doubtAbout(part, account);
     const doubt: Doubt | null = isSearching && found?.kind === "misfit" ? { kind: "searching" } : found;
     const { corrections } = part.period.span;
     const isTold = Object.keys(corrections).some(isContextPruning);
@@ -38,13 +38,19 @@ export function withRanges(judged: Stretch[], account: Account, subject: Subject
 function partsOf({ resolution, replay }: Account, subject: Subject): Part[] {
   const { requests } = replay.transcript;
   const parts: Part[] = [];
-  for (const from of subject.runs) {
+  const { runs } = subject;
+  const isOff = (run: number): boolean => replay.outcomes.verdict[runs[run]] === "mode-off";
+  for (const [run, from] of runs.entries()) {
     const period = periodAt(resolution, from);
-    const verdict = replay.outcomes.verdict[from];
-    // A run on a route that never prunes leaves no marker either way.
-    const isPruningOn = verdict === "ineligible-route" ? period.setup.settings.mode !== "off" : verdict !== "mode-off";
-    const part = { from, until: requests.length, period, model: requests[from].model, isPruningOn };
+    const { model } = requests[from];
     const before = parts.at(-1);
+    // One run without a marker has more likely died, or is still going, than had pruning switched off for it alone.
+    const isUnsure = isOff(run)
+      ? !isOff(run - 1) && !isOff(run + 1)
+      : replay.outcomes.verdict[from] === "ineligible-route";
+    const isPruningOn = isUnsure ? period.setup.settings.mode !== "off" : !isOff(run);
+    if (before?.period === period && before.model === model && before.isPruningOn === isPruningOn) continue;
+    const part = { from, until: requests.length, period, model, isPruningOn };
     const changes = before ? changesBetween(before, part) : [];
     // What is known of the conditions can change while they stay the same.
     if (before && changes.length === 0 && isSettled(before.period) === isSettled(period)) continue;
@@ -88,7 +94,7 @@ const isOpen = (part: Part, replay: Replay): boolean => !openRequests(part, repl
 const hasSnapshots = ({ period }: Part): boolean =>
   period.setup.rules.snapshotsAt !== "never" && period.span.markers.snapshots;
 
-function doubtAbout(part: Part, { replay, misfits }: Account, { usage }: Subject): Doubt | null {
+function doubtAbout(part: Part, { replay, misfits }: Account): Doubt | null {
   const { info, unknowns, requests } = replay.transcript;
   const end = requests[part.until]?.entry.index ?? Infinity;
   if (info.writtenByOpenClaw && unknowns.some(({ from }) => from < end)) return { kind: "not-understood" };
@@ -96,11 +102,14 @@ function doubtAbout(part: Part, { replay, misfits }: Account, { usage }: Subject
   const misfit = misfits.find(({ request, isTelling }) => isTelling && request >= part.from && request < part.until);
   if (misfit) return { kind: "misfit", request: misfit.request };
   if (hasSnapshots(part) || isSettled(part.period) || !part.period.span.markers.sentResults) return null;
-  const open = [...openRequests(part, replay)].filter((request) => replay.outcomes.startsRun[request]);
-  // A failed request has no usage either, so one that has some is enough.
-  return open.length > 0 && !open.some((request) => usage.steps[request] || requests[request].usage)
-    ? { kind: "no-usage" }
-    : null;
+  let isInQuestion = false;
+  // A failed request has no usage either, so one run that has some is enough.
+  for (const request of openRequests(part, replay)) {
+    if (!replay.outcomes.startsRun[request]) continue;
+    if (requests[request].usage) return null;
+    isInQuestion = true;
+  }
+  return isInQuestion ? { kind: "no-usage" } : null;
 }
 
 function standingOf(part: Part, { transcript, outcomes }: Replay): Standing {

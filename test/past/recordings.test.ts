@@ -1,6 +1,6 @@
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { openSession } from "../../src/index";
 import { Inspection } from "../../src/inspection/inspection";
@@ -74,6 +74,15 @@ describe("a recording that is opened with no options", () => {
     assert.deepEqual([conditions[0].standing, totals.rounds, totals.softTrimmed], ["unknown", null, null]);
     assert.match(headline[0], /cannot tell/);
     assert.equal((await reportOn(folder)).totals.rounds, 2);
+  });
+
+  it("tries the settings of a backup", async () => {
+    const { folder, stale } = layouts("2026.7.35/custom-trim");
+    const configOf = (file) => path.join(file, "../../../../openclaw.json");
+    writeFileSync(`${configOf(stale)}.bak.1`, "{}");
+    copyFileSync(configOf(folder), `${configOf(stale)}.bak`);
+    const { totals, conditions } = await reportOn(stale);
+    assert.deepEqual([totals.rounds, conditions[0].settings["softTrim.maxChars"]], [2, 2000]);
   });
 
   it("does not give a guessed ttl as the reason why no round ran", async () => {

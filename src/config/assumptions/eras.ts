@@ -4,7 +4,7 @@ import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
 import { evidenceOf } from "./evidence";
 import { firstEntryOf, markersIn, type RequestRange } from "./markers";
-import { gainsField, replyFieldsOf, type ReplyFields } from "./reply-fields";
+import { gainsField, isFromGateway, replyFieldsOf, type ReplyFields } from "./reply-fields";
 
 export type Releases = readonly Release[];
 
@@ -79,7 +79,7 @@ function eraOf(transcript: Transcript, range: RequestRange, fields: ReplyFields)
   ];
   const signs = transcript.evidence.filter(({ sign, at }) => {
     // A store gives an imported session a new header, which says nothing of the runs before.
-    if (sign === "header-v4") return isLast && fields.get("run-id") !== false;
+    if (sign === "header-v4") return isLast && (fields.get("run-id") !== false || !isFromGateway(transcript));
     return !at || (at.first < end && at.last >= first);
   });
   const markers = isWholeSession ? evidenceOf(transcript) : markersIn(transcript, range);

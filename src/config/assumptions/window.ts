@@ -10,7 +10,7 @@ const COMMON_WINDOWS = [32_000, 64_000, 128_000, 200_000, 272_000, 400_000, MILL
 
 export const windowThatFits = (tokens: number): number => COMMON_WINDOWS.find((window) => window >= tokens) ?? tokens;
 
-function configuredWindow(model: ConfigModel | undefined, rules: Rules): number | null {
+export function configuredWindow(model: ConfigModel | undefined, rules: Rules): number | null {
   if (!model) return null;
   const { contextTokens, contextWindow } = model;
   if (contextTokens === null || rules.modelContextTokens === "ignored") return contextWindow;
