@@ -4,7 +4,7 @@ import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
 import { evidenceOf } from "./evidence";
 import { firstEntryOf, markersIn, type RequestRange } from "./markers";
-import { gainsField, isFromGateway, replyFieldsOf, type ReplyFields } from "./reply-fields";
+import { gainsField, replyFieldsOf, type ReplyFields } from "./reply-fields";
 
 export type Releases = readonly Release[];
 
@@ -77,11 +77,7 @@ function eraOf(transcript: Transcript, range: RequestRange, fields: ReplyFields)
     firstEntryOf(transcript, range.from),
     isLast ? Infinity : firstEntryOf(transcript, range.until),
   ];
-  const signs = transcript.evidence.filter(({ sign, at }) => {
-    // A store gives an imported session a new header, which says nothing of the runs before.
-    if (sign === "header-v4") return isLast && (fields.get("run-id") !== false || !isFromGateway(transcript));
-    return !at || (at.first < end && at.last >= first);
-  });
+  const signs = transcript.evidence.filter(({ at }) => !at || (at.first < end && at.last >= first));
   const markers = isWholeSession ? evidenceOf(transcript) : markersIn(transcript, range);
 
   // Signs of newer releases come first, so that they win where the signs disagree.
