@@ -102,7 +102,8 @@ export class Inspection {
   }
 
   get evidence(): Evidence {
-    return { transcript: this.transcript, config: this.config, records: this.records };
+    const { transcript, config, records, isConfigChosen } = this;
+    return { transcript, config, records, isConfigChosen };
   }
 
   /** The other sessions in the same file. */

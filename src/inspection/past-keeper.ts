@@ -5,7 +5,7 @@ import { PastJob, type Past } from "../past/past";
 import { pause } from "./pause";
 
 /** All that a past depends on, apart from the user's corrections. */
-export type Evidence = Pick<Inputs, "transcript" | "config" | "records">;
+export type Evidence = Pick<Inputs, "transcript" | "config" | "records" | "isConfigChosen">;
 
 const MOST_PREMISES = 4;
 

@@ -19,7 +19,8 @@ export function stretchesOf(account: Account, subject: Subject, isSearching: boo
     const found = doubtAbout(part, account);
     const doubt: Doubt | null = isSearching && found?.kind === "misfit" ? { kind: "searching" } : found;
     const { corrections } = part.period.span;
-    const isTold = Object.keys(corrections).some(isContextPruning);
+    const standsAlone = doubt?.kind === "no-usage" && subject.inputs.isConfigChosen === true;
+    const isTold = standsAlone || Object.keys(corrections).some(isContextPruning);
     return { ...part, standing: doubt ? "unknown" : standingOf(part, account.replay), doubt, isTold, ranges: {} };
   });
 }

@@ -9,7 +9,9 @@ export function standingLabel(standing: Standing): string {
 /** How sure a stretch is, as a sentence. */
 export function describeStanding({ standing, doubt, isTold }: Stretch): string {
   if (doubt)
-    return isTold ? t("The figures follow your corrections, which the record does not confirm.") : describeDoubt(doubt);
+    return isTold
+      ? t("The figures follow the settings that you gave, which the record does not confirm.")
+      : describeDoubt(doubt);
   return standing === "recorded"
     ? t("The files say what was pruned, or under which conditions.")
     : t("No file names these conditions, but they reproduce the recorded usage.");

@@ -4,8 +4,8 @@ import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { openSession } from "../../src/index";
 import { Inspection } from "../../src/inspection/inspection";
-import { recording } from "../support/recordings";
-import { scratchFolders } from "../support/sessions";
+import { readLines, recording } from "../support/recordings";
+import { jsonl, scratchFolders } from "../support/sessions";
 
 const SESSION = "agents/main/sessions/s.jsonl";
 const sentBy = ({ outcomes }) => [...outcomes.sentChars];
@@ -74,6 +74,15 @@ describe("a recording that is opened with no options", () => {
     assert.deepEqual([conditions[0].standing, totals.rounds, totals.softTrimmed], ["unknown", null, null]);
     assert.match(headline[0], /cannot tell/);
     assert.equal((await reportOn(folder)).totals.rounds, 2);
+  });
+
+  it("follows a config that the user names where there is no usage, and no other", async () => {
+    const { transcript, config } = recording("2026.7.35/soft-trim");
+    const lines = readLines(transcript);
+    for (const { message } of lines) delete message?.usage;
+    const file = path.join(scratch({ [SESSION]: jsonl(lines), "openclaw.json": readFileSync(config) }), SESSION);
+    const [found, named] = [await reportOn(file), await reportOn(file, { config })];
+    assert.deepEqual([found.totals.rounds, named.totals.rounds, named.conditions[0].standing], [null, 1, "unknown"]);
   });
 
   it("tries the settings of a backup", async () => {

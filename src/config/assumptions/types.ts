@@ -13,6 +13,8 @@ export interface Inputs {
   transcript: Transcript;
   /** Today's. */
   config: Config | null;
+  /** The user named it for this session. */
+  isConfigChosen?: boolean;
   records?: Records;
   fits?: readonly Fit[];
   /** Corrections: what really ran. A key can name the requests that it holds for. */

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { DEFAULT_VALUES } from "../../config/settings-from-values";
 // The tables that the terminal and Markdown reports share, as plain text.
 import { findKey } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
@@ -90,7 +92,8 @@ export function assumptionRows({ assumptions: { release, route, window } }: Figu
 export function settingRows({ settings }: Figures): string[][] {
   const rows = Object.entries(settings).flatMap(([name, { value, source }]) => {
     const key = findKey(name);
-    const isShown = source !== "default" || name === "mode" || name === "ttl";
+    const isUsual = source === "default" || (source === "trajectory" && isDeepStrictEqual(value, DEFAULT_VALUES[name]));
+    const isShown = !isUsual || name === "mode" || name === "ttl";
     if (!isShown || value === null || !key || key.group === "assumptions") return [];
     return [[name, key.type === "text" ? t("(text)") : formatValue(value), sourceLabel(source)]];
   });
