@@ -12,6 +12,7 @@ const ON_DEMAND = {
   "@pydantic/genai-prices": "lib/prices",
   fzstd: "lib/zstd",
   json5: "lib/json5",
+  "xxhash-wasm": "lib/xxhash",
   yaml: "lib/yaml",
 };
 

@@ -4,8 +4,6 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "mocha";
 import { listFolder } from "../../src/catalog/list-folder";
-import { memorySource } from "../../src/sources/containers/byte-source";
-import { xxh64 } from "../../src/sources/containers/xxh64";
 import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript, readTranscript } from "../../src/sources/open";
 import { assistant, header, jsonl, scratchFolders, sessionOf, START, user, zstdFrame } from "../support/sessions";
@@ -105,11 +103,6 @@ describe("Zstandard's framing", () => {
     const altered = Buffer.from(checked.toString("latin1").replace('"s1"', '"s2"'), "latin1");
     assert.equal((await read(checked)).info.id, "s1");
     await assert.rejects(read(altered), /damaged/);
-  });
-
-  it("hashes short content as the reference does", () => {
-    assert.equal(xxh64(memorySource([])), 0xef46db3751d8e999n);
-    assert.equal(xxh64(memorySource([Buffer.from("abc")])), 0x44bc2cf5ad770999n);
   });
 
   it("names a window that is too large", async () => {

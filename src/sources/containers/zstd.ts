@@ -1,9 +1,9 @@
+import type { XXHashAPI } from "xxhash-wasm";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { checkHeldSize, checkWindowSize } from "../limits";
 import { pause, type ReadOptions } from "../read-options";
 import { memorySource, type ByteSource } from "./byte-source";
-import { xxh64 } from "./xxh64";
 import { framesOf } from "./zstd-frames";
 
 const STEP_BYTES = 256 * 1024;
@@ -33,7 +33,7 @@ export async function decompress(
         stream.push(source.read(step, position), position + STEP_BYTES >= end);
         await pause(options, position, source.size());
       }
-      if (checksum !== null && checksum !== checksumOf(pieces.slice(firstPiece))) throw damaged();
+      if (checksum !== null && checksum !== (await checksumOf(pieces.slice(firstPiece)))) throw damaged();
     }
   } catch (error) {
     options.signal?.throwIfAborted();
@@ -42,4 +42,12 @@ export async function decompress(
   return memorySource(pieces);
 }
 
-const checksumOf = (pieces: Uint8Array[]): number => Number(BigInt.asUintN(32, xxh64(memorySource(pieces))));
+let hashes: Promise<XXHashAPI> | undefined;
+
+/** The decoder does not check a frame's checksum. */
+async function checksumOf(pieces: Uint8Array[]): Promise<number> {
+  hashes ??= import("xxhash-wasm").then((library) => library.default());
+  const hash = (await hashes).create64();
+  for (const piece of pieces) hash.update(piece);
+  return Number(BigInt.asUintN(32, hash.digest()));
+}
