@@ -1,5 +1,6 @@
 import type { Release, Route, Rules, Setup } from "../../engine";
 import { CHARS_PER_TOKEN, DEFAULT_SETTINGS, isEligible } from "../../engine";
+import { takesRoute, type Compat } from "../../providers";
 import type { Model, Transcript } from "../../transcript/model";
 import { perModel } from "../../transcript/per-model";
 import { distinct } from "../../util/distinct";
@@ -86,6 +87,13 @@ export function provenModeOf(
   return markers.finishers.some((model) => isEligible(model, rules, settings)) ? "off" : null;
 }
 
+/** A session that neither used Anthropic nor could be pruned gives no ground for assuming its credential. */
+function mayDependOnCredential(transcript: Transcript, rules: Rules, compat: Compat): boolean {
+  const models = [...evidenceOf(transcript).largestPrompts.keys()];
+  const settings = { ...DEFAULT_SETTINGS, ...compat };
+  return models.length === 0 || models.some((model) => takesRoute(model) || isEligible(model, rules, settings));
+}
+
 /** What OpenClaw fills in when it finds an Anthropic credential. */
 function smartDefaults(credential: Config["credential"], modeIsWritten: boolean, rules: Rules): Overrides {
   if (!credential) return {};
@@ -113,7 +121,9 @@ export function resolvePeriod({ transcript, installation, span, fromRequest, fit
   const ownRoute = routeOf(transcript, span, today);
   const route = set.route ? chosenRoute(set.route as Route) : ownRoute;
   // A previewed route changes no other key, so smart defaults still follow the session's own.
-  const implied = ownRoute.value === "proxy" ? null : ownRoute.value;
+  const compat = compatFor(config, evidence.lastModel, evidence.clocked && !today);
+  const isUnfounded = ownRoute.source === "default" && !mayDependOnCredential(transcript, rules, compat);
+  const implied = ownRoute.value === "proxy" || isUnfounded ? null : ownRoute.value;
   const credential =
     ownRoute.source === "user" ? (implied ?? config?.credential ?? null) : (config?.credential ?? implied);
 
@@ -185,7 +195,7 @@ export function resolvePeriod({ transcript, installation, span, fromRequest, fit
       release: release.value.version,
       rules,
       route: route.value,
-      settings: settingsFrom(values, compatFor(config, evidence.lastModel, evidence.clocked && !today)),
+      settings: settingsFrom(values, compat),
       windowOf: perModel((model) => windowOf(model).value),
       followsRestart: span.followsRestart && fromRequest === span.from,
     },
