@@ -1,7 +1,7 @@
 // How each family of models caches a prompt when nothing is asked of it. docs/cost.md has the same table.
 import type { Model } from "../transcript/model";
 import { remembered } from "../util/remembered";
-import { firstMatch, type Match } from "./names";
+import { firstMatch, makersId, type Match } from "./names";
 import { paymentOf } from "./payers";
 
 const MINUTE_MS = 60_000;
@@ -63,8 +63,13 @@ const CACHES: [Match, Cache][] = [
   [{ id: /kimi|glm-(4\.[5-9]|[5-9])|grok-([3-9]|code)/ }, { ...AUTOMATIC, readPrice: 0.25 }],
   [{ api: /^anthropic-messages$/ }, MARKED],
   [{ id: /minimax-m/ }, AUTOMATIC],
+  // Alibaba caches these families unasked, at a fifth of the input's price.
+  [
+    { provider: /^(qwen|dashscope|modelstudio|alibaba|bailian)/, id: /qwen.*-(max|plus|flash|turbo)/ },
+    { ...AUTOMATIC, readPrice: 0.2 },
+  ],
 ];
 
 export const cacheOf = remembered((model: Model): Cache =>
-  paymentOf(model) === "local" ? UNKNOWN : (firstMatch(CACHES, model) ?? UNKNOWN),
+  paymentOf(model) === "local" ? UNKNOWN : (firstMatch(CACHES, { ...model, id: makersId(model.id) }) ?? UNKNOWN),
 );

@@ -3,6 +3,7 @@
 export { apiOf } from "./apis";
 export { cacheOf, HOUR_MS, SHORT_LIFETIME_MS } from "./caches";
 export { defaultsToCodex, isAlwaysSeeded, isRetired, takesSeed } from "./defaults";
+export { makersId } from "./names";
 export { paymentOf } from "./payers";
 export { premiumMultiple } from "./premiums";
 export { canClearOnServer, dropsOldThinking, isOnRoute, type RouteKind, type ThinkingRule } from "./pruning";

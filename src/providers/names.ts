@@ -7,6 +7,10 @@ export const lowerCase = ({ provider, id, api }: Model): Model => ({
   api: api.trim().toLowerCase(),
 });
 
+/** The maker's own id for a short one that the Claude CLI or a proxy goes by, such as "sonnet-4.6". Any other stays. */
+export const makersId = (id: string): string =>
+  id.replace(/^(?:opus|sonnet|haiku)-\d(?:[-.]\d)?$/i, (short) => `claude-${short.toLowerCase().replace(".", "-")}`);
+
 /** What a row asks of a model's lower-case names. A name that it leaves out can be anything. */
 export type Match = Partial<Record<keyof Model, RegExp>>;
 

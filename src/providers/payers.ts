@@ -13,6 +13,7 @@ const PAYMENTS: [Match, Payment][] = [
   [{ api: /^ollama$/, id: /[:-]cloud$/ }, "plan"],
   [{ api: /^ollama$/ }, "local"],
   [{ provider: /ollama|lm[-_]?studio|vllm|sglang|llama[-_.]?(cpp|server)|llamafile|^(o?mlx|local-?ai)$/ }, "local"],
+  [{ provider: /^(jan|gpt4all|kobold-?cpp|docker-model-runner|foundry-local)$/ }, "local"],
   // A name like this can also stand for a proxy to a model that cannot be run at home.
   [{ provider: /^local/, id: /^(?!.*(claude|gpt-\d|gemini|grok))/ }, "local"],
 ];

@@ -12,7 +12,12 @@ const sentenceOf = ({ asRan }, id) => wordedFindings(asRan).find((found) => foun
 
 describe("who pays", () => {
   it("is nobody for a local model, whatever its maker charges", async () => {
-    for (const names of ["lmstudio deepseek-r1", "sglang deepseek-chat", "attic deepseek-r1 ollama"]) {
+    for (const names of [
+      "lmstudio deepseek-r1",
+      "sglang deepseek-chat",
+      "jan deepseek-r1",
+      "attic deepseek-r1 ollama",
+    ]) {
       const session = await chat(names, [1], unpriced);
       assert.equal(session.asRan.totals.cost, null, names);
       assert.match(session.advice().sentence, /runs locally/);
@@ -39,6 +44,32 @@ describe("a session on another provider", () => {
     const { route } = wordAssumptions((await chat("deepseek deepseek-chat", [1])).resolution.assumptions);
     assert.equal(route.value, "deepseek");
     assert.doesNotMatch(route.reason, /subscription|Anthropic/);
+  });
+
+  it("is priced and judged as Claude under a short name", async () => {
+    const [short, full] = await Promise.all(
+      ["sonnet-4.6", "claude-sonnet-4-6"].map((id) => chat(`litellm ${id}`, times(8, 1), { ...unpriced, lasts: 0 })),
+    );
+    assert.ok(full.asRan.totals.cost > 0);
+    assert.equal(short.asRan.totals.cost, full.asRan.totals.cost);
+    assert.ok(sentenceOf(short, "no-caching"));
+  });
+
+  it("is told of a missing cache for Qwen at Alibaba alone", async () => {
+    const finding = async (names) => sentenceOf(await chat(names, times(8, 1), { lasts: 0 }), "no-caching");
+    assert.ok(await finding("dashscope qwen3-coder-plus"));
+    assert.equal(await finding("together qwen3-coder-plus"), undefined);
+  });
+
+  it("is not taken to have pruning on where nothing was set and nothing could be pruned", async () => {
+    const said = async (names, assume) => {
+      const { resolution } = await chat(names, [1], { assume });
+      return [resolution.values.mode.value, resolution.warnings().some(({ id }) => id === "ineligible-route")];
+    };
+    assert.deepEqual(await said("ollama qwen3 ollama"), ["off", false]);
+    assert.deepEqual(await said("deepseek deepseek-chat"), ["off", false]);
+    assert.deepEqual(await said("deepseek deepseek-chat", { mode: "cache-ttl" }), ["cache-ttl", true]);
+    assert.deepEqual(await said("deepseek deepseek-chat", { route: "oauth" }), ["cache-ttl", true]);
   });
 
   it("has that model's window", async () => {

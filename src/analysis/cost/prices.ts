@@ -1,6 +1,6 @@
 import type { calcPrice, ModelPrice, PriceCalculation } from "@pydantic/genai-prices";
 import { hasFailed } from "../../engine";
-import { cacheOf, paymentOf, premiumMultiple } from "../../providers";
+import { cacheOf, makersId, paymentOf, premiumMultiple } from "../../providers";
 import type { Model, Request, Transcript, Usage } from "../../transcript/model";
 import type { Columns, Prices, PriceSource, Rates } from "../model";
 
@@ -163,7 +163,7 @@ function completeRates(model: Model, known: Partial<Rates>, perTokens: number): 
 
 function libraryTariff(calculate: typeof calcPrice, model: Model): Tariff {
   const lookUp = (exact: boolean, time: number): PriceCalculation | null =>
-    calculate({ input_tokens: 0 }, exact ? model.id : model.id.slice(model.id.lastIndexOf("/") + 1), {
+    calculate({ input_tokens: 0 }, exact ? model.id : makersId(model.id.slice(model.id.lastIndexOf("/") + 1)), {
       providerId: exact ? model.provider : undefined,
       timestamp: new Date(time),
     });
