@@ -52,11 +52,11 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
   let done = 0;
 
   async function weigh(session: ListedSession, canWait: boolean): Promise<void> {
-    const { file, id, updatedAt } = session;
+    const { file, id, listedBy, updatedAt } = session;
     onProgress?.(done, sessions.length);
     let inspection: Inspection | undefined;
     try {
-      inspection = await Inspection.open(file, { session: id, config, signal, records, pass });
+      inspection = await Inspection.open(file, { session: id, listedBy, config, signal, records, pass });
       const { createdAt, origin } = inspection.transcript.info;
       if (canWait && mayHoldCopies(inspection.transcript))
         return void waiting.push({ session, createdAt, updatedAt, origin });

@@ -24,12 +24,12 @@ const digest = (text: string): number => parseInt(hash("sha1", text).slice(0, 13
 
 /** What a session's calls cost, from their recorded usage, without a replay. */
 export async function readBills(
-  { file, id }: Pick<ListedSession, "file" | "id">,
+  { file, id, listedBy }: Pick<ListedSession, "file" | "id" | "listedBy">,
   { config, pass, prepare }: BillOptions = {},
 ): Promise<ReadBills> {
   let inspection: Inspection | undefined;
   try {
-    inspection = await Inspection.open(file, { session: id, config, pass, records: false });
+    inspection = await Inspection.open(file, { session: id, listedBy, config, pass, records: false });
     const bills: SessionBill[] = [];
     for (const each of [inspection, ...inspection.neighbours()]) {
       await prepare?.(each);

@@ -19,13 +19,19 @@ export async function listFolder(path: string): Promise<FolderListing> {
   const config = configAround(path, { env: process.env, home: homedir() });
   const isInPostgres = await usesPostgres(config, process.env);
   const isStateFolder = config !== null && !resolve(path).startsWith(join(dirname(config), "agents"));
-  const moved = isStateFolder ? await storeFolders(config, process.env, homedir()) : [];
+  const moved = isStateFolder ? await storeFolders(config, process.env, homedir()) : new Map<string, null>();
   const notices: Notice[] = isInPostgres ? [{ kind: "postgres" }] : [];
   const onNotice = (text: string): number => notices.push({ kind: "reading", text });
-  const sessions = await listSessions(path, { onNotice, storeFolders: moved }).catch((error: unknown) => {
+  const sessions = await listSessions(path, { onNotice, storeFolders: [...moved.keys()] }).catch((error: unknown) => {
     if (isInPostgres && error instanceof InputError) error.message += ` ${postgresNotice()}`;
     throw error;
   });
   if (isInPostgres && sessions.length === 0) throw new InputError(t("{0}: {1}", path, postgresNotice()));
+  for (const session of sessions) {
+    const agent = moved.get(dirname(session.file));
+    if (agent === undefined) continue;
+    session.agent ??= agent;
+    session.listedBy = resolve(path);
+  }
   return { sessions, notices, isInPostgres };
 }

@@ -40,7 +40,8 @@ export function flagsFor(flag: "assume" | "set", overrides: Overrides): string[]
 /** Opens the session that the call names, for as long as `use` takes. */
 export async function withSession(call: Call, use: (inspection: Inspection) => Promise<void>): Promise<void> {
   const { session, config } = call.flags;
-  const inspection = await Inspection.open(await fileOf(call), { session, config });
+  const { file, listedBy } = await fileOf(call);
+  const inspection = await Inspection.open(file, { session, listedBy, config });
   try {
     await use(inspection);
   } finally {
@@ -48,8 +49,8 @@ export async function withSession(call: Call, use: (inspection: Inspection) => P
   }
 }
 
-async function fileOf({ command, path, flags: { session } }: Call): Promise<string> {
-  if (path !== undefined && (session === undefined || !isFolder(path))) return path;
+async function fileOf({ command, path, flags: { session } }: Call): Promise<{ file: string; listedBy?: string }> {
+  if (path !== undefined && (session === undefined || !isFolder(path))) return { file: path };
   if (session === undefined) {
     throw new UsageError(t("Name a transcript: prunescope {0} FILE. prunescope sessions lists yours.", command!));
   }
@@ -57,7 +58,7 @@ async function fileOf({ command, path, flags: { session } }: Call): Promise<stri
   const { sessions, isInPostgres } = await findSessions(path);
   const found = sessions.find(({ id }) => id === session);
   const file = found?.file ?? (await (await import("../catalog/inner-sessions")).fileHolding(session, sessions));
-  if (file) return file;
+  if (file) return { file, listedBy: found?.listedBy };
   const message = t("No session has that id. prunescope sessions lists them.");
   throw new UsageError(isInPostgres ? `${message} ${postgresNotice()}` : message, "session");
 }

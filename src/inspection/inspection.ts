@@ -1,10 +1,12 @@
 import { homedir } from "node:os";
+import { dirname } from "node:path";
 import { analyse } from "../analysis/analyse";
 import { loadPrices } from "../analysis/cost/prices";
 import type { Prices } from "../analysis/model";
 import { modelName } from "../config/assumptions/evidence";
 import { resolve, type InputProblem, type Resolved } from "../config/assumptions/resolve";
 import { usesPostgres } from "../config/file/database-engine";
+import { findOwner, type Owner } from "../config/file/locate";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
 import { refuseAny } from "../config/key-errors";
@@ -14,7 +16,7 @@ import type { Config, Overrides, Price } from "../config/types";
 import type { Replay } from "../engine";
 import { inheritVariants, replay } from "../engine";
 import type { Past } from "../past/past";
-import { configBeside, locateTranscript } from "../sources/discovery/state-folders";
+import { configBeside } from "../sources/discovery/state-folders";
 import {
   openTranscript,
   type OpenTranscript,
@@ -33,6 +35,8 @@ import type { View, ViewInputs } from "./view";
 export interface OpenOptions extends ReadOptions {
   /** An openclaw.json or YAML settings file. By default, that of the state folder which holds the transcript, or else one beside it. */
   config?: string;
+  /** As in the listing that the file comes from. */
+  listedBy?: string;
   /** False leaves OpenClaw's records unread, for callers that need no replay. */
   records?: SharedRecords | false;
 }
@@ -61,15 +65,18 @@ export class Inspection {
   ) {}
 
   static async open(file: string, options: OpenOptions = {}): Promise<Inspection> {
-    const located = locateTranscript(file, { env: process.env, home: homedir() })?.configFile ?? null;
+    const find = (): Promise<Owner | null> => findOwner(file, { env: process.env, home: homedir() }, options.listedBy);
+    const owner = await (options.pass?.once(`owner of ${dirname(file)}`, find) ?? find());
+    const located = owner?.configFile ?? null;
     const isInPostgres = await usesPostgres(located, process.env);
-    const source = await openTranscript(file, options).catch((error: unknown) => {
+    const source = await openTranscript(file, { ...options, agent: owner?.agent }).catch((error: unknown) => {
       if (isInPostgres && isUsersError(error)) error.message += ` ${postgresNotice()}`;
       throw error;
     });
     const found = located ?? (source.transcript.info.format === "session" ? configBeside(file) : null);
     const inspection = await Inspection.of(source, options.config ?? found, options.config !== undefined, {
       file,
+      stateFolder: owner?.stateFolder,
       records: options.records,
     });
     inspection.isInPostgres = isInPostgres;
@@ -81,11 +88,11 @@ export class Inspection {
     source: OpenTranscript,
     configFile: string | null,
     required = false,
-    { file, records }: Pick<OpenOptions, "records"> & { file?: string } = {},
+    { file, stateFolder, records }: Pick<OpenOptions, "records"> & { file?: string; stateFolder?: string } = {},
   ): Promise<Inspection> {
     const inspection = new Inspection(source, configFile, required);
     if (records !== false && source.transcript.info.format === "session") {
-      inspection.recordReader = new RecordReader(file ?? null, source.transcript, records);
+      inspection.recordReader = new RecordReader(file ?? null, source.transcript, records, stateFolder);
     }
     await inspection.reloadConfig();
     if (!required || !inspection.configProblem) return inspection;

@@ -20,7 +20,8 @@ export async function loadFile(path: string, file: OpenFile, options: ReadOption
     const { entries, problem } = linked.info.format === "session" ? folderIndex() : NO_INDEX;
     const index = entries.get(linked.info.id || id) ?? own;
     const notices = problem ? [...linked.notices, problem] : linked.notices;
-    return resultOf({ ...linked, notices }, { id, container, agent: agentOf(path), bytes: seen.size, index });
+    const agent = agentOf(path) ?? options.agent ?? null;
+    return resultOf({ ...linked, notices }, { id, container, agent, bytes: seen.size, index });
   }
 
   async function readAppended(): Promise<RefreshResult | "stale"> {

@@ -4,6 +4,8 @@ import type { FolderPass } from "./folder-pass";
 export interface ReadOptions {
   /** Which session to open, where the file holds several. */
   session?: string;
+  /** Whose session it is, where neither the file nor its place says so. */
+  agent?: string | null;
   /** Given while many sessions are opened in turn. A database's other sessions are then not named. */
   pass?: FolderPass;
   signal?: AbortSignal;

@@ -1,12 +1,24 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "mocha";
 import { listFolder } from "../../src/catalog/list-folder";
+import { findOwner } from "../../src/config/file/locate";
+import { Inspection } from "../../src/inspection/inspection";
 import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript, readTranscript } from "../../src/sources/open";
-import { assistant, header, jsonl, scratchFolders, sessionOf, START, user, zstdFrame } from "../support/sessions";
+import {
+  assistant,
+  header,
+  jsonl,
+  RECORDINGS,
+  scratchFolders,
+  sessionOf,
+  START,
+  user,
+  zstdFrame,
+} from "../support/sessions";
 
 const session = (id) => jsonl([header(id), user("u", null), assistant("a", "u")]);
 const read = (...parts) => readTranscript(Buffer.concat(parts.map((part) => Buffer.from(part))));
@@ -54,6 +66,25 @@ describe("what a listing leaves out", () => {
       sessions.map(({ id }) => id),
       ["a"],
     );
+  });
+
+  it("opens a moved session with the config and agent of its state folder", async () => {
+    const recorded = readFileSync(join(RECORDINGS, "2026.9.6/soft-trim/transcript.jsonl"));
+    const moved = scratch({ "ops/a.jsonl": recorded });
+    const configFor = (store) => JSON.stringify({ session: { store }, agents: { list: [{ id: "Ops" }] } });
+    const elsewhere = scratch({ "openclaw.json": configFor(join(moved, "{agentId}/index.json")) });
+    const around = scratch({ "openclaw.json": configFor("kept/index.json"), "kept/a.jsonl": recorded });
+    const ownerOf = async (file, listedBy?) => {
+      const inspection = await Inspection.open(file, { listedBy });
+      inspection.close();
+      return [inspection.config?.file, inspection.transcript.info.agent];
+    };
+    const [{ file, listedBy }] = (await listFolder(elsewhere)).sessions;
+    assert.deepEqual(await ownerOf(file, listedBy), [join(elsewhere, "openclaw.json"), "ops"]);
+    assert.deepEqual(await ownerOf(join(around, "kept/a.jsonl")), [join(around, "openclaw.json"), "ops"]);
+    assert.deepEqual(await ownerOf(file, around), [undefined, null]);
+    const owner = await findOwner(file, { env: { OPENCLAW_STATE_DIR: elsewhere }, home: moved });
+    assert.equal(owner.stateFolder, elsewhere);
   });
 
   for (const [what, make] of Object.entries({

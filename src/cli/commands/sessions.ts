@@ -44,7 +44,7 @@ export async function run({ path, flags }: Call): Promise<void> {
     .sort((a, b) => (rank(b) ?? -1) - (rank(a) ?? -1));
   const sentences = notices.map(describeNotice);
   if (!flags.json) return write([...sessionsText(rows, folder), section(t("Notices"), bullets(sentences))]);
-  const dated = rows.map((row) => ({ ...row, updatedAt: new Date(row.updatedAt).toJSON() }));
+  const dated = rows.map((row) => ({ ...row, listedBy: undefined, updatedAt: new Date(row.updatedAt).toJSON() }));
   return write([json({ sessions: dated, notices: sentences }), "\n"]);
 }
 

@@ -17,15 +17,19 @@ export async function usesPostgres(configFile: string | null, env: Env): Promise
   return textAt(await rootOf(configFile, env), ["database", "engine"], env) === "postgres";
 }
 
-/** The folders to which `session.store` moves the sessions of a config's agents. */
-export async function storeFolders(configFile: string, env: Env, home: string): Promise<string[]> {
+/** The folders to which `session.store` moves the sessions of a config's agents. Null is for several agents. */
+export async function storeFolders(configFile: string, env: Env, home: string): Promise<Map<string, string | null>> {
   const root = await rootOf(configFile, env);
   const store = textAt(root, ["session", "store"], env)?.replace(/^~(?=[\\/])/, () => env.OPENCLAW_HOME || home);
-  if (!store) return [];
+  const folders = new Map<string, string | null>();
+  if (!store) return folders;
   const agents = [
     ...itemsOf(nodeAt(root, ["agents", "list"])).flatMap((agent) => textAt(agent, ["id"], env) ?? []),
     ...membersOf(nodeAt(root, ["agents", "entries"])).map(([id]) => id),
   ];
-  const stores = (agents.length > 0 ? agents : ["main"]).map((id) => store.split("{agentId}").join(id.toLowerCase()));
-  return [...new Set(stores.map((file) => dirname(resolve(dirname(configFile), file))))];
+  for (const id of new Set((agents.length > 0 ? agents : ["main"]).map((id) => id.toLowerCase()))) {
+    const folder = dirname(resolve(dirname(configFile), store.split("{agentId}").join(id)));
+    folders.set(folder, folders.has(folder) ? null : id);
+  }
+  return folders;
 }

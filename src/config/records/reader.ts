@@ -1,4 +1,3 @@
-import { locateTranscript } from "../../sources/discovery/state-folders";
 import { Trajectory } from "../../sources/records/trajectory";
 import type { Transcript } from "../../transcript/model";
 import { t } from "../../util/translate";
@@ -14,7 +13,6 @@ export class RecordReader {
   /** Replaced whenever the records or the transcript have changed. */
   records: Records = NO_RECORDS;
   private readonly trajectory: Trajectory | null;
-  private readonly stateFolder: string | null;
   private readonly ownFolder: FolderRecords;
   private sources: unknown[] = [];
   private queue: Promise<unknown> = Promise.resolve();
@@ -24,9 +22,9 @@ export class RecordReader {
     file: string | null,
     transcript: Transcript,
     private readonly shared?: SharedRecords,
+    private readonly stateFolder: string | null = null,
   ) {
     this.trajectory = file ? new Trajectory(file, transcript) : null;
-    this.stateFolder = (file && locateTranscript(file)?.stateFolder) || null;
     this.ownFolder = new FolderRecords(this.stateFolder);
   }
 

@@ -4,8 +4,10 @@ import { dirname } from "node:path";
 import { adviseFolder } from "../../catalog/advice";
 import { readBills } from "../../catalog/bill";
 import { listFolder } from "../../catalog/list-folder";
+import { findOwner } from "../../config/file/locate";
 import { readConfig } from "../../config/file/read";
-import { configBeside, findStateFolders, locateTranscript } from "../../sources/discovery/state-folders";
+import type { ListedSession } from "../../sources/discovery/list-sessions";
+import { configBeside, findStateFolders } from "../../sources/discovery/state-folders";
 import { FolderPass } from "../../sources/folder-pass";
 import { distinct } from "../../util/distinct";
 import { InputError } from "../../util/errors";
@@ -15,10 +17,13 @@ import type { FolderCalls, ListedFolder, SidebarSession, WorkerEvent } from "./m
 import { savedCorrections, useChosenConfig } from "./remembered";
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
-async function pricesStampOf(transcript: string, config: string | undefined): Promise<string> {
+async function pricesStampOf(
+  { file: transcript, listedBy }: Pick<ListedSession, "file" | "listedBy">,
+  config: string | undefined,
+): Promise<string> {
   const file =
     config ??
-    locateTranscript(transcript, { env: process.env, home: homedir() })?.configFile ??
+    (await findOwner(transcript, { env: process.env, home: homedir() }, listedBy))?.configFile ??
     configBeside(transcript);
   try {
     const models = file ? (await readConfig(file, process.env)).models : {};
@@ -33,7 +38,7 @@ async function pricesStampOf(transcript: string, config: string | undefined): Pr
 async function chosenPricesStamp(memories: Memories): Promise<string> {
   const stamps: string[] = [];
   for (const [identity, { config }] of Object.entries(memories))
-    if (config) stamps.push(identity, await pricesStampOf(config, config));
+    if (config) stamps.push(identity, await pricesStampOf({ file: config }, config));
   return stamps.length > 0 ? hash("sha1", stamps.join()) : "";
 }
 
@@ -56,7 +61,7 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
           const listed: SidebarSession[] = [];
           for (const session of sessions.filter(({ file }) => !earlierFiles.has(file))) {
             const folder = dirname(session.file);
-            if (!stamps.has(folder)) stamps.set(folder, await pricesStampOf(session.file, config));
+            if (!stamps.has(folder)) stamps.set(folder, await pricesStampOf(session, config));
             listed.push({ ...session, pricesStamp: stamps.get(folder)! + chosenStamp });
           }
           folders.push({ path, sessions: listed });

@@ -23,6 +23,8 @@ export interface ListedSession extends SessionChoice {
   /** The stored size. Null for a session in a database's rows, whose size is only known by reading them. */
   bytes: number | null;
   archived: boolean;
+  /** The state folder whose `session.store` moved the file. */
+  listedBy?: string;
 }
 
 export interface ListOptions {

@@ -99,7 +99,7 @@ export function configAround(path: string, environment: Environment): string | n
   return configOf(resolve(path), environment) ?? (isAmongAgents ? configOf(dirname(agents), environment) : null);
 }
 
-function configOf(stateFolder: string, environment?: Environment): string | null {
+export function configOf(stateFolder: string, environment?: Environment): string | null {
   const known = environment && findStateFolders(environment).find(({ path }) => path === stateFolder);
   return known?.configFile ?? configIn(stateFolder);
 }
