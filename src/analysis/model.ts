@@ -67,7 +67,7 @@ export interface TokenCounts {
   cacheWrite: number;
 }
 
-/** "unbilled": the request failed and has no usage, so only the size of its prompt is estimated. */
+/** "unbilled": the request failed with no usage, or a preview leaves out its heartbeat. Only its size is estimated. */
 export type Basis = "recorded" | "estimated" | "unbilled";
 
 /** One request, as `figuresAt` gives it. */

@@ -115,7 +115,7 @@ export function analysePreview(
     countCalls(call.request, tokens, priceOf(call, columns, prices).total);
   }
   for (const request of new Set(calls.map((call) => call.request)))
-    if (columns.basis[request] === RECORDED) effect.changedRequests++;
+    if (Object.is(columns.cost[request], ran.cost[request])) effect.changedRequests++;
 
   const summary = { ...summarise(replay, columns, prices, asRan) };
   summary.totals = totalsWith(summary.totals, calls, columns, prices);

@@ -129,7 +129,7 @@ class CompactionMover {
   pass(request: number, was: Limits, now: Limits): void {
     const { prompt, unpruned, output } = this.columns;
     if (this.stretchStarts.has(request)) this.passBoundary(request, was, now);
-    else if (this.isDue(request, was, now)) this.compact(request, now);
+    else if (this.isDue(request, was, now)) this.compact(request, now, this.bytesAt(request - 1) + this.extraBytes);
     const size = this.sizeAt(request);
     this.stored = prompt[request] + output[request];
     this.context = size + output[request];
@@ -195,15 +195,17 @@ class CompactionMover {
     const [stored, context] = [tokens, tokens + this.context - this.stored].map((size) => this.judged(size, request));
     const byTokens = stored >= NEAR_LIMIT * was.tokens;
     const byBytes = bytes >= NEAR_LIMIT * was.bytes;
+    const ownBytes = bytes + this.extraBytes;
     // The limit that brought it about does so again, unless it has moved away or the history is shorter.
     const comesAgain =
+      context >= now.tokens ||
+      ownBytes >= now.bytes ||
       (byTokens && was.tokens - now.tokens + context - stored >= 0) ||
       (byBytes && was.bytes - now.bytes + this.extraBytes >= 0);
     if (!recorded || !(byTokens || byBytes) || (comesAgain && now.keep === was.keep)) {
       this.extraTokens = this.extraBytes = this.summarisedRemovals = 0;
       return;
     }
-    const isOver = context >= now.tokens || bytes + this.extraBytes >= now.bytes;
     this.extraTokens = tokens + this.context - this.stored - prompt[request];
     this.extraBytes +=
       bytes - this.bytesAt(request) + this.index.fileBytes[request] - this.index.fileBytes[request - 1];
@@ -212,11 +214,11 @@ class CompactionMover {
     this.count--;
     const summarised = tokens - Math.max(overhead[request], prompt[request] - this.summaryTokens);
     this.calls.push(this.summaryCall(request, summarised, -1));
-    if (comesAgain || isOver || this.sizeAt(request) > this.replay.outcomes.window[request]) this.compact(request, now);
+    if (comesAgain || this.sizeAt(request) > this.replay.outcomes.window[request]) this.compact(request, now, ownBytes);
   }
 
   /** Does nothing where all of the history is recent enough to keep. */
-  private compact(request: number, { keep }: Limits): void {
+  private compact(request: number, { keep }: Limits, bytes: number): void {
     const { columns, replay, summaryTokens } = this;
     const { entries, requests } = replay.transcript;
     const { overhead, unpruned, prompt, charsPerToken } = columns;
@@ -232,7 +234,7 @@ class CompactionMover {
     this.count++;
     this.extraTokens = overhead[request] + summaryTokens + kept + this.tokensAddedAt(request) - unpruned[request];
     this.summarisedRemovals = unpruned[request] - prompt[request];
-    const keptBytes = ((this.bytesAt(request - 1) + this.extraBytes) * (kept + summaryTokens)) / history;
+    const keptBytes = (bytes * (kept + summaryTokens)) / history;
     const addedBytes = this.index.fileBytes[request] - this.index.fileBytes[request - 1];
     this.extraBytes = keptBytes + addedBytes - this.bytesAt(request);
   }

@@ -60,6 +60,7 @@ export class HeartbeatPreview {
     // The entry is read as far as the pruning and compactions since then have left it whole.
     const readable = readableSince(source, request, replay, columns);
     const wasEdited = was.source >= 0 && readableSince(was.source, request, asRan.replay, asRan.columns) < Infinity;
+    if (was.source === source && wasEdited === readable < Infinity) return read;
     const isFreed = was.source < 0 || (wasEdited && readable === Infinity);
     return Math.min(readable, cachedBy(columns, source), isFreed ? Infinity : read);
   }
