@@ -1,0 +1,134 @@
+import { describe, it } from "mocha";
+import assert from "node:assert/strict";
+import { missAt } from "../../src/analysis/cache/misses";
+import { analysePreview } from "../../src/analysis/preview";
+import { replay } from "../../src/engine";
+import { describeEffect } from "../../src/wording/effect";
+import { reply, text, user } from "../engine/support";
+import { BY_OPENCLAW, isClose, MINUTE, OVERHEAD, Session } from "./support";
+import { twin } from "./twins";
+
+const said = (preview) => describeEffect(preview).join(" ");
+const started = () => new Session().add(BY_OPENCLAW).turns(4);
+
+/** Heartbeats half an hour apart, each of which writes the whole prompt. */
+function beat(session, count, prompt = "[OpenClaw heartbeat poll]") {
+  for (let i = 0; i < count; i++) {
+    session.pause(30 * MINUTE - 2000).add(user(prompt));
+    session.answer(reply(text("HEARTBEAT_OK")));
+  }
+  return session;
+}
+const thenWork = (session) => session.pause(10 * MINUTE).turns(1);
+
+describe("a preview of another heartbeat interval", () => {
+  it("saves just what the heartbeats cost when they are turned off", async () => {
+    const { asRan, preview, transcript } = await thenWork(beat(started(), 6)).open();
+    const beats = transcript.requests.filter(({ heartbeat }) => heartbeat);
+    const off = preview({ "heartbeat.every": "0m" });
+    const paid = beats.reduce((sum, { usage }) => sum + usage.cost.total, 0);
+    assert.ok(isClose(off.effect.saving.value, paid));
+    assert.equal(off.totals.billedRequests, asRan.totals.billedRequests - 6);
+    assert.match(said(off), /by estimate: 0 in place of 6/);
+  });
+
+  it("scales their number, also for advice", async () => {
+    const { asRan, preview, today, transcript } = await thenWork(beat(started(), 12)).open({
+      route: "api-key",
+      "heartbeat.every": "30m",
+    });
+    for (const [every, count] of Object.entries({ "1h": 6, "2h": 3, "10m": 38 })) {
+      const set = { "heartbeat.every": every };
+      assert.equal(preview(set).effect.heartbeats.after, count, every);
+      const advised = analysePreview(replay(transcript, today.scenarioFor(set), asRan.replay), asRan);
+      assert.equal(advised.effect.heartbeats.after, count, every);
+    }
+  });
+
+  it("adds none in the hours in which the recorded ones stopped", async () => {
+    const night = beat(beat(started(), 4).pause(600 * MINUTE), 4);
+    const { after } = (await thenWork(night).open()).preview({ "heartbeat.every": "15m" }).effect.heartbeats;
+    assert.ok(after >= 15 && after <= 18, `${after}`);
+  });
+
+  it("changes nothing under the interval that the record shows, whatever was assumed", async () => {
+    const { asRan, preview } = await thenWork(beat(started(), 6)).open({ "heartbeat.every": "2h" });
+    assert.deepEqual(preview({ "heartbeat.every": "30m" }).totals, asRan.totals);
+  });
+
+  it("keeps the runs that events started", async () => {
+    const { preview } = await thenWork(beat(beat(started(), 2), 2, "[OpenClaw cron wake]")).open();
+    const { effect } = preview({ "heartbeat.every": "0m" });
+    assert.equal(effect.heartbeats.before, 2);
+  });
+
+  it("adds none to a session that heartbeats did not reach", async () => {
+    const { asRan, preview } = await started()
+      .pause(600 * MINUTE)
+      .turns(1)
+      .open();
+    const previewed = preview({ "heartbeat.every": "5m" });
+    assert.deepEqual(previewed.totals, asRan.totals);
+    assert.match(said(previewed), /not simulated/);
+  });
+
+  it("counts a year of heartbeats a second apart without listing them", async () => {
+    const { preview } = await started()
+      .pause(525_600 * MINUTE)
+      .turns(1)
+      .open({ "heartbeat.every": "0m" });
+    assert.ok(preview({ "heartbeat.every": "1s" }).effect.heartbeats.after > 31_000_000);
+  });
+
+  it("moves the pruning clock", async () => {
+    const [held, free] = [await twin("heartbeat-pruned-75s"), await twin("heartbeat-pruned-0m")];
+    assert.ok(held.asRan.replay.totals.rounds === 0 && free.asRan.replay.totals.rounds > 0);
+    assert.deepEqual(held.preview({ "heartbeat.every": "0m" }).replay.totals, free.asRan.replay.totals);
+    assert.deepEqual(free.preview({ "heartbeat.every": "75s" }).replay.totals, held.asRan.replay.totals);
+  });
+});
+
+describe("a preview of other compaction limits", () => {
+  const LIMIT = "compaction.maxActiveTranscriptBytes";
+
+  it("compacts where the twin did, and misses the cache there", async () => {
+    const [late, early] = [await twin("bytes-late"), await twin("bytes-early")];
+    const previewed = late.preview({ [LIMIT]: "200kb" });
+    assert.deepEqual(previewed.misses, early.asRan.misses);
+    for (const request of previewed.misses) assert.equal(missAt(previewed, request).cause, "compaction");
+    assert.match(said(previewed), /2 in place of 0.*2k tokens, since this session has none.*more for writing/);
+  });
+
+  it("keeps the history longer under a later limit, and takes no unrecorded call off the bill", async () => {
+    const [late, early] = [await twin("bytes-late"), await twin("bytes-early")];
+    const previewed = early.preview({ [LIMIT]: "20mb" });
+    assert.deepEqual(previewed.misses, []);
+    assert.ok(isClose(previewed.totals.peakPromptTokens, late.asRan.totals.peakPromptTokens, 500));
+    assert.ok(isClose(previewed.totals.cost, late.asRan.totals.cost, 0.01));
+    assert.match(said(previewed), /like this session's own.*which the record leaves out/);
+  });
+
+  it("changes nothing under a limit that is never reached", async () => {
+    const { asRan, preview } = await twin("bytes-late");
+    assert.deepEqual(preview({ [LIMIT]: "5mb" }).totals, asRan.totals);
+  });
+
+  it("keeps the recorded compactions as they were under a limit that brings them at the same turns", async () => {
+    const { asRan, preview } = await twin("bytes-early");
+    for (const limit of ["199kb", "201kb"]) assert.deepEqual(preview({ [LIMIT]: limit }).totals, asRan.totals, limit);
+  });
+
+  it("keeps a shorter tail", async () => {
+    const { asRan, preview } = await twin("bytes-early");
+    const previewed = preview({ "compaction.keepRecentTokens": 6000 });
+    const [first] = asRan.misses;
+    assert.ok(previewed.columns.prompt[first] < asRan.columns.prompt[first] / 2);
+  });
+
+  it("never shrinks a prompt below its overhead, and says that the memory flush is left out", async () => {
+    const { preview } = await started().turns(20).open();
+    const previewed = preview({ [LIMIT]: 1, "compaction.keepRecentTokens": 1 });
+    assert.ok(previewed.effect.compactions.after > 20 && previewed.columns.prompt.every((size) => size >= OVERHEAD));
+    assert.match(said(previewed), /memory flush .* not simulated/);
+  });
+});
