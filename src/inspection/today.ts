@@ -10,10 +10,10 @@ import { DEFAULT_RELEASE } from "../engine";
 export function todayOf(inputs: Omit<Inputs, "set">): Today {
   const premises = premisesOf(inputs);
   const previewOf = (set: Overrides): Resolution => resolve({ ...inputs, set, fromToday: true }, premises).preview!;
-  const { values, installation } = previewOf({});
+  const { values, installation, scenario } = previewOf({});
   const isOlder = installation.release.version.localeCompare(DEFAULT_RELEASE.version, "en", { numeric: true }) < 0;
   return {
-    scenarioFor: (set) => previewOf(set).scenario,
+    scenarioFor: (set) => (Object.keys(set).length > 0 ? previewOf(set).scenario : scenario),
     get: (key) => values[key]?.value ?? null,
     upgrade: isOlder ? DEFAULT_RELEASE.version : null,
     has: (key, value) => isDeepStrictEqual(values[key]?.value, value),

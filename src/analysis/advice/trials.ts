@@ -66,11 +66,11 @@ export class SettingTrials {
 
   constructor(
     private readonly asRan: Analysis,
-    baseline: Scenario,
+    private readonly today: Scenario,
     canChoose: (choice: CacheChoice) => boolean,
     private readonly inherited = 0,
   ) {
-    const replayed = this.replay(baseline);
+    const replayed = this.replay(today);
     this.baseline = analysePreview(replayed, asRan, {}, inherited);
     const losses = lossesOf(this.baseline, inherited);
     this.unchanged = {
@@ -150,7 +150,7 @@ export class SettingTrials {
   }
 
   private run(scenario: Scenario, choices: FeltChoice[], otherSettings: string, ttlMs: number): Trial {
-    const replayed = this.replay(scenario);
+    const replayed = scenario === this.today ? this.baseline.replay : this.replay(scenario);
     this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
     const weighed = new Map<FeltChoice, Outcome>();
