@@ -109,7 +109,7 @@ for (const handOf of [pointer, keyboard]) {
     it("says at once whether pruning ran, what it cost and what to do", async () => {
       await page.showsText(
         ".summary",
-        /Pruning ran twice.*cost \$0\.38.*\$0\.12 \(31%\) went on 4 cache misses.*No change is worth making/s,
+        /Pruning ran twice.*cost \$0\.38.*\$0\.12 \(31%\) went on 4 cache misses.*No setting is worth changing/s,
       );
     });
 
@@ -158,6 +158,11 @@ for (const handOf of [pointer, keyboard]) {
       await page.showsText('[role="tabpanel"]', /Tool results.*read.*exec/s);
       await hand.openTab(page, "Compactions");
       await page.showsText('[role="tabpanel"]', /Compaction 1 freed 8\.4k tokens/);
+    });
+
+    it("ranks what would save most", async () => {
+      await hand.openTab(page, "Advice");
+      await page.showsText(".advice-options", /Avoid cache misses: Idle.*cost \$0\.094 more/s);
     });
 
     it("previews another ttl and a denied tool", async () => {
