@@ -27,7 +27,6 @@ export {
   newestReleaseAt,
   type Release,
 } from "./releases/table";
-export type { AddedBeats, HeartbeatPlan } from "./replay/heartbeat-plan";
 export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
 export { hasFailed } from "./replay/runs";

@@ -5,23 +5,7 @@ import { median } from "../../util/median";
 import type { Scenario } from "../types";
 import { setupAt } from "./conditions";
 import type { Run } from "./runs";
-import type { Replay } from "./types";
-
-/** The heartbeats that are added to one pause, evenly spaced. */
-export interface AddedBeats {
-  count: number;
-  firstAt: number;
-  lastAt: number;
-}
-
-export interface HeartbeatPlan {
-  /** The runs that the interval started as the session ran. A wake event's run is not one of them. */
-  recorded: readonly Run[];
-  /** By request, 1 if its run would not have happened. */
-  dropped: Uint8Array;
-  /** By the request that ends the pause. */
-  added: ReadonlyMap<number, AddedBeats>;
-}
+import type { AddedBeats, HeartbeatPlan, Replay } from "./types";
 
 /** A heartbeat waits for a busy agent, so it counts as on time within this share of the interval. */
 const DRIFT = 0.25;

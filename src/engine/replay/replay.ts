@@ -3,7 +3,7 @@ import { Engine } from "../engine";
 import type { RoundMismatch, Scenario, Setup } from "../types";
 import { conditionsOf, setupAt } from "./conditions";
 import { guideFor, type Guide } from "./guidance";
-import { clockAfter, planHeartbeats, type HeartbeatPlan } from "./heartbeat-plan";
+import { clockAfter, planHeartbeats } from "./heartbeat-plan";
 import type { HistoryDeltas } from "./history-deltas";
 import { missedDespite, pingsBefore } from "./keep-warm";
 import { RunMarkers } from "./markers";
@@ -11,7 +11,7 @@ import { createOutcomeTable, type OutcomeTable } from "./outcome-table";
 import { LoggedHistory } from "./sent-history";
 import { SentLog } from "./sent-log";
 import { historyDeltasOf, toolNamesOf, variantsOf } from "./shared";
-import type { Pings, Replay } from "./types";
+import type { HeartbeatPlan, Pings, Replay } from "./types";
 
 const REQUESTS_PER_STEP = 4000;
 

@@ -3,8 +3,8 @@ import type { Entry, Request, Transcript } from "../../transcript/model";
 import type { Trace } from "../prompt/trace";
 import type { Variant } from "../prompt/variant";
 import type { Conditions, EditCause, Protection, RoundMismatch, Scenario, State } from "../types";
-import type { HeartbeatPlan } from "./heartbeat-plan";
 import type { OutcomeTable } from "./outcome-table";
+import type { Run } from "./runs";
 
 /** One entry of a request's history. */
 export interface SentEntry {
@@ -69,6 +69,22 @@ export interface Pruning {
   request: number;
   state: State;
   sentChars: number;
+}
+
+/** The heartbeats that are added to one pause, evenly spaced. */
+export interface AddedBeats {
+  count: number;
+  firstAt: number;
+  lastAt: number;
+}
+
+export interface HeartbeatPlan {
+  /** The runs that the interval started as the session ran. A wake event's run is not one of them. */
+  recorded: readonly Run[];
+  /** By request, 1 if its run would not have happened. */
+  dropped: Uint8Array;
+  /** By the request that ends the pause. */
+  added: ReadonlyMap<number, AddedBeats>;
 }
 
 export interface Replay {
