@@ -149,6 +149,7 @@ describe("applying a preview in VS Code", () => {
     // Nothing checks plain text, so no error can be marked in it.
     await vs.page.locator(".statusbar", { hasText: "Plain Text" }).waitFor();
     await confirm();
+    await page.button("Back to as it ran").click();
     await page.frame.getByText("Pruning ran once").waitFor();
     assert.doesNotMatch(await page.text(".chips"), /corrected|ttl 5m/);
 
@@ -167,7 +168,9 @@ describe("applying a preview in VS Code", () => {
     await vs.notification("only for comparison").waitFor();
 
     await vs.runCommand("Prunescope: Clear the Preview");
+    await page.frame.locator(".previewing").waitFor({ state: "detached" });
     await page.type("ttl", "soon");
+    await page.showsText('[data-key="ttl"]', /ttl must be a duration/);
     await untick("exec");
     await pressApply();
     await vs.notification("ttl is left out").waitFor();

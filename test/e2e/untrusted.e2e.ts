@@ -15,7 +15,7 @@ describe("an untrusted workspace", () => {
     const paths = { "prunescope.stateFolders": [dirname(SAMPLE.config)], "prunescope.configPath": "own.json" };
     const folder = scratch({
       ".vscode/settings.json": JSON.stringify(paths),
-      "own.json": '{ agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl: "7m" } } } }',
+      "own.json": '{ agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl: "4m" } } } }',
       "mine.jsonl": readFileSync(SAMPLE.transcript),
     });
     const settings = { "security.workspace.trust.enabled": true, "security.workspace.trust.startupPrompt": "never" };
@@ -28,7 +28,7 @@ describe("an untrusted workspace", () => {
     await vs.runCommand("Prunescope: Focus on Sessions View");
     await vs.page.getByText("No OpenClaw sessions were found").waitFor();
     const page = new InspectorPage(vs, await vs.inspect("mine.jsonl"));
-    assert.doesNotMatch(await page.text(".chips"), /7m/);
+    assert.doesNotMatch(await page.text(".chips"), /4m/);
 
     await vs.runCommand("Workspaces: Manage Workspace Trust");
     await vs.page
@@ -41,6 +41,6 @@ describe("an untrusted workspace", () => {
       .getByRole("button", { name: /^Close/ })
       .first()
       .click();
-    await (await InspectorPage.find(vs)).button("ttl 7m").waitFor();
+    await (await InspectorPage.find(vs)).button("ttl 4m").waitFor();
   });
 });
