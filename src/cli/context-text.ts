@@ -5,6 +5,7 @@ import type { Replay, SentMessage } from "../engine";
 import { pruneLog } from "../engine";
 import { requestContext } from "../inspection/report/request";
 import { maskedSentTexts } from "../inspection/segments";
+import type { Guesses } from "../past/guesses";
 import type { Block } from "../transcript/message";
 import type { Request } from "../transcript/model";
 import { formatCount } from "../util/format";
@@ -16,7 +17,12 @@ import { heading, paragraph, verbatim } from "./terminal";
 /** Marks transcript text, so that it cannot pass for the program's own. */
 const QUOTE = "│ ";
 
-export function* contextText(replay: Replay, request: Request, config: Config | null): Generator<string> {
+export function* contextText(
+  replay: Replay,
+  request: Request,
+  config: Config | null,
+  guesses: Guesses,
+): Generator<string> {
   const { transcript, view, conditionsAt, outcomes } = replay;
   const { messages, contextManagement } = requestContext(replay, request);
   const hideVariables = hidingVariables(config);
@@ -27,7 +33,7 @@ export function* contextText(replay: Replay, request: Request, config: Config | 
       ? t("Request {0} of {1}, turn {2}, as it would be sent to {3}", ...place)
       : t("Request {0} of {1}, turn {2}, as sent to {3}", ...place);
   yield paragraph(title, "", "bold");
-  yield paragraph(describeVerdict(replay, request.index));
+  yield paragraph(describeVerdict(replay, request.index, guesses));
   yield paragraph(t("The system prompt and the tool definitions are not shown."), "", "dim");
   const log = pruneLog(
     outcomes.at(request.index),

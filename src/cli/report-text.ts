@@ -2,7 +2,7 @@ import type { Overrides } from "../config/types";
 import type { Summary } from "../inspection/report/report";
 import type { RequestReport } from "../inspection/report/shape";
 import { assumptionRows, figureRows, missRows, orDash, settingRows } from "../inspection/report/tables";
-import type { Stretch } from "../past/types";
+import type { Past } from "../past/past";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
 import { withRequest } from "../wording/findings";
@@ -13,11 +13,7 @@ import { bullets, commandLine, heading, pairs, paragraph, section, table, verbat
 
 const SHOWN_COMPACTIONS = 5;
 
-export function reportText(
-  summary: Summary,
-  stretches: readonly Stretch[],
-  requests: RequestReport[] | null,
-): string[] {
+export function reportText(summary: Summary, past: Past, requests: RequestReport[] | null): string[] {
   const { session, effect, headline, method } = summary;
   const title = effect ? t("Session {0}: a preview", session.id) : t("Session {0}, as it ran", session.id);
   return [
@@ -29,7 +25,7 @@ export function reportText(
     section(t("Figures"), pairs(figureRows(summary))),
     section(t("Cache misses"), table(missRows(summary))),
     section(t("Compaction"), compactionText(summary)),
-    summary.totals.requests > 0 ? section(t("How it ran"), table(stretchRows(stretches), [])) : "",
+    section(t("How it ran"), table(stretchRows(past), [])),
     heading(t("Assumptions (correct them with --release, --route, --window and --assume)")),
     pairs(assumptionRows(summary)),
     `\n${table(settingRows(summary), [])}`,

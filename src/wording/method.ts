@@ -20,7 +20,7 @@ export function describeBasis({ basis, version }: Pick<Release, "basis" | "versi
   return t("{0} is newer than any release known here, so the newest known rules are used.", version);
 }
 
-function describePrice(model: string, source: PriceSource): string {
+function describePrice(model: string, source: PriceSource, isOpenClaws: boolean): string {
   switch (source) {
     case "record":
       return t("Prices for {0} come from the costs that the transcript records.", model);
@@ -33,7 +33,9 @@ function describePrice(model: string, source: PriceSource): string {
     case "local":
       return t("{0} runs locally, so it has no price.", model);
     case "unknown":
-      return t("No price is known for {0}. Give it a cost under models.providers in openclaw.json.", model);
+      return isOpenClaws
+        ? t("No price is known for {0}. Give it a cost under models.providers in openclaw.json.", model)
+        : t("No price is known for {0}.", model);
   }
 }
 
@@ -74,7 +76,7 @@ export function describeMethod(analysis: Analysis, release: Release): string[] {
             ratio,
           ),
     ),
-    ...distinct(prices).map(({ id, source }) => describePrice(id, source)),
+    ...distinct(prices).map(({ id, source }) => describePrice(id, source, transcript.info.writtenByOpenClaw)),
     ...describePayment(analysis, [...billed]),
   ];
 }

@@ -1,3 +1,4 @@
+import type { Past } from "../past/past";
 import type { Change, Doubt, Standing, Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration } from "../util/format";
 import { t } from "../util/translate";
@@ -85,8 +86,10 @@ export function describeFit(stretches: readonly Stretch[]): string[] {
 
 const MOST_ROWS = 20;
 
-/** A row of headings, and one row for each of the latest stretches. */
-export function stretchRows(stretches: readonly Stretch[]): string[][] {
+/** A row of headings, and one row for each of the latest stretches. None where OpenClaw made no request. */
+export function stretchRows(past: Past): string[][] {
+  const { info, requests } = past.replay.transcript;
+  const stretches = info.writtenByOpenClaw && requests.length > 0 ? past.stretches() : [];
   const rows = stretches
     .slice(-MOST_ROWS)
     .map((stretch) => [

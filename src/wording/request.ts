@@ -1,15 +1,13 @@
 import { modelName } from "../config/assumptions/evidence";
 import type { Conditions, Divergence, Replay, Round } from "../engine";
 import { fullness } from "../engine";
+import type { Guesses } from "../past/guesses";
 import type { Request } from "../transcript/model";
 import { maskCredentials } from "../util/credentials";
 import { formatCount, formatDuration, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 
 const LONGEST_ERROR = 300;
-
-/** The values behind a verdict that are only assumed. `all`: the record confirms none of the conditions. */
-export type Guesses = Partial<Record<"ttl" | "window" | "release" | "all", boolean>>;
 
 /** Why a round did or did not run before a request. */
 export function describeVerdict(replay: Replay, request: number, guesses: Guesses = {}): string {

@@ -1,6 +1,7 @@
 import type { Replay } from "../../engine";
 import { allNotices, contradictionsOf, doubtsOf, noticesOf } from "../../inspection/report/report";
 import { numberedRequest, requestContext } from "../../inspection/report/request";
+import { guessesAt } from "../../past/guesses";
 import type { Request, Transcript } from "../../transcript/model";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
@@ -18,10 +19,13 @@ export async function run(call: Call): Promise<void> {
     const requests = chosenRequests(inspection.transcript, asked);
     const replay = inspection.replay(inputs);
     const contradictions = await contradictionsOf(inspection, inputs);
-    const notices = [...noticesOf(inspection), ...doubtsOf(inspection.pastFor(inputs.assume))];
+    const past = inspection.pastFor(inputs.assume);
+    const shown = inspection.resolve(inputs).preview ?? past.resolution;
+    const notices = [...noticesOf(inspection), ...doubtsOf(past)];
     allNotices({ notices, contradictions }).forEach(warn);
     const partsOf = json ? contextJson : (await import("../context-text")).contextText;
-    for (const request of requests) await write(partsOf(replay, request, inspection.config));
+    for (const request of requests)
+      await write(partsOf(replay, request, inspection.config, guessesAt(past, shown, request.index)));
   });
 }
 

@@ -29,7 +29,7 @@ export async function run(call: Call): Promise<void> {
       return write([await requestsCsv(view)]);
     }
     const { reportText } = await import("../report-text");
-    return write(reportText(summary, view.past.stretches(), requests ? [...rows] : null));
+    return write(reportText(summary, view.past, requests ? [...rows] : null));
   });
 }
 

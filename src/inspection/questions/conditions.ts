@@ -4,10 +4,8 @@ import { periodAt } from "../../past/subject";
 import type { Stretch } from "../../past/types";
 import { takesRoute } from "../../providers";
 import { describeChanges, describeStanding, describeTtl, describeWindow, standingLabel } from "../../wording/past";
-import type { Guesses } from "../../wording/request";
 import type { Field, StretchRow } from "../answers";
 import type { ParamsOf } from "../protocol";
-import type { View } from "../view";
 import type { QuestionContext } from "./context";
 import { fieldsOf } from "./fields";
 
@@ -33,19 +31,6 @@ export function stretchRow(stretch: Stretch): StretchRow {
     isSearching: doubt?.kind === "searching",
     label: standingLabel(standing),
     sentence: describeStanding(stretch),
-  };
-}
-
-/** Which of the values behind a request's verdict neither a file of that time nor the user gives. */
-export function guessesAt(view: View, request: number): Required<Guesses> {
-  const period = periodAt(view.shown.resolution, request);
-  const { model, standing, isTold } = stretchAt(view.past.standings(), request);
-  const { source } = period.windowOf(model);
-  return {
-    ttl: period.isTtlGuessed,
-    window: source === "default" || source === "fit" || source === "transcript",
-    release: period.release.source === "default" || period.release.source === "fit",
-    all: standing === "unknown" && !isTold && view.shown === view.asRan,
   };
 }
 

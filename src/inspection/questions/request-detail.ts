@@ -2,7 +2,7 @@ import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis, Miss } from "../../analysis/model";
 import { CHARS_PER_TOKEN, pruneLog } from "../../engine";
-import { stretchAt } from "../../past/guesses";
+import { guessesAt, stretchAt } from "../../past/guesses";
 import type { Request } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
@@ -13,7 +13,7 @@ import { describeServerSide } from "../../wording/server-side";
 import { Event, type RequestDetail } from "../answers";
 import type { ParamsOf } from "../protocol";
 import type { BranchRequests } from "./branch-requests";
-import { guessesAt, stretchRow } from "./conditions";
+import { stretchRow } from "./conditions";
 import type { QuestionContext } from "./context";
 import { Flag, promptColumnsOf, type PromptColumns } from "./prompt-columns";
 import { stripOf } from "./strip";
@@ -36,7 +36,7 @@ export function requestDetail(
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
   const counts = laneCounts(outcome);
   counts.protected = promptColumns.flags.reduce((count, flags) => count + (flags & Flag.protected ? 1 : 0), 0);
-  const guesses = guessesAt(view, index);
+  const guesses = guessesAt(view.past, view.shown.resolution, index);
   return {
     request: index,
     position,

@@ -46,7 +46,7 @@ export async function markdownReport(inspection: Inspection, view: View): Promis
     ...section(t("Findings"), list(findingLines)),
     ...section(t("Cache misses"), table(missRows(summary))),
     ...section(t("Compaction"), list(compactionLines)),
-    ...section(t("How it ran"), table(summary.totals.requests > 0 ? stretchRows(view.past.stretches()) : [[]])),
+    ...section(t("How it ran"), table(stretchRows(view.past))),
     ...section(
       t("Assumptions"),
       table([[t("Assumption"), t("Value"), t("Reason")], ...assumptionRows(summary)]),
