@@ -100,7 +100,8 @@ export function analysePreview(
     }
     const misses = lostTokensAt(columns, i) > 0;
     if (!misses) columns.miss[i] = -1;
-    else if (!keepsMiss) columns.miss[i] = MISS_CAUSES.indexOf(causeIn(replay, columns, i, move));
+    else if (!keepsMiss || columns.previous[i] !== ran.previous[i])
+      columns.miss[i] = MISS_CAUSES.indexOf(causeIn(replay, columns, i, move));
     const fitted = ran.prompt[i] <= asRan.replay.outcomes.window[i];
     if (fitted && columns.prompt[i] > replay.outcomes.window[i]) effect.overflowingRequests++;
     if (ran.basis[i] !== RECORDED) continue;

@@ -31,7 +31,16 @@ export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
 export { hasFailed } from "./replay/runs";
 export { inheritVariants } from "./replay/shared";
-export type { Pruning, Replay, SentEntry, SentHistory, SentMessage, StateChange } from "./replay/types";
+export type {
+  AddedBeats,
+  HeartbeatPlan,
+  Pruning,
+  Replay,
+  SentEntry,
+  SentHistory,
+  SentMessage,
+  StateChange,
+} from "./replay/types";
 export { fullness } from "./round/round";
 export { toolFilter, unmatchedPatterns } from "./round/tool-filter";
 export {

@@ -80,6 +80,14 @@ describe("a preview of another heartbeat interval", () => {
     assert.ok(preview({ "heartbeat.every": "1s" }).effect.heartbeats.after > 31_000_000);
   });
 
+  it("puts a miss after removed heartbeats down to the pause", async () => {
+    const off = (await twin("heartbeat-75s")).preview({ "heartbeat.every": "0m" });
+    assert.deepEqual(
+      off.misses.map((request) => missAt(off, request).cause),
+      ["idle"],
+    );
+  });
+
   it("moves the pruning clock", async () => {
     const [held, free] = [await twin("heartbeat-pruned-75s"), await twin("heartbeat-pruned-0m")];
     assert.ok(held.asRan.replay.totals.rounds === 0 && free.asRan.replay.totals.rounds > 0);
