@@ -26,7 +26,7 @@ export {
   findRelease,
   newestReleaseAt,
   type Release,
-} from "./releases/table";
+} from "./releases/releases";
 export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
 export { hasFailed } from "./replay/runs";

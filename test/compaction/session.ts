@@ -4,7 +4,7 @@ import path from "node:path";
 import { analyse } from "../../src/analysis/analyse";
 import { analysePreview } from "../../src/analysis/preview";
 import { loadPrices } from "../../src/analysis/cost/prices";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { replay } from "../../src/engine/replay/replay";
 import { DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { openTranscript } from "../../src/sources/open";

@@ -5,7 +5,7 @@ import { installedRelease } from "../../src/config/assumptions/installation";
 import { flatten } from "../../src/config/nesting";
 import { canWrite, changeFor } from "../../src/config/write/change";
 import { configSnippet } from "../../src/config/write/snippet";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { describeCaution, describeRefusal } from "../../src/wording/config-change";
 import { asRan, configOf, preview, recording, session, warningIds, withProfile, withPruning } from "./helpers";
 

@@ -3,7 +3,7 @@ import { describe, it } from "mocha";
 import { KEYS, keysFor } from "../../src/config/keys";
 import { resolveLive } from "../../src/library/options";
 import { formatValue, parseOverride } from "../../src/config/overrides";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { DEFAULT_RESULT_TRIMMING, DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { preview, readText, session } from "./helpers";
 

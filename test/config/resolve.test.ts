@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { readConfig } from "../../src/config/file/read";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { recording as aboutRecording } from "../support/recordings";
 import {
   asRan,

@@ -10,7 +10,7 @@ import { guardEdit, guardSizeOf } from "../../src/engine/limits/guard";
 import { shortened } from "../../src/engine/old-releases/shorten";
 import { dropEdit, dropFirstBlocksEdit, replaceEdit, retextEdit, REWORD } from "../../src/engine/prompt/edits";
 import { VariantCache } from "../../src/engine/prompt/variant";
-import { DEFAULT_RELEASE, RELEASES } from "../../src/engine/releases/table";
+import { DEFAULT_RELEASE, RELEASES } from "../../src/engine/releases/releases";
 import { softTrimmer } from "../../src/engine/round/soft-trim";
 import { factsOf } from "../../src/transcript/facts";
 import { textsOf } from "../../src/transcript/message";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import { describe, it } from "mocha";
 import { isContextOverflow } from "../../src/engine/compaction/overflow";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { createPruner } from "../../src/library/pruner";
 import { weigh } from "../../src/transcript/weights";
 import { call, digits, HOUR, image, lastRequest, reply, result, scenarioOf, text, user } from "./support";

@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { RELEASES } from "../../src/engine/releases/table";
+import { RELEASES } from "../../src/engine/releases/releases";
 import { digits, image, linesOf, MODEL, reply, scenarioOf, text, user } from "./support";
 
 const oneOf = (...weighted) => fc.oneof(...weighted.map(([weight, arbitrary]) => ({ weight, arbitrary })));

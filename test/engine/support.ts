@@ -1,4 +1,4 @@
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { replay } from "../../src/engine/replay/replay";
 import { DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { readTranscript } from "../../src/sources/open";

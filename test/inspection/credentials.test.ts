@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, it } from "mocha";
 import { retextEdit } from "../../src/engine/prompt/edits";
 import { VariantCache } from "../../src/engine/prompt/variant";
-import { DEFAULT_RELEASE } from "../../src/engine/releases/table";
+import { DEFAULT_RELEASE } from "../../src/engine/releases/releases";
 import { softTrimmer } from "../../src/engine/round/soft-trim";
 import { markDifferences, maskedSentTexts } from "../../src/inspection/segments";
 import { CREDENTIAL_FORMS } from "../../src/util/credential-forms";

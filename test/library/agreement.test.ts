@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { findKey } from "../../src/config/keys";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { replay } from "../../src/engine/replay/replay";
 import { resolveLive } from "../../src/library/options";
 import { anyCase, linearSession } from "../engine/random-session";

@@ -10,7 +10,7 @@ import { flatten, setAt } from "../../src/config/nesting";
 import { changeFor } from "../../src/config/write/change";
 import { planEdit } from "../../src/config/write/edit";
 import { configSnippet } from "../../src/config/write/snippet";
-import { findRelease } from "../../src/engine/releases/table";
+import { findRelease } from "../../src/engine/releases/releases";
 import { asRan, configOf, readText, session, warningIds, withProfile, write } from "../config/helpers";
 import { RELEASES } from "./support/install";
 import { startLoader } from "./support/loader";
