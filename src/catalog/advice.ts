@@ -43,7 +43,8 @@ export async function adviseSession(inspection: Inspection, assume: Overrides = 
 /** Weighs the sessions together, one open at a time. It fails only if none can be read. */
 export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
   const { config, signal, onProgress } = options;
-  const advisor = new FolderAdvisor(options);
+  // No setting of OpenClaw's changes another program's bill, so those sessions count only where there are no others.
+  const [own, foreign] = [new FolderAdvisor(options), new FolderAdvisor(options)];
   const records: SharedRecords = new Map();
   const pass = new FolderPass();
   const failures: { file: string; error: Error }[] = [];
@@ -61,7 +62,8 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
       if (canWait && mayHoldCopies(inspection.transcript))
         return void waiting.push({ session, createdAt, updatedAt, origin });
       const inFile = [inspection, ...inspection.neighbours()];
-      for (const each of inFile.sort((a, b) => eldestFirst(birthOf(a), birthOf(b)))) await advisor.add(each);
+      for (const each of inFile.sort((a, b) => eldestFirst(birthOf(a), birthOf(b))))
+        await (each.transcript.info.writtenByOpenClaw ? own : foreign).add(each);
     } catch (error) {
       if (!isUsersError(error)) throw error;
       failures.push({ file, error });
@@ -75,13 +77,16 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
   for (const { session } of waiting.sort(eldestFirst)) await weigh(session, false);
   if (failures.length > 0 && failures.length === sessions.length) throw failures[0].error;
   onProgress?.(sessions.length, sessions.length);
-  return advisor.read(failures.map(({ file, error }) => ({ kind: "skipped", file, error: error.message })));
+  const notices = failures.map(({ file, error }): Notice => ({ kind: "skipped", file, error: error.message }));
+  if (own.sessions === 0) return foreign.read(notices);
+  return own.read(foreign.sessions > 0 ? [...notices, { kind: "not-openclaws", sessions: foreign.sessions }] : notices);
 }
 
 const birthOf = ({ transcript: { info } }: Inspection): Birth => ({ ...info, updatedAt: 0 });
 
 /** Weighs settings over the sessions that are added, counting each request once. */
 class FolderAdvisor {
+  sessions = 0;
   private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
   private readonly notices: Notice[] = [];
@@ -98,6 +103,7 @@ class FolderAdvisor {
     const { signal, prepare } = this.options;
     const assume = { ...this.options.assume, ...(await prepare?.(inspection)) };
     const { transcript } = inspection;
+    this.sessions++;
     this.isWhatIf &&= !transcript.info.writtenByOpenClaw;
     const view = await inspection.view({ assume });
     const { analysis, resolution } = view.asRan;

@@ -1,5 +1,6 @@
 import { charsOf, imagesOf, type Replay, type Variant } from "../engine";
 import type { Request } from "../transcript/model";
+import { median } from "../util/median";
 
 /** How one recorded prompt follows from the one before it. */
 export interface Step {
@@ -25,10 +26,8 @@ const LEAST = { spread: 0.04, noise: 25 };
 /** The median distance from the median, times this, estimates a standard deviation and ignores outliers. */
 const MAD_SCALE = 1.5;
 
-function median(values: number[], otherwise: number): number {
-  if (values.length < MIN_SAMPLES) return otherwise;
-  return Float64Array.from(values).sort()[values.length >> 1];
-}
+const typical = (values: number[], otherwise: number): number =>
+  values.length < MIN_SAMPLES ? otherwise : median(values)!;
 
 /**
  * What a session's recorded prompts say about the tokens in its messages. Each step from one prompt to the next adds
@@ -58,8 +57,8 @@ export class UsageModel {
       (step) => this.added(step, "storedImages") === 0 && thinkingBefore(step, requests) === 0,
     );
     const densities = this.densitiesIn(textual.filter(lasts));
-    const usual = (this.tokensPerChar = median(densities, densities[0] ?? TYPICAL.tokensPerChar));
-    const deviation = median(
+    const usual = (this.tokensPerChar = typical(densities, densities[0] ?? TYPICAL.tokensPerChar));
+    const deviation = typical(
       densities.map((density) => Math.abs(density / usual - 1)),
       TYPICAL.spread / MAD_SCALE,
     );
@@ -67,7 +66,7 @@ export class UsageModel {
     this.setNoise(textual.filter((step) => this.added(step) < LARGE_STEP_CHARS));
     this.perChar = new Float32Array(entries.length).fill(usual);
     const images = plain.filter((step) => this.added(step, "storedImages") > 0).map((step) => this.perImageIn(step));
-    this.imageTokens = median(images, images[0] ?? TYPICAL.imageTokens);
+    this.imageTokens = typical(images, images[0] ?? TYPICAL.imageTokens);
     this.perImage = new Float32Array(entries.length).fill(this.imageTokens);
     for (const step of plain) if (lasts(step) || this.added(step, "storedImages") > 0) this.measure(step);
   }
@@ -116,11 +115,11 @@ export class UsageModel {
       const samples = small.filter((step) => opensTurn(step) === opens);
       const rest = (step: Step): number => step.change - this.added(step) * this.tokensPerChar;
       const messages = (step: Step): number => Math.max(1, this.added(step, "messages"));
-      const framing = median(
+      const framing = typical(
         samples.map((step) => rest(step) / messages(step)),
         0,
       );
-      const deviation = median(
+      const deviation = typical(
         samples.map((step) => Math.abs(rest(step) - framing * messages(step))),
         LEAST.noise,
       );

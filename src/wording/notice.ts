@@ -10,6 +10,7 @@ export type Notice =
   | { kind: "one-of-several"; session: string }
   | { kind: "other-folder"; folder: string }
   | { kind: "skipped" | "no-cost"; file: string; error: string }
+  | { kind: "not-openclaws"; sessions: number }
   | { kind: "weighed-once"; requests: number };
 
 export function describeNotice(notice: Notice): string {
@@ -28,6 +29,8 @@ export function describeNotice(notice: Notice): string {
       return t("Skipped {0}. {1}", notice.file, notice.error);
     case "no-cost":
       return t("{0} has no cost. {1}", notice.file, notice.error);
+    case "not-openclaws":
+      return t("Sessions that OpenClaw did not run were left out: {0}.", formatCount(notice.sessions));
     case "weighed-once":
       return t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(notice.requests));
   }
