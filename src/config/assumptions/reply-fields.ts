@@ -6,8 +6,7 @@ type Sign = ReleaseSign["sign"];
 /** Fields that every reply has from some release on, so that their absence tells as much as their presence. */
 export type ReplyFields = ReadonlyMap<Sign, boolean>;
 
-const isFromGateway = ({ evidence }: Transcript): boolean =>
-  evidence.some(({ sign }) => sign === "model-snapshot");
+const isFromGateway = ({ evidence }: Transcript): boolean => evidence.some(({ sign }) => sign === "model-snapshot");
 
 export function replyFieldsOf(request: Request, transcript: Transcript): ReplyFields {
   const fields = new Map<Sign, boolean>([["run-id", request.runId !== null]]);
