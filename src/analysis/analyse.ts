@@ -3,6 +3,7 @@ import { charsOf } from "../engine";
 import { cacheOf } from "../providers";
 import type { Model } from "../transcript/model";
 import { perModel } from "../transcript/per-model";
+import { NOTHING_RECORDED, type RequestRecords } from "../transcript/request-records";
 import { cacheHabits, type CacheHabits } from "./cache/habits";
 import { recordedLifetimes, type Lifetimes } from "./cache/lifetimes";
 import { causeAt, lostTokensAt } from "./cache/misses";
@@ -24,7 +25,7 @@ import {
 } from "./model";
 
 /** Tokens, cost and cache misses of a session as it ran. Recorded figures pass through unchanged. */
-export function analyse(replay: Replay, prices: Prices): Analysis {
+export function analyse(replay: Replay, prices: Prices, records: RequestRecords = NOTHING_RECORDED): Analysis {
   const { requests } = replay.transcript;
   const calibration = calibrate(replay);
   const habits = cacheHabits(replay);
@@ -32,6 +33,7 @@ export function analyse(replay: Replay, prices: Prices): Analysis {
     ...emptyColumns(requests.length),
     ...recordedLifetimes(replay, habits),
     keptWarmMs: keptWarmTimes(replay),
+    records,
   };
   fillCircumstances(replay, columns, calibration, habits);
   sizeRecordedPrompts(replay, columns);
@@ -100,7 +102,7 @@ function fillCircumstances(
   }
 }
 
-function emptyColumns(length: number): Omit<Columns, "keptWarmMs" | keyof Lifetimes> {
+function emptyColumns(length: number): Omit<Columns, "keptWarmMs" | "records" | keyof Lifetimes> {
   const numbers = (): Float64Array => new Float64Array(length);
   return {
     basis: new Uint8Array(length),

@@ -1,5 +1,7 @@
 import type { Divergence, Replay } from "../engine";
 import type { Charge, Cost, Entry, Model } from "../transcript/model";
+import type { RequestRecords } from "../transcript/request-records";
+import type { PreambleChange } from "./cache/preambles";
 
 /** US dollars per token. */
 export interface Rates {
@@ -39,14 +41,34 @@ export const MISS_CAUSES = [
   "compaction",
   "model-change",
   "thinking-change",
+  "system-prompt",
+  "tools",
+  "heartbeat",
+  "upgrade",
   "unexplained",
 ] as const;
 export type MissCause = (typeof MISS_CAUSES)[number];
 
+/** What the usage shows of a miss that nothing explains. */
+export interface Clues {
+  /** Where the read stopped: before anything, at about the end of the preamble or within it, or inside the history. */
+  depth: "nothing" | "preamble" | "history";
+  opensTurn: boolean;
+  /** The records show the same system prompt as at the request before. */
+  isSamePrompt: boolean;
+  /** The cache trace is off, and would have shown whether the preamble changed. */
+  wouldTraceHelp: boolean;
+}
+
 /** Why a request missed the cache, with what shows it. The lifetime is that of what the request before cached. */
 export type MissEvidence =
   | { cause: "model-change"; from: Model; to: Model }
-  | { cause: "idle" | "pruning-round" | "unexplained"; pauseMs: number; lifetimeMs: number }
+  | { cause: "idle" | "pruning-round"; pauseMs: number; lifetimeMs: number }
+  | { cause: "unexplained"; pauseMs: number; lifetimeMs: number; clues: Clues }
+  | PreambleChange
+  // The request opens a heartbeat, opens the turn after one, or is the first to send an old one differently.
+  | { cause: "heartbeat"; how: "own" | "after" | "tidied" }
+  | { cause: "upgrade"; releases: { from: string; to: string } | null }
   | { cause: "history-edit"; edit: Divergence["cause"] }
   | { cause: "thinking-change"; from: string | null; to: string | null }
   | { cause: "compaction" | "pruning-reverted" | "image-cleanup" | "size-limit" | "server-clearing" };
@@ -121,6 +143,8 @@ export interface Columns {
   cachesUnasked: Uint8Array;
   /** An index into `MISS_CAUSES`, or -1. Also set for requests without usage, which `Analysis.misses` leaves out. */
   miss: Int8Array;
+  /** Looks up what OpenClaw recorded of a request outside the transcript. */
+  records: RequestRecords;
 }
 
 export const BASES: readonly Basis[] = ["unbilled", "recorded", "estimated"];

@@ -39,9 +39,9 @@ export function flagsFor(flag: "assume" | "set", overrides: Overrides): string[]
 
 /** Opens the session that the call names, for as long as `use` takes. */
 export async function withSession(call: Call, use: (inspection: Inspection) => Promise<void>): Promise<void> {
-  const { session, config } = call.flags;
+  const { session, config, trace } = call.flags;
   const { file, listedBy } = await fileOf(call);
-  const inspection = await Inspection.open(file, { session, listedBy, config });
+  const inspection = await Inspection.open(file, { session, listedBy, config, trace });
   try {
     await use(inspection);
   } finally {

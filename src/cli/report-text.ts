@@ -1,7 +1,7 @@
 import type { Overrides } from "../config/types";
 import type { Summary } from "../inspection/report/report";
 import type { RequestReport } from "../inspection/report/shape";
-import { assumptionRows, figureRows, missRows, orDash, settingRows } from "../inspection/report/tables";
+import { assumptionRows, figureRows, missRows, orDash, overheadRows, settingRows } from "../inspection/report/tables";
 import type { Past } from "../past/past";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
@@ -24,6 +24,7 @@ export function reportText(summary: Summary, past: Past, requests: RequestReport
     section(t("Findings"), findingsText(summary)),
     section(t("Figures"), pairs(figureRows(summary))),
     section(t("Cache misses"), table(missRows(summary))),
+    section(t("Overhead in the latest run"), table(overheadRows(summary))),
     section(t("Compaction"), compactionText(summary)),
     section(t("How it ran"), table(stretchRows(past), [])),
     heading(t("Assumptions (correct them with --release, --route, --window and --assume)")),

@@ -1,5 +1,6 @@
 // The shapes in which questions are answered. Tokens and money are estimates unless a name or basis says otherwise.
 import type { Kinds, ToolShare } from "../analysis/cost/composition";
+import type { Overhead } from "../analysis/cost/overhead";
 import type { Basis, TokenCounts } from "../analysis/model";
 import type { Key } from "../config/keys";
 import type { Source } from "../config/types";
@@ -294,6 +295,7 @@ export interface AdviceAnswer {
 export interface Composition {
   kinds: Kinds;
   tools: ToolShare[];
+  overhead: { of: Overhead["of"]; parts: { label: string; chars: number; tokens: number }[] } | null;
   session: { tool: string; calls: number; storedTokens: number; share: number; removedTokens: number }[];
   misses: { label: string; count: number; lostTokens: number; excessCost: number | null; request: number }[];
   hitRate: number | null;

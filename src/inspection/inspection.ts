@@ -1,3 +1,5 @@
+import { isFile } from "../sources/containers/files";
+import { t } from "../util/translate";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { analyse } from "../analysis/analyse";
@@ -37,6 +39,8 @@ export interface OpenOptions extends ReadOptions {
   config?: string;
   /** As in the listing that the file comes from. */
   listedBy?: string;
+  /** A cache trace that is not in its usual place. */
+  trace?: string;
   /** False leaves OpenClaw's records unread, for callers that need no replay. */
   records?: SharedRecords | false;
 }
@@ -65,6 +69,9 @@ export class Inspection {
   ) {}
 
   static async open(file: string, options: OpenOptions = {}): Promise<Inspection> {
+    if (options.trace !== undefined && !isFile(options.trace)) {
+      throw new InputError(t("The cache trace {0} is not a file.", options.trace));
+    }
     const find = (): Promise<Owner | null> => findOwner(file, { env: process.env, home: homedir() }, options.listedBy);
     const owner = await (options.pass?.once(`owner of ${dirname(file)}`, find) ?? find());
     const located = owner?.configFile ?? null;
@@ -78,6 +85,7 @@ export class Inspection {
       file,
       stateFolder: owner?.stateFolder,
       records: options.records,
+      trace: options.trace,
     });
     inspection.isInPostgres = isInPostgres;
     return inspection;
@@ -88,11 +96,16 @@ export class Inspection {
     source: OpenTranscript,
     configFile: string | null,
     required = false,
-    { file, stateFolder, records }: Pick<OpenOptions, "records"> & { file?: string; stateFolder?: string } = {},
+    {
+      file,
+      stateFolder,
+      records,
+      trace,
+    }: Pick<OpenOptions, "records" | "trace"> & { file?: string; stateFolder?: string } = {},
   ): Promise<Inspection> {
     const inspection = new Inspection(source, configFile, required);
     if (records !== false && source.transcript.info.format === "session") {
-      inspection.recordReader = new RecordReader(file ?? null, source.transcript, records, stateFolder);
+      inspection.recordReader = new RecordReader(file ?? null, source.transcript, records, stateFolder, trace);
     }
     await inspection.reloadConfig();
     if (!required || !inspection.configProblem) return inspection;
@@ -257,7 +270,7 @@ export class Inspection {
     const past = this.pastFor(assume);
     if (this.base?.past !== past) {
       this.base = this.preview = null;
-      const asRan = { resolution: past.resolution, analysis: analyse(past.replay, prices) };
+      const asRan = { resolution: past.resolution, analysis: analyse(past.replay, prices, this.records) };
       const view = { assume, set: {}, past, asRan, shown: asRan };
       // A config file can hold comparison settings, which are always a preview.
       const { preview } = this.resolve({ assume });

@@ -1,5 +1,6 @@
 import type { Facts } from "./facts";
 import type { Message } from "./message";
+import type { Preamble } from "./preamble";
 
 /** One session at one moment, whatever format it came from. All times are epoch milliseconds. */
 export interface Transcript {
@@ -22,6 +23,8 @@ export interface Transcript {
   readonly lateHashes: readonly LateHash[];
   /** From the system prompts that later releases store: the latest one's size, and every tool on offer. */
   readonly pinnedPrompt: PromptPin;
+  /** Each entry in which OpenClaw pinned the system prompt or the tools. */
+  readonly pins: readonly { entry: Entry; preamble: Preamble }[];
   /** What no known release writes. Whoever finds one also adds a notice. */
   readonly unknowns: readonly Unknown[];
   /** Sentences about what was skipped or repaired while reading. */
@@ -56,6 +59,7 @@ export interface SessionInfo {
   /** What the session index says about the latest run. */
   window: number | null;
   overheadChars: number | null;
+  preamble: Preamble | null;
   /** Another program that built the prompts, such as "codex". */
   harness: string | null;
   bytes: number;

@@ -3,6 +3,7 @@ import { modelName } from "../config/assumptions/evidence";
 import type { Divergence } from "../engine";
 import { formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
+import { describeClues, describePreambleChange } from "./preamble";
 
 export function missLabel(cause: MissCause): string {
   switch (cause) {
@@ -26,13 +27,21 @@ export function missLabel(cause: MissCause): string {
       return t("Model change");
     case "thinking-change":
       return t("Thinking level change");
+    case "system-prompt":
+      return t("System prompt change");
+    case "tools":
+      return t("Tool list change");
+    case "heartbeat":
+      return t("Heartbeat");
+    case "upgrade":
+      return t("Change of release");
     case "unexplained":
       return t("Unexplained");
   }
 }
 
 /** What a miss lost, why, and on what evidence. */
-export function describeMiss(miss: Miss, isOpenClaws = true): string {
+export function describeMiss(miss: Miss): string {
   const { lostTokens, excessCost, firstDifference } = miss;
   const sentences = [
     excessCost === null
@@ -42,7 +51,7 @@ export function describeMiss(miss: Miss, isOpenClaws = true): string {
           formatCount(lostTokens),
           formatMoney(excessCost),
         ),
-    describeEvidence(miss, isOpenClaws),
+    describeEvidence(miss),
   ];
   if (firstDifference) {
     sentences.push(
@@ -55,7 +64,7 @@ export function describeMiss(miss: Miss, isOpenClaws = true): string {
   return sentences.join(" ");
 }
 
-function describeEvidence(evidence: MissEvidence, isOpenClaws: boolean): string {
+function describeEvidence(evidence: MissEvidence): string {
   switch (evidence.cause) {
     case "idle":
       return t(
@@ -95,24 +104,37 @@ function describeEvidence(evidence: MissEvidence, isOpenClaws: boolean): string 
         evidence.from ?? t("the default"),
         evidence.to ?? t("the default"),
       );
+    case "system-prompt":
+    case "tools":
+      return describePreambleChange(evidence);
+    case "heartbeat":
+      return describeHeartbeat(evidence.how);
+    case "upgrade":
+      return evidence.releases
+        ? t(
+            "OpenClaw went from {0} to {1}, and each release has a system prompt and tools of its own.",
+            evidence.releases.from,
+            evidence.releases.to,
+          )
+        : t(
+            "The entries show that a newer release of OpenClaw took over here, with a system prompt and tools of its own.",
+          );
     case "unexplained":
-      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", formatDuration(evidence.pauseMs), formatDuration(evidence.lifetimeMs))} ${howToFindOut(isOpenClaws)}`;
+      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", formatDuration(evidence.pauseMs), formatDuration(evidence.lifetimeMs))} ${describeClues(evidence.clues)}`;
   }
 }
 
-export function howToFindOut(isOpenClaws: boolean): string {
-  if (!isOpenClaws)
-    return t("The system prompt or the tool list may have changed, which a transcript does not record.");
-  return t(
-    "The system prompt or the tool list may have changed, which a transcript does not record; set diagnostics.cacheTrace.enabled to find out.",
-  );
+function describeHeartbeat(how: (MissEvidence & { cause: "heartbeat" })["how"]): string {
+  if (how === "own")
+    return t("It opens a heartbeat, which reuses neither the conversation's cached history nor the last heartbeat's.");
+  if (how === "after") return t("It follows a heartbeat, whose cached history the conversation cannot reuse.");
+  return t("OpenClaw dropped an earlier heartbeat's turn, or merged it into a message that was already cached.");
 }
 
 function describeEdit(cause: Divergence["cause"]): string {
   if (cause === "branch") return t("The conversation went back and continued from an earlier message.");
   if (cause === "context-edit") return t("An earlier message was replaced or left out by an edit of the context.");
   if (cause === "thinking-dropped") return t("Earlier thinking, which was already cached, was left out.");
-  if (cause === "repair" || cause === "heartbeat-dropped" || cause === "heartbeat-merged")
-    return t("OpenClaw dropped, moved or merged earlier messages while tidying the history.");
+  if (cause === "repair") return t("OpenClaw dropped, moved or merged earlier messages while tidying the history.");
   return t("A limit on the length of the history dropped its oldest messages.");
 }

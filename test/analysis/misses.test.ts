@@ -62,7 +62,7 @@ describe("cache misses", () => {
       .turns(1)
       .open();
     assert.deepEqual(causesOf(asRan), [[4, "unexplained"]]);
-    assert.match(describeMiss(missAt(asRan, 4)), /diagnostics\.cacheTrace\.enabled/);
+    assert.match(describeMiss(missAt(asRan, 4)), /It read nothing from the cache\. It opens a turn\. .* likely/);
   });
 
   it("does not blame a pause that the cache evidently survived", async () => {

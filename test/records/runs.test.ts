@@ -1,7 +1,7 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { appendFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, it } from "mocha";
 import { NO_RECORDS } from "../../src/config/records/types";
 import { header, jsonl, scratchFolders } from "../support/sessions";
 import { STORE, withSqlite, write } from "../support/stores";
@@ -63,7 +63,7 @@ describe("the record of each run", () => {
       { mode: "cache-ttl", ttl: "45s", otherKeys: [] },
       { mode: "cache-ttl", ttl: "45s", otherKeys: ["tools"] },
     ]);
-    const { pruning, systemPrompt, ...others } = runs[0];
+    const { pruning, reported, compiled, ...others } = runs[0];
     assert.deepEqual(others, {
       startedAt: Date.parse("2027-01-02T12:12:13.313Z"),
       release: "2026.9.6",
@@ -72,9 +72,9 @@ describe("the record of each run", () => {
       usesProxy: true,
       trigger: "user",
       thinkingLevel: "off",
-      toolCount: 4,
     });
-    assert.match(systemPrompt.hash, /^[0-9a-f]{64}$/);
+    assert.equal(compiled.toolCount, 4);
+    assert.match(reported.systemHash, /^[0-9a-f]{64}$/);
   });
 
   withSqlite("names the old release for the requests before an upgrade", async () => {
@@ -97,7 +97,7 @@ describe("the record of each run", () => {
       runs.map((run) => [run.pruning, run.usesProxy]),
       CONFIGS.map((row) => row.slice(1)),
     );
-    assert.deepEqual(runs[0].systemPrompt, { chars: 40_000, hash: null, measure: "compiled" });
+    assert.deepEqual([runs[0].compiled.systemChars, runs[0].reported], [40_000, null]);
   }
   it("tells a missing setting from a stub in a file", () =>
     checkStubs(scratch({ [SESSION]: transcriptOf(CONFIGS.length), [TRAJECTORY]: jsonl(stubEvents) })));

@@ -83,10 +83,14 @@ export function writeAt(at, file, text) {
 }
 
 /** Opens a session for as long as `use` takes. */
-export async function inspect(file, use: (inspection: Inspection) => unknown = (opened) => opened, options = {}) {
+export async function inspect<Result = Inspection>(
+  file,
+  use?: (inspection: Inspection) => Result | Promise<Result>,
+  options = {},
+) {
   const inspection = await Inspection.open(file, options);
   try {
-    return (await use(inspection)) as Inspection;
+    return (use ? await use(inspection) : inspection) as Result;
   } finally {
     inspection.close();
   }

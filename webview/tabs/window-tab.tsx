@@ -13,7 +13,7 @@ export function WindowTab(): ReactElement | null {
   const request = useStore((state) => state.request);
   const { answer } = useAnswer("composition", { request });
   if (!answer) return null;
-  const { kinds, tools, session } = answer;
+  const { kinds, tools, session, overhead } = answer;
   const prompt = KINDS.reduce((sum, kind) => sum + kinds[kind], 0) || 1;
   return (
     <div className="sheet" tabIndex={0} role="group" aria-label={t("Window")}>
@@ -54,6 +54,19 @@ export function WindowTab(): ReactElement | null {
               share,
               mark: "results",
               figures: [formatCount(calls), formatCompact(storedTokens), formatCompact(removedTokens)],
+            }))}
+          />
+        )}
+        {overhead && (
+          <ShareTable
+            title={overhead.of === "request" ? t("This request's overhead") : t("Overhead in the latest run")}
+            heads={[t("Characters"), t("Tokens")]}
+            rows={overhead.parts.map((part, place) => ({
+              key: String(place),
+              name: part.label,
+              share: part.chars / (overhead.parts[0].chars || 1),
+              mark: "overhead",
+              figures: [formatCount(part.chars), formatCompact(part.tokens)],
             }))}
           />
         )}

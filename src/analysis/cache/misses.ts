@@ -10,22 +10,24 @@ import {
   type MissEvidence,
   type Prices,
 } from "../model";
-import { editAt, hasExpired, readableAfter, thinkingChanged } from "./rules";
+import { cluesAt } from "./clues";
+import { editAt, hasExpired, marginAfter, readableAfter, readsHistory, startsAfresh } from "./rules";
+import { heartbeatAt, preambleCauseAt, thinkingChange, upgradeAt } from "./run-changes";
 import { clearsAnew } from "./server-side";
 
-/** A read must fall short of what was cached by more than both of these to be a miss. */
-export const MISS_TOKENS = 2000;
-const MISS_SHARE = 0.1;
+export { MISS_TOKENS } from "./rules";
+
 /** A much shorter prompt that only wrote its newest message lost nothing. */
 const MIN_LOST_TOKENS = 500;
 
 /** Null for a request without usage too: a miss is only reported where the provider's counts show it. */
-export function missAt({ replay, columns, prices }: Analysis, request: number): Miss | null {
+export function missAt(analysis: Analysis, request: number): Miss | null {
+  const { replay, columns, prices } = analysis;
   if (columns.miss[request] < 0 || !replay.transcript.requests[request].usage) return null;
   const lostTokens = lostTokensAt(columns, request);
   const premium = premiumAt(columns, prices, request);
   return {
-    ...evidenceFor(MISS_CAUSES[columns.miss[request]], replay, columns, request),
+    ...evidenceFor(analysis, request),
     lostTokens,
     excessCost: premium === null ? null : lostTokens * premium,
     firstDifference: editAt(replay, columns, request)?.entry ?? null,
@@ -45,24 +47,52 @@ export function lostTokensAt(columns: Columns, request: number): number {
   return lost >= MIN_LOST_TOKENS ? lost : 0;
 }
 
-/** The cause of a miss is the first that applies. */
-export function causeAt(replay: Replay, columns: Columns, request: number): MissCause {
+export const causeAt = (replay: Replay, columns: Columns, request: number): MissCause =>
+  evidenceAt(replay, columns, request)?.cause ?? "unexplained";
+
+/** The cause of a miss is the first that applies. What comes earlier in a prompt voids all that follows it. */
+function evidenceAt(replay: Replay, columns: Columns, request: number): MissEvidence | null {
   const { requests } = replay.transcript;
   const before = columns.previous[request];
-  // Another session can keep the system prompt warm, but a read of the history proves that the cache was alive.
-  const readHistory = columns.cacheRead[request] - columns.overhead[request] > marginAfter(columns, before);
+  const [from, to] = [requests[before].model, requests[request].model];
+  if (from !== to) return { cause: "model-change", from, to };
+  const lostAll = !readsHistory(columns, request);
+  if (lostAll && hasExpired(columns, request)) return { cause: "idle", ...pauseAt(columns, request) };
 
-  if (requests[request].model !== requests[before].model) return "model-change";
-  if (hasExpired(columns, request) && !readHistory) return "idle";
   const edit = editAt(replay, columns, request);
-  if (edit && accountsForLoss(edit, replay, columns, request)) return CAUSE_OF_EDIT[edit.cause];
-  if (clearsAnew(replay, columns, request)) return "server-clearing";
-  if (thinkingChanged(replay, columns, request) && !readHistory) return "thinking-change";
-  return "unexplained";
+  const preamble = preambleCauseAt(replay, columns, request);
+  // A compaction or a reset pins the system prompt anew, so it is the cause of that change too.
+  const isRepinned = startsAfresh(edit) && preamble !== null && "measure" in preamble && preamble.measure === "pin";
+  const ahead =
+    lostAll &&
+    (upgradeAt(replay, columns, request) ??
+      (isRepinned ? null : preamble) ??
+      (startsAfresh(edit) ? null : thinkingChange(replay, columns, request)));
+  if (ahead) return ahead;
+  if (preamble?.cause === "heartbeat") return preamble;
+  if (edit && accountsForLoss(edit, replay, columns, request)) return evidenceOfEdit(edit, columns, request);
+  if (clearsAnew(replay, columns, request)) return { cause: "server-clearing" };
+  // After a change back to an earlier preamble, an older cache entry still supplies a part of the history.
+  return preamble ?? heartbeatAt(replay, columns, request);
+}
+
+const pauseAt = (
+  { pauseMs, lifetimeMs, previous }: Columns,
+  request: number,
+): { pauseMs: number; lifetimeMs: number } => ({
+  pauseMs: pauseMs[request],
+  lifetimeMs: lifetimeMs[previous[request]],
+});
+
+function evidenceOfEdit(edit: Divergence, columns: Columns, request: number): MissEvidence {
+  const cause = CAUSE_OF_EDIT[edit.cause];
+  if (cause === "pruning-round") return { cause, ...pauseAt(columns, request) };
+  if (cause === "history-edit") return { cause, edit: edit.cause };
+  return cause === "heartbeat" ? { cause, how: "tidied" } : { cause };
 }
 
 /** The cause that each change to the cached history counts as. */
-const CAUSE_OF_EDIT: Record<Divergence["cause"], MissCause> = {
+const CAUSE_OF_EDIT = {
   compaction: "compaction",
   reset: "compaction",
   "soft-trim": "pruning-round",
@@ -79,10 +109,10 @@ const CAUSE_OF_EDIT: Record<Divergence["cause"], MissCause> = {
   branch: "history-edit",
   "context-edit": "history-edit",
   repair: "history-edit",
-  "heartbeat-dropped": "history-edit",
-  "heartbeat-merged": "history-edit",
+  "heartbeat-dropped": "heartbeat",
+  "heartbeat-merged": "heartbeat",
   "thinking-dropped": "history-edit",
-};
+} as const satisfies Record<Divergence["cause"], MissCause>;
 
 /** OpenClaw makes these edits whatever the settings. The replay shows them for pi and Claude Code too, which do not. */
 const ONLY_IN_OPENCLAW: readonly Divergence["cause"][] = [
@@ -94,43 +124,29 @@ const ONLY_IN_OPENCLAW: readonly Divergence["cause"][] = [
   "context-guard",
 ];
 
-/** A size limit or a history edit must come early enough in the history to account for half of what was lost. */
+/** A size limit or an edit of messages must come early enough in the history to account for half of what was lost. */
 function accountsForLoss(edit: Divergence, replay: Replay, columns: Columns, request: number): boolean {
   const cause = CAUSE_OF_EDIT[edit.cause];
   const isForeign = replay.view === "as-ran" && !replay.transcript.info.writtenByOpenClaw;
   if (isForeign && ONLY_IN_OPENCLAW.includes(edit.cause)) return false;
-  if (cause !== "size-limit" && cause !== "history-edit") return true;
+  if (cause !== "size-limit" && cause !== "history-edit" && cause !== "heartbeat") return true;
   const before = columns.previous[request];
   const lostHistory = columns.prompt[before] - Math.max(columns.cacheRead[request], columns.overhead[before]);
   return columns.prompt[before] - readableAfter(edit, replay, columns, request) >= lostHistory / 2;
 }
 
-/** The columns keep only the cause, since a preview can carry it over and then has figures of its own. */
-function evidenceFor(cause: MissCause, replay: Replay, columns: Columns, request: number): MissEvidence {
-  const before = columns.previous[request];
-  const [earlier, current] = [replay.transcript.requests[before], replay.transcript.requests[request]];
-  switch (cause) {
-    case "model-change":
-      return { cause, from: earlier.model, to: current.model };
-    case "idle":
-    case "pruning-round":
-    case "unexplained":
-      return { cause, pauseMs: columns.pauseMs[request], lifetimeMs: columns.lifetimeMs[before] };
-    case "history-edit":
-      return { cause, edit: editAt(replay, columns, request)!.cause };
-    case "thinking-change":
-      return { cause, from: earlier.thinkingLevel, to: current.thinkingLevel };
-    case "compaction":
-    case "pruning-reverted":
-    case "image-cleanup":
-    case "size-limit":
-    case "server-clearing":
-      return { cause };
-  }
+/** The columns keep only the cause. A preview can carry it over where its own figures would give another. */
+function evidenceFor({ replay, columns, asRan }: Analysis, request: number): MissEvidence {
+  const cause = MISS_CAUSES[columns.miss[request]];
+  if (cause === "unexplained") return { cause, ...pauseAt(columns, request), clues: cluesAt(replay, columns, request) };
+  if (cause === "idle" || cause === "pruning-round") return { cause, ...pauseAt(columns, request) };
+  const own = evidenceAt(replay, columns, request);
+  return own?.cause === cause ? own : evidenceAt(asRan!.replay, asRan!.columns, request)!;
 }
 
+/** A heartbeat's miss has more causes than its edit, so it stays when only that edit goes. */
 export const isCausedByEdit = (cause: MissCause, edit: Divergence | null): boolean =>
-  edit !== null && CAUSE_OF_EDIT[edit.cause] === cause;
+  edit !== null && cause !== "heartbeat" && CAUSE_OF_EDIT[edit.cause] === cause;
 
 /** What a request left in the cache. */
 export function cachedBy(columns: Columns, request: number): number {
@@ -138,10 +154,6 @@ export function cachedBy(columns: Columns, request: number): number {
   // The counts exceed the prompt where they add up several passes.
   return Math.min(columns.prompt[request], columns.cachesUnasked[request] ? marked + columns.input[request] : marked);
 }
-
-/** How many tokens of a request's prompt are too few to tell a miss from a hit in the next. */
-const marginAfter = (columns: Columns, request: number): number =>
-  Math.max(MISS_TOKENS, MISS_SHARE * columns.prompt[request]);
 
 /** What a token that was not read from the cache cost in this request, beyond reading it. */
 export function premiumAt(columns: Columns, prices: Prices, request: number): number | null {

@@ -3,6 +3,9 @@ import { isByRound } from "../../engine";
 import { cacheOf } from "../../providers";
 import type { Columns } from "../model";
 
+/** A read must fall short of what was cached by more than both of these to be a miss. */
+export const MISS_TOKENS = 2000;
+const MISS_SHARE = 0.1;
 /** Anthropic looks about 20 blocks back for an earlier cache entry; a message is about two. */
 const LOOKBACK_MESSAGES = 10;
 
@@ -27,9 +30,13 @@ export function editAt({ outcomes }: Replay, { previous }: Columns, request: num
   return earliest;
 }
 
-export function thinkingChanged({ transcript: { requests } }: Replay, { previous }: Columns, request: number): boolean {
-  return (requests[request].thinkingLevel ?? "off") !== (requests[previous[request]].thinkingLevel ?? "off");
-}
+/** How many tokens of a request's prompt are too few to tell a miss from a hit in the next. */
+export const marginAfter = (columns: Columns, request: number): number =>
+  Math.max(MISS_TOKENS, MISS_SHARE * columns.prompt[request]);
+
+/** Another session can keep the system prompt warm, but a read of the history proves that the cache was alive. */
+export const readsHistory = (columns: Columns, request: number): boolean =>
+  columns.cacheRead[request] - columns.overhead[request] > marginAfter(columns, columns.previous[request]);
 
 /** What stays cached when every message is lost: the system prompt and tools, if they are long enough. */
 export function fixedPrefix({ overhead, minCachedTokens }: Columns, request: number): number {

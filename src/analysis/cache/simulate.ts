@@ -2,7 +2,8 @@ import type { Replay } from "../../engine";
 import { writeCost } from "../cost/prices";
 import type { Columns, Prices } from "../model";
 import { cachedBy } from "./misses";
-import { editAt, fixedPrefix, hasExpired, readableAfter, thinkingChanged } from "./rules";
+import { editAt, fixedPrefix, hasExpired, readableAfter } from "./rules";
+import { preambleCauseAt, thinkingChange, upgradeAt } from "./run-changes";
 import { clearsAnew } from "./server-side";
 
 /** What a well-behaved cache lets a request read. */
@@ -11,7 +12,10 @@ export function simulateRead(replay: Replay, columns: Columns, request: number):
   const before = columns.previous[request];
   if (before < 0 || hasExpired(columns, request) || requests[request].model !== requests[before].model) return 0;
   const cached = Math.min(cachedBy(columns, before), columns.prompt[request]);
-  if (thinkingChanged(replay, columns, request) || clearsAnew(replay, columns, request)) {
+  const change = upgradeAt(replay, columns, request) ?? preambleCauseAt(replay, columns, request);
+  const isSuffix = change?.cause === "system-prompt" && change.isSuffix;
+  if (change && change.cause !== "heartbeat" && !isSuffix) return 0;
+  if (isSuffix || thinkingChange(replay, columns, request) || clearsAnew(replay, columns, request)) {
     return Math.min(cached, fixedPrefix(columns, request));
   }
   const edit = editAt(replay, columns, request);

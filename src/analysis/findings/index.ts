@@ -6,7 +6,7 @@ import { gateFindings, missingMarkers } from "./gates";
 import { recordFindings } from "./record";
 import { repeatFindings } from "./repeats";
 import type { Finding, SettingFinding, Weight } from "./types";
-import { windowFindings } from "./window";
+import { cutFileFindings, windowFindings } from "./window";
 
 const SEVERITIES: readonly Weight["severity"][] = ["high", "medium", "low"];
 
@@ -48,5 +48,6 @@ function requestFindings(analysis: Analysis): Finding[] {
     ...repeatFindings(analysis, changes),
     ...gateFindings(analysis),
     ...windowFindings(analysis),
+    ...cutFileFindings(analysis),
   ];
 }

@@ -1,5 +1,6 @@
+import type { PartChange } from "../cache/preambles";
 import type { RefillSource } from "../compaction/recorded";
-import type { MissCause } from "../model";
+import type { Clues, MissCause } from "../model";
 
 /** What findings are ranked by, and where to look. */
 export interface Weight {
@@ -9,7 +10,7 @@ export interface Weight {
   dollars: number | null;
 }
 
-/** A finding holds figures and tool names, and never message text, paths or chat ids. Shares run from 0 to 1. */
+/** A finding holds figures and the names of tools and workspace files, and never message text, paths or chat ids. Shares run from 0 to 1. */
 export type Finding = Weight &
   (
     | (CacheLoss & { count: number; lostTokens: number })
@@ -30,6 +31,7 @@ export type Finding = Weight &
     | { kind: "ttl-below-cache"; ttlMs: number; lifetimeMs: number }
     | { kind: "results-fill-window"; fullness: number; resultShare: number; tool: string; toolTokens: number }
     | { kind: "large-overhead"; tokens: number; windowShare: number }
+    | { kind: "workspace-file-cut"; count: number; name: string; chars: number; uncutChars: number }
     | { kind: "images-resent"; count: number; promptShare: number }
     | { kind: "compaction-freed-nothing"; count: number; tokensBefore: number; tokensAfter: number }
     | { kind: "repeated-compactions"; count: number; shortestGapMs: number; refill: LargestRefill | null }
@@ -39,7 +41,7 @@ export type FindingOf<Kind extends Finding["kind"]> = Finding & { kind: Kind };
 
 /** The ways in which requests pay for tokens that the cache could have supplied. */
 export type CacheLoss =
-  | { kind: "misses"; cause: MissCause }
+  | { kind: "misses"; cause: MissCause; parts: PartChange[]; clues: (Clues & { count: number }) | null }
   | { kind: "flat-cache-reads"; readTokens: number; promptTokens: number }
   | { kind: "no-caching"; isAutomatic: boolean }
   | { kind: "heartbeat-misses" };

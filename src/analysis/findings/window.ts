@@ -1,4 +1,5 @@
 import { kindsAt, toolsAt } from "../cost/composition";
+import { overheadAt } from "../cost/overhead";
 import type { Analysis } from "../model";
 import type { Finding } from "./types";
 
@@ -32,4 +33,13 @@ export function windowFindings(analysis: Analysis): Finding[] {
     found.push({ kind: "images-resent", count: sentImages, promptShare: images / prompt, ...weight });
   }
   return found;
+}
+
+/** Workspace files that the last request had only a part of. The finding names the one that lost most. */
+export function cutFileFindings(analysis: Analysis): Finding[] {
+  const cut = (overheadAt(analysis, analysis.replay.outcomes.length - 1)?.parts ?? [])
+    .flatMap(({ name, chars, uncutChars }) => (uncutChars === null ? [] : { name, chars, uncutChars }))
+    .sort((a, b) => b.uncutChars - b.chars - (a.uncutChars - a.chars));
+  if (cut.length === 0) return [];
+  return [{ kind: "workspace-file-cut", count: cut.length, ...cut[0], severity: "high", request: null, dollars: null }];
 }

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { stampOf } from "../../sources/containers/files";
 import { configIn } from "../../sources/discovery/state-folders";
+import type { CacheTrace } from "../../sources/records/cache-trace";
 import { GatewayLog, type AuditedChange } from "../../sources/records/gateway-log";
 import type { Config } from "../types";
 import { backupFiles, readBackups } from "./backups";
@@ -17,7 +18,10 @@ export class FolderRecords {
   private loaded: { config: Config; stamp: string } | null = null;
   private history: { stamp: string; changes: unknown; versions: readonly ConfigVersion[] } | null = null;
 
-  constructor(private readonly stateFolder: string | null) {}
+  constructor(
+    private readonly stateFolder: string | null,
+    readonly trace: CacheTrace | null,
+  ) {}
 
   get restarts(): readonly number[] {
     return (this.stateFolder && this.log?.restarts) || NONE;
@@ -28,7 +32,7 @@ export class FolderRecords {
   }
 
   get damagedFiles(): string[] {
-    return this.log?.damagedFiles ?? [];
+    return [...(this.log?.damagedFiles ?? []), ...(this.trace?.isDamaged ? [this.trace.file] : [])];
   }
 
   /** Reads what was added. The lists stay the same objects unless their sources changed. */
@@ -36,6 +40,7 @@ export class FolderRecords {
     const folder = this.stateFolder ?? (config && dirname(config.file));
     if (folder !== this.log?.folder) this.log = folder ? new GatewayLog(folder) : null;
     await this.log?.readOn();
+    this.trace?.readOn();
     if (!config) {
       this.history = null;
       return;

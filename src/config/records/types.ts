@@ -1,5 +1,6 @@
 import type { RecordedRun } from "../../sources/records/run";
 import type { Request } from "../../transcript/model";
+import { NOTHING_RECORDED, type RequestRecords } from "../../transcript/request-records";
 import type { Config } from "../types";
 
 export type { RecordedRun };
@@ -17,7 +18,7 @@ export interface ConfigVersion {
 }
 
 /** What OpenClaw recorded around a session. It holds no text, address or key. */
-export interface Records {
+export interface Records extends RequestRecords {
   /** The record of the run that made a request. */
   runOf(request: Request): RecordedRun | null;
   /** When the Gateway started, ascending. */
@@ -27,4 +28,11 @@ export interface Records {
   notices: readonly string[];
 }
 
-export const NO_RECORDS: Records = { runOf: () => null, restarts: [], configs: [], notices: [] };
+export const NO_RECORDS: Records = {
+  runOf: () => null,
+  ...NOTHING_RECORDED,
+
+  restarts: [],
+  configs: [],
+  notices: [],
+};

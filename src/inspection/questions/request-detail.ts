@@ -103,7 +103,7 @@ function notesOn(analysis: Analysis, request: Request, miss: Miss | null): Reque
   if (miss)
     notes.push({
       kind: "miss",
-      sentence: describeMiss(miss, analysis.replay.transcript.info.writtenByOpenClaw),
+      sentence: describeMiss(miss),
       entry: miss.firstDifference?.index,
     });
   else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });

@@ -4,6 +4,7 @@ import { forecastAt } from "../../analysis/compaction/forecast";
 import { recordedCompactions } from "../../analysis/compaction/recorded";
 import { kindsAt, toolsAt, toolTotals } from "../../analysis/cost/composition";
 import { figuresAt } from "../../analysis/cost/figures";
+import { overheadAt } from "../../analysis/cost/overhead";
 import type { Analysis } from "../../analysis/model";
 import type { Request } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
@@ -12,6 +13,7 @@ import { t } from "../../util/translate";
 import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../wording/compaction";
 import { describeForecast, describeLimits } from "../../wording/forecast";
 import { missLabel } from "../../wording/miss";
+import { overheadLabel } from "../../wording/preamble";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
 import type { AnswerTo, ParamsOf } from "../protocol";
 import type { QuestionContext } from "./context";
@@ -71,9 +73,14 @@ export function composition(
   const { analysis } = view.shown;
   const request = branchRequests.find(params.request);
   if (!request) return null;
+  const overhead = overheadAt(analysis, request.index);
   return {
     kinds: kindsAt(analysis, request.index),
     tools: toolsAt(analysis, request.index).slice(0, MOST_TOOLS),
+    overhead: overhead && {
+      of: overhead.of,
+      parts: overhead.parts.map((part) => ({ label: overheadLabel(part), chars: part.chars, tokens: part.tokens })),
+    },
     session: toolTotals(analysis).slice(0, MOST_TOOLS),
     misses: analysis.missGroups.map(({ cause, worstRequest, ...group }) => ({
       ...group,

@@ -10,7 +10,7 @@ import type { Inspection } from "../inspection";
 import type { View } from "../view";
 import { allNotices, summaryOf } from "./report";
 import { hidingPaths } from "./shareable";
-import { assumptionRows, figureRows, missRows, settingRows } from "./tables";
+import { assumptionRows, figureRows, missRows, overheadRows, settingRows } from "./tables";
 
 /** Markup, and what GitHub would turn into a link, an emoji or a formula. */
 const MARKUP = /[\\`*_[\]<>|~&#]|\$(?!\d)|:(?=\S)|(?<=www)\./gi;
@@ -45,6 +45,7 @@ export async function markdownReport(inspection: Inspection, view: View): Promis
     ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(summary)])),
     ...section(t("Findings"), list(findingLines)),
     ...section(t("Cache misses"), table(missRows(summary))),
+    ...section(t("Overhead in the latest run"), table(overheadRows(summary))),
     ...section(t("Compaction"), list(compactionLines)),
     ...section(t("How it ran"), table(stretchRows(view.past))),
     ...section(

@@ -1,6 +1,7 @@
 import { compactionDelay } from "../../analysis/compaction/delay";
 import { forecastAt } from "../../analysis/compaction/forecast";
 import { recordedCompactions } from "../../analysis/compaction/recorded";
+import { overheadAt } from "../../analysis/cost/overhead";
 import { lostContent } from "../../analysis/effect";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
@@ -98,6 +99,7 @@ function figuresOf(view: View): Figures {
     },
     findings: findingsOf(view).map((finding) => ({ ...finding, request: numbered(finding.request) })),
     misses: missGroups.map((group) => ({ ...group, worstRequest: group.worstRequest + 1 })),
+    overhead: requests.length > 0 ? overheadAt(analysis, requests.length - 1) : null,
     effect: effectOf(view),
     compactions: compactionsOf(analysis),
     forecast: forecastOf(analysis),

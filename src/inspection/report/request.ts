@@ -46,7 +46,7 @@ export function requestReport(analysis: Analysis, request: Request): RequestRepo
       lostTokens: miss.lostTokens,
       excessCost: miss.excessCost,
       firstDifferentEntryId: miss.firstDifference?.id ?? null,
-      sentence: describeMiss(miss, analysis.replay.transcript.info.writtenByOpenClaw),
+      sentence: describeMiss(miss),
     },
     serverSideEstimate: server && {
       results: server.results,

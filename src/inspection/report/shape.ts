@@ -1,4 +1,5 @@
 // What `--json` prints and the library returns. Requests count from 1, money is in US dollars, and null is unknown.
+import type { Overhead } from "../../analysis/cost/overhead";
 import type { Basis, Effect, MissCause, MissGroup, PriceSource, TokenCounts, Totals } from "../../analysis/model";
 import type { Overrides, Values } from "../../config/types";
 import type { ContextManagement, Round, Route, SentMessage, Verdict } from "../../engine";
@@ -25,6 +26,8 @@ export interface Report {
     >;
   findings: WordedFinding[];
   misses: MissGroup[];
+  /** What the last request sent ahead of its history. Null where nothing records the parts. */
+  overhead: Overhead | null;
   /** Only in a preview. `snippet` is JSON5 to merge into openclaw.json. */
   effect:
     | (Effect & { set: Overrides; lost: { tool: string; tokens: number }[]; sentences: string[]; snippet: string })

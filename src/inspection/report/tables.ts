@@ -8,7 +8,10 @@ import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
 import { chargeLabel } from "../../wording/charges";
 import { missLabel } from "../../wording/miss";
+import { overheadLabel } from "../../wording/preamble";
 import type { Figures } from "./report";
+
+const SHOWN_PARTS = 12;
 
 export const orDash = (value: number | null | undefined, format: (value: number) => string): string =>
   typeof value === "number" ? format(value) : "–";
@@ -77,6 +80,19 @@ export function missRows({ misses }: Figures): string[][] {
       orDash(excessCost, formatMoney),
       String(worstRequest),
     ]),
+  ];
+}
+
+/** The largest parts, every file that was cut, and one row for the rest. */
+export function overheadRows({ overhead }: Figures): string[][] {
+  const parts = overhead?.parts ?? [];
+  const shown = parts.filter(({ uncutChars }, place) => place < SHOWN_PARTS || uncutChars !== null);
+  const others = parts.filter((part) => !shown.includes(part));
+  const sumOf = (key: "chars" | "tokens"): string => formatCount(others.reduce((sum, part) => sum + part[key], 0));
+  return [
+    [t("Part"), t("Characters"), t("Estimated tokens")],
+    ...shown.map((part) => [overheadLabel(part), formatCount(part.chars), formatCount(part.tokens)]),
+    ...(others.length > 0 ? [[t("{0} more", formatCount(others.length)), sumOf("chars"), sumOf("tokens")]] : []),
   ];
 }
 

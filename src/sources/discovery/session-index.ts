@@ -5,11 +5,12 @@ import { maskCredentials } from "../../util/credentials";
 import { amountOf, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
 import { t } from "../../util/translate";
 import { isFile, statOf } from "../containers/files";
+import { reportedPreamble } from "../preambles";
 
 /** What OpenClaw's index says about a session's latest run. */
 export type IndexEntry = Pick<
   SessionInfo,
-  "title" | "sessionKey" | "spawnedBy" | "window" | "overheadChars" | "harness"
+  "title" | "sessionKey" | "spawnedBy" | "window" | "overheadChars" | "preamble" | "harness"
 >;
 
 export const NOT_INDEXED: IndexEntry = {
@@ -18,6 +19,7 @@ export const NOT_INDEXED: IndexEntry = {
   spawnedBy: null,
   window: null,
   overheadChars: null,
+  preamble: null,
   harness: null,
 };
 
@@ -53,6 +55,7 @@ export function indexEntryOf(sessionKey: string, entry: JsonObject): IndexEntry 
     spawnedBy: stringOf(entry.spawnedBy) || null,
     window: amountOf(entry.contextTokens) || null,
     overheadChars: overheadOf(objectOf(entry.systemPromptReport)),
+    preamble: reportedPreamble(entry.systemPromptReport),
     harness: OWN_HARNESSES.includes(harness) ? null : harness,
   };
 }

@@ -13,7 +13,7 @@ export const PROVIDER = "<provider>";
 export const STUB_KEYS = ["truncated", "_truncated"];
 
 const CONFIG = "config.redacted";
-const REPORT = "prompting.systemPromptReport.systemPrompt";
+const REPORT = "prompting.systemPromptReport";
 
 /** By event type, each field with its path below `data`. */
 export const FIELDS: Record<string, Record<string, [Take, string]>> = {
@@ -30,8 +30,10 @@ export const FIELDS: Record<string, Record<string, [Take, string]>> = {
     providers: ["section", `${CONFIG}.models.providers`],
     provider: ["section", `${CONFIG}.models.providers.${PROVIDER}`],
     address: ["value", `${CONFIG}.models.providers.${PROVIDER}.baseUrl`],
-    reportedChars: ["value", `${REPORT}.chars`],
-    hash: ["value", `${REPORT}.hash`],
+    systemPrompt: ["value", `${REPORT}.systemPrompt`],
+    injectedWorkspaceFiles: ["value", `${REPORT}.injectedWorkspaceFiles`],
+    skills: ["value", `${REPORT}.skills`],
+    tools: ["value", `${REPORT}.tools`],
   },
   "context.compiled": { originalChars: ["value", "systemPrompt.originalChars"], textChars: ["text", "systemPrompt"] },
   "model.completed": { cacheRetention: ["value", "promptCache.retention"] },

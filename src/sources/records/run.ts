@@ -1,4 +1,6 @@
+import { preambleOf, type Preamble } from "../../transcript/preamble";
 import { amountOf, objectOf } from "../../util/json";
+import { reportedPreamble } from "../preambles";
 import { stateOf, type RunEvent } from "./events";
 
 /** What OpenClaw's trajectory says of one run. Null stands for a field that is missing or a stub. */
@@ -20,9 +22,10 @@ export interface RecordedRun {
   usesProxy: boolean | null;
   trigger: string | null;
   thinkingLevel: string | null;
-  toolCount: number | null;
-  /** The two measures differ a little, so only sizes with the same one can be compared. */
-  systemPrompt: { chars: number | null; hash: string | null; measure: "report" | "compiled" | null };
+  /** From OpenClaw's report on the system prompt, which a long config can crowd out of the event. */
+  reported: Preamble | null;
+  /** The number of tools, and a size of the system prompt that differs a little from the reported one. */
+  compiled: Preamble;
 }
 
 // Only text of these forms is kept, so that neither a stub nor a secret passes for a value.
@@ -30,7 +33,6 @@ const RELEASE = /^\d{4}\.\d{1,2}\.\d{1,3}(-[\w.]{1,20})?$/;
 const DURATION = /^(\d{1,12}(\.\d{1,6})?(ms|[smhd])){0,5}(\d{1,12}(\.\d{1,6})?)?$/i;
 const WORD = /^[a-z][a-z_-]{0,19}$/;
 const KEY = /^[A-Za-z]{1,30}$/;
-const HASH = /^[0-9a-f]{8,64}$/;
 
 /** A system prompt that is no longer than this is the redactor's note in place of one. */
 const LONGEST_STUB = 64;
@@ -45,6 +47,8 @@ const MAKERS_HOSTS = new Map([
 const textLike = (form: RegExp, value: unknown): string | null =>
   (typeof value === "string" && form.test(value.trim()) && value.trim()) || null;
 
+export const wordIn = (value: unknown): string | null => textLike(WORD, value);
+
 export const emptyRun = (startedAt: number): RecordedRun => ({
   startedAt,
   release: null,
@@ -54,34 +58,35 @@ export const emptyRun = (startedAt: number): RecordedRun => ({
   usesProxy: null,
   trigger: null,
   thinkingLevel: null,
-  toolCount: null,
-  systemPrompt: { chars: null, hash: null, measure: null },
+  reported: null,
+  compiled: preambleOf("compiled", {}),
 });
 
 /** The run with what one more of its events says. */
 export function withEvent(run: RecordedRun, { type, provider, fields }: RunEvent): RecordedRun {
   switch (type) {
     case "session.started":
-      return { ...run, trigger: textLike(WORD, fields.trigger), toolCount: amountOf(fields.toolCount) };
-    case "trace.metadata": {
-      const chars = amountOf(fields.reportedChars);
+      return {
+        ...run,
+        trigger: wordIn(fields.trigger),
+        compiled: { ...run.compiled, toolCount: amountOf(fields.toolCount) },
+      };
+    case "trace.metadata":
       return {
         ...run,
         release: textLike(RELEASE, fields.release),
-        thinkingLevel: textLike(WORD, fields.thinkingLevel),
+        thinkingLevel: wordIn(fields.thinkingLevel),
         pruning: pruningOf(fields),
         heartbeatEvery: textLike(DURATION, fields.heartbeatEvery),
         usesProxy: usesProxy(provider, fields),
-        systemPrompt: { chars, hash: textLike(HASH, fields.hash), measure: chars === null ? null : "report" },
+        reported: reportedPreamble(fields),
       };
-    }
     case "context.compiled": {
       const chars = amountOf(fields.originalChars) ?? amountOf(fields.textChars) ?? 0;
-      if (run.systemPrompt.chars !== null || chars <= LONGEST_STUB) return run;
-      return { ...run, systemPrompt: { ...run.systemPrompt, chars, measure: "compiled" } };
+      return chars <= LONGEST_STUB ? run : { ...run, compiled: { ...run.compiled, systemChars: chars } };
     }
     case "model.completed":
-      return { ...run, cacheRetention: textLike(WORD, fields.cacheRetention) };
+      return { ...run, cacheRetention: wordIn(fields.cacheRetention) };
     default:
       return run;
   }

@@ -8,7 +8,10 @@ import { DamagedDatabaseError, isUnknownTable, readDatabase } from "../container
 
 const CHUNK_BYTES = 512 * 1024;
 
-const digestOf = (bytes: Buffer): string => createHash("sha1").update(bytes).digest("hex");
+/** A line's start holds its ids and time, which is enough to know it again. */
+const KNOWN_BYTES = 4096;
+
+const digestOf = (line: Buffer): string => createHash("sha1").update(line.subarray(0, KNOWN_BYTES)).digest("hex");
 
 /** A database of records, which is read only when it has changed. */
 export class RecordDatabase {
@@ -52,7 +55,10 @@ export class RecordFile {
   /** The line before `position`. If it moves, the file was rewritten without its oldest lines. */
   private last: { bytes: number; digest: string } | null = null;
 
-  constructor(readonly file: string) {}
+  constructor(
+    readonly file: string,
+    private readonly chunkBytes = CHUNK_BYTES,
+  ) {}
 
   /** `read` gets each new whole line, and says whether it was sound. After a rewrite, lines can come again. */
   readOn(read: (line: Buffer) => boolean): void {
@@ -65,7 +71,7 @@ export class RecordFile {
         if (last && digestOf(source.read(Buffer.alloc(last.bytes), this.position - last.bytes)) !== last.digest) {
           [this.position, this.last, this.isDamaged] = [0, null, false];
         }
-        const chunks = new ChunkReader(source, CHUNK_BYTES);
+        const chunks = new ChunkReader(source, this.chunkBytes);
         for (let chunk; (chunk = chunks.read(this.position, 0)).at(-1) === NEWLINE; this.position += chunk.length) {
           for (let start = 0, end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
             if (end > start + 1 && !read(chunk.subarray(start, end))) this.isDamaged = true;

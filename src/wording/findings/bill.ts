@@ -2,7 +2,7 @@ import type { CacheLoss, FindingOf } from "../../analysis/findings/types";
 import type { MissCause } from "../../analysis/model";
 import { formatCompact, formatCount, formatMoney } from "../../util/format";
 import { t } from "../../util/translate";
-import { howToFindOut } from "../miss";
+import { describeCommonClues, describeParts } from "../preamble";
 
 type LossFinding = FindingOf<CacheLoss["kind"]>;
 
@@ -11,12 +11,17 @@ export function describeCacheLoss(finding: LossFinding, isPreview: boolean, isOp
   return `${isPreview ? describePreviewedLoss(finding) : describeLoss(finding)} ${whyLost(finding, isOpenClaws)}`;
 }
 
-function whyLost(loss: CacheLoss, isOpenClaws: boolean): string {
+function whyLost(loss: LossFinding, isOpenClaws: boolean): string {
   switch (loss.kind) {
     case "misses":
-      return missRemark(loss.cause, isOpenClaws);
+      return [
+        missRemark(loss.cause),
+        loss.clues ? describeCommonClues(loss.clues, loss.count) : describeParts(loss.parts),
+      ]
+        .filter(Boolean)
+        .join(" ");
     case "heartbeat-misses":
-      return t("Heartbeats missed the cache, so they paid to write the history again instead of keeping it warm.");
+      return missRemark("heartbeat");
     case "flat-cache-reads":
       return t(
         "Cache reads stayed near {0} tokens while the prompt grew to {1}: the fixed start of the prompt hit the cache, and the history did not.",
@@ -38,7 +43,7 @@ function whyLost(loss: CacheLoss, isOpenClaws: boolean): string {
 }
 
 /** Causes that a preview can bring about are in the present tense, which suits both views. */
-function missRemark(cause: MissCause, isOpenClaws: boolean): string {
+function missRemark(cause: MissCause): string {
   switch (cause) {
     case "idle":
       return t("The cache expired during pauses.");
@@ -60,8 +65,16 @@ function missRemark(cause: MissCause, isOpenClaws: boolean): string {
       return t("Changing the model lost the cache.");
     case "thinking-change":
       return t("Changing the thinking level lost the cache.");
+    case "system-prompt":
+      return t("The system prompt changed, which voids all that is cached after it.");
+    case "tools":
+      return t("The tool list changed, which voids all that is cached.");
+    case "heartbeat":
+      return t("Heartbeats, or the turns after them, missed the cache and paid to write the history again.");
+    case "upgrade":
+      return t("Another release of OpenClaw took over, with a system prompt and tools of its own.");
     case "unexplained":
-      return `${t("The cache missed for no reason that the transcript shows.")} ${howToFindOut(isOpenClaws)}`;
+      return t("The cache missed for no reason that the records show.");
   }
 }
 

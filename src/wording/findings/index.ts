@@ -11,7 +11,7 @@ import { describeWindowFinding } from "./window";
 
 export interface WordedFinding extends Weight {
   id: string;
-  /** Holds figures and tool names, and never message text, paths or chat ids. */
+  /** Holds figures and the names of tools and workspace files, and never message text, paths or chat ids. */
   sentence: string;
   /** Settings that would put it right, to preview. */
   fix?: Overrides;
@@ -59,6 +59,7 @@ function describeFinding(finding: Finding, isPreview: boolean, isOpenClaws: bool
     case "results-fill-window":
     case "large-overhead":
     case "images-resent":
+    case "workspace-file-cut":
       return describeWindowFinding(finding, isPreview);
     case "compaction-freed-nothing":
       return describeFutile(finding);

@@ -1,8 +1,8 @@
 import type { FindingOf } from "../../analysis/findings/types";
-import { formatCompact, formatPercent } from "../../util/format";
+import { formatCompact, formatCount, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
 
-type WindowFinding = FindingOf<"results-fill-window" | "large-overhead" | "images-resent">;
+type WindowFinding = FindingOf<"results-fill-window" | "large-overhead" | "images-resent" | "workspace-file-cut">;
 
 export function describeWindowFinding(finding: WindowFinding, isPreview: boolean): string {
   switch (finding.kind) {
@@ -25,6 +25,16 @@ export function describeWindowFinding(finding: WindowFinding, isPreview: boolean
         formatCompact(finding.tokens),
         formatPercent(finding.windowShare),
       );
+    case "workspace-file-cut": {
+      const { name, chars, uncutChars, count } = finding;
+      const cut = t(
+        "The model did not see all of {0}: OpenClaw cut it from {1} characters to {2}. Shorten it, or raise bootstrapMaxChars and bootstrapTotalMaxChars in agents.defaults.",
+        name,
+        formatCount(uncutChars),
+        formatCount(chars),
+      );
+      return count === 1 ? cut : `${cut} ${t("In all, {0} workspace files were cut.", count)}`;
+    }
     case "images-resent":
       return t(
         "{0} images, sent again with each request, were about {1} of the largest prompt.",

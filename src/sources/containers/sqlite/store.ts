@@ -5,6 +5,7 @@ import { t } from "../../../util/translate";
 import { indexEntryOf, NOT_INDEXED, overheadOf, type IndexEntry } from "../../discovery/session-index";
 import type { SessionChoice } from "../../formats/format";
 import { MAX_LINE_BYTES } from "../../limits";
+import { reportedPreamble } from "../../preambles";
 import { newestFirst } from "../../reading";
 import { isUnknownTable, readDatabase } from "./database";
 
@@ -126,7 +127,9 @@ export class Store {
     if (replaced || index.sessionKey === null) return index;
     const where = { session_key: index.sessionKey, field: "systemPromptReport" };
     const [row] = this.select("session_entry_snapshots", ["value_json"], where);
-    return { ...index, overheadChars: overheadOf(parseObject(stringOf(row?.value_json)) ?? {}) ?? index.overheadChars };
+    const report = parseObject(stringOf(row?.value_json)) ?? {};
+    const overheadChars = overheadOf(report) ?? index.overheadChars;
+    return { ...index, overheadChars, preamble: reportedPreamble(report) ?? index.preamble };
   }
 
   archive(name: string): Uint8Array {

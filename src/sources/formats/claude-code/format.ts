@@ -129,6 +129,7 @@ function linkedOf(conversation: Conversation, { id, title }: SessionChoice): Lin
     evidence: [],
     lateHashes: [],
     pinnedPrompt: { overheadChars: null, tools: [] },
+    pins: [],
     unknowns: [],
     notices: [],
     others: [],

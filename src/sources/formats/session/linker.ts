@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { factsOf, type Facts } from "../../../transcript/facts";
 import type { Message } from "../../../transcript/message";
-import type { Entry, Marker, PromptPin, Unknown } from "../../../transcript/model";
+import type { Entry, Marker, PromptPin, Transcript, Unknown } from "../../../transcript/model";
 import { objectOf, type JsonObject } from "../../../util/json";
 import { t } from "../../../util/translate";
 import type { Linked, Place, TextAt } from "../format";
@@ -36,6 +36,7 @@ export class SessionLinker {
   private title: string | null = null;
   private byOpenClaw = false;
   private overheadChars: number | null = null;
+  private readonly pins: Transcript["pins"][number][] = [];
   private readonly offeredTools = new Set<string>();
   /** Background results by id, each with the entries at which it has entered a branch. */
   private readonly pending = new Map<string, { place: Place; facts: Facts; placedAt: number[] }>();
@@ -74,6 +75,7 @@ export class SessionLinker {
     if (extra?.charge) this.ledger.addCharge(entry, extra.charge);
     if (extra?.systemMessage) this.addPin(this.systemPrompt.amend(extra.systemMessage));
     if (extra?.pin) this.addPin(extra.pin);
+    if (extra?.preamble) this.pins.push({ entry, preamble: extra.preamble });
     if (extra?.placedIds) this.placeResults(entry, extra.placedIds);
     if (extra?.serverSummary && record.reply) this.addServerSummary(entry, extra.serverSummary, record.reply);
   }
@@ -99,6 +101,7 @@ export class SessionLinker {
       evidence,
       lateHashes: this.lateHashes.found.slice(),
       pinnedPrompt: { overheadChars: this.overheadChars, tools: [...this.offeredTools] },
+      pins: this.pins.slice(),
       unknowns: [...newerFormat, ...this.unknowns.list()],
       notices: this.notices(),
       others: [],

@@ -2,8 +2,10 @@ import { factsOf, type Facts } from "../../../transcript/facts";
 import { blocksOf, sentTextOf, textsOf, type Message } from "../../../transcript/message";
 import type { Boundary, ContextEdit, PromptPin, PromptRestart, ReleaseSign } from "../../../transcript/model";
 import { normaliseMessage } from "../../../transcript/normalise";
+import type { Preamble } from "../../../transcript/preamble";
 import { amountOf, objectOf, stringOf, timeOf, type JsonObject } from "../../../util/json";
 import { idFromName } from "../../discovery/file-names";
+import { pinnedPreamble } from "../../preambles";
 import type { StoredCharge } from "../charge-log";
 import { replyOf, type Reply } from "../reply";
 import { chargeOf, entryChargeOf, isForeign } from "./charges";
@@ -44,6 +46,7 @@ export interface SessionRecord {
 interface Extra {
   marker?: StoredMarker;
   pin?: PromptPin;
+  preamble?: Preamble;
   placedIds?: string[];
   serverSummary?: ServerSummary;
   systemMessage?: SystemMessage;
@@ -200,7 +203,7 @@ function readCustomEntry(record: SessionRecord, customType: string, data: unknow
     if (marker.state?.kind === "delta") record.evidence = { sign: "delta-marker" };
     else if (objectOf(data).frozenToolResults) record.evidence = { sign: "frozen-list" };
   } else if (customType === "openclaw.system-prompt") {
-    record.extra = { pin: promptPinOf(data) };
+    record.extra = { pin: promptPinOf(data), preamble: pinnedPreamble(objectOf(data)) };
     record.evidence = { sign: "system-prompt-pin" };
     if (objectOf(data).restart === true) record.event = { type: "prompt-restart" };
   } else if (customType === "openclaw.background-result-placement") {

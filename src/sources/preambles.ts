@@ -1,0 +1,89 @@
+// Reduces a system prompt, tool definitions, or OpenClaw's report on them to names, sizes and hashes.
+import { createHash } from "node:crypto";
+import { NO_PARTS, preambleOf, type Part, type PartList, type Preamble } from "../transcript/preamble";
+import { amountOf, objectOf, stringOf, type JsonObject } from "../util/json";
+
+// Only text of these forms is kept, so that neither a stub nor a path passes for a value.
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.: -]{0,79}$/u;
+const HASH = /^[0-9a-f]{8,64}$/;
+
+/** Each workspace file follows a heading that is its path. These end the last one. */
+const FILE_HEADING = /^## ((?:[/~]|[A-Za-z]:\\)[^\n]{1,500}\.md|[A-Z]{1,30}\.md)$/gm;
+const AFTER_FILES =
+  /^(<!-- (OPENCLAW_CACHE_BOUNDARY|\/?openclaw:)|## (Silent Replies|Heartbeats|Runtime)$|# Dynamic )/m;
+
+const digestOf = (text: string): string => createHash("sha256").update(text).digest("hex");
+
+export const hashIn = (value: unknown): string | null => (typeof value === "string" && HASH.test(value) ? value : null);
+
+const lastPart = (path: unknown): string => stringOf(path).split(/[/\\]/).at(-1)!;
+
+function listOf<Item>(items: Item[] | unknown, partOf: (item: Item) => Part): PartList {
+  if (!Array.isArray(items)) return NO_PARTS;
+  const parts = items.map(partOf).filter(({ name }) => NAME.test(name));
+  // A piece of a string can keep the whole of it in memory, so each name is copied.
+  for (const part of parts) part.name = Buffer.from(part.name).toString();
+  return { parts, isWhole: parts.length === items.length };
+}
+
+export const namedParts = (names: unknown): PartList =>
+  listOf(names, (name) => ({ name: stringOf(name), chars: null, hash: null }));
+
+/** The workspace files in a system prompt. */
+export function filesIn(prompt: string): PartList {
+  const headings = [...prompt.matchAll(FILE_HEADING)];
+  if (headings.length === 0) return NO_PARTS;
+  const files = headings.map(({ 0: heading, 1: path, index }, place): Part => {
+    const text = prompt
+      .slice(index + heading.length, headings[place + 1]?.index)
+      .split(AFTER_FILES, 1)[0]
+      .trim();
+    return { name: lastPart(path), chars: text.length, hash: digestOf(text) };
+  });
+  return listOf<Part>(files, (file) => file);
+}
+
+/** From a system prompt and tool definitions that are stored whole. Either can be missing. */
+export function pinnedPreamble({ prefix, hash, tools }: JsonObject): Preamble {
+  const hasText = typeof prefix === "string";
+  return preambleOf("pin", {
+    systemHash: hasText ? digestOf(prefix) : hashIn(hash),
+    ...(hasText && { systemChars: prefix.length, files: filesIn(prefix) }),
+    ...(Array.isArray(tools) && { toolsHash: digestOf(JSON.stringify(tools)), toolCount: tools.length }),
+    tools: listOf(tools, (tool) => {
+      const definition = JSON.stringify(tool);
+      return { name: stringOf(objectOf(tool).name), chars: definition.length, hash: digestOf(definition) };
+    }),
+  });
+}
+
+/** From a `systemPromptReport`, any part of which can be a stub. Null without the system prompt's size. */
+export function reportedPreamble(report: unknown): Preamble | null {
+  const { systemPrompt, injectedWorkspaceFiles: files, skills, tools } = objectOf(report);
+  const systemChars = amountOf(objectOf(systemPrompt).chars);
+  if (systemChars === null) return null;
+  return preambleOf("report", {
+    systemChars,
+    systemHash: hashIn(objectOf(systemPrompt).hash),
+    files: listOf(Array.isArray(files) && files.filter((file) => objectOf(file).missing !== true), reportedFile),
+    skills: listOf(objectOf(skills).entries, (skill) => {
+      const { name, blockChars } = objectOf(skill);
+      return { name: stringOf(name), chars: amountOf(blockChars), hash: null };
+    }),
+    tools: listOf(objectOf(tools).entries, reportedTool),
+  });
+}
+
+function reportedFile(file: unknown): Part {
+  const { name, injectedChars, rawChars, truncated } = objectOf(file);
+  const [chars, uncutChars] = [amountOf(injectedChars), amountOf(rawChars)];
+  const isCut = truncated === true && chars !== null && uncutChars !== null && uncutChars > chars;
+  return { name: lastPart(name), chars, hash: null, ...(isCut && { uncutChars }) };
+}
+
+function reportedTool(tool: unknown): Part {
+  const { name, summaryChars, schemaChars, summaryHash, schemaHash } = objectOf(tool);
+  const [summary, schema] = [hashIn(summaryHash), hashIn(schemaHash)];
+  const chars = (amountOf(summaryChars) ?? 0) + (amountOf(schemaChars) ?? 0);
+  return { name: stringOf(name), chars: chars || null, hash: summary && schema && summary + schema };
+}
