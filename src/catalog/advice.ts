@@ -44,6 +44,7 @@ export async function adviseSession(inspection: Inspection, assume: Overrides = 
 export async function adviseFolder(sessions: ListedSession[], options: AdviseOptions = {}): Promise<SessionAdvice> {
   const { config, signal, onProgress } = options;
   // No setting of OpenClaw's changes another program's bill, so those sessions count only where there are no others.
+  // One in an agent's folder stays in, so that the total equals the listing's.
   const [own, foreign] = [new FolderAdvisor(options), new FolderAdvisor(options)];
   const records: SharedRecords = new Map();
   const pass = new FolderPass();
@@ -63,7 +64,7 @@ export async function adviseFolder(sessions: ListedSession[], options: AdviseOpt
         return void waiting.push({ session, createdAt, updatedAt, origin });
       const inFile = [inspection, ...inspection.neighbours()];
       for (const each of inFile.sort((a, b) => eldestFirst(birthOf(a), birthOf(b))))
-        await (each.transcript.info.writtenByOpenClaw ? own : foreign).add(each);
+        await (each.transcript.info.writtenByOpenClaw || session.agent ? own : foreign).add(each);
     } catch (error) {
       if (!isUsersError(error)) throw error;
       failures.push({ file, error });

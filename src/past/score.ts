@@ -61,7 +61,10 @@ export function score(replay: Replay, usage: UsageModel, isScored: (request: num
     const removal = removed[request] - removed[before];
     const residual = step.change - (growth + framing - removal);
     const images = usage.imageTokens * (removedImages(replay, request) - removedImages(replay, before));
-    const deviation = Math.hypot(step.noise, usage.spread * growth, REMOVAL_ERROR * usage.spread * removal, images);
+    // A round makes room, so results that a size limit had cut come back, each with an error of its own.
+    const isReworked = outcomes.round[request] !== null || outcomes.round[before] !== null;
+    const moved = Math.abs(removal) + (isReworked ? Math.min(removed[before], removed[request]) / 2 : 0);
+    const deviation = Math.hypot(step.noise, usage.spread * growth, REMOVAL_ERROR * usage.spread * moved, images);
     const isOff = Math.abs(residual) > Math.max(MISFIT.tokens, MISFIT.deviations * deviation);
     const cache = cacheEvidence(replay, step, removal, usage);
     costs[request] += surprise(residual, deviation) + (cache ? COSTS[cache] : 0);
