@@ -26,6 +26,8 @@ export function problemMessage(problem: KeyProblem): string {
 }
 
 function noSuchKey(name: string): string {
+  if (name.includes("@") && findKey(name.split("@")[0]))
+    return t("Only a correction can name requests, as in ttl@12-30, or ttl@12- for all from that one on.");
   const lastPart = (path: string): string => path.slice(path.lastIndexOf(".") + 1).toLowerCase();
   const alike = KEYS.filter((known) => lastPart(known.name) === lastPart(name));
   const names = (alike.length > 0 ? alike : KEYS).map((known) => known.name);

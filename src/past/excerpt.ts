@@ -50,6 +50,12 @@ export class Excerpt {
     return replay(this.subject.inputs.transcript, isWhole ? scenario : { ...scenario, excerpt: this.starts });
   }
 
+  /** How badly these values fit the whole excerpt. */
+  costOf(values: Overrides): number {
+    const { costs } = this.try(values) ?? this.trials.find((known) => isDeepStrictEqual(known.values, values))!;
+    return costs.reduce((a, b) => a + b);
+  }
+
   /** Null if the same values were tried before. */
   try(values: Overrides): Trial | null {
     if (this.trials.some((known) => isDeepStrictEqual(known.values, values))) return null;

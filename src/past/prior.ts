@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { includes } from "../config/assumptions/eras";
 import type { Period } from "../config/assumptions/period";
+import { isContextPruning } from "../config/keys";
 import { DEFAULT_VALUES } from "../config/settings-from-values";
 import type { Overrides, Value } from "../config/types";
 import { parseDuration } from "../config/units";
@@ -17,7 +18,10 @@ const DATED = 3;
 /** How unlikely it is that a period ran with these values in place of its own, as a negative logarithm. */
 export function priorOf(fitted: Overrides, period: Period, model: Model): number {
   const cost = Object.entries(fitted).reduce((sum, [name, value]) => sum + costOf(name, value, period, model), 0);
-  return period.span.isConfigDated ? DATED * cost : cost;
+  const { isConfigDated, corrections } = period.span;
+  // Where the files give every value, a misfit is the fault of the user's correction, which a fit must not cover up.
+  if (isConfigDated && cost > 0 && Object.keys(corrections).some(isContextPruning)) return Infinity;
+  return isConfigDated ? DATED * cost : cost;
 }
 
 function costOf(name: string, value: Value, { values, span, windowOf }: Period, model: Model): number {

@@ -1,5 +1,6 @@
 import type { Period } from "../config/assumptions/period";
 import { windowKey } from "../config/assumptions/window";
+import type { Overrides } from "../config/types";
 import { fullness } from "../engine";
 import type { Model } from "../transcript/model";
 import { Excerpt, withSetups } from "./excerpt";
@@ -65,10 +66,14 @@ export function windowRange(part: Part, model: Model, { replay }: Account, subje
   const shown = [...decided.slice(0, MOST_ROUNDS), ...cut.slice(0, MOST_ROUNDS), part.from];
   const neighbours = shown.flatMap((at) => [Math.max(part.from, at - 1), at, Math.min(part.until - 1, at + 1)]);
   const excerpt = excerptAt(neighbours, subject);
-  const costWith = (window: number): number => {
-    excerpt.try({ ...part.period.fitted, [windowKey(model)]: window });
-    return excerpt.trials.findLast(({ values }) => values[windowKey(model)] === window)!.costs.reduce((a, b) => a + b);
-  };
+  // Without hard clear a smaller window prunes the same, and often nothing says that it was on.
+  const { source } = part.period.values["hardClear.enabled"];
+  const variants: Overrides[] =
+    source === "default" && !isTtlKnown(part.period) ? [{}, { "hardClear.enabled": false }] : [{}];
+  const costWith = (window: number): number =>
+    Math.min(
+      ...variants.map((variant) => excerpt.costOf({ ...part.period.fitted, ...variant, [windowKey(model)]: window })),
+    );
   const fitted = part.period.setup.windowOf(model);
   const limit = costWith(fitted) + WINDOW_SEARCH.tolerance;
   const edge = (factor: number): number | null => {

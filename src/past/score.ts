@@ -29,6 +29,7 @@ const MISFIT = { deviations: 4.5, tokens: 100 };
  * or of the system prompt moves a prompt by a small share too, so such a drop counts only if a round explains it.
  */
 const LEAST_ROUND = { tokens: 200, chars: 8000, share: 0.03 };
+const LEAST_OVERHEAD_SHARE = 0.15;
 const ROUNDING_TOKENS = 2;
 const COSTS = { snapshot: 30, impossibleRead: 10, unexplainedBreak: 4 };
 /** Part of a text can be denser than the whole, by this share of the spread between texts. */
@@ -50,7 +51,7 @@ export function score(replay: Replay, usage: UsageModel, isScored: (request: num
   }
 
   let removed: Float64Array | undefined;
-  let openDrop: { misfit: Misfit; tokens: number } | null = null;
+  let openDrop: { misfit: Misfit; tokens: number; exceedsOverhead: boolean } | null = null;
   for (let request = 0; request < outcomes.length; request++) {
     const step = usage.steps[request];
     if (!step || !isScored(request)) continue;
@@ -74,8 +75,9 @@ export function score(replay: Replay, usage: UsageModel, isScored: (request: num
       continue;
     }
 
-    // Before 2026.9.2 the prompt jumps back after a round. A drop that lasts has many other causes.
-    if (openDrop) openDrop.misfit.isTelling &&= residual > openDrop.tokens / 2 || (isOff && residual < 0);
+    // Before 2026.9.2 the prompt jumps back after a round, unless another follows. So the next step judges a drop.
+    const looksUndone = openDrop !== null && (residual > openDrop.tokens / 2 || (isOff && residual < 0));
+    if (openDrop && !looksUndone && !openDrop.exceedsOverhead) openDrop.misfit.isTelling = false;
     const isJumpBack = openDrop !== null;
     openDrop = null;
     if (cache === "impossibleRead" || (isOff && residual > 0 && removal > MISFIT.tokens)) {
@@ -84,7 +86,14 @@ export function score(replay: Replay, usage: UsageModel, isScored: (request: num
       const isTelling = couldPrune(replay, request) && isRoundSized(-residual, step);
       const misfit: Misfit = { request, kind: "drop", removedTokens: removed[request] - residual, isTelling };
       misfits.push(misfit);
-      if (!replay.conditionsAt(request).rules.roundsLast) openDrop = { misfit, tokens: -residual };
+      // A drop that lasts may be a shorter system prompt or tool list, but only if those were that long.
+      const earlier = step.before.usage!.promptTokens;
+      const overhead = Math.max(
+        LEAST_OVERHEAD_SHARE * earlier,
+        earlier - outcomes.sentChars[before] * usage.tokensPerChar,
+      );
+      if (!replay.conditionsAt(request).rules.roundsLast)
+        openDrop = { misfit, tokens: -residual, exceedsOverhead: -residual > overhead };
     } else if (isOff && residual > 0 && !usage.steps[before] && step.before.turn === step.request.turn) {
       // Nothing else changes within a run, so this is the jump back from a round whose own step is hidden.
       const isTelling = couldPrune(replay, before) && isRoundSized(residual, step) && !step.addsLargeText;

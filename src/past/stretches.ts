@@ -19,8 +19,9 @@ export function stretchesOf(account: Account, subject: Subject, isSearching: boo
     const found = doubtAbout(part, account);
     const doubt: Doubt | null = isSearching && found?.kind === "misfit" ? { kind: "searching" } : found;
     const { corrections } = part.period.span;
-    const standsAlone = doubt?.kind === "no-usage" && subject.inputs.isConfigChosen === true;
-    const isTold = standsAlone || Object.keys(corrections).some(isContextPruning);
+    const followsNamedConfig = doubt?.kind === "no-usage" && subject.inputs.isConfigChosen === true;
+    const isTold =
+      followsNamedConfig || Object.keys(corrections).some((name) => name === "window" || isContextPruning(name));
     return { ...part, standing: doubt ? "unknown" : standingOf(part, account.replay), doubt, isTold, ranges: {} };
   });
 }
@@ -28,7 +29,7 @@ export function stretchesOf(account: Account, subject: Subject, isSearching: boo
 export function withRanges(judged: Stretch[], account: Account, subject: Subject): Stretch[] {
   const stretches = judged.map((each): Stretch => ({ ...each, ranges: {} }));
   const known = stretches.filter(({ standing }) => standing !== "unknown");
-  const bracketed = known.filter((each) => isOpen(each, account.replay) && !isTtlKnown(each.period));
+  const bracketed = known.filter((each) => dependsOnSettings(each, account.replay) && !isTtlKnown(each.period));
   ttlRanges(bracketed, account, subject).forEach((range, place) => (bracketed[place].ranges.ttlMs = range));
   const fitted = known.filter(({ period, model }) => model && period.windowOf(model).source === "fit");
   for (const each of fitted.slice(-MOST_WINDOW_RANGES))
@@ -54,7 +55,7 @@ function partsOf({ resolution, replay }: Account, subject: Subject): Part[] {
     const part = { from, until: requests.length, period, model, isPruningOn };
     const changes = before ? changesBetween(before, part) : [];
     // What is known of the conditions can change while they stay the same.
-    if (before && changes.length === 0 && isSettled(before.period) === isSettled(period)) continue;
+    if (before && changes.length === 0 && isOnFile(before.period) === isOnFile(period)) continue;
     if (before) before.until = from;
     parts.push({ ...part, changes });
   }
@@ -79,7 +80,7 @@ function changesBetween(before: Part, now: Omit<Part, "changes">): Change[] {
 }
 
 /** The files name the release and the pruning settings of the time. */
-function isSettled({ release, values, span }: Period): boolean {
+function isOnFile({ release, values, span }: Period): boolean {
   const isNamed = release.source !== "default" && release.source !== "fit";
   return isNamed && (values.ttl.source === "trajectory" || span.isConfigDated);
 }
@@ -89,7 +90,7 @@ function* openRequests({ from, until }: Part, { outcomes }: Replay): Generator<n
     if (OPEN_VERDICTS.includes(outcomes.verdict[request])) yield request;
 }
 
-const isOpen = (part: Part, replay: Replay): boolean => !openRequests(part, replay).next().done;
+const dependsOnSettings = (part: Part, replay: Replay): boolean => !openRequests(part, replay).next().done;
 
 /** A release that keeps snapshots lists every result that it prunes. */
 const hasSnapshots = ({ period }: Part): boolean =>
@@ -102,7 +103,7 @@ function doubtAbout(part: Part, { replay, misfits }: Account): Doubt | null {
   if (!part.isPruningOn || !info.writtenByOpenClaw) return null;
   const misfit = misfits.find(({ request, isTelling }) => isTelling && request >= part.from && request < part.until);
   if (misfit) return { kind: "misfit", request: misfit.request };
-  if (hasSnapshots(part) || isSettled(part.period) || !part.period.span.markers.sentResults) return null;
+  if (hasSnapshots(part) || isOnFile(part.period) || !part.period.span.markers.sentResults) return null;
   let isInQuestion = false;
   // A failed request has no usage either, so one run that has some is enough.
   for (const request of openRequests(part, replay)) {
@@ -118,7 +119,7 @@ function standingOf(part: Part, { transcript, outcomes }: Replay): Standing {
   // No marker lists the cut of one large result, which follows from the window.
   if (period.windowOf(model).source === "fit" && outcomes.truncated.subarray(from, until).some(Boolean)) return "fits";
   const isOffByRecord = !isPruningOn && (period.provenMode !== null || period.values.mode.source === "trajectory");
-  const isAsNamed = isSettled(period) && Object.keys(period.fitted).length === 0;
+  const isAsNamed = isOnFile(period) && Object.keys(period.fitted).length === 0;
   const neverPrunes = !transcript.info.writtenByOpenClaw && !isPruningOn;
   return isOffByRecord || neverPrunes || hasSnapshots(part) || isAsNamed ? "recorded" : "fits";
 }

@@ -57,7 +57,11 @@ function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice):
   const [before, today] = [formatMoney(cost ?? 0), formatMoney(costToday)];
   if (before !== today) {
     sentences.push(
-      t("With the installed release and today's config, this work would cost about {0} instead of {1}.", today, before),
+      t(
+        "With the latest release and settings that are known, this work would cost about {0} instead of {1}.",
+        today,
+        before,
+      ),
     );
   }
   if (conclusion.kind !== "change") return [...sentences, whyNoChange(conclusion)].join(" ");

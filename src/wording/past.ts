@@ -65,6 +65,7 @@ export function describeWindow({ ranges: { window }, period, model, standing }: 
   const { value, source } = period.windowOf(model);
   if (standing === "unknown" && source === "fit") return t("unknown");
   if (window) return describeRange(window.low, window.high, formatCompact);
+  if (source === "default" || source === "transcript") return t("{0} assumed", formatCompact(value));
   return source === "fit" ? t("about {0}", formatCompact(value)) : formatCount(value);
 }
 
@@ -93,7 +94,7 @@ export function stretchRows(past: Past): string[][] {
   const rows = stretches
     .slice(-MOST_ROWS)
     .map((stretch) => [
-      `${formatCount(stretch.from + 1)}–${formatCount(stretch.until)}`,
+      [...new Set([stretch.from + 1, stretch.until])].map(formatCount).join("–"),
       stretch.period.setup.release,
       describeTtl(stretch),
       describeWindow(stretch),

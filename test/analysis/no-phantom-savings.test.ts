@@ -132,7 +132,7 @@ describe("advice", () => {
   it("does not recommend what today's config already has", async () => {
     const { recommendation, sentence } = await overnight(withPruning({ mode: "cache-ttl", ttl: "5m" }));
     assert.equal(recommendation, null);
-    assert.match(sentence, /^With the installed release and today's config, this work would cost about/);
+    assert.match(sentence, /^With the latest release and settings that are known, this work would cost about/);
     const blocked = await overnight(withPruning({ mode: "cache-ttl", ttl: "5m", tools: { deny: ["read"] } }));
     assert.deepEqual(blocked.recommendation.set, { "tools.deny": [] });
   });

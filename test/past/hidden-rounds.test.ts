@@ -98,6 +98,14 @@ describe("rounds of hidden settings", () => {
     );
   });
 
+  it("are not denied where they last, although the entries point to a release in which none does", async () => {
+    const random = seeded(2);
+    const hidden = { release: "2026.9.2", ttl: "5m" };
+    const { lines, truth } = await withHiddenRounds(busySession(random), hidden, random);
+    assert.ok(truth.totals.rounds > 0);
+    assert.ok((await pastOf(lines)).stretches().some(({ standing }) => standing === "unknown"));
+  });
+
   it("cannot be told without usage", async () => {
     const random = seeded(1);
     const { lines } = await withHiddenRounds(busySession(random), { ttl: "5m" }, random);

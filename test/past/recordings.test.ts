@@ -63,6 +63,12 @@ describe("a recording that is opened with no options", () => {
     assert.match(headline[0], /^Pruning ran once.* A ttl between .* fits the record\.$/);
   });
 
+  it("allows for hard clear having been off in a window's range", async () => {
+    const { conditions } = await reportOn(layouts("2026.7.35/hard-clear-disabled").alone);
+    const { above, atMost } = conditions[0].ranges.window;
+    assert.ok(above < 96_000 && atMost >= 96_000);
+  });
+
   it("calls a round that a snapshot shows recorded", async () => {
     const { conditions, contradictions } = await reportOn(layouts("2026.9.6/hard-clear").stale);
     assert.deepEqual([conditions.map(({ standing }) => standing), contradictions], [["recorded"], []]);
@@ -121,6 +127,6 @@ describe("a recording that is opened with no options", () => {
         [second, "2h", ["settings"]],
       ],
     );
-    await assert.rejects(openSession(folder, { assume: { "ttl@9-3": "2h" } }), /no setting called ttl@9-3/);
+    await assert.rejects(openSession(folder, { assume: { "ttl@9-3": "2h" } }), /as in ttl@12-30/);
   });
 });

@@ -1,6 +1,5 @@
 import { clearsOnServer } from "../../engine";
 import type { Transcript } from "../../transcript/model";
-import { distinct } from "../../util/distinct";
 import { correctionKey } from "../corrections";
 import type { Contradiction } from "../types";
 import { includes } from "./eras";
@@ -11,12 +10,18 @@ import { windowThatFits } from "./window";
 
 /** Assumptions about how the session ran that its transcript rules out. */
 export function contradictions(periods: readonly Period[], transcript: Transcript): Contradiction[] {
-  const found = periods.flatMap((period) => [...contradictionsIn(period, transcript)]);
+  // Each kind is told once, with the fixes of all the periods that show it.
+  const byKind = new Map<string, Contradiction>();
+  for (const each of periods.flatMap((period) => [...contradictionsIn(period, transcript)])) {
+    const first = byKind.get(each.kind) ?? each;
+    byKind.set(each.kind, { ...first, fix: { ...first.fix, ...each.fix } });
+  }
+  const found = [...byKind.values()];
   const [worst] = periods
     .flatMap((period, place) => overflowsIn(period, periods[place + 1]?.fromRequest, transcript))
     .sort((a, b) => b.promptTokens - a.promptTokens);
   if (worst) found.push({ kind: "window-too-small", ...worst, fix: { window: windowThatFits(worst.promptTokens) } });
-  return distinct(found);
+  return found;
 }
 
 function* contradictionsIn(
