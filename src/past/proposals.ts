@@ -1,5 +1,6 @@
 import type { Overrides } from "../config/types";
 import { CHARS_PER_TOKEN, isByRound, type Replay, type Settings } from "../engine";
+import { distinct } from "../util/distinct";
 import type { Misfit } from "./score";
 import type { UsageModel } from "./usage-model";
 import { formatTtl, ttlReachedBy, usualTtlIn, usualWindowIn, type Interval } from "./usual-values";
@@ -201,6 +202,10 @@ export function explainSnapshots(requests: number[], replay: Replay, leastWindow
     );
     const pruned = new Set(exposed.filter(({ cause }) => isByRound(cause)).map(({ toolName }) => toolName));
     const spared = [...new Set(exposed.map(({ toolName }) => toolName))].filter((tool) => !pruned.has(tool));
+    // A tool that an earlier round pruned may have been denied since, which leaves a large result of it whole.
+    const { maxChars } = replay.conditionsAt(request).settings.softTrim;
+    const whole = exposed.filter(({ cause, sentChars }) => !isByRound(cause) && sentChars > maxChars);
+    const denials = distinct([[], spared, distinct(whole.map(({ toolName }) => toolName))]);
     const { low, high } = intervals.reduce((shared, other) => narrowed(shared, other), intervals[index]);
     const windows = [
       { low, high },
@@ -208,7 +213,7 @@ export function explainSnapshots(requests: number[], replay: Replay, leastWindow
       { low: leastWindow, high },
     ].flatMap(windowsIn);
     return [Math.min(...ttls), ttls[index]].flatMap((ttl) =>
-      [[], spared].flatMap((deny) =>
+      denials.flatMap((deny) =>
         windows.map((window) => ({
           ttl: formatTtl(ttl),
           window,
