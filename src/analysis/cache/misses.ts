@@ -140,6 +140,8 @@ function evidenceFor({ replay, columns, asRan }: Analysis, request: number): Mis
   const cause = MISS_CAUSES[columns.miss[request]];
   if (cause === "unexplained") return { cause, ...pauseAt(columns, request), clues: cluesAt(replay, columns, request) };
   if (cause === "idle" || cause === "pruning-round") return { cause, ...pauseAt(columns, request) };
+  // A compaction that a preview adds is in neither replay.
+  if (cause === "compaction") return { cause };
   const own = evidenceAt(replay, columns, request);
   return own?.cause === cause ? own : evidenceAt(asRan!.replay, asRan!.columns, request)!;
 }
