@@ -9,6 +9,7 @@ const HASH = /^[0-9a-f]{8,64}$/;
 
 /** Each workspace file follows a heading that is its path. These end the last one. */
 const FILE_HEADING = /^## ((?:[/~]|[A-Za-z]:\\)[^\n]{1,500}\.md|[A-Z]{1,30}\.md)$/gm;
+const USUAL_FILE = /^[A-Z]+\.md$/;
 const AFTER_FILES =
   /^(<!-- (OPENCLAW_CACHE_BOUNDARY|\/?openclaw:)|## (Silent Replies|Heartbeats|Runtime)$|# Dynamic )/m;
 
@@ -29,9 +30,20 @@ function listOf<Item>(items: Item[] | unknown, partOf: (item: Item) => Part): Pa
 export const namedParts = (names: unknown): PartList =>
   listOf(names, (name) => ({ name: stringOf(name), chars: null, hash: null }));
 
+/** A file's own text can have headings that look like paths, so the first heading shows where the workspace is. */
+function fileHeadingsIn(prompt: string): RegExpExecArray[] {
+  const folderOf = (path: string): string => path.slice(0, -lastPart(path).length);
+  const found = [...prompt.matchAll(FILE_HEADING)];
+  const workspace = folderOf(found[0]?.[1] ?? "");
+  return found.filter(([, path]) => {
+    if (!workspace || !folderOf(path)) return folderOf(path) === workspace;
+    return path.startsWith(workspace) || USUAL_FILE.test(lastPart(path));
+  });
+}
+
 /** The workspace files in a system prompt. */
 export function filesIn(prompt: string): PartList {
-  const headings = [...prompt.matchAll(FILE_HEADING)];
+  const headings = fileHeadingsIn(prompt);
   if (headings.length === 0) return NO_PARTS;
   const files = headings.map(({ 0: heading, 1: path, index }, place): Part => {
     const text = prompt

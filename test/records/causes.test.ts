@@ -80,6 +80,16 @@ describe("causes that OpenClaw recorded", () => {
     assert.match(memory.sentence, /Changed: MEMORY\.md\./);
   });
 
+  it("takes no heading within a workspace file for another file", async () => {
+    const notes = (text) => promptWith(`## ~/letters/my diagnosis.md\n${text}\n## TODO.md\n${text}`);
+    const text = session(["tea", "gin"].map((drink) => ({ before: pin({ restart: true, prefix: notes(drink) }) })));
+    const markdown = await inspect(join(scratch({ [SESSION]: text }), SESSION), async (opened) =>
+      markdownReport(opened, await opened.view()),
+    );
+    assert.match(markdown, /Changed: MEMORY\.md\./);
+    assert.doesNotMatch(markdown, /diagnosis|TODO/);
+  });
+
   it("reads a pinned prompt, and keeps none of its text", async () => {
     const tools = [{ name: "read" }];
     const text = session([
