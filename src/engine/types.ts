@@ -37,6 +37,8 @@ export interface Scenario extends Setup {
    * assumptions fail to reproduce the record, the record stands for all that the preview leaves unchanged.
    */
   keeps?: { modes: boolean; rounds: boolean };
+  /** The preview sets the heartbeat's interval, where the past one is only a default that the record can refute. */
+  replacesGuessedHeartbeat?: boolean;
 }
 
 export const STATES = ["intact", "soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped"] as const;

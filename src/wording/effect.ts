@@ -29,7 +29,7 @@ function describeHeartbeats({ effect: { heartbeats, changedRequests } }: Preview
   if (!heartbeats || changedRequests === 0) return [];
   const { before, after, sharesHistory } = heartbeats;
   const counts = t("Heartbeats, by estimate: {0} in place of {1}.", formatCount(after), formatCount(before));
-  if (after === 0) return [counts];
+  if (after === 0) return [counts, t("The agent would no longer make the checks that its heartbeats ask for.")];
   if (before === 0)
     return [counts, t("Each is taken to report nothing, and to share no cached history with the conversation.")];
   return [

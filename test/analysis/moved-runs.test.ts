@@ -29,7 +29,7 @@ describe("a preview of another heartbeat interval", () => {
     const paid = beats.reduce((sum, { usage }) => sum + usage.cost.total, 0);
     assert.ok(isClose(off.effect.saving.value, paid));
     assert.equal(off.totals.billedRequests, asRan.totals.billedRequests - 6);
-    assert.match(said(off), /by estimate: 0 in place of 6/);
+    assert.match(said(off), /by estimate: 0 in place of 6\. The agent would no longer make the checks/);
   });
 
   it("scales their number, also for advice", async () => {
@@ -43,6 +43,14 @@ describe("a preview of another heartbeat interval", () => {
       const advised = analysePreview(replay(transcript, today.scenarioFor(set), asRan.replay), asRan);
       assert.equal(advised.effect.heartbeats.after, count, every);
     }
+  });
+
+  it("moves them to a default that was only guessed, where the record shows another interval", async () => {
+    const session = thenWork(beat(started(), 12));
+    const hourly = (await session.open({ route: "oauth" })).preview({ "heartbeat.every": "1h" });
+    assert.equal(hourly.effect.heartbeats.after, 6);
+    const { asRan, preview } = await session.open({ route: "api-key" });
+    assert.deepEqual(preview({ "heartbeat.every": "30m" }).totals, asRan.totals);
   });
 
   it("adds none in the hours in which the recorded ones stopped", async () => {

@@ -98,7 +98,8 @@ export function resolve(inputs: Inputs, { spans, problems: inCorrections }: Prem
     : [spans, fits];
   const previewed = periodsOf(from, fitted, { transcript, installation, preview });
   const keeps = { modes: !today && inheritsMode && !("mode" in set), rounds: !today };
-  const scenario = { ...scenarioOf(previewed, transcript, "preview"), keeps };
+  const replacesGuessedHeartbeat = "heartbeat.every" in set && asRan.values["heartbeat.every"]?.source === "default";
+  const scenario = { ...scenarioOf(previewed, transcript, "preview"), keeps, replacesGuessedHeartbeat };
   return { asRan, preview: resolutionOf(previewed, scenario, transcript, installation), problems };
 }
 

@@ -21,19 +21,21 @@ export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: R
   const { requests } = transcript;
   const wantedAt = (run: Run): number => setupAt(scenario, run.first).settings.heartbeatMs;
   const assumedAt = (run: Run): number => past.conditionsAt(run.first).settings.heartbeatMs;
-  // A release without the key keeps its heartbeats elsewhere, and they go on as they were.
-  const isChanged = (run: Run): boolean =>
-    wantedAt(run) !== assumedAt(run) && setupAt(scenario, run.first).rules.heartbeatSettings;
-  if (!runs.some(isChanged)) return null;
-
   const startOf = (run: Run): number => requests[run.first].startedAt;
   const recorded = runs.filter((run) => isPolled(requests[run.first], transcript));
+  const cadenceMs = median(recorded.slice(1).map((run, i) => startOf(run) - startOf(recorded[i])));
+  const fitsCadence = (ms: number): boolean => cadenceMs !== null && Math.abs(cadenceMs - ms) <= SAME_CADENCE * ms;
+  const refutesGuess = (run: Run): boolean =>
+    scenario.replacesGuessedHeartbeat === true && cadenceMs !== null && !fitsCadence(assumedAt(run));
+  // A release without the key keeps its heartbeats elsewhere, and they go on as they were.
+  const isChanged = (run: Run): boolean =>
+    (wantedAt(run) !== assumedAt(run) || refutesGuess(run)) && setupAt(scenario, run.first).rules.heartbeatSettings;
+  if (!runs.some(isChanged)) return null;
+
   const isDue = (run: Run): boolean =>
     assumedAt(run) > 0 && startOf(run) - startOf(runs[0]) > (1 + DRIFT) * assumedAt(run);
   if (recorded.length === 0 && (!mayTakeHeartbeats(transcript) || runs.some(isDue))) return null;
 
-  const cadenceMs = median(recorded.slice(1).map((run, i) => startOf(run) - startOf(recorded[i])));
-  const fitsCadence = (ms: number): boolean => cadenceMs !== null && Math.abs(cadenceMs - ms) <= SAME_CADENCE * ms;
   // A session begins at any point of the interval, so on average the first heartbeat comes halfway through it.
   const halfway = startOf(runs[0]) + wantedAt(runs.find(isChanged)!) / 2;
   const distance = (at: number): number => Math.abs(at - halfway);
