@@ -53,6 +53,14 @@ const editing = (session, ...files) =>
 const lossOf = (advice, tool) => advice.option("pruning").loses.tools.find((loss) => loss.tool === tool);
 
 describe("the options of advice", () => {
+  it("do not deny that a ttl would help where the curve shows a small saving", async () => {
+    const { transcript, config } = allRecordings().find(({ transcript }) => transcript.includes("openai-responses"));
+    const session = await inspect(await transcriptOf(readLines(transcript)), {}, await readConfig(config, {}));
+    const { curve, sentence } = advise(session);
+    assert.ok(curve[0].saving.value > 0);
+    assert.match(sentence, /^No setting is worth changing/);
+  });
+
   it("save what their previews do, on every recording", async () => {
     const seen = new Set();
     for (const { transcript, config } of allRecordings()) {
@@ -121,6 +129,13 @@ describe("what pruning costs the agent", () => {
     };
     assert.equal(await costOf("file-53"), 0);
     assert.ok((await costOf("file-0")) > 0.0375);
+  });
+
+  it("says how much an earlier compaction takes from the request that loses most", async () => {
+    const session = await new Session().add(BY_OPENCLAW).turns(14).turns(40, 100).open({ release: "2026.7.35" });
+    const { preview, loses } = advise(session).option("compaction");
+    const [today, tried] = [{}, preview].map((set) => session.previewToday(set).columns.prompt);
+    assert.equal(loses.tokens, Math.round(Math.max(...today.map((tokens, request) => tokens - tried[request]))));
   });
 
   it("charges nothing for a file that the agent read again anyway", async () => {

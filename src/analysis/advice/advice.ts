@@ -102,7 +102,7 @@ export function createAdvisor(): Advisor {
             ? { kind: "other-program" }
             : outweighed
               ? { kind: "rereads-cost-more", saving: outweighed.saving, rereadCost: outweighed.rereadCost }
-              : whyNoChange(facts),
+              : whyNoChange(facts, curve),
         options,
         offers,
         drivers: spending.drivers(facts.costToday),
@@ -125,13 +125,18 @@ function whyNotWeighed({ totals, prices, columns }: Analysis): Obstacle | null {
 const restsOnServer = ({ lever }: Option, { gates }: Weighed): boolean =>
   gates.has("server-side") && (lever.kind === "pruning" || lever.kind === "pruning-and-cache");
 
-function whyNoChange({ added, priced, gates, obstacles, longestPauseMs, shortestLifetimeMs }: Weighed): NoChange {
+function whyNoChange(
+  { added, priced, gates, obstacles, longestPauseMs, shortestLifetimeMs }: Weighed,
+  curve: Advice["curve"],
+): NoChange {
   const isOnly = (...verdicts: Verdict[]): boolean => [...gates].every((gate) => verdicts.includes(gate));
   if (added === 0) return { kind: "no-requests" };
   if (priced === 0) return { kind: obstacles.size === 1 ? [...obstacles][0] : "no-prices" };
   if (isOnly("ineligible-route")) return { kind: "ineligible-route" };
   if (isOnly("ineligible-route", "inert-release")) return { kind: "inert-release" };
   if (isOnly("ineligible-route", "server-side")) return { kind: "server-side" };
+  // Even without long pauses a ttl can help, by replacing one that is too short.
+  if (curve.some(({ saving, belowLifetime }) => saving.value > 0 && !belowLifetime)) return { kind: "not-worthwhile" };
   if (longestPauseMs <= 0) return { kind: "no-pauses" };
   if (longestPauseMs <= shortestLifetimeMs)
     return { kind: "short-pauses", longestPauseMs, lifetimeMs: shortestLifetimeMs };

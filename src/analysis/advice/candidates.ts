@@ -17,6 +17,7 @@ const sum = (a: Candidate, b: Tried): Candidate => ({
   saving: addRanges(a.saving, b.saving),
   losses: addLosses(a.losses, b.losses),
   hiddenTokens: Math.max(a.hiddenTokens, b.hiddenTokens),
+  lowersPeak: a.lowersPeak || b.lowersPeak,
   addedSummaries: a.addedSummaries + b.addedSummaries,
   droppedHeartbeats: a.droppedHeartbeats + b.droppedHeartbeats,
   belowLifetime: a.belowLifetime || b.belowLifetime,

@@ -17,13 +17,13 @@ export interface Ranking {
 const netOf = ({ saving, rereadCost }: Option): number => saving - rereadCost;
 const bestFirst = (a: Option, b: Option): number => netOf(b) - netOf(a);
 const keyCount = ({ preview }: Option): number => Object.keys(preview!).length;
-const isSafe = ({ kind, newKeys, belowLifetime, overflows, hiddenTokens, droppedHeartbeats }: Candidate): boolean =>
+const isSafe = ({ kind, newKeys, belowLifetime, overflows, lowersPeak, droppedHeartbeats }: Candidate): boolean =>
   newKeys.length > 0 &&
   !belowLifetime &&
   !overflows &&
   // Today's config may be stricter than the value that was tried.
   (kind !== "heartbeat" || droppedHeartbeats > 0) &&
-  (kind !== "compaction" || hiddenTokens > 0);
+  (kind !== "compaction" || lowersPeak);
 
 /** One option for each lever that is worth pulling. */
 export function rank(candidates: Candidates, misses: Option[], cost: number): Ranking {

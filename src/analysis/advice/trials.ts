@@ -28,6 +28,8 @@ export interface TrialSaving {
   losses: Losses;
   /** The most that one prompt is shorter than with today's settings. */
   hiddenTokens: number;
+  /** The history peaks lower. A looser limit also shortens some prompts, by compacting at another time. */
+  lowersPeak: boolean;
   /** Against today's settings. */
   addedSummaries: number;
   droppedHeartbeats: number;
@@ -79,6 +81,7 @@ export class SettingTrials {
       overflows: false,
       losses,
       hiddenTokens: 0,
+      lowersPeak: false,
       addedSummaries: 0,
       droppedHeartbeats: 0,
     };
@@ -107,11 +110,9 @@ export class SettingTrials {
     const saving = savingBeyond(preview, baseline);
     const overflows = preview.effect.overflowingRequests > baseline.effect.overflowingRequests;
     this.isPriced &&= saving !== null;
-    const hiddenTokens = Math.max(
-      0,
-      preview.totals.peakRemovedTokens - baseline.totals.peakRemovedTokens,
-      baseline.totals.peakPromptTokens - preview.totals.peakPromptTokens,
-    );
+    const [today, tried] = [baseline.columns.prompt, preview.columns.prompt];
+    let hiddenTokens = 0;
+    for (let i = this.inherited; i < today.length; i++) hiddenTokens = Math.max(hiddenTokens, today[i] - tried[i]);
     const addedBy = (calls: "compactions" | "heartbeats"): number =>
       growth(preview.effect[calls]) - growth(baseline.effect[calls]);
     return {
@@ -119,6 +120,9 @@ export class SettingTrials {
       overflows,
       losses,
       hiddenTokens,
+      lowersPeak:
+        preview.totals.peakRemovedTokens > baseline.totals.peakRemovedTokens ||
+        preview.totals.peakPromptTokens < baseline.totals.peakPromptTokens,
       addedSummaries: addedBy("compactions"),
       droppedHeartbeats: -addedBy("heartbeats"),
     };
