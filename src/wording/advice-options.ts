@@ -57,11 +57,9 @@ function titleOf({ lever, preview }: Option): string {
 
 function describeSaving({ lever, saving, low, high, rereadCost }: Option): string {
   if (lever.kind === "misses")
-    return t(
-      "These misses, {0} in all, cost {1} more than reading from the cache.",
-      formatCount(lever.count),
-      formatMoney(saving),
-    );
+    return lever.count === 1
+      ? t("One such miss cost {0} more than reading from the cache.", formatMoney(saving))
+      : t("{0} such misses cost {1} more than reading from the cache.", formatCount(lever.count), formatMoney(saving));
   if (saving <= 0) return t("It saves nothing against today's settings.");
   const [value, least, most] = [saving, low, high].map(formatMoney);
   const range =

@@ -41,7 +41,7 @@ describe("VS Code in Simplified Chinese", () => {
     await vscode.page.keyboard.press("Control+b");
     await vscode.runCommand("Prunescope: 打开示例会话");
     page = await InspectorPage.find(vscode);
-    await page.showsText(".summary", /修剪了吗？.*修剪了 \d+ 次.*无需更改/s);
+    await page.showsText(".summary", /修剪了吗？.*修剪了 \d+ 次.*没有值得更改的设置/s);
     await page.type("ttl", "soon");
     await page.frame.getByText("必须是时长").first().waitFor();
     await page.type("ttl", "10m");

@@ -19,7 +19,7 @@ for (const theme of Object.keys(THEMES)) {
       });
       await vscode.page.keyboard.press("Control+b");
       page = await InspectorPage.open(vscode, SAMPLE.transcript);
-      await page.showsText(".summary", /No change/);
+      await page.showsText(".summary", /No setting is worth changing/);
     });
 
     after(() => vscode?.stop());

@@ -1,7 +1,7 @@
 import { utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
-import { assistant, header, jsonl, scratchFolders, user } from "../support/sessions";
+import { assistant, entry, header, jsonl, scratchFolders, user } from "../support/sessions";
 import { startVSCode } from "./support/vscode";
 
 const MILLION = 1_000_000;
@@ -9,7 +9,8 @@ const MILLION = 1_000_000;
 const sessionOf = (id, input, cacheWrite) =>
   jsonl([
     header(id),
-    user("u", null),
+    entry("custom", "m", null, { customType: "model-snapshot", data: {} }),
+    user("u", "m"),
     assistant("a", "u", { provider: "mine", model: "own", usage: { input, output: 0, cacheRead: 0, cacheWrite } }),
   ]);
 
