@@ -50,10 +50,10 @@ export class Excerpt {
     return replay(this.subject.inputs.transcript, isWhole ? scenario : { ...scenario, excerpt: this.starts });
   }
 
-  /** How badly these values fit the whole excerpt. */
-  costOf(values: Overrides): number {
+  /** How badly these values fit the excerpt's runs from a request on. */
+  costOf(values: Overrides, fromRequest: number): number {
     const { costs } = this.try(values) ?? this.trials.find((known) => isDeepStrictEqual(known.values, values))!;
-    return costs.reduce((a, b) => a + b);
+    return costs.reduce((sum, cost, i) => (this.subject.runs[this.runs[i]] < fromRequest ? sum : sum + cost), 0);
   }
 
   /** Null if the same values were tried before. */

@@ -64,7 +64,7 @@ export function windowRange(part: Part, model: Model, { replay }: Account, subje
   const decided = requestsIn(part, (at) => verdict[at] === "pruned" || verdict[at] === "below-threshold");
   const cut = requestsIn(part, (at) => divergence[at] !== null || subject.usage.steps[at]?.addsLargeText === true);
   const shown = [...decided.slice(0, MOST_ROUNDS), ...cut.slice(0, MOST_ROUNDS), part.from];
-  const neighbours = shown.flatMap((at) => [Math.max(part.from, at - 1), at, Math.min(part.until - 1, at + 1)]);
+  const neighbours = shown.flatMap((at) => [Math.max(0, at - 1), at, Math.min(part.until - 1, at + 1)]);
   const excerpt = excerptAt(neighbours, subject);
   // Without hard clear a smaller window prunes the same, and often nothing says that it was on.
   const { source } = part.period.values["hardClear.enabled"];
@@ -72,7 +72,9 @@ export function windowRange(part: Part, model: Model, { replay }: Account, subje
     source === "default" && !isTtlKnown(part.period) ? [{}, { "hardClear.enabled": false }] : [{}];
   const costWith = (window: number): number =>
     Math.min(
-      ...variants.map((variant) => excerpt.costOf({ ...part.period.fitted, ...variant, [windowKey(model)]: window })),
+      ...variants.map((variant) =>
+        excerpt.costOf({ ...part.period.fitted, ...variant, [windowKey(model)]: window }, part.from),
+      ),
     );
   const fitted = part.period.setup.windowOf(model);
   const limit = costWith(fitted) + WINDOW_SEARCH.tolerance;

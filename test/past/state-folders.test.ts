@@ -40,6 +40,8 @@ describe("a session whose conditions changed", () => {
       [1, "2026.7.35", "fits"],
       [10, "2026.9.6", "recorded"],
     ]);
+    for (const { window } of alone.conditions.map(({ ranges }) => ranges))
+      assert.ok(window.above < 48_000 && window.atMost >= 48_000 && window.atMost < 100_000);
     assert.deepEqual([roundsIn(inFolder).length, roundsIn(alone)], [2, roundsIn(inFolder)]);
   });
 
