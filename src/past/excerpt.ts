@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ResolutionByPeriod } from "../config/assumptions/types";
 import type { Overrides } from "../config/types";
-import { replay, type Replay, type Scenario, type Setup } from "../engine";
+import { replay, type Replay, type Scenario } from "../engine";
 import { score, type Misfit } from "./score";
 import { type Subject } from "./subject";
 
@@ -12,12 +12,6 @@ export interface Trial {
   costs: number[];
   priors: number[];
   misfits: Misfit[];
-}
-
-/** The scenario with each of its setups changed. */
-export function withSetups(scenario: Scenario, change: (setup: Setup) => Partial<Setup>): Scenario {
-  const earlier = scenario.earlier?.map((setup) => ({ ...setup, ...change(setup) }));
-  return { ...scenario, ...change(scenario), earlier };
 }
 
 /** Some of a session's runs, on which candidates are tried, since replaying all of a long one for each is too slow. */

@@ -9,9 +9,9 @@ import { isContextPruning } from "../config/keys";
 import { releaseProblems } from "../config/overrides";
 import { DEFAULT_VALUES } from "../config/settings-from-values";
 import type { Overrides } from "../config/types";
-import type { Release, Replay, Rules, Scenario } from "../engine";
+import type { Release, Replay, Rules, Scenario, Setup } from "../engine";
 import type { Model } from "../transcript/model";
-import { withSetups, type Excerpt, type Trial } from "./excerpt";
+import type { Excerpt, Trial } from "./excerpt";
 import { explainDrops, explainSnapshots, preventRounds } from "./proposals";
 import type { Misfit } from "./score";
 import { periodAt, type Subject } from "./subject";
@@ -123,6 +123,12 @@ function roundProposals(misfits: Misfit[], scenario: Scenario, leastWindow: numb
     ...(unwanted.length > 0 ? preventRounds(unwanted, current) : []),
     ...explainSnapshots(recorded.slice(0, MOST_MISFITS), current, leastWindow),
   ];
+}
+
+/** The scenario with each of its setups changed. */
+function withSetups(scenario: Scenario, change: (setup: Setup) => Partial<Setup>): Scenario {
+  const earlier = scenario.earlier?.map((setup) => ({ ...setup, ...change(setup) }));
+  return { ...scenario, ...change(scenario), earlier };
 }
 
 /** A replay in which each of these drops has a round that trims every result that it can, and clears none. */

@@ -1,16 +1,16 @@
 import type { Period } from "../config/assumptions/period";
 import { windowKey } from "../config/assumptions/window";
 import type { Overrides } from "../config/types";
-import { fullness } from "../engine";
+import { fullness, type Replay } from "../engine";
 import type { Model } from "../transcript/model";
-import { Excerpt, withSetups } from "./excerpt";
+import { Excerpt } from "./excerpt";
 import type { Account, Subject } from "./subject";
 import type { Stretch } from "./types";
 import type { Interval } from "./usual-values";
 
 type Part = Pick<Stretch, "from" | "until" | "period" | "model">;
 
-/** Of the pauses that were too short for a round, this many of the longest are tried with a shorter ttl. */
+/** Of the pauses that were too short for a round, this many of the longest are looked at. */
 const MOST_PAUSES = 3;
 const MOST_ROUNDS = 6;
 /** A window's range is sought within this factor, to about a fiftieth, and ends where the score is this much worse. */
@@ -33,29 +33,32 @@ export function isTtlKnown({ values: { ttl }, span }: Period): boolean {
 }
 
 /** A ttl lies above each pause at which a round was possible and did not run, and reaches each at which one ran. */
-export function ttlRanges(parts: Part[], { replay, resolution }: Account, subject: Subject): Interval[] {
+export function ttlRange(part: Part, replay: Replay): Interval {
   const { idleMs, verdict, round, gateSize, window } = replay.outcomes;
-  const waiting = parts.map((part) => {
-    const { softTrimRatio } = part.period.setup.settings;
-    const isFull = (request: number): boolean => fullness(gateSize[request], window[request]) >= softTrimRatio;
-    const requests = requestsIn(part, (request) => verdict[request] === "within-ttl" && isFull(request));
-    return requests.sort((a, b) => idleMs[b] - idleMs[a]).slice(0, MOST_PAUSES);
-  });
-  const tried = waiting.flat();
-  const ttlMs = Math.max(
-    1,
-    tried.reduce((least, request) => Math.min(least, idleMs[request]), Infinity),
-  );
-  const shortened = withSetups(resolution.scenario, ({ settings }) => ({ settings: { ...settings, ttlMs } }));
-  const probe = tried.length > 0 ? excerptAt(tried, subject).replay(shortened).outcomes.verdict : [];
-  return parts.map((part, place) => {
-    const missed = waiting[place].find((request) => probe[request] === "pruned" || probe[request] === "not-recorded");
-    const rounds = requestsIn(part, (request) => round[request] !== null && idleMs[request] > 0);
-    return {
-      low: missed === undefined ? 0 : idleMs[missed],
-      high: rounds.reduce((least, request) => Math.min(least, idleMs[request]), Infinity),
-    };
-  });
+  const { softTrimRatio } = part.period.setup.settings;
+  const isFull = (request: number): boolean => fullness(gateSize[request], window[request]) >= softTrimRatio;
+  const missed = requestsIn(
+    part,
+    (at) => verdict[at] === "within-ttl" && Boolean(replay.outcomes.startsRun[at]) && isFull(at),
+  )
+    .sort((a, b) => idleMs[b] - idleMs[a])
+    .slice(0, MOST_PAUSES)
+    .find((request) => hasResultToTrim(replay, request));
+  const rounds = requestsIn(part, (request) => round[request] !== null && idleMs[request] > 0);
+  return {
+    low: missed === undefined ? 0 : idleMs[missed],
+    high: rounds.reduce((least, request) => Math.min(least, idleMs[request]), Infinity),
+  };
+}
+
+function hasResultToTrim(replay: Replay, request: number): boolean {
+  const history = replay.historyAt(replay.transcript.requests[request]);
+  const { maxChars } = replay.conditionsAt(request).settings.softTrim;
+  for (let position = 0; position < history.length; position++) {
+    const { role, protection, sentChars } = history.at(position);
+    if (role === "toolResult" && protection === null && sentChars > maxChars) return true;
+  }
+  return false;
 }
 
 /** The windows around a fitted one that reproduce the part's first rounds and cuts about as well. */

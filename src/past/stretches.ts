@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Period } from "../config/assumptions/period";
 import { isContextPruning } from "../config/keys";
 import type { Replay, Verdict } from "../engine";
-import { isTtlKnown, ttlRanges, windowRange } from "./ranges";
+import { isTtlKnown, ttlRange, windowRange } from "./ranges";
 import { periodAt, type Account, type Subject } from "./subject";
 import type { Change, Doubt, Standing, Stretch } from "./types";
 
@@ -30,7 +30,7 @@ export function withRanges(judged: Stretch[], account: Account, subject: Subject
   const stretches = judged.map((each): Stretch => ({ ...each, ranges: {} }));
   const known = stretches.filter(({ standing }) => standing !== "unknown");
   const bracketed = known.filter((each) => dependsOnSettings(each, account.replay) && !isTtlKnown(each.period));
-  ttlRanges(bracketed, account, subject).forEach((range, place) => (bracketed[place].ranges.ttlMs = range));
+  for (const each of bracketed) each.ranges.ttlMs = ttlRange(each, account.replay);
   const fitted = known.filter(({ period, model }) => model && period.windowOf(model).source === "fit");
   for (const each of fitted.slice(-MOST_WINDOW_RANGES))
     each.ranges.window = windowRange(each, each.model!, account, subject);

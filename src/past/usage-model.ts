@@ -22,6 +22,7 @@ const TYPICAL = { tokensPerChar: 1 / 2.6, spread: 0.2, imageTokens: 1500, framin
 const LARGE_STEP_CHARS = 1500;
 const LEAST_CUT_CHARS = 8000;
 const MIN_SAMPLES = 3;
+const MOST_SAMPLES = 2000;
 const LEAST = { spread: 0.04, noise: 25 };
 /** The median distance from the median, times this, estimates a standard deviation and ignores outliers. */
 const MAD_SCALE = 1.5;
@@ -53,7 +54,10 @@ export class UsageModel {
     // Some releases send more of a result than they store, until the next turn. So only a step that lasts is measured.
     const lasts = ({ request }: Step): boolean =>
       this.onlyAdds(this.steps[request.index + 1] ?? this.steps[request.index]!);
-    const textual = plain.filter(
+    // Medians settle long before a large session ends.
+    const stride = Math.ceil(plain.length / MOST_SAMPLES);
+    const sample = plain.filter((_, place) => place % stride === 0);
+    const textual = sample.filter(
       (step) => this.added(step, "storedImages") === 0 && thinkingBefore(step, requests) === 0,
     );
     const densities = this.densitiesIn(textual.filter(lasts));
