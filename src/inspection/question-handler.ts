@@ -4,9 +4,9 @@ import { UsageError } from "../util/errors";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
 import type { AdviceAnswer } from "./answers";
+import { Background } from "./background";
 import { disagreementOf } from "./disagreement";
 import type { Inspection } from "./inspection";
-import { pause } from "./pause";
 import { Superseded } from "./preview-job";
 import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "./protocol";
 import { adviceAnswer } from "./questions/advice";
@@ -48,6 +48,7 @@ export class QuestionHandler {
   private branchRequests: { asRan: AnalysedView; branch: number | null; branchRequests: BranchRequests } | null = null;
   private advice: { asRan: AnalysedView; result: Promise<AdviceAnswer> } | null = null;
 
+  private readonly background = new Background();
   private newestPreview = "";
   private newestCorrections = "";
 
@@ -84,6 +85,7 @@ export class QuestionHandler {
     params: ParamsOf<Name>,
   ): Promise<AnswerTo<Name>> {
     const { inspection } = this;
+    if (name !== "advice") this.background.noteQuestion();
     const { assume, set, problems } = parseInputs(inspection, viewParams);
     const preview = JSON.stringify([assume, set]);
     if (Object.keys(set).length > 0) this.newestPreview = preview;
@@ -138,11 +140,10 @@ export class QuestionHandler {
       asRan.analysis,
       todayOf({ ...this.inspection.evidence, assume: view.assume, fits: view.past.fits }),
     );
-    do {
-      await pause();
+    await this.background.run(trials, () => {
       const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
       if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
-    } while (!trials.next().done);
+    });
     return adviceAnswer(advisor.advice(), !transcript.info.writtenByOpenClaw);
   }
 }
