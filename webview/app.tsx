@@ -44,7 +44,7 @@ function Inspector(): ReactElement {
             <div className="replay" hidden={!overview}>
               <Timeline />
               <RequestPanel overview={overview} />
-              <Tabs overview={overview} withSettings={!isWide} />
+              <Tabs overview={overview} />
             </div>
           </main>
           {overview && isWide && <SettingsPanel overview={overview} />}

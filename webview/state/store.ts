@@ -49,6 +49,8 @@ export interface State extends Kept {
   /** The request on screen, which can lag behind `request`, and the timeline's extent. */
   detail: RequestDetail | null;
   extent: Range | null;
+  /** The first and last request whose part of the conversation is on screen. */
+  reading: Range | null;
   problem: string | null;
 }
 
@@ -83,6 +85,7 @@ let state: State = {
   scope: null,
   detail: null,
   extent: null,
+  reading: null,
   problem: null,
 };
 const listeners = new Set<() => void>();

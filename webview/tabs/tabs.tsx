@@ -3,7 +3,6 @@ import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { IconButton } from "../controls";
 import { Entries } from "../entries/entries";
-import { SettingsPanel } from "../settings/settings-panel";
 import { setState, useStore, type Tab } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import { AdviceTab } from "./advice-tab";
@@ -13,13 +12,7 @@ import { RequestsTab } from "./requests-tab";
 import "./tabs.css";
 import { WindowTab } from "./window-tab";
 
-export function Tabs({
-  overview,
-  withSettings,
-}: {
-  overview: Overview | undefined;
-  withSettings: boolean;
-}): ReactElement {
+export function Tabs({ overview }: { overview: Overview | undefined }): ReactElement {
   const chosen = useStore((state) => state.tab);
   const expanded = useStore((state) => state.expanded);
   const { answer: findings } = useAnswer("findings", {}, { delayMs: 300 });
@@ -31,7 +24,6 @@ export function Tabs({
     ["compactions", t("Compactions"), overview?.compactions],
     ["requests", t("Requests")],
   ];
-  if (withSettings) tabs.push(["settings", t("Try settings")]);
   const index = Math.max(
     0,
     tabs.findIndex(([name]) => name === chosen),
@@ -80,7 +72,6 @@ export function Tabs({
         {tab === "window" && <WindowTab />}
         {tab === "compactions" && <CompactionsTab />}
         {tab === "requests" && <RequestsTab />}
-        {tab === "settings" && overview && <SettingsPanel overview={overview} />}
       </div>
     </div>
   );
