@@ -41,10 +41,10 @@ const flagTexts = (): Record<Exclude<Flag, "help" | "version">, [value: string, 
   config: ["FILE", t("An openclaw.json. By default, that of the state folder which holds the session.")],
   release: ["VERSION", t("The OpenClaw release that ran, such as 2026.9.6.")],
   trace: ["FILE", t("A cache trace that is not in its usual place.")],
-  route: ["ROUTE", t("How requests reached Anthropic: api-key, oauth or proxy.")],
+  route: ["ROUTE", t("The connection to Anthropic: api-key, oauth (a subscription login) or proxy.")],
   window: ["TOKENS", t("The model's context window.")],
-  assume: ["KEY=VALUE", t("A setting that really ran, such as ttl=1h. Repeatable.")],
-  set: ["KEY=VALUE", t("Preview another setting, release, route or window. Repeatable.")],
+  assume: ["KEY=VALUE", t("A setting that really ran, such as ttl=1h for the pause before pruning. Repeatable.")],
+  set: ["KEY=VALUE", t("Preview another setting, or release=, route= or window=. Repeatable.")],
 });
 
 export const printHelp = (command: CommandName | null): Promise<void> =>

@@ -24,7 +24,7 @@ export function reportText(summary: Summary, past: Past, requests: RequestReport
     section(t("Findings"), findingsText(summary)),
     section(t("Figures"), pairs(figureRows(summary))),
     section(t("Cache misses"), table(missRows(summary))),
-    section(t("Overhead in the latest run"), table(overheadRows(summary))),
+    section(t("System prompt and tools, in the latest run"), table(overheadRows(summary))),
     section(t("Compaction"), compactionText(summary)),
     section(t("How it ran"), table(stretchRows(past), [])),
     heading(t("Assumptions (correct them with --release, --route, --window and --assume)")),

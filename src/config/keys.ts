@@ -46,7 +46,7 @@ const TABLE: Record<Group, KeyRow[]> = {
   assumptions: [
     row("release", { type: "release" }, () => [t("Release"), t("The version of OpenClaw whose rules apply.")]),
     row("route", oneOf("api-key", "oauth", "proxy"), () => [
-      t("Route"),
+      t("Connection"),
       t("How requests reach Anthropic: with an API key, with a subscription login, or through another address."),
     ]),
     row("window", positive, () => [t("Window"), t("How many tokens the model can take in one request.")]),
@@ -58,7 +58,7 @@ const TABLE: Record<Group, KeyRow[]> = {
     ]),
     row("ttl", { type: "duration" }, () => [
       t("Pause before pruning"),
-      t("How long the session must be idle before pruning runs; 0 means never."),
+      t("The ttl: how long the session must pause before pruning runs; 0 means never."),
     ]),
     row("tools.allow", { type: "list" }, () => [
       t("Prune only these tools"),
@@ -213,7 +213,7 @@ const TABLE: Record<Group, KeyRow[]> = {
       t("Tokens of the window that the system prompt and the tool definitions take."),
     ]),
     row("pruning.maxHistoryAge", positive, () => [
-      t("Greatest age"),
+      t("Greatest age, in seconds"),
       t("Messages older than this many seconds are dropped."),
     ]),
     row("pruning.maxHistoryMessages", positive, () => [

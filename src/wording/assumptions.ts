@@ -56,13 +56,13 @@ function describeReason(reason: Reason): string {
     case "release-chosen":
       return t("You chose this release.");
     case "route-chosen":
-      return t("You chose this route.");
+      return t("You chose this connection.");
     case "route-pruned-by-client":
       return t("The session records results that OpenClaw pruned itself, which rules out a direct API key.");
     case "route-in-config":
-      return t("The configuration's credentials and address point to this route.");
+      return t("The configuration's credentials and address point to this connection.");
     case "route-default":
-      return t("A transcript does not record its route, so a subscription login is assumed.");
+      return t("A transcript does not record the connection, so a subscription login is assumed.");
     case "route-of-provider":
       return t("The transcript names this provider for its requests.");
     case "window-chosen":
@@ -121,7 +121,7 @@ export function describeContradiction(found: Contradiction): string {
 }
 
 function describeCorrection(fix: Overrides | null): string {
-  if (!fix) return t("Check the assumed ttl, window and tool rules.");
+  if (!fix) return t("Check the assumed pause before pruning (ttl), window and tool rules.");
   const values = Object.entries(fix).map(
     ([key, value]) => `${key} ${typeof value === "number" ? formatCount(value) : String(value)}`,
   );

@@ -89,9 +89,13 @@ export function describeCaution(caution: Caution): string {
     case "list-keeps-items":
       return t("{0} keeps what today's config also has: {1}.", caution.key, caution.items.join(", "));
     case "ttl-written-too":
-      return t("The ttl of 1 hour is written too, since mode alone would shorten it to 5 minutes.");
+      return t(
+        "The pause before pruning (ttl) of 1 hour is written too, since mode alone would shorten it to 5 minutes.",
+      );
     case "ttl-shortened":
-      return t("With mode set and no ttl, the ttl is 5 minutes, even where an Anthropic credential made it 1 hour.");
+      return t(
+        "With mode set and no ttl, the pause before pruning is 5 minutes, even where an Anthropic credential made it 1 hour.",
+      );
     case "unchecked-release":
       return t(
         'OpenClaw {0} is newer than any release that Prunescope knows, so this is unchecked. Run "openclaw config validate" afterwards.',

@@ -71,7 +71,9 @@ function describeCaveat(caveat: Caveat): string {
     case "switches-pruning-on":
       return t("The preview has pruning on throughout, also where it was off.");
     case "server-clears":
-      return t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing.");
+      return t(
+        "With an API key, Anthropic's server clears old tool results, so the pause before pruning (ttl) and hard clear do nothing.",
+      );
     case "server-estimated":
       return t("What the server clears is an estimate from Anthropic's documented rule.");
   }

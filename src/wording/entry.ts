@@ -26,18 +26,18 @@ function describeRule(cause: EditCause, { settings }: Conditions): string {
   switch (cause) {
     case "soft-trim":
       return t(
-        "Soft-trimmed: it was longer than {0} characters, so a pruning round kept only its first {1} and last {2}.",
+        "Soft-trimmed: it was longer than {0} characters, so pruning kept only its first {1} and last {2}.",
         formatCount(softTrim.maxChars),
         formatCount(softTrim.headChars),
         formatCount(softTrim.tailChars),
       );
     case "hard-clear":
       return t(
-        "Hard-cleared: the history still filled {0} of the window after trimming, so a pruning round replaced the oldest results.",
+        "Hard-cleared: after trimming, the history still filled {0} of the window or more, so pruning replaced the oldest results.",
         formatPercent(hardClearRatio),
       );
     case "round-image":
-      return t("A pruning round replaced its images with a note.");
+      return t("Pruning replaced its images with a note.");
     case "cleanup":
       return t(
         "Its images or file references were replaced because newer turns followed. This happens with pruning on or off.",
@@ -74,9 +74,7 @@ function describeProtection(protection: Protection, tool: string, { settings }: 
     case "holds-image":
       return t("Protected from pruning: this release never prunes a result that holds an image.");
     case "projection-lost":
-      return t(
-        "A round had pruned it. OpenClaw forgets that once cleanup changes the text, so it goes out at full length again.",
-      );
+      return t("It had been pruned, but OpenClaw forgets that once image cleanup changes a result.");
   }
 }
 
@@ -95,7 +93,7 @@ export function describeEntry(sent: SentEntry, outcome: RequestOutcome, conditio
   if (storedChars <= maxChars && sent.storedImages === 0) {
     return [
       t(
-        "Sent as stored: at {0} characters it is too short to trim, which starts above {1}, and no round has had to clear it.",
+        "Sent as stored: at {0} characters it is too short to trim, which starts above {1}.",
         formatCount(storedChars),
         formatCount(maxChars),
       ),
@@ -103,10 +101,8 @@ export function describeEntry(sent: SentEntry, outcome: RequestOutcome, conditio
   }
   return [
     conditions.rules.roundsLast
-      ? t("Sent as stored: no pruning round has run since it stopped being protected.")
-      : t(
-          "Sent as stored: no pruning round ran for this request, and in this release a round holds for one request only.",
-        ),
+      ? t("Sent as stored: pruning has not run since it stopped being protected.")
+      : t("Sent as stored: pruning did not run here, and in this release it lasts for one request only."),
   ];
 }
 

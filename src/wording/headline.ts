@@ -33,7 +33,9 @@ function describePruning({ replay, totals, columns, asRan }: Analysis, stretches
   if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
   if (isPreview) return `${t("Pruning would never run.")} ${whyNoRound(replay, true)}`;
   const isGuess = stretches.some((each) => restsOnGuess(furthestGate(replay), each));
-  const why = isGuess ? t("It was on, but the record shows no round after any pause.") : whyNoRound(replay, false);
+  const why = isGuess
+    ? t("It was on, but the record shows nothing removed after any pause.")
+    : whyNoRound(replay, false);
   return `${t("Pruning never ran.")} ${why}`;
 }
 
@@ -45,12 +47,12 @@ function describeUnknownPast({ outcomes, totals }: Replay): string {
   if (totals.rounds === 0) return describeDoubt({ kind: "not-understood" });
   return recorded > 0
     ? t(
-        "Pruning ran, but part of the session was not understood, so how often is uncertain. Recorded rounds: {0} of the {1} shown.",
+        "Pruning ran, but part of the session was not understood, so how often is uncertain. Times recorded: {0} of the {1} shown.",
         formatCount(recorded),
         formatCount(totals.rounds),
       )
     : t(
-        "Prunescope cannot tell whether pruning ran, since part of the session was not understood. Rounds that the assumed settings call for: {0}.",
+        "Prunescope cannot tell whether pruning ran, since part of the session was not understood. Times that the assumed settings call for it: {0}.",
         formatCount(totals.rounds),
       );
 }
@@ -100,7 +102,7 @@ function whyNoRound(replay: Replay, isPreview: boolean): string {
     case "inert-release":
       return t("This release accepts the settings but never prunes.");
     case "ttl-zero":
-      return t("A ttl of 0 means never.");
+      return t("The pause before pruning (ttl) is 0, which means never.");
     case "no-clock":
       return t("It waits for a pause after a finished turn, and there was none.");
     case "within-ttl": {

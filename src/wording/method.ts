@@ -88,7 +88,7 @@ function describePayment({ replay, totals }: Analysis, models: Model[]): string[
   const sentences = planned.map((model) =>
     paymentOf(model) === "plan"
       ? t("A subscription covers {0}, so its dollars are what the API would charge, not money paid.", modelName(model))
-      : t("If the route is a subscription login, the dollars are what the API would charge, not money paid."),
+      : t("If the connection is a subscription login, the dollars are what the API would charge, not money paid."),
   );
   if (totals.hitRate === null)
     sentences.push(t("No request records its usage, so the cost assumes that the cache worked."));

@@ -8,9 +8,9 @@ import { describeClues, describePreambleChange } from "./preamble";
 export function missLabel(cause: MissCause): string {
   switch (cause) {
     case "idle":
-      return t("Idle past the cache's lifetime");
+      return t("Cache expired in a pause");
     case "pruning-round":
-      return t("Pruning round");
+      return t("Pruning ran");
     case "pruning-reverted":
       return t("Pruning reverted");
     case "image-cleanup":
@@ -45,21 +45,12 @@ export function describeMiss(miss: Miss): string {
   const { lostTokens, excessCost, firstDifference } = miss;
   const sentences = [
     excessCost === null
-      ? t("The cache missed {0} tokens.", formatCount(lostTokens))
-      : t(
-          "The cache missed {0} tokens, which cost {1} more than reading them.",
-          formatCount(lostTokens),
-          formatMoney(excessCost),
-        ),
+      ? t("Cache miss: {0} tokens.", formatCount(lostTokens))
+      : t("Cache miss: {0} tokens, {1} extra.", formatCount(lostTokens), formatMoney(excessCost)),
     describeEvidence(miss),
   ];
   if (firstDifference) {
-    sentences.push(
-      t(
-        "In the replay, the first entry that differs from the request before is on line {0}.",
-        formatCount(firstDifference.line),
-      ),
-    );
+    sentences.push(t("First change, as replayed: line {0}.", formatCount(firstDifference.line)));
   }
   return sentences.join(" ");
 }
@@ -74,24 +65,22 @@ function describeEvidence(evidence: MissEvidence): string {
       );
     case "pruning-round":
       return t(
-        "A pruning round changed old tool results only {0} after the request before, while the cache lasts {1}.",
+        "Pruning ran after a pause of only {0}, and the cache lasts {1}.",
         formatDuration(evidence.pauseMs),
         formatDuration(evidence.lifetimeMs),
       );
     case "pruning-reverted":
-      return t("Tool results that the request before had sent pruned went out in full again.");
+      return t("Pruned results went out in full again.");
     case "image-cleanup":
-      return t(
-        "OpenClaw replaced an old image or file reference that was already cached. No pruning setting affects this.",
-      );
+      return t("OpenClaw replaced an old image or file reference, which no pruning setting affects.");
     case "size-limit":
-      return t("A limit on the size of tool results shortened one that was already cached.");
+      return t("A size limit shortened a cached tool result.");
     case "history-edit":
       return describeEdit(evidence.edit);
     case "server-clearing":
-      return t("By estimate, Anthropic's server cleared old tool results here, which changes the cached history.");
+      return t("By estimate, Anthropic's server cleared cached tool results.");
     case "compaction":
-      return t("A compaction or reset replaced the history, so none of it was cached yet.");
+      return t("A compaction or reset replaced the cached history.");
     case "model-change":
       return t(
         "The model changed from {0} to {1}, and each has a cache of its own.",

@@ -29,7 +29,7 @@ export function describeDoubt(doubt: Doubt): string {
       );
     case "no-usage":
       return t(
-        "The transcript cannot tell whether pruning ran, since it records no usage. The ttl of that time would settle it.",
+        "The transcript cannot tell whether pruning ran, since it records no usage. The pause before pruning (ttl) of that time would settle it.",
       );
     case "not-understood":
       return t("Prunescope cannot tell whether pruning ran, since part of the session was not understood.");
@@ -40,7 +40,7 @@ export function describeDoubt(doubt: Doubt): string {
 export function describeChanges({ changes }: Stretch): string {
   const labels: Record<Change, string> = {
     release: t("new release"),
-    route: t("new route"),
+    route: t("new connection"),
     settings: t("new settings"),
     model: t("new model"),
     restart: t("restart"),
@@ -80,8 +80,8 @@ export function describeFit(stretches: readonly Stretch[]): string[] {
   const [low, high] = [range.low, range.high].map(formatDuration);
   return [
     range.low > 0
-      ? t("A ttl between {0} and {1} fits the record.", low, high)
-      : t("A ttl of up to {0} fits the record.", high),
+      ? t("A ttl (pause before pruning) between {0} and {1} fits the record.", low, high)
+      : t("A ttl (pause before pruning) of up to {0} fits the record.", high),
   ];
 }
 
@@ -102,6 +102,10 @@ export function stretchRows(past: Past): string[][] {
       describeChanges(stretch),
     ]);
   const earlier = rows.length < stretches.length ? [["…", "", "", "", "", ""]] : [];
-  const all = [[t("Requests"), t("Release"), "ttl", t("Window"), t("How sure"), t("Change")], ...earlier, ...rows];
+  const all = [
+    [t("Requests"), t("Release"), t("Pause before pruning"), t("Window"), t("How sure"), t("Change")],
+    ...earlier,
+    ...rows,
+  ];
   return stretches.length > 1 ? all : all.map((row) => row.slice(0, -1));
 }

@@ -31,17 +31,11 @@ function describeGates(
   const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
   const { settings } = conditionsAt(request);
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
-  const ttl = formatDuration(settings.ttlMs);
-  // A history just short of the threshold must not be said to have reached it.
-  const ceiling = verdict === "below-threshold" ? settings.softTrimRatio - 0.01 : Infinity;
-  const full = formatPercent(Math.max(0, Math.min(ceiling, fullness(gateSize, window))));
   switch (verdict) {
     case "pruned":
-      if (idleMs === null || idleMs < settings.ttlMs)
-        return t("The transcript records a round here, at {0} full: {1}", full, describeRound(round!));
-      return guesses.ttl
-        ? t("Idle for {0}, past the ttl, at {1} full: {2}", idle, full, describeRound(round!))
-        : t("Idle for {0}, past the ttl of {1}, at {2} full: {3}", idle, ttl, full, describeRound(round!));
+      return idleMs === null || idleMs < settings.ttlMs
+        ? t("Pruning ran, as recorded: {0}", describeRound(round!))
+        : t("Pruning ran after a pause of {0}: {1}", idle, describeRound(round!));
     case "ineligible-route": {
       const { model } = transcript.requests[request];
       return model.provider
@@ -55,60 +49,39 @@ function describeGates(
         ? t("No pruning, probably because the release never prunes. No file names the release.")
         : t("No pruning: this release accepts the settings but never prunes.");
     case "server-side":
-      return t("OpenClaw leaves clearing to Anthropic's server on this route, so ttl and hard clear do nothing.");
+      return t("With an API key, OpenClaw leaves pruning to Anthropic's server.");
     case "ttl-zero":
-      return t("No new pruning: a ttl of 0 means never.");
+      return t("No new pruning: the pause before pruning (ttl) is 0, which means never.");
     case "no-clock":
-      return t(
-        "No new pruning: idle time counts from the end of an earlier turn with pruning on, and there is none yet.",
-      );
+      return t("No new pruning: no turn with pruning on has ended yet.");
     case "within-ttl":
-      if (guesses.ttl && !pings.get(request))
-        return t("No new pruning after {0} idle, probably because the ttl was longer.", idle);
-      return pings.get(request)
-        ? t(
-            "No new pruning: by estimate the last keep-warm ping came {0} earlier, and pruning waits for {1}.",
-            idle,
-            guesses.ttl ? t("the ttl") : ttl,
-          )
-        : t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, ttl);
+      if (pings.get(request))
+        return t("No new pruning: by estimate, a keep-warm ping ended the pause {0} earlier.", idle);
+      return guesses.ttl
+        ? t("No new pruning: a pause of {0} was probably too short.", idle)
+        : t("No new pruning: the pause was {0}, and pruning waits for {1}.", idle, formatDuration(settings.ttlMs));
     case "too-few-assistants":
-      if (guesses.ttl)
-        return t(
-          "No new pruning: the last {0} assistant messages are protected and there are no others.",
-          settings.keepLastAssistants,
-        );
       return t(
-        "Idle past the ttl, but the last {0} assistant messages are protected and there are no others.",
+        "No new pruning: the last {0} assistant messages are protected and there are no others.",
         settings.keepLastAssistants,
       );
-    case "below-threshold":
-      if (guesses.window || guesses.ttl) {
-        const figures = [idle, full, formatPercent(settings.softTrimRatio)];
-        return guesses.window
-          ? t(
-              "No new pruning after {0} idle, probably because the history was too small: it fills {1} of the assumed window, and pruning starts at {2}.",
-              ...figures,
-            )
-          : t(
-              "No new pruning after {0} idle: the history fills only {1} of the window, and pruning starts at {2}.",
-              ...figures,
-            );
-      }
-      return t(
-        "Idle past the ttl, but the history fills only {0} of the window, and pruning starts at {1}.",
-        full,
-        formatPercent(settings.softTrimRatio),
-      );
+    case "below-threshold": {
+      // A history just short of the threshold must not be said to have reached it.
+      const full = Math.max(0, Math.min(settings.softTrimRatio - 0.01, fullness(gateSize, window)));
+      const shares = [full, settings.softTrimRatio].map(formatPercent);
+      return guesses.window
+        ? t(
+            "No new pruning, probably because the history fills only {0} of the assumed window. It starts at {1}.",
+            ...shares,
+          )
+        : t("No new pruning: the history fills only {0} of the window, and pruning starts at {1}.", ...shares);
+    }
     case "nothing-to-prune":
-      if (guesses.ttl || guesses.window)
-        return t(
-          "No new pruning after {0} idle, probably because every tool result is protected, short or already pruned.",
-          idle,
-        );
-      return t("Idle past the ttl at {0} full, but every tool result is protected, short or already pruned.", full);
+      return guesses.ttl || guesses.window
+        ? t("No new pruning, probably because every tool result is protected, short or already pruned.")
+        : t("No new pruning: every tool result is protected, short or already pruned.");
     case "not-recorded":
-      return t("The assumed settings call for a round here, but the transcript records none.");
+      return t("The assumed settings call for pruning here, but the transcript records none.");
   }
 }
 

@@ -10,7 +10,7 @@ export function describeServerSide(estimate: ServerSideEstimate): string {
       return t("Estimate: Anthropic's server clears {0} of {1} old tool results here, about {2} tokens.", ...figures);
     case "clears-unrecorded":
       return t(
-        "Estimate: by its rule, Anthropic's server clears {0} of {1} old tool results here, about {2} tokens. The recorded prompt shows no such drop, so check the assumed route.",
+        "Estimate: by its rule, Anthropic's server clears {0} of {1} old tool results here, about {2} tokens. The recorded prompt shows no such drop, so check the assumed connection.",
         ...figures,
       );
     case "below-trigger":

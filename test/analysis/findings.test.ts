@@ -138,7 +138,7 @@ describe("findings", () => {
         .turns(8)
         .open()
     ).preview(ON);
-    assert.match(find(waiting, "ttl-holds-back").sentence, /idle time between requests/);
+    assert.match(find(waiting, "ttl-holds-back").sentence, /that pause between requests/);
     assert.equal(
       headline(waiting).pruning,
       "Pruning would never run. It waits for a pause of 5m, and the longest was 3m 2s.",

@@ -95,7 +95,7 @@ describe("server-side clearing", () => {
     );
     assert.deepEqual(causesOf(cleared), [[11, "server-clearing"]]);
     assert.equal(preview({ ...DIRECT, ttl: "1h" }).totals.cost, cleared.totals.cost);
-    assert.match(describeEffect(cleared).join(" "), /ttl and hard clear do nothing/);
+    assert.match(describeEffect(cleared).join(" "), /and hard clear do nothing/);
   });
 
   it("is read from recorded prompts, and put back by a preview without it", async () => {

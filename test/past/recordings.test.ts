@@ -60,7 +60,7 @@ describe("a recording that is opened with no options", () => {
     assert.deepEqual([conditions.length, standing, settings.ttl.source, totals.rounds], [1, "fits", "fit", 1]);
     assert.ok(ranges.ttlMs.above < 10_000 && ranges.ttlMs.atMost >= 10_000 && ranges.ttlMs.atMost < 20_000);
     assert.ok(ranges.window.above < 96_000 && ranges.window.above > 80_000 && ranges.window.atMost >= 96_000);
-    assert.match(headline[0], /^Pruning ran once.* A ttl between .* fits the record\.$/);
+    assert.match(headline[0], /^Pruning ran once.* A ttl \(pause before pruning\) between .* fits the record\.$/);
   });
 
   it("allows for hard clear having been off in a window's range", async () => {
@@ -102,7 +102,10 @@ describe("a recording that is opened with no options", () => {
 
   it("does not give a guessed ttl as the reason why no round ran", async () => {
     const { alone, folder } = layouts("2026.7.35/ttl-not-expired");
-    assert.match((await reportOn(alone)).headline[0], /^Pruning never ran\. It was on, but the record shows no round/);
+    assert.match(
+      (await reportOn(alone)).headline[0],
+      /^Pruning never ran\. It was on, but the record shows nothing removed/,
+    );
     assert.match((await reportOn(folder)).headline[0], /^Pruning never ran\. It waits for a pause of/);
   });
 

@@ -47,7 +47,7 @@ function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request
   const { basis, pauseMs, estimatedPromptTokens, tokens, cost, miss } = figuresAt(analysis, index);
   const bits = eventsOf(analysis)[index];
   const events = [
-    bits & Event.round && t("Pruning round"),
+    bits & Event.round && t("Pruning ran"),
     bits & Event.compaction && t("Compaction or reset"),
     miss && t("Cache miss: {0}", missLabel(miss.cause)),
     heartbeat && t("Heartbeat"),

@@ -45,7 +45,7 @@ export async function markdownReport(inspection: Inspection, view: View): Promis
     ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(summary)])),
     ...section(t("Findings"), list(findingLines)),
     ...section(t("Cache misses"), table(missRows(summary))),
-    ...section(t("Overhead in the latest run"), table(overheadRows(summary))),
+    ...section(t("System prompt and tools, in the latest run"), table(overheadRows(summary))),
     ...section(t("Compaction"), list(compactionLines)),
     ...section(t("How it ran"), table(stretchRows(view.past))),
     ...section(

@@ -42,7 +42,7 @@ export function figureRows({ totals, models }: Figures): string[][] {
     [t("Models"), models.map(({ model }) => model).join(", ")],
     [t("Requests"), formatCount(totals.requests)],
     [t("Turns"), formatCount(totals.turns)],
-    [t("Pruning rounds"), orDash(totals.rounds, formatCount)],
+    [t("Times pruning ran"), orDash(totals.rounds, formatCount)],
     [t("Results soft-trimmed"), orDash(totals.softTrimmed, formatCount)],
     [t("Results hard-cleared"), orDash(totals.hardCleared, formatCount)],
     [t("Recorded cost"), orDash(totals.recordedCost, formatMoney)],
@@ -99,7 +99,7 @@ export function overheadRows({ overhead }: Figures): string[][] {
 export function assumptionRows({ assumptions: { release, route, window } }: Figures): string[][] {
   return [
     [t("Release"), release.value, release.reason],
-    [t("Route"), route.value, route.reason],
+    [t("Connection"), route.value, route.reason],
     [t("Window"), formatCount(window.value), window.reason],
   ];
 }

@@ -106,12 +106,16 @@ export function describeCostlyRounds({ count, dollars }: FindingOf<"costly-round
   const money = formatMoney(dollars!);
   if (isPreview) {
     return count === 1
-      ? t("One pruning round would cost about {0} more in lost cache hits than it saves.", money)
-      : t("{0} pruning rounds would cost about {1} more in lost cache hits than they save.", formatCount(count), money);
+      ? t("Once, pruning would cost about {0} more in lost cache hits than it saves.", money)
+      : t(
+          "{0} times, pruning would cost more in lost cache hits than it saves: about {1} in all.",
+          formatCount(count),
+          money,
+        );
   }
   return count === 1
-    ? t("One pruning round cost about {0} more in lost cache hits than it saved.", money)
-    : t("{0} pruning rounds cost about {1} more in lost cache hits than they saved.", formatCount(count), money);
+    ? t("Once, pruning cost about {0} more in lost cache hits than it saved.", money)
+    : t("{0} times, pruning cost more in lost cache hits than it saved: about {1} in all.", formatCount(count), money);
 }
 
 export function describePings({ count, dollars }: FindingOf<"keep-warm-pings">): string {

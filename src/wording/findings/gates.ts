@@ -34,17 +34,17 @@ export function describeGateFinding(finding: GateFinding, isPreview: boolean): s
       const figures = [formatPercent(finding.fullness), formatDuration(finding.ttlMs)];
       return isPreview
         ? t(
-            "The window would be {0} full, yet pruning would wait for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
+            "The window would be {0} full, yet pruning would wait for a pause of {1}. The ttl is that pause between requests, not the age of a message.",
             ...figures,
           )
         : t(
-            "The window was {0} full, yet pruning waited for a pause of {1}. The ttl is idle time between requests, not the age of a message.",
+            "The window was {0} full, yet pruning waited for a pause of {1}. The ttl is that pause between requests, not the age of a message.",
             ...figures,
           );
     }
     case "ttl-below-cache":
       return t(
-        "The pruning ttl ({0}) is shorter than the provider's cache lifetime ({1}), so pruning changes a history that is still cached.",
+        "The pause before pruning (ttl, {0}) is shorter than the cache lasts ({1}), so pruning changes a history that is still cached.",
         formatDuration(finding.ttlMs),
         formatDuration(finding.lifetimeMs),
       );
