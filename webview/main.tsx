@@ -35,6 +35,10 @@ connect(transport, (message) => {
       return root.render(<App />);
     case "status":
       return followNewest === null ? undefined : receiveStatus(message.status, followNewest);
+    case "glimpse":
+      return setState({ glimpse: message.glimpse });
+    case "corrections":
+      return setState({ assume: message.assume });
     case "command":
       return run(message.command);
   }

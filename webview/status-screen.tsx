@@ -4,6 +4,7 @@ import type { Status } from "../src/inspection/protocol";
 import { formatCount } from "../src/util/format";
 import { t } from "../src/util/translate";
 import { Button, Icon } from "./controls";
+import { Glimpse } from "./glimpse";
 import { act } from "./state/host";
 import { useStore } from "./state/store";
 
@@ -25,6 +26,7 @@ export function StatusScreen({ status }: { status: Exclude<Status, { phase: "ope
           <p className="muted">{t("{0} of {1} MB", formatCount(done / MEGABYTE), formatCount(total / MEGABYTE))}</p>
         )}
         <Button onClick={() => act({ name: "cancel" })}>{t("Cancel")}</Button>
+        <Glimpse />
       </section>
     );
   }

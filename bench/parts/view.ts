@@ -57,6 +57,8 @@ async function* large(editor: Editor, file: string): AsyncGenerator<Row> {
   const opened = await repeat(3, 0, () => editor.open(NAME));
   const { frame } = opened.at(-1)!;
   yield atMost("View: open, 100 MB", median(opened.map(({ time }) => time)), least + 1000, "ms", `floor ${ms(least)}`);
+  const firstPaint = median(opened.map(({ firstPaint }) => firstPaint));
+  yield atMost("View: open, 100 MB: its last messages", firstPaint, 300, "ms");
   const { first, all } = await search(frame);
   yield within("View: search, 100 MB", all, 1.5, "floor", least);
   yield figure("View: search, 100 MB: first hit", ms(first));

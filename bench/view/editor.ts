@@ -53,7 +53,7 @@ export class Editor {
   }
 
   /** Clicks a file in the Explorer, and times that until the timeline, a request and its entries are painted. */
-  async open(name: string): Promise<{ frame: Frame; time: number }> {
+  async open(name: string): Promise<{ frame: Frame; time: number; firstPaint: number }> {
     const { page } = this.vscode;
     await this.vscode.closeEditors();
     await settle();
@@ -64,7 +64,9 @@ export class Editor {
     const frame = await this.vscode.webview("[data-request]");
     const usableAt = await this.vscode.until("a usable view", () => frame.evaluate("bench.usableAt"));
     await settle();
-    return { frame, time: usableAt - (await page.evaluate<number>("bench.inputAt")) };
+    const inputAt = await page.evaluate<number>("bench.inputAt");
+    const glimpsedAt = await frame.evaluate<number>("bench.glimpsedAt");
+    return { frame, time: usableAt - inputAt, firstPaint: (glimpsedAt || usableAt) - inputAt };
   }
 
   /** What host-probe.cjs has logged of one figure. */

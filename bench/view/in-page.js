@@ -51,7 +51,7 @@
     );
   }
 
-  const bench = (window.bench = { inputAt: 0, usableAt: 0, results: {} });
+  const bench = (window.bench = { inputAt: 0, usableAt: 0, glimpsedAt: 0, results: {} });
 
   /** Notes the time of the next event of a type, or of the last of several, and then calls back. */
   bench.onInput = (type, count = 1, then = () => {}) =>
@@ -90,8 +90,13 @@
   };
 
   if (window.parent === window.top) return;
+  let hasGlimpse = false;
   const poll = setInterval(() => {
     const isShown = window.frameElement?.id === "active-frame";
+    if (isShown && !hasGlimpse && find(".glimpse-message")) {
+      hasGlimpse = true;
+      void painted().then(({ at }) => (bench.glimpsedAt = at));
+    }
     if (!isShown || drawings === 0 || !find("[data-request]") || !find(".list-row") || isBusy()) return;
     clearInterval(poll);
     void painted().then(({ at }) => (bench.usableAt = at));

@@ -8,6 +8,8 @@ import { SessionMemory } from "./session-memory";
 import { Ended, WorkerClient } from "./worker-client";
 import type { Failure, WorkerEvent } from "./worker/messages";
 
+const CONFIRMATION_MS = 8000;
+
 /** What the editor and the Sessions view share. */
 export class Host {
   /** Never given transcript text, a config's content or an error's message. */
@@ -66,8 +68,13 @@ export class Host {
     });
   }
 
+  /** In the status bar, since a notification would cover the page's buttons. */
+  private confirm(message: string): void {
+    vscode.window.setStatusBarMessage(`$(check) ${message}`, CONFIRMATION_MS);
+  }
+
   async copy(text: string, confirmation: string): Promise<void> {
     await vscode.env.clipboard.writeText(maskCredentials(text));
-    this.inform(confirmation);
+    this.confirm(confirmation);
   }
 }

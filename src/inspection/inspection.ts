@@ -45,7 +45,7 @@ export interface OpenOptions extends ReadOptions {
   records?: SharedRecords | false;
 }
 
-/** One opened transcript with its configuration. It keeps the view as it ran and the latest preview. */
+/** One opened transcript with its configuration. It keeps the view as it ran and each viewer's latest preview. */
 export class Inspection {
   config: Config | null = null;
   readonly pasts = new PastKeeper(() => this.evidence);
@@ -57,7 +57,7 @@ export class Inspection {
   private configFiles: string[] = [];
   private prices: Promise<Prices> | null = null;
   private base: View | null = null;
-  private preview: { key: string; base: View; job: PreviewJob } | null = null;
+  private readonly previews = new Map<object, { key: string; job: PreviewJob }>();
   /** Grows whenever the views are forgotten. */
   private version = 0;
 
@@ -181,26 +181,26 @@ export class Inspection {
   }
 
   /** A preview is given up, with `Superseded`, as soon as `isWanted` says no. */
-  async view(inputs: ViewInputs = {}, isWanted: () => boolean = () => true): Promise<View> {
+  async view(inputs: ViewInputs = {}, isWanted: () => boolean = () => true, viewer: object = this): Promise<View> {
     const { assume = {}, set } = inputs;
     const base = await this.baseView(assume);
     if (!set || Object.keys(set).length === 0) return base;
     const key = JSON.stringify(set);
-    if (this.preview?.key !== key || this.preview.base !== base) {
-      this.preview = {
-        key,
-        base,
-        job: new PreviewJob(base, withVariables(set, this.config), this.resolve(inputs).preview!),
-      };
-    }
-    const { job } = this.preview;
+    const job =
+      [...this.previews.values()].find((preview) => preview.key === key && preview.job.base === base)?.job ??
+      new PreviewJob(base, withVariables(set, this.config), this.resolve(inputs).preview!);
+    this.previews.set(viewer, { key, job });
     const { version } = this;
     for (let view = job.view; ; view = job.advance()) {
       if (view) return view;
       await pause();
       if (!isWanted()) throw new Superseded();
-      if (version !== this.version) return this.view(inputs, isWanted);
+      if (version !== this.version) return this.view(inputs, isWanted, viewer);
     }
+  }
+
+  dropPreview(viewer: object): void {
+    this.previews.delete(viewer);
   }
 
   async loadPrices(): Promise<Prices> {
@@ -269,7 +269,8 @@ export class Inspection {
     const prices = await this.loadPrices();
     const past = this.pastFor(assume);
     if (this.base?.past !== past) {
-      this.base = this.preview = null;
+      this.base = null;
+      this.previews.clear();
       const asRan = { resolution: past.resolution, analysis: analyse(past.replay, prices, this.records) };
       const view = { assume, set: {}, past, asRan, shown: asRan };
       // A config file can hold comparison settings, which are always a preview.
@@ -280,7 +281,8 @@ export class Inspection {
   }
 
   private forget(keepsFits = true): void {
-    this.prices = this.base = this.preview = null;
+    this.prices = this.base = null;
+    this.previews.clear();
     this.pasts.forget(keepsFits);
     this.version++;
   }

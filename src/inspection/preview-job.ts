@@ -19,7 +19,7 @@ export class PreviewJob {
   private readonly steps: Generator<void, Replay>;
 
   constructor(
-    private readonly base: View,
+    readonly base: View,
     private readonly set: Overrides,
     private readonly resolution: ResolutionByPeriod,
   ) {

@@ -134,10 +134,24 @@ export type Status =
   | { phase: "open"; revision: number; session: string; assume: SettingInputs; gone: boolean; canOpenAsText: boolean }
   | { phase: "cancelled" | "failed"; message: string; canOpenAsText: boolean };
 
+/** What a session's two ends say. A time that is not known is 0. */
+export interface Glimpse {
+  /** Its title, or else its first prompt. */
+  name: string | null;
+  startedAt: number;
+  lastAt: number;
+  model: string | null;
+  /** The last few, shortened. */
+  messages: { role: "user" | "assistant"; text: string; at: number }[];
+}
+
 export type ToWebview =
   /** The first message after "ready". `bundle` translates the page. */
   | { type: "start"; language: string; bundle: Record<string, string> | null; fileName: string; followNewest: boolean }
   | { type: "status"; status: Status }
+  | { type: "glimpse"; glimpse: Glimpse | null }
+  /** Another page on the same session has changed its corrections. */
+  | { type: "corrections"; assume: SettingInputs }
   | { type: "answers"; id: number; replies: Reply[] }
   | { type: "refusal"; id: number; message: string }
   | { type: "command"; command: PageCommand };

@@ -42,15 +42,21 @@ const rankedFindings = remembered((view: View) =>
   findingsOf(view).map(({ fix, ...finding }) => ({ ...finding, preview: fix && toInputs(fix) })),
 );
 
-/** Answers the questions of the protocol about one inspection. */
+/** What all pages on one session have in common. */
+class Shared {
+  readonly background = new Background();
+  advice: { asRan: AnalysedView; result: Promise<AdviceAnswer> } | null = null;
+  newestCorrections = "";
+}
+
+const sharedBy = remembered((_: Inspection) => new Shared());
+
+/** Answers one page's questions about an inspection. Each page has its own preview, branch and search. */
 export class QuestionHandler {
   private search: { running: Search; firstEntry: Entry | undefined } | null = null;
   private branchRequests: { asRan: AnalysedView; branch: number | null; branchRequests: BranchRequests } | null = null;
-  private advice: { asRan: AnalysedView; result: Promise<AdviceAnswer> } | null = null;
-
-  private readonly background = new Background();
   private newestPreview = "";
-  private newestCorrections = "";
+  private readonly shared: Shared;
 
   private readonly handlers: Handlers = {
     overview,
@@ -77,7 +83,9 @@ export class QuestionHandler {
     csv: ({ view }) => requestsCsv(view),
   };
 
-  constructor(private readonly inspection: Inspection) {}
+  constructor(private readonly inspection: Inspection) {
+    this.shared = sharedBy(inspection);
+  }
 
   async answer<Name extends QuestionName>(
     name: Name,
@@ -85,16 +93,16 @@ export class QuestionHandler {
     params: ParamsOf<Name>,
   ): Promise<AnswerTo<Name>> {
     const { inspection } = this;
-    if (name !== "advice") this.background.noteQuestion();
+    if (name !== "advice") this.shared.background.noteQuestion();
     const { assume, set, problems } = parseInputs(inspection, viewParams);
     const preview = JSON.stringify([assume, set]);
     if (Object.keys(set).length > 0) this.newestPreview = preview;
-    const corrections = (this.newestCorrections = JSON.stringify(assume));
-    const view = await inspection.view({ assume, set }, () => this.newestPreview === preview);
+    const corrections = (this.shared.newestCorrections = JSON.stringify(assume));
+    const view = await inspection.view({ assume, set }, () => this.newestPreview === preview, this);
     if (AFTER_SEARCH.includes(name) && (view.past !== inspection.pastFor(assume) || inspection.pasts.isSearching)) {
       await inspection.pasts.settle();
       // Only one past is kept, so two questions with different corrections would take turns for ever.
-      if (this.newestCorrections !== corrections) throw new Superseded();
+      if (this.shared.newestCorrections !== corrections) throw new Superseded();
       return this.answer(name, viewParams, params);
     }
     if (this.branchRequests?.asRan !== view.asRan || this.branchRequests.branch !== viewParams.branch) {
@@ -110,9 +118,16 @@ export class QuestionHandler {
     );
   }
 
-  close(): void {
+  /** Gives up this page's work. Other pages go on. */
+  leave(): void {
     this.search?.running.stop();
-    this.advice = null;
+    this.newestPreview = "";
+    this.inspection.dropPreview(this);
+  }
+
+  close(): void {
+    this.leave();
+    this.shared.advice = null;
     this.inspection.close();
   }
 
@@ -128,8 +143,9 @@ export class QuestionHandler {
   }
 
   private adviceOn(view: View): Promise<AdviceAnswer> {
-    if (this.advice?.asRan !== view.asRan) this.advice = { asRan: view.asRan, result: this.weighSettings(view) };
-    return this.advice.result;
+    if (this.shared.advice?.asRan !== view.asRan)
+      this.shared.advice = { asRan: view.asRan, result: this.weighSettings(view) };
+    return this.shared.advice.result;
   }
 
   private async weighSettings(view: View): Promise<AdviceAnswer> {
@@ -140,8 +156,8 @@ export class QuestionHandler {
       asRan.analysis,
       todayOf({ ...this.inspection.evidence, assume: view.assume, fits: view.past.fits }),
     );
-    await this.background.run(trials, () => {
-      const isStale = this.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
+    await this.shared.background.run(trials, () => {
+      const isStale = this.shared.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
       if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
     });
     return adviceAnswer(advisor.advice(), !transcript.info.writtenByOpenClaw);

@@ -35,7 +35,7 @@ export async function loadStore(path: string, options: ReadOptions): Promise<Loa
     const byId = options.pass?.once(path, () => new Map(store.sessions().map((each) => [each.id, each])));
     const known = options.session === undefined ? undefined : byId?.get(options.session);
     const sessions = known ? [known] : store.sessions();
-    const session = choose(store, sessions, options.session);
+    const session = chooseSession(store, sessions, options.session);
     const { id, archive } = session;
     const content = await (archive ? readArchive(store, archive.name, options) : readRows(store, path, id, options));
     return visitOf(store, sessions, session, content);
@@ -128,7 +128,7 @@ function mayLackLog(path: string): boolean {
   return isFile(`${file}-shm`) || (agentOf(file) === null && usesLog(file));
 }
 
-function choose(store: Store, sessions: StoredSession[], id: string | undefined): StoredSession {
+export function chooseSession(store: Store, sessions: StoredSession[], id: string | undefined): StoredSession {
   if (!store.holdsTranscripts) {
     throw new InputError(
       t(

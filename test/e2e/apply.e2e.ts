@@ -108,7 +108,7 @@ describe("applying a preview in VS Code", () => {
     await page.frame.getByText("ttl 7s").first().click();
     await untick("exec");
     await page.button("Copy config").click();
-    await vs.notification("Merge it").waitFor();
+    await vs.statusMessage("Merge it").waitFor();
     assert.deepEqual(JSON5.parse(await vs.clipboard()).agents.defaults, {
       contextPruning: { tools: { deny: ["exec"] } },
     });

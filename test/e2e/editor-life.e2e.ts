@@ -114,11 +114,11 @@ describe("an editor's life in VS Code", () => {
     await page.type("ttl", "10m");
     await page.frame.locator(".previewing").waitFor();
     await press("Alt+c");
-    await vs.notification("Merge it").waitFor();
+    await vs.statusMessage("Merge it").waitFor();
     await press("Alt+u");
     await page.frame.locator(".previewing").waitFor({ state: "detached" });
     await press("Alt+m");
-    await vs.notification("Copied the report").waitFor();
+    await vs.statusMessage("Copied the report").waitFor();
     await press("Alt+o");
     await vs.page.locator(".monaco-diff-editor").waitFor();
     await vs.runCommand("Notifications: Clear All Notifications");

@@ -65,7 +65,7 @@ describe("the extension in VS Code", () => {
   it("steps by a bound key, and copies the report", async () => {
     frame = await vs.inspect(SESSION);
     await button("Copy report").click();
-    await vs.notification("Copied the report").waitFor();
+    await vs.statusMessage("Copied the report").waitFor();
     assert.match(await vs.clipboard(), /^#.*\$\d/s);
     await page.keyboard.press("Alt+ArrowUp");
     await vs.webview('[data-request="32"]');
@@ -102,7 +102,7 @@ describe("the extension in VS Code", () => {
     frame = await vs.inspect(SESSION);
     await frame.locator("#set-ttl input").fill("10m");
     await button("Copy config").click();
-    await vs.notification("Merge it").waitFor();
+    await vs.statusMessage("Merge it").waitFor();
     assert.match(await vs.clipboard(), /ttl"?: "10m"/);
 
     await vs.runCommand("Notifications: Clear All Notifications");

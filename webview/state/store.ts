@@ -2,6 +2,7 @@ import { useSyncExternalStore } from "react";
 import type { RequestDetail } from "../../src/inspection/answers";
 import type {
   Axis,
+  Glimpse,
   RequestOrder,
   RowFilter,
   RowOrder,
@@ -36,6 +37,7 @@ export interface Kept {
 
 export interface State extends Kept {
   status: Status | null;
+  glimpse: Glimpse | null;
   fileName: string;
   language: string;
   assume: SettingInputs;
@@ -76,6 +78,7 @@ const KEPT_KEYS = Object.keys(FRESH) as (keyof Kept)[];
 let state: State = {
   ...FRESH,
   status: null,
+  glimpse: null,
   fileName: "",
   language: "en",
   assume: {},

@@ -17,12 +17,16 @@ export async function copyConfig(host: Host, document: SessionDocument, viewPara
   const remarks = [...refusals, ...cautions];
   const asYaml = (): Promise<void> =>
     host.copy(yaml, t("Copied as YAML. OpenClaw has no such settings, so keep them out of openclaw.json."));
+  const asConfig = (): Promise<void> => host.copy(config, t("Copied. Merge it into your openclaw.json."));
   if (config && yaml) {
-    await vscode.env.clipboard.writeText(config);
-    host.inform(t("Copied the settings for openclaw.json, without the comparison settings that OpenClaw lacks."), {
-      [t("Copy Those as YAML")]: asYaml,
-    });
-  } else if (config) await host.copy(config, t("Copied. Merge it into your openclaw.json."));
+    const kinds = [
+      { label: t("The settings for openclaw.json"), copy: asConfig },
+      { label: t("The comparison settings, as YAML"), description: t("OpenClaw has no such settings"), copy: asYaml },
+    ];
+    const choice = await vscode.window.showQuickPick(kinds, { placeHolder: t("Copy which settings?") });
+    if (!choice) return;
+    await choice.copy();
+  } else if (config) await asConfig();
   else if (yaml) await asYaml();
   else if (remarks.length > 0) remarks.unshift(t("There is nothing that can be copied."));
   else host.inform(t("There is nothing to copy yet. Change a setting first."));

@@ -1,5 +1,14 @@
 import * as vscode from "vscode";
-import type { AnswerTo, ParamsOf, QuestionName, SettingInputs, Status, ViewParams } from "../../inspection/protocol";
+import type {
+  AnswerTo,
+  Glimpse,
+  ParamsOf,
+  QuestionName,
+  SettingInputs,
+  Status,
+  ToWebview,
+  ViewParams,
+} from "../../inspection/protocol";
 import { isStoreName } from "../../sources/discovery/file-names";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
@@ -8,16 +17,18 @@ import type { Host } from "../host";
 import type { Remembered } from "../session-memory";
 import { configPath, onSettingChange } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
-import type { Opened, WorkerEvent } from "../worker/messages";
+import type { Opened, Question, WorkerEvent } from "../worker/messages";
 import { addressOf } from "./opening";
 
 /** One opened session, and the worker that holds it. */
 export class SessionDocument implements vscode.CustomDocument {
   readonly file: vscode.Uri;
   status: Status = { phase: "loading", doneBytes: 0, totalBytes: 0 };
-  private readonly statusChanged = new vscode.EventEmitter<Status>();
-  readonly onStatus = this.statusChanged.event;
-  private readonly subscriptions: vscode.Disposable[] = [this.statusChanged];
+  glimpse: Glimpse | null = null;
+  /** How to reach each page that shows it. */
+  private readonly pages = new Map<number, (message: ToWebview) => void>();
+  private lastPage = 0;
+  private readonly subscriptions: vscode.Disposable[] = [];
   private worker: WorkerClient | null = null;
   private opened: Opened | null = null;
   private revision = 0;
@@ -57,16 +68,38 @@ export class SessionDocument implements vscode.CustomDocument {
     }
   }
 
+  /** A session counts as open while it is first replayed, which can take longer than reading it. */
   cancel(): void {
-    if (this.status.phase === "loading") this.halt("cancelled", t("Reading was cancelled."));
+    if (this.worker) this.halt("cancelled", t("Reading was cancelled."));
   }
 
+  /** Returns the number by which the page asks. */
+  addPage(post: (message: ToWebview) => void): number {
+    this.pages.set(++this.lastPage, post);
+    return this.lastPage;
+  }
+
+  removePage(page: number): void {
+    this.pages.delete(page);
+    this.worker?.call("closePage", page).catch(() => {});
+  }
+
+  answer(question: Question): Promise<unknown> {
+    return this.reader.call("answer", question);
+  }
+
+  /** The host asks as a page of its own, so that no later preview can supersede what the user asked for. */
   async ask<Name extends QuestionName>(
     name: Name,
     viewParams: ViewParams,
     params: ParamsOf<Name>,
   ): Promise<AnswerTo<Name>> {
-    return (await this.reader.call("answer", { name, viewParams, params })) as AnswerTo<Name>;
+    const page = ++this.lastPage;
+    try {
+      return (await this.answer({ page, name, viewParams, params })) as AnswerTo<Name>;
+    } finally {
+      this.removePage(page);
+    }
   }
 
   /** The paths that the session and its config were read from. */
@@ -74,8 +107,9 @@ export class SessionDocument implements vscode.CustomDocument {
     return this.reader.call("files", null);
   }
 
-  /** For corrections that the page made, and so already shows. */
-  async saveAssumptions(assume: SettingInputs): Promise<void> {
+  /** Corrections belong to the session, so the other pages follow the one that made them. */
+  async saveAssumptions(assume: SettingInputs, from: number): Promise<void> {
+    for (const [page, post] of this.pages) if (page !== from) post({ type: "corrections", assume });
     await this.remember({ assume });
     if (this.status.phase === "open") this.status = { ...this.status, assume };
   }
@@ -136,6 +170,7 @@ export class SessionDocument implements vscode.CustomDocument {
 
   private hear(news: WorkerEvent): void {
     if (news.type === "progress") this.show({ phase: "loading", doneBytes: news.done, totalBytes: news.total });
+    else if (news.type === "glimpse") this.showGlimpse(news.glimpse);
     else if (news.type === "broken") this.halt("failed", this.host.explain(news.failure));
     else {
       this.gone = news.gone;
@@ -160,11 +195,17 @@ export class SessionDocument implements vscode.CustomDocument {
     this.worker?.end();
     this.worker = this.opened = null;
     this.gone = false;
+    this.showGlimpse(null);
     this.show(status);
   }
 
   private show(status: Status): void {
     this.status = status;
-    this.statusChanged.fire(status);
+    for (const post of this.pages.values()) post({ type: "status", status });
+  }
+
+  private showGlimpse(glimpse: Glimpse | null): void {
+    this.glimpse = glimpse;
+    for (const post of this.pages.values()) post({ type: "glimpse", glimpse });
   }
 }

@@ -19,6 +19,7 @@ import { showDiff, showLine } from "./show-entry";
 /** Joins a page to its document. A hidden page is destroyed, and says "ready" again when it is back. */
 export class InspectorEditor {
   private closed = false;
+  private readonly page: number;
 
   constructor(
     private readonly document: SessionDocument,
@@ -27,13 +28,12 @@ export class InspectorEditor {
   ) {
     const { webview } = panel;
     const dist = host.asset("dist");
-    const subscriptions = vscode.Disposable.from(
-      webview.onDidReceiveMessage((data) => this.receive(data)),
-      document.onStatus((status) => this.post({ type: "status", status })),
-    );
+    this.page = document.addPage((message) => this.post(message));
+    const listening = webview.onDidReceiveMessage((data) => this.receive(data));
     panel.onDidDispose(() => {
       this.closed = true;
-      subscriptions.dispose();
+      listening.dispose();
+      document.removePage(this.page);
     });
     const { session } = addressOf(document.uri);
     if (session) panel.title = t("Session {0}", session.slice(0, 8));
@@ -66,7 +66,7 @@ export class InspectorEditor {
       case "showLine":
         return showLine(host, document, action);
       case "saveAssumptions":
-        return document.saveAssumptions(action.assume);
+        return document.saveAssumptions(action.assume, this.page);
       case "openSession":
         return openInspector(document.file, action.session);
       case "reopenAsText":
@@ -95,6 +95,7 @@ export class InspectorEditor {
       fileName: maskCredentials(posix.basename(this.document.file.path)),
       followNewest: followsNewest(),
     });
+    this.post({ type: "glimpse", glimpse: this.document.glimpse });
     this.post({ type: "status", status: this.document.status });
   }
 
@@ -102,9 +103,9 @@ export class InspectorEditor {
     this.post({ type: "answers", id, replies: await Promise.all(questions.map((question) => this.replyTo(question))) });
   }
 
-  private async replyTo({ name, viewParams, params }: Question): Promise<Reply> {
+  private async replyTo(question: Question): Promise<Reply> {
     try {
-      return { value: await this.document.ask(name, viewParams, params) };
+      return { value: await this.document.answer({ ...question, page: this.page }) };
     } catch (error) {
       return { refusal: error instanceof Ended ? t("The session is not open.") : this.host.explain(failureOf(error)) };
     }

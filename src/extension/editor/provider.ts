@@ -15,7 +15,9 @@ export function registerInspector(host: Host): void {
       panel.onDidDispose(() => editors.delete(editor));
     },
   };
-  host.context.subscriptions.push(vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider));
+  host.context.subscriptions.push(
+    vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider, { supportsMultipleEditorsPerDocument: true }),
+  );
 
   const active = (): InspectorEditor | undefined => [...editors].find(({ panel }) => panel.active);
   for (const command of PAGE_COMMANDS) host.addCommand(command, () => active()?.post({ type: "command", command }));

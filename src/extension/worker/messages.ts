@@ -1,6 +1,6 @@
 // What the extension host and its workers say to each other.
 import type { SessionBill } from "../../catalog/family";
-import type { AnswerTo, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
+import type { AnswerTo, Glimpse, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
 import type { SessionAdvice } from "../../inspection/report/shape";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 import type { Memories } from "../session-memory";
@@ -18,6 +18,8 @@ export interface Opened {
 }
 
 export interface Question<Name extends QuestionName = QuestionName> {
+  /** The page that asks. Each has its own preview, branch and search. */
+  page: number;
   name: Name;
   viewParams: ViewParams;
   params: ParamsOf<Name>;
@@ -32,6 +34,7 @@ export interface InspectionCalls {
   rememberConfig(params: null): Promise<void>;
   files(params: null): Promise<{ transcript: string[]; config: string[] }>;
   answer(question: Question): Promise<AnswerTo<QuestionName>>;
+  closePage(page: number): Promise<void>;
 }
 
 export interface SidebarSession extends ListedSession {
@@ -82,6 +85,7 @@ export type Failure = { message: string } | { trace: string };
 
 export type WorkerEvent =
   | { type: "progress"; done: number; total: number }
+  | { type: "glimpse"; glimpse: Glimpse }
   | { type: "changed"; gone: boolean }
   /** Following the transcript failed, or the worker has died. */
   | { type: "broken"; failure: Failure };

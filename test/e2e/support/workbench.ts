@@ -87,6 +87,10 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text });
   }
 
+  statusMessage(text) {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
   async clipboard() {
     return this.page.evaluate(() => navigator.clipboard.readText());
   }

@@ -16,7 +16,7 @@ import type { Pager, Row, Store } from "./store";
 const PAGE_ROWS = 32;
 const ZSTD_FIRST_BYTE = 0x28;
 
-function unpack(stored: Buffer, line: number): Buffer {
+export function unpack(stored: Buffer, line: number): Buffer {
   if (stored[0] !== ZSTD_FIRST_BYTE) return stored;
   try {
     // Every Node with SQLite has it. What it makes of a truncated row is no whole JSON.

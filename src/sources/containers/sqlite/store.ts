@@ -169,6 +169,12 @@ export class Store {
     return Number(this.all(sql, session, afterSeq)[0].count);
   }
 
+  /** Where a session's last `count` rows begin, or null if it has fewer. */
+  seqFromEnd(session: string, count: number): number | null {
+    const sql = "SELECT seq FROM transcript_events WHERE session_id = ? ORDER BY seq DESC LIMIT 1 OFFSET ?";
+    return (this.all(sql, session, count - 1)[0]?.seq as number | undefined) ?? null;
+  }
+
   pager(session: string): Pager {
     const json = `iif(octet_length(event_json) > ${MAX_LINE_BYTES}, NULL, CAST(coalesce(event_json, '') AS BLOB))`;
     const statement = this.database.prepare(
