@@ -1,13 +1,11 @@
 import type { Verdict } from "../../engine";
-import { SHORT_LIFETIME_MS } from "../../providers";
-import { isAtApiPrices, longestPauseMs } from "../cost/figures";
-import { RECORDED, type Analysis } from "../model";
-import { Candidates } from "./candidates";
-import { pruningWith, tryLevers, TTL_MINUTES } from "./levers";
+import type { Analysis } from "../model";
+import { pruningWith, TTL_MINUTES } from "./levers";
+import { TrialSums } from "./packed-trials";
 import { rank } from "./rank";
 import { Spending } from "./spending";
-import { SettingTrials, type CacheChoice } from "./trials";
 import type { Advice, NoChange, Obstacle, Option, Today } from "./types";
+import { weigh, type Weighing } from "./weighing";
 
 export interface Advisor {
   /**
@@ -15,6 +13,8 @@ export interface Advisor {
    * Its first `inherited` requests were weighed with another session, and are left out.
    */
   add(asRan: Analysis, today: Today, inherited?: number): Generator<number, void>;
+  /** Adds a session that was weighed before. */
+  include(weighing: Weighing): void;
   /** Adds what a session paid apart from its requests, which no setting changes. `isForeign`: it has no requests. */
   addCharges(cost: number | null, isForeign: boolean): void;
   advice(): Advice;
@@ -35,7 +35,7 @@ interface Weighed {
 }
 
 export function createAdvisor(): Advisor {
-  const candidates = new Candidates();
+  const trials = new TrialSums();
   const spending = new Spending();
   const charged = { cost: null as number | null, sessions: 0, hasForeign: false };
   const facts: Weighed = {
@@ -49,29 +49,27 @@ export function createAdvisor(): Advisor {
     gates: new Set(),
     obstacles: new Set(),
   };
+
+  function include({ obstacle, longestPauseMs, priced }: Weighing): void {
+    facts.added++;
+    if (obstacle) facts.obstacles.add(obstacle);
+    facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs);
+    if (!priced) return;
+    facts.priced++;
+    facts.isAtApiPrices ||= priced.isAtApiPrices;
+    facts.cost += priced.cost;
+    facts.costToday += priced.costToday;
+    facts.shortestLifetimeMs = Math.min(facts.shortestLifetimeMs, priced.lifetimeMs);
+    facts.gates.add(priced.gate);
+    trials.add(priced.trials);
+    spending.add(priced.spent);
+  }
+
   return {
     *add(asRan, today, inherited = 0) {
-      const obstacle = whyNotWeighed(asRan);
-      const canChoose = (choice: CacheChoice): boolean => Object.entries(choice).every((pair) => today.canSet(...pair));
-      const trials = obstacle ? null : new SettingTrials(asRan, today.scenarioFor({}), canChoose, inherited);
-      const tried = trials ? yield* tryLevers(trials, today) : [];
-      facts.added++;
-      if (obstacle) facts.obstacles.add(obstacle);
-      facts.longestPauseMs = Math.max(facts.longestPauseMs, longestPauseMs(asRan));
-      if (!trials?.gate || !trials.isPriced) return;
-      facts.priced++;
-      facts.isAtApiPrices ||= isAtApiPrices(asRan);
-      const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);
-      facts.cost += cost;
-      facts.costToday += cost - trials.baseline.costDrop!;
-      facts.shortestLifetimeMs = Math.min(
-        facts.shortestLifetimeMs,
-        trials.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
-      );
-      facts.gates.add(trials.gate);
-      candidates.add(tried, trials.unchanged.losses);
-      spending.add(trials.baseline, inherited);
+      include(yield* weigh(asRan, today, inherited));
     },
+    include,
     addCharges(cost, isForeign) {
       charged.hasForeign ||= isForeign;
       if (cost === null) return;
@@ -79,6 +77,7 @@ export function createAdvisor(): Advisor {
       charged.sessions += Number(isForeign);
     },
     advice() {
+      const candidates = trials.candidates();
       const { options, offers, outweighed } = rank(candidates, spending.missOptions(), facts.costToday);
       const first = options.find(({ set }) => set);
       const curve = TTL_MINUTES.flatMap((minutes) => {
@@ -115,11 +114,6 @@ export function createAdvisor(): Advisor {
       };
     },
   };
-}
-
-function whyNotWeighed({ totals, prices, columns }: Analysis): Obstacle | null {
-  if (totals.cost !== null) return columns.basis.includes(RECORDED) ? null : "no-usage";
-  return prices.models.length > 0 && prices.models.every(({ source }) => source === "local") ? "local" : "no-prices";
 }
 
 const restsOnServer = ({ lever }: Option, { gates }: Weighed): boolean =>

@@ -1,6 +1,7 @@
 import type { Range } from "../model";
 import type { Tried } from "./levers";
 import { addLosses, type Losses } from "./losses";
+import type { TrialSaving } from "./trials";
 import type { AdviceSet } from "./types";
 
 /** One setting, with its trials added up over the sessions. */
@@ -12,8 +13,7 @@ const addRanges = (a: Range, b: Range): Range => ({
   high: a.high + b.high,
 });
 
-const sum = (a: Candidate, b: Tried): Candidate => ({
-  ...a,
+export const addOutcomes = (a: TrialSaving, b: TrialSaving): TrialSaving => ({
   saving: addRanges(a.saving, b.saving),
   losses: addLosses(a.losses, b.losses),
   hiddenTokens: Math.max(a.hiddenTokens, b.hiddenTokens),
@@ -22,6 +22,11 @@ const sum = (a: Candidate, b: Tried): Candidate => ({
   droppedHeartbeats: a.droppedHeartbeats + b.droppedHeartbeats,
   belowLifetime: a.belowLifetime || b.belowLifetime,
   overflows: a.overflows || b.overflows,
+});
+
+const sum = (a: Candidate, b: Tried): Candidate => ({
+  ...a,
+  ...addOutcomes(a, b),
   newKeys: [...new Set([...a.newKeys, ...b.newKeys])],
 });
 

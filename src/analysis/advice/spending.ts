@@ -7,32 +7,58 @@ const HEARTBEAT_SHARE = 0.2;
 const READ_SHARE = 0.35;
 const LONG_PROMPT_TOKENS = 50_000;
 
+interface Missed {
+  count: number;
+  cost: number;
+  worst: number;
+  worstRequest: number;
+}
+
+/** Where one session's money goes under today's settings. */
+export interface Spent {
+  misses: Partial<Record<MissCause, Missed>>;
+  heartbeats: { cost: number; requests: number };
+  prompts: { readCost: number; tokens: number; requests: number };
+}
+
+const addMissed = (a: Missed | undefined, b: Missed): Missed =>
+  a ? { ...(b.worst > a.worst ? b : a), count: a.count + b.count, cost: a.cost + b.cost } : b;
+
+export function spentIn({ replay, columns, prices, misses }: Analysis, inherited: number): Spent {
+  const heartbeats = { cost: 0, requests: 0 };
+  const prompts = { readCost: 0, tokens: 0, requests: 0 };
+  for (const { index, heartbeat } of replay.transcript.requests) {
+    if (index < inherited || columns.basis[index] === UNBILLED) continue;
+    prompts.requests++;
+    prompts.tokens += columns.prompt[index];
+    prompts.readCost += columns.cacheRead[index] * (prices.ratesAt(index, columns.prompt[index])?.cacheRead ?? 0);
+    if (!heartbeat) continue;
+    heartbeats.requests++;
+    heartbeats.cost += columns.cost[index] || 0;
+  }
+  const byCause: Spent["misses"] = {};
+  for (const request of misses.filter((each) => each >= inherited)) {
+    const cause = MISS_CAUSES[columns.miss[request]];
+    const cost = lostTokensAt(columns, request) * (premiumAt(columns, prices, request) ?? 0);
+    byCause[cause] = addMissed(byCause[cause], { count: 1, cost, worst: cost, worstRequest: request });
+  }
+  return { misses: byCause, heartbeats, prompts };
+}
+
 /** Where the money of all the sessions goes under today's settings. */
 export class Spending {
-  private readonly misses = new Map<MissCause, { count: number; cost: number; worst: number; worstRequest: number }>();
+  private readonly misses = new Map<MissCause, Missed>();
   private readonly heartbeats = { cost: 0, requests: 0 };
   private readonly prompts = { readCost: 0, tokens: 0, requests: 0 };
 
-  add({ replay, columns, prices, misses }: Analysis, inherited: number): void {
-    for (const { index, heartbeat } of replay.transcript.requests) {
-      if (index < inherited || columns.basis[index] === UNBILLED) continue;
-      this.prompts.requests++;
-      this.prompts.tokens += columns.prompt[index];
-      this.prompts.readCost +=
-        columns.cacheRead[index] * (prices.ratesAt(index, columns.prompt[index])?.cacheRead ?? 0);
-      if (!heartbeat) continue;
-      this.heartbeats.requests++;
-      this.heartbeats.cost += columns.cost[index] || 0;
-    }
-    for (const request of misses.filter((each) => each >= inherited)) {
-      const cause = MISS_CAUSES[columns.miss[request]];
-      const cost = lostTokensAt(columns, request) * (premiumAt(columns, prices, request) ?? 0);
-      const group = this.misses.get(cause) ?? { count: 0, cost: 0, worst: 0, worstRequest: request };
-      this.misses.set(cause, group);
-      group.count++;
-      group.cost += cost;
-      if (cost > group.worst) [group.worst, group.worstRequest] = [cost, request];
-    }
+  add({ misses, heartbeats, prompts }: Spent): void {
+    this.prompts.requests += prompts.requests;
+    this.prompts.tokens += prompts.tokens;
+    this.prompts.readCost += prompts.readCost;
+    this.heartbeats.requests += heartbeats.requests;
+    this.heartbeats.cost += heartbeats.cost;
+    for (const [cause, missed] of Object.entries(misses) as [MissCause, Missed][])
+      this.misses.set(cause, addMissed(this.misses.get(cause), missed));
   }
 
   /** Removing a cause saves what its misses cost beyond reading the same tokens. */

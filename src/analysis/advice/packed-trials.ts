@@ -1,0 +1,73 @@
+// A session has about a hundred trials. Most sessions try the same settings, and most settings come out alike.
+import { addOutcomes, Candidates } from "./candidates";
+import type { Tried } from "./levers";
+import { addLosses, type Losses, type ToolLoss } from "./losses";
+import type { TrialSaving } from "./trials";
+import type { Option } from "./types";
+
+type Setting = Omit<Tried, keyof TrialSaving>;
+type PlainLosses = [tool: string, loss: ToolLoss][];
+
+export interface PackedTrials {
+  /** The settings that were tried, as JSON, so that sessions can share one copy. */
+  settings: string;
+  /** For each setting, its place in `outcomes`, with commas between. */
+  places: string;
+  outcomes: (Omit<TrialSaving, "losses"> & { losses: PlainLosses })[];
+  lossesToday: PlainLosses;
+}
+
+export function packTrials(tried: readonly Tried[], lossesToday: Losses): PackedTrials {
+  const settings: Setting[] = [];
+  const outcomes: PackedTrials["outcomes"] = [];
+  const known = new Map<string, number>();
+  const places = tried.map(({ kind, set, newKeys, keeps, ...trial }) => {
+    settings.push({ kind, set, newKeys, keeps });
+    const outcome = { ...trial, losses: [...trial.losses] };
+    const key = JSON.stringify(outcome);
+    if (!known.has(key)) known.set(key, outcomes.push(outcome) - 1);
+    return known.get(key);
+  });
+  return { settings: JSON.stringify(settings), places: places.join(), outcomes, lossesToday: [...lossesToday] };
+}
+
+/** Gives what an option saves in any one session. */
+export function savingsOf({ lever, preview }: Option): (trials: PackedTrials) => number {
+  const isIt = ({ kind, set }: Setting): boolean =>
+    kind === lever.kind && Object.entries(preview ?? {}).every(([key, value]) => String(set[key]) === String(value));
+  const found = new Map<string, number>();
+  return ({ settings, places, outcomes }) => {
+    if (!found.has(settings)) found.set(settings, (JSON.parse(settings) as Setting[]).findIndex(isIt));
+    return outcomes[Number(places.split(",")[found.get(settings)!])]?.saving.value ?? 0;
+  };
+}
+
+/** Adds up the sessions whose trials have the same shape before any is unpacked. */
+export class TrialSums {
+  /** By settings, then by places. */
+  private readonly sums = new Map<string, Map<string, { outcomes: TrialSaving[]; lossesToday: Losses }>>();
+
+  add({ settings, places, ...trials }: PackedTrials): void {
+    if (!this.sums.has(settings)) this.sums.set(settings, new Map());
+    const alike = this.sums.get(settings)!;
+    const earlier = alike.get(places);
+    const outcomes = trials.outcomes.map((plain, place) => {
+      const outcome = { ...plain, losses: new Map(plain.losses) };
+      return earlier ? addOutcomes(earlier.outcomes[place], outcome) : outcome;
+    });
+    const lossesToday = addLosses(earlier?.lossesToday ?? new Map(), new Map(trials.lossesToday));
+    alike.set(places, { outcomes, lossesToday });
+  }
+
+  candidates(): Candidates {
+    const candidates = new Candidates();
+    for (const [json, alike] of this.sums) {
+      const settings = JSON.parse(json) as Setting[];
+      for (const [places, { outcomes, lossesToday }] of alike) {
+        const tried = places.split(",").map((place, trial) => ({ ...outcomes[Number(place)], ...settings[trial] }));
+        candidates.add(tried, lossesToday);
+      }
+    }
+    return candidates;
+  }
+}

@@ -1,0 +1,52 @@
+import type { Verdict } from "../../engine";
+import { SHORT_LIFETIME_MS } from "../../providers";
+import { isAtApiPrices, longestPauseMs } from "../cost/figures";
+import { RECORDED, type Analysis } from "../model";
+import { tryLevers } from "./levers";
+import { packTrials, type PackedTrials } from "./packed-trials";
+import { spentIn, type Spent } from "./spending";
+import { SettingTrials, type CacheChoice } from "./trials";
+import type { Obstacle, Today } from "./types";
+
+/** All that advice needs of one session. It is cached, so it must stay plain JSON and hold no message text. */
+export interface Weighing {
+  obstacle: Obstacle | null;
+  longestPauseMs: number;
+  priced: {
+    cost: number;
+    costToday: number;
+    isAtApiPrices: boolean;
+    lifetimeMs: number;
+    gate: Verdict;
+    trials: PackedTrials;
+    spent: Spent;
+  } | null;
+}
+
+/** Yields the share done after each replay. The first `inherited` requests count with another session. */
+export function* weigh(asRan: Analysis, today: Today, inherited: number): Generator<number, Weighing> {
+  const obstacle = whyNotWeighed(asRan);
+  const canChoose = (choice: CacheChoice): boolean => Object.entries(choice).every((pair) => today.canSet(...pair));
+  const trials = obstacle ? null : new SettingTrials(asRan, today.scenarioFor({}), canChoose, inherited);
+  const tried = trials ? yield* tryLevers(trials, today) : [];
+  const unpriced = { obstacle, longestPauseMs: longestPauseMs(asRan), priced: null };
+  if (!trials?.gate || !trials.isPriced) return unpriced;
+  const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);
+  return {
+    ...unpriced,
+    priced: {
+      cost,
+      costToday: cost - trials.baseline.costDrop!,
+      isAtApiPrices: isAtApiPrices(asRan),
+      lifetimeMs: trials.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
+      gate: trials.gate,
+      trials: packTrials(tried, trials.unchanged.losses),
+      spent: spentIn(trials.baseline, inherited),
+    },
+  };
+}
+
+function whyNotWeighed({ totals, prices, columns }: Analysis): Obstacle | null {
+  if (totals.cost !== null) return columns.basis.includes(RECORDED) ? null : "no-usage";
+  return prices.models.length > 0 && prices.models.every(({ source }) => source === "local") ? "local" : "no-prices";
+}
