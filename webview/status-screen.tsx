@@ -42,6 +42,7 @@ export function StatusScreen({ status }: { status: Exclude<Status, { phase: "ope
           </Button>
         )}
         <Button onClick={() => act({ name: "retry" })}>{t("Try again")}</Button>
+        <Button onClick={() => act({ name: "openAnother" })}>{t("Open another file…")}</Button>
       </div>
     </section>
   );

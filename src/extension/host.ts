@@ -16,6 +16,7 @@ export class Host {
   readonly log = vscode.window.createOutputChannel("Prunescope", { log: true });
   readonly documents = new ReadOnlyDocuments();
   readonly memory: SessionMemory;
+  private readonly reached = new Set<string>();
 
   constructor(readonly context: vscode.ExtensionContext) {
     this.memory = new SessionMemory(context.globalState);
@@ -58,6 +59,12 @@ export class Host {
     this.context.subscriptions.push(
       vscode.commands.registerCommand(`prunescope.${name}`, (argument) => this.attempt(() => run(argument))),
     );
+  }
+
+  /** Ticks a step of the walkthrough. */
+  reach(step: "hasPreviewed" | "hasAdvice"): void {
+    if (!this.reached.has(step)) void vscode.commands.executeCommand("setContext", `prunescope.${step}`, true);
+    this.reached.add(step);
   }
 
   /** Shows a notification, and does what the button that the user presses stands for. */

@@ -89,7 +89,7 @@ export type Action =
   /** Corrections are remembered per session, by the host. */
   | { name: "saveAssumptions"; assume: SettingInputs }
   | { name: "openSession"; session: string }
-  | { name: "chooseConfig" | "reopenAsText" | "cancel" | "retry" };
+  | { name: "openSuccessor" | "openAnother" | "chooseConfig" | "reopenAsText" | "cancel" | "retry" };
 
 export type Question = {
   [Name in keyof Questions]: { name: Name; viewParams: ViewParams; params: ParamsOf<Name> };
@@ -128,10 +128,20 @@ export const PAGE_COMMANDS = [
 ] as const;
 export type PageCommand = (typeof PAGE_COMMANDS)[number];
 
+/** What has become of a session's file since it was opened. */
+export interface Following {
+  /** The file no longer holds the session. */
+  gone: boolean;
+  /** Why new turns cannot be read. */
+  notice: string | null;
+  /** Its chat goes on in another session. */
+  hasSuccessor: boolean;
+}
+
 export type Status =
   | { phase: "loading"; doneBytes: number; totalBytes: number }
-  /** `revision` grows whenever answers may have changed. `gone`: the file has been moved or deleted. */
-  | { phase: "open"; revision: number; session: string; assume: SettingInputs; gone: boolean; canOpenAsText: boolean }
+  /** `revision` grows whenever answers may have changed. */
+  | ({ phase: "open"; revision: number; session: string; assume: SettingInputs; canOpenAsText: boolean } & Following)
   | { phase: "cancelled" | "failed"; message: string; canOpenAsText: boolean };
 
 /** What a session's two ends say. A time that is not known is 0. */

@@ -4,6 +4,7 @@ import { formatCount } from "../util/format";
 import { t } from "../util/translate";
 import { memorySource } from "./containers/byte-source";
 import { isFile, realFileOf } from "./containers/files";
+import { BusyDatabaseError } from "./containers/sqlite/database";
 import { RowReader } from "./containers/sqlite/row-reader";
 import { newerSchemaNotice, NEWEST_SCHEMA, withStore, type Store, type StoredSession } from "./containers/sqlite/store";
 import { usesLog } from "./containers/sqlite/wal";
@@ -153,5 +154,5 @@ async function readRows(store: Store, path: string, id: string, options: ReadOpt
     const reader = new RowReader(path, id);
     if (await reader.readOn(store, options)) return reader;
   }
-  throw new InputError(t("The session is being rewritten. Try again in a moment."));
+  throw new BusyDatabaseError(t("The session is being rewritten. Try again in a moment."));
 }

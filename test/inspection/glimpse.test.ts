@@ -73,10 +73,7 @@ describe("a glimpse of a session", () => {
     for (const count of [2, 4, 100]) {
       const file = join(scratch({ [STORE]: unpackedStore("2026.9.6") }), STORE);
       const rows = turns(count).map((line, place) => addRow("long", 10 + 3 * place, line));
-      write(
-        file,
-        `BEGIN; ${addSession("long")} UPDATE session_nodes SET label = NULL, display_name = NULL; ${rows.join(" ")} COMMIT;`,
-      );
+      write(file, `BEGIN; ${addSession("long")} ${rows.join(" ")} COMMIT;`);
       const shown = await glimpseOf(file, "long");
       assert.equal(shown.name, "Prompt u");
       assert.deepEqual(textsOf(shown).slice(2), [`Prompt u${count - 1}`, `Reply a${count - 1}`]);

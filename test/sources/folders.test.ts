@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, it } from "mocha";
+import { safeTitle } from "../../src/sources/discovery/session-index";
 import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { openTranscript } from "../../src/sources/open";
 import { findStateFolders, locateTranscript } from "../../src/sources/discovery/state-folders";
@@ -91,6 +92,22 @@ describe("listing sessions", () => {
       (await listSessions(folder)).map(({ title }) => title),
       names.map(() => "Trip: day 2"),
     );
+  });
+
+  it("tells a title with digits or signs from one that names a chat", () => {
+    const titles = ["Invoice 20260412 dispute", "Order #123456789", "Use std::vector", "Bump react@18.2", "Fix 1425"];
+    const ids = [
+      "123456789",
+      "-1001234567890",
+      "Ann (@ann) id:42424",
+      "Ops -1001234567",
+      "ann@example.org",
+      "Ann 5550123",
+    ];
+    const titleOf = (name) => safeTitle([name], "agent:main:telegram:direct:5550123:topic:42");
+    assert.deepEqual(titles.map(titleOf), titles);
+    assert.deepEqual(ids.filter(titleOf), []);
+    assert.equal(safeTitle(["main"], "agent:main:main"), null);
   });
 
   it("takes the window and the overhead from the index", async () => {

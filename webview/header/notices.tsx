@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
+import { FollowingNotice, useHasFollowingNotice } from "../following-notice";
 import { assume } from "../state/actions";
 import { withFix } from "../state/corrections";
 import { getState, useStore } from "../state/store";
@@ -10,18 +11,15 @@ import { useAnswer } from "../state/use-answer";
 /** What was skipped while reading, and where the record contradicts an assumption. */
 export function Notices({ overview }: { overview: Overview }): ReactElement | null {
   const problem = useStore((state) => state.problem);
-  const gone = useStore(({ status }) => status?.phase === "open" && status.gone);
+  const hasFollowingNotice = useHasFollowingNotice();
   const { answer: roundsDiffer } = useAnswer("roundsDiffer", overview.roundsDisagree ? {} : null, {
     asRan: true,
     delayMs: 100,
     quiet: true,
   });
   const contradictions = [...overview.contradictions, ...(roundsDiffer ? [roundsDiffer] : [])];
-  const notices = [
-    ...(gone ? [t("The file has been moved or deleted. This is the session as it was last read.")] : []),
-    ...overview.notices,
-  ];
-  if (!problem && contradictions.length + notices.length === 0) return null;
+  const { notices } = overview;
+  if (!problem && !hasFollowingNotice && contradictions.length + notices.length === 0) return null;
   return (
     <section className="notices" aria-label={t("Notices")} tabIndex={0}>
       {problem && (
@@ -30,6 +28,7 @@ export function Notices({ overview }: { overview: Overview }): ReactElement | nu
           {problem}
         </p>
       )}
+      <FollowingNotice />
       {contradictions.map(({ sentence, assume: correction }) => (
         <p className="line" key={sentence}>
           <Icon name="warning" />

@@ -1,6 +1,8 @@
+import { unwatchFile, watchFile } from "node:fs";
 import * as vscode from "vscode";
 import type {
   AnswerTo,
+  Following,
   Glimpse,
   ParamsOf,
   QuestionName,
@@ -15,16 +17,23 @@ import { t } from "../../util/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
 import type { Remembered } from "../session-memory";
-import { configPath, onSettingChange } from "../settings";
+import { configPath, extraFolders, onSettingChange } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
 import type { Opened, Question, WorkerEvent } from "../worker/messages";
-import { addressOf } from "./opening";
+import { addressOf, openInspector } from "./opening";
+
+const UNDISTURBED: Following = { gone: false, notice: null, hasSuccessor: false };
+const POLL_MS = 500;
+/** A file that took longer to fail is not read again at each change. */
+const QUICK_FAILURE_MS = 3000;
 
 /** One opened session, and the worker that holds it. */
 export class SessionDocument implements vscode.CustomDocument {
   readonly file: vscode.Uri;
   status: Status = { phase: "loading", doneBytes: 0, totalBytes: 0 };
   glimpse: Glimpse | null = null;
+  /** The session's title or first prompt, as soon as that is known. */
+  name: string | null = null;
   /** How to reach each page that shows it. */
   private readonly pages = new Map<number, (message: ToWebview) => void>();
   private lastPage = 0;
@@ -32,7 +41,10 @@ export class SessionDocument implements vscode.CustomDocument {
   private worker: WorkerClient | null = null;
   private opened: Opened | null = null;
   private revision = 0;
-  private gone = false;
+  private following = UNDISTURBED;
+  /** The file was refused, and may yet become a session, as an empty one does. */
+  private awaitsChange = false;
+  private changes = 0;
 
   constructor(
     readonly uri: vscode.Uri,
@@ -41,30 +53,36 @@ export class SessionDocument implements vscode.CustomDocument {
     this.file = addressOf(uri).file;
     const reload = (): void => void this.load();
     this.subscriptions.push(onSettingChange("configPath", reload));
-    // The worker follows a file on disk by itself.
-    if (this.file.scheme !== "file") {
+    if (this.file.scheme === "file") this.retryOnChange();
+    else {
       const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(this.file, "*"));
       this.subscriptions.push(watcher, watcher.onDidChange(reload));
     }
     reload();
   }
 
-  async load(): Promise<void> {
-    const started = Date.now();
-    this.stop({ phase: "loading", doneBytes: 0, totalBytes: 0 });
+  /** `meanwhile` is shown until there is progress. */
+  async load(meanwhile: Status = { phase: "loading", doneBytes: 0, totalBytes: 0 }): Promise<void> {
+    const [started, changes] = [Date.now(), this.changes];
+    this.stop(meanwhile);
     const worker = (this.worker = this.host.startWorker((news) => this.hear(news)));
     try {
-      const opened = await worker.call("open", { source: await this.source(), session: addressOf(this.uri).session });
+      const { session } = addressOf(this.uri);
+      const opened = await worker.call("open", { source: await this.source(), session, folders: extraFolders() });
       const preferred = this.host.isSample(this.file.fsPath) ? undefined : configPath();
       const config = this.host.memory.recall(opened.identity).config ?? preferred;
       if (config) await worker.call("useConfig", config);
       this.opened = opened;
+      this.name = opened.name;
       this.announce();
       // An edit by hand leaves no backup either, and would take the only record of these settings with it.
       if (!this.host.isSample(this.file.fsPath)) void this.rememberConfig();
       this.host.log.info(`Read a session in ${Date.now() - started} ms`);
     } catch (error) {
-      if (!worker.isEnded) this.halt("failed", this.host.explain(failureOf(error)));
+      if (worker.isEnded) return;
+      this.halt("failed", this.host.explain(failureOf(error)));
+      this.awaitsChange = Date.now() - started < QUICK_FAILURE_MS;
+      if (this.awaitsChange && changes !== this.changes) await this.load(this.status);
     }
   }
 
@@ -105,6 +123,11 @@ export class SessionDocument implements vscode.CustomDocument {
   /** The paths that the session and its config were read from. */
   files(): Promise<{ transcript: string[]; config: string[] }> {
     return this.reader.call("files", null);
+  }
+
+  async openSuccessor(): Promise<void> {
+    const successor = await this.reader.call("successor", null);
+    if (successor) await openInspector(vscode.Uri.file(successor.file), successor.session);
   }
 
   /** Corrections belong to the session, so the other pages follow the one that made them. */
@@ -150,6 +173,19 @@ export class SessionDocument implements vscode.CustomDocument {
     return this.worker;
   }
 
+  /** The worker follows a file that it could open, so this is only for one that it could not. */
+  private retryOnChange(): void {
+    const { fsPath } = this.file;
+    const onChange = (): void => {
+      this.changes++;
+      if (this.awaitsChange) void this.load(this.status);
+    };
+    for (const path of isStoreName(fsPath) ? [fsPath, `${fsPath}-wal`] : [fsPath]) {
+      watchFile(path, { interval: POLL_MS, persistent: false }, onChange);
+      this.subscriptions.push({ dispose: () => unwatchFile(path, onChange) });
+    }
+  }
+
   private async source(): Promise<string | Uint8Array> {
     if (this.file.scheme === "file") return this.file.fsPath;
     try {
@@ -173,7 +209,7 @@ export class SessionDocument implements vscode.CustomDocument {
     else if (news.type === "glimpse") this.showGlimpse(news.glimpse);
     else if (news.type === "broken") this.halt("failed", this.host.explain(news.failure));
     else {
-      this.gone = news.gone;
+      [this.name, this.following] = [news.name, news.following];
       this.announce();
     }
   }
@@ -182,8 +218,8 @@ export class SessionDocument implements vscode.CustomDocument {
     if (!this.opened) return;
     const { session, identity, isText } = this.opened;
     const { assume } = this.host.memory.recall(identity);
-    const { gone } = this;
-    this.show({ phase: "open", revision: ++this.revision, session, assume, gone, canOpenAsText: isText && !gone });
+    const canOpenAsText = isText && !this.following.gone;
+    this.show({ phase: "open", revision: ++this.revision, session, assume, canOpenAsText, ...this.following });
   }
 
   private halt(phase: "cancelled" | "failed", message: string): void {
@@ -194,7 +230,8 @@ export class SessionDocument implements vscode.CustomDocument {
   private stop(status: Status): void {
     this.worker?.end();
     this.worker = this.opened = null;
-    this.gone = false;
+    this.following = UNDISTURBED;
+    this.awaitsChange = false;
     this.showGlimpse(null);
     this.show(status);
   }
@@ -206,6 +243,7 @@ export class SessionDocument implements vscode.CustomDocument {
 
   private showGlimpse(glimpse: Glimpse | null): void {
     this.glimpse = glimpse;
+    this.name = glimpse?.name ?? this.name;
     for (const post of this.pages.values()) post({ type: "glimpse", glimpse });
   }
 }

@@ -5,6 +5,7 @@ import { maskCredentials } from "../../util/credentials";
 import { t } from "../../util/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
+import { shortened } from "../plain-text";
 import { followsNewest } from "../settings";
 import { Ended } from "../worker-client";
 import { applyConfig } from "./apply-config";
@@ -15,6 +16,8 @@ import { addressOf, openInspector } from "./opening";
 import { pageHtml } from "./page-html";
 import { parsePageMessage, questionIdOf } from "./page-messages";
 import { showDiff, showLine } from "./show-entry";
+
+const TAB_LENGTH = 32;
 
 /** Joins a page to its document. A hidden page is destroyed, and says "ready" again when it is back. */
 export class InspectorEditor {
@@ -28,15 +31,17 @@ export class InspectorEditor {
   ) {
     const { webview } = panel;
     const dist = host.asset("dist");
-    this.page = document.addPage((message) => this.post(message));
+    this.page = document.addPage((message) => {
+      this.showName();
+      this.post(message);
+    });
     const listening = webview.onDidReceiveMessage((data) => this.receive(data));
     panel.onDidDispose(() => {
       this.closed = true;
       listening.dispose();
       document.removePage(this.page);
     });
-    const { session } = addressOf(document.uri);
-    if (session) panel.title = t("Session {0}", session.slice(0, 8));
+    this.showName();
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     webview.html = pageHtml(webview, dist);
   }
@@ -69,6 +74,10 @@ export class InspectorEditor {
         return document.saveAssumptions(action.assume, this.page);
       case "openSession":
         return openInspector(document.file, action.session);
+      case "openSuccessor":
+        return document.openSuccessor();
+      case "openAnother":
+        return vscode.commands.executeCommand("prunescope.inspect");
       case "reopenAsText":
         await vscode.commands.executeCommand("vscode.openWith", document.file, "default", this.panel.viewColumn);
         return this.panel.dispose();
@@ -77,6 +86,13 @@ export class InspectorEditor {
       case "retry":
         return document.load();
     }
+  }
+
+  private showName(): void {
+    const { name, uri } = this.document;
+    const { session } = addressOf(uri);
+    const title = name ? shortened(name, TAB_LENGTH) : session && t("Session {0}", session.slice(0, 8));
+    if (title && !this.closed) this.panel.title = title;
   }
 
   private receive(data: unknown): void {
@@ -100,6 +116,7 @@ export class InspectorEditor {
   }
 
   private async answer({ id, questions }: Extract<ToHost, { type: "ask" }>): Promise<void> {
+    if (questions.some(({ viewParams }) => Object.keys(viewParams.set).length > 0)) this.host.reach("hasPreviewed");
     this.post({ type: "answers", id, replies: await Promise.all(questions.map((question) => this.replyTo(question))) });
   }
 

@@ -37,7 +37,7 @@ const action = v.variant("name", [
   v.object({ name: v.literal("showLine"), viewParams, entry: index }),
   v.object({ name: v.literal("saveAssumptions"), assume: settingInputs }),
   v.object({ name: v.literal("openSession"), session: name }),
-  v.object({ name: v.picklist(["chooseConfig", "reopenAsText", "cancel", "retry"]) }),
+  v.object({ name: v.picklist(["openSuccessor", "openAnother", "chooseConfig", "reopenAsText", "cancel", "retry"]) }),
 ]);
 
 const anyQuestion = v.variant("name", [

@@ -34,7 +34,9 @@ export function registerSessionsView(host: Host): void {
   });
   host.addCommand<TreeNode>("advise", async (node) => {
     const agent = node?.kind === "agent" ? node : await pickAgent(host, view);
-    if (agent) await advise(host, agent);
+    if (!agent) return;
+    await advise(host, agent);
+    host.reach("hasAdvice");
   });
 }
 

@@ -6,9 +6,13 @@ const POLL_MS = 200;
 
 /**
  * Calls `catchUp` whenever one of the files changes, one call at a time, for as long as the worker lives.
- * Files that are `behind` may have changed while they were read.
+ * Files that are `behind` may have changed while they were read. While `isOwed`, it is called without a change.
  */
-export function follow(paths: () => string[], catchUp: () => Promise<void>, { behind = false } = {}): void {
+export function follow(
+  paths: () => string[],
+  catchUp: () => Promise<void>,
+  { behind = false, isOwed = (): boolean => false } = {},
+): void {
   let seen = behind ? null : stampOf(paths());
   let watchers: FSWatcher[] = [];
   let busy = false;
@@ -27,7 +31,7 @@ export function follow(paths: () => string[], catchUp: () => Promise<void>, { be
   async function check(): Promise<void> {
     if (busy) return;
     const stamp = stampOf(paths());
-    if (stamp === seen) return;
+    if (stamp === seen && !isOwed()) return;
     seen = stamp;
     busy = true;
     await catchUp();

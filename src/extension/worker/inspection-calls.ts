@@ -1,3 +1,5 @@
+import { homedir } from "node:os";
+import { findOwner } from "../../config/file/locate";
 import { hidingVariables } from "../../config/file/variables";
 import { rememberConfig } from "../../config/records/remembered";
 import { glimpseOf } from "../../inspection/glimpse";
@@ -9,6 +11,7 @@ import { isUsersError } from "../../util/errors";
 import { mapStrings } from "../../util/strings";
 import { failureOf } from "../failure";
 import { follow } from "./follow";
+import { FollowedSession } from "./followed-session";
 import { EXACT_KEYS, type InspectionCalls, type WorkerEvent } from "./messages";
 import { memoryKeyOf } from "./remembered";
 
@@ -24,10 +27,17 @@ async function inspectBytes(bytes: Uint8Array, options: ReadOptions): Promise<In
   );
 }
 
+/** The added folder whose config has moved its sessions to where this file lies. */
+async function folderThatMoved(file: string, folders: string[]): Promise<string | undefined> {
+  for (const folder of folders) {
+    if ((await findOwner(file, { env: process.env, home: homedir() }, folder))?.stateFolder === folder) return folder;
+  }
+}
+
 export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCalls {
   let inspection: Inspection;
   const pages = new Map<number, QuestionHandler>();
-  let gone = false;
+  let followed: FollowedSession;
   let toldAt = 0;
 
   function onProgress(done: number, total: number): void {
@@ -38,16 +48,31 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
 
   const broken = (error: unknown): void => tell({ type: "broken", failure: failureOf(error) });
 
-  async function readOn(): Promise<void> {
-    const change = await inspection.refresh();
-    if (change === "unchanged" && !gone) return;
-    gone = change === "gone";
-    tell({ type: "changed", gone });
-  }
+  const announce = (): void => tell({ type: "changed", name: followed.name, following: followed.following });
 
   async function useConfig(file?: string): Promise<void> {
     await inspection.reloadConfig(file);
-    tell({ type: "changed", gone });
+    announce();
+  }
+
+  function startFollowing(): void {
+    const announcing = (look: () => Promise<boolean>) => (): Promise<void> =>
+      look().then((isNew) => void (isNew && announce()), broken);
+    const whileLocked = { behind: true, isOwed: () => followed.isLockedOut };
+    follow(
+      () => inspection.watchPaths.transcript,
+      announcing(() => followed.readOn()),
+      whileLocked,
+    );
+    follow(
+      () => followed.keyPaths,
+      announcing(() => followed.lookForSuccessor()),
+      whileLocked,
+    );
+    follow(
+      () => inspection.watchPaths.config,
+      () => useConfig().catch(broken),
+    );
   }
 
   async function showGlimpse(file: string, session: string | undefined): Promise<void> {
@@ -67,25 +92,19 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
   }
 
   return {
-    async open({ source, session }) {
-      if (typeof source === "string") await showGlimpse(source, session);
+    async open({ source, session, folders = [] }) {
       const options = { session, onProgress };
-      inspection = await (typeof source === "string"
-        ? Inspection.open(source, options)
-        : inspectBytes(source, options));
-      inspection.pasts.onSearchEnded = () => tell({ type: "changed", gone });
-      follow(
-        () => inspection.watchPaths.transcript,
-        () => readOn().catch(broken),
-        { behind: true },
-      );
-      follow(
-        () => inspection.watchPaths.config,
-        () => useConfig().catch(broken),
-      );
+      if (typeof source === "string") {
+        await showGlimpse(source, session);
+        inspection = await Inspection.open(source, { ...options, listedBy: await folderThatMoved(source, folders) });
+      } else inspection = await inspectBytes(source, options);
+      followed = new FollowedSession(inspection, typeof source === "string" ? source : null);
+      inspection.pasts.onSearchEnded = announce;
+      startFollowing();
       const { transcript } = inspection;
       return {
         session: transcript.info.id,
+        name: followed.name,
         identity: memoryKeyOf(transcript),
         isText: transcript.info.container === "jsonl",
       };
@@ -96,6 +115,7 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
       if (file) await rememberConfig(file);
     },
     files: async () => inspection.watchPaths,
+    successor: async () => followed.successor,
     async closePage(page) {
       pages.get(page)?.leave();
       pages.delete(page);

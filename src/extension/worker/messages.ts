@@ -1,8 +1,9 @@
 // What the extension host and its workers say to each other.
 import type { SessionBill } from "../../catalog/family";
-import type { AnswerTo, Glimpse, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
+import type { AnswerTo, Following, Glimpse, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
 import type { SessionAdvice } from "../../inspection/report/shape";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
+import type { SessionAddress } from "../../sources/discovery/successor";
 import type { Memories } from "../session-memory";
 
 export interface WorkerData {
@@ -11,6 +12,8 @@ export interface WorkerData {
 
 export interface Opened {
   session: string;
+  /** Its title, or else its first prompt. */
+  name: string | null;
   /** Names the session wherever it is moved or archived. */
   identity: string;
   /** Whether it is uncompressed JSON Lines. */
@@ -27,12 +30,13 @@ export interface Question<Name extends QuestionName = QuestionName> {
 
 /** One transcript, which the worker follows until it is ended. */
 export interface InspectionCalls {
-  /** `source` is a path, or the content of a file that has none. */
-  open(params: { source: string | Uint8Array; session: string | undefined }): Promise<Opened>;
+  /** `source` is a path, or the content of a file that has none. One of the `folders` may have moved it. */
+  open(params: { source: string | Uint8Array; session: string | undefined; folders?: string[] }): Promise<Opened>;
   useConfig(file: string): Promise<void>;
   /** Keeps the config as it is on disk now, so that the runs made under it can be told after an edit. */
   rememberConfig(params: null): Promise<void>;
   files(params: null): Promise<{ transcript: string[]; config: string[] }>;
+  successor(params: null): Promise<SessionAddress | null>;
   answer(question: Question): Promise<AnswerTo<QuestionName>>;
   closePage(page: number): Promise<void>;
 }
@@ -69,8 +73,9 @@ export type CallName = keyof Calls;
 export const EXACT_KEYS: Partial<Record<CallName, string[]>> = {
   open: ["identity"],
   files: ["transcript", "config"],
+  successor: ["file", "session"],
   answer: ["edits", "images"],
-  list: ["id", "file", "path"],
+  list: ["id", "file", "path", "listedBy"],
   bills: ["id"],
 };
 
@@ -86,7 +91,7 @@ export type Failure = { message: string } | { trace: string };
 export type WorkerEvent =
   | { type: "progress"; done: number; total: number }
   | { type: "glimpse"; glimpse: Glimpse }
-  | { type: "changed"; gone: boolean }
+  | { type: "changed"; name: string | null; following: Following }
   /** Following the transcript failed, or the worker has died. */
   | { type: "broken"; failure: Failure };
 

@@ -25,9 +25,22 @@ export const NOT_INDEXED: IndexEntry = {
 
 const OWN_HARNESSES = ["", "openclaw", "pi"];
 const MAX_TITLE = 200;
-/** A routing key such as `telegram:g-42`, a phone number, a long number, or an address. */
-const IDENTIFIER = /\b[a-z]+:[^\s/]|\+\d[\d ()-]{5}|\d{7}|\S@\S/;
+/** Digits among words are no sign of one: a title can name an invoice, a date or a version. */
+const IDENTIFIERS = [
+  // A routing key such as `telegram:g-42`, alone or after a name.
+  /^[a-z][\w-]*:[^\s/:]\S*$|\b(?:agent|group|channel|direct|dm|thread|topic|user|id):[^\s/:]/,
+  // A phone number, a number that is called an id, and one with no word beside it.
+  /\+\d[\d ()-]{5}|\bid\W{0,2}\d{5}|(?<![\w-])-\d{7}|^\P{L}*\d{7}\P{L}*$/iu,
+  // An address.
+  /\S@[\w-]+(?:\.[\w-]+)*\.[a-z]{2}/i,
+];
 const PEER = /:(?:group|channel|direct|dm|thread|topic|user):([^:]+)/g;
+
+/** A short id, such as a topic's, counts only as a word of its own. */
+const holdsPeer = (title: string, peer: string): boolean =>
+  peer.length > 4
+    ? title.includes(peer.replace(/^[-+]/, ""))
+    : title.split(/[^\p{L}\d]+/u).includes(peer.replace(/^-/, ""));
 
 /** OpenClaw makes names up from keys and chat ids when it has nothing better. Those are passed over. */
 export function safeTitle(candidates: readonly unknown[], sessionKey: string): string | null {
@@ -42,8 +55,9 @@ export function safeTitle(candidates: readonly unknown[], sessionKey: string): s
   const isSafe = (title: string): boolean =>
     title !== "" &&
     title !== sessionKey &&
-    !IDENTIFIER.test(title) &&
-    !peers.some((peer) => title.toLowerCase().includes(peer));
+    !(title === "main" && sessionKey.endsWith(":main")) &&
+    !IDENTIFIERS.some((identifier) => identifier.test(title)) &&
+    !peers.some((peer) => holdsPeer(title.toLowerCase(), peer));
   return titles.find(isSafe) ?? null;
 }
 

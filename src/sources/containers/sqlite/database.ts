@@ -22,6 +22,9 @@ const SQLITE_READONLY_RECOVERY = 264;
 
 export class DamagedDatabaseError extends InputError {}
 
+/** Another program is in the way for now. */
+export class BusyDatabaseError extends InputError {}
+
 interface Connection {
   database: DatabaseSync;
   /** False once the files have changed in a way that SQLite was not able to notice. */
@@ -57,7 +60,7 @@ export async function readDatabase<Result>(
         database.close();
       }
     }
-    throw new InputError(t("The database kept changing while it was read. Try again in a moment."));
+    throw new BusyDatabaseError(t("The database kept changing while it was read. Try again in a moment."));
   } catch (error) {
     throw explain(error);
   } finally {
@@ -188,7 +191,7 @@ const codeOf = (error: unknown): number => extendedCodeOf(error) & 0xff;
 const isRecovering = (error: unknown): boolean => extendedCodeOf(error) === SQLITE_READONLY_RECOVERY;
 
 const lockedError = (): InputError =>
-  new InputError(t("Another program has locked the database. Try again in a moment."));
+  new BusyDatabaseError(t("Another program has locked the database. Try again in a moment."));
 
 /** A query named a table or column that the database lacks. */
 export const isUnknownTable = (error: unknown): boolean => codeOf(error) === SQLITE_ERROR;

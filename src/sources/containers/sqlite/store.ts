@@ -132,6 +132,13 @@ export class Store {
     return { ...index, overheadChars, preamble: reportedPreamble(report) ?? index.preamble };
   }
 
+  /** The session that has a key now, or null while it has no rows. */
+  currentSessionOf(key: string): string | null {
+    const [node] = this.select("session_nodes", ["current_session_id"], { session_key: key });
+    const id = stringOf(node?.current_session_id);
+    return id && this.seqFromEnd(id, 1) !== null ? id : null;
+  }
+
   archive(name: string): Uint8Array {
     return this.blob("session_transcript_archives", { archive_name: name });
   }
