@@ -98,6 +98,7 @@ function fillCircumstances(
     columns.pauseMs[index] = before < 0 ? NaN : Math.max(0, request.startedAt - requests[before].startedAt);
     if (!isBilled(request)) continue;
     columns.basis[index] = usage ? RECORDED : ESTIMATED;
+    columns.hasRecordedCost[index] = usage?.cost ? 1 : 0;
     before = index;
   }
 }
@@ -116,6 +117,7 @@ function emptyColumns(length: number): Omit<Columns, "keptWarmMs" | "records" | 
     cacheWrite: numbers(),
     cacheWrite1h: numbers(),
     cost: numbers().fill(NaN),
+    hasRecordedCost: new Uint8Array(length),
     previous: new Int32Array(length),
     pauseMs: numbers(),
     minCachedTokens: new Uint16Array(length),

@@ -128,6 +128,8 @@ export interface Columns {
   /** The part of `cacheWrite` that is billed as a long write, whether or not the record says so. */
   cacheWrite1h: Float64Array;
   cost: Float64Array;
+  /** 1 where the transcript records a cost. */
+  hasRecordedCost: Uint8Array;
   /** The previous billed request, or -1. */
   previous: Int32Array;
   pauseMs: Float64Array;

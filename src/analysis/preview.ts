@@ -226,7 +226,6 @@ function previewRead(replay: Replay, columns: Columns, asRan: Analysis, request:
 
 /** Gives a changed request its tokens and cost, and returns its prompt's price. */
 function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, request: number, read: number): number {
-  const { model, usage } = replay.transcript.requests[request];
   const lifetime = columns.lifetimeMs[request];
   const input = ran.input[request];
   const billed = input + ran.cacheRead[request] + ran.cacheWrite[request];
@@ -234,7 +233,9 @@ function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, re
   const startsCaching = lifetime > 0 && ran.lifetimeMs[request] === 0;
   const writes =
     ran.cacheWrite[request] > 0 ||
-    (input <= MISS_TOKENS && ran.cacheRead[request] > 0 && cacheOf(model).kind === "marked");
+    (input <= MISS_TOKENS &&
+      ran.cacheRead[request] > 0 &&
+      cacheOf(replay.transcript.requests[request].model).kind === "marked");
   splitPrompt(columns, request, tokens, read, startsCaching ? 0 : writes && lifetime > 0 ? input : Infinity);
   // One request can write for both lifetimes, and keeps its mix unless the preview asks for another.
   if (columns.writesLong[request] === ran.writesLong[request] && ran.cacheWrite[request] > 0) {
@@ -244,7 +245,7 @@ function rebill(columns: Columns, { columns: ran, prices, replay }: Analysis, re
   const price = promptPrice(columns, prices, request);
   columns.basis[request] = ESTIMATED;
   // A recorded total moves by the difference alone, so that whatever else it holds stays in it.
-  columns.cost[request] = usage?.cost
+  columns.cost[request] = ran.hasRecordedCost[request]
     ? Math.max(0, ran.cost[request] + price - promptPrice(ran, prices, request))
     : price + outputPrice(columns, prices, request);
   return price;

@@ -1,5 +1,3 @@
-import { isFile } from "../sources/containers/files";
-import { t } from "../util/translate";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
 import { analyse } from "../analysis/analyse";
@@ -18,6 +16,7 @@ import type { Config, Overrides, Price } from "../config/types";
 import type { Replay } from "../engine";
 import { inheritVariants, replay } from "../engine";
 import type { Past } from "../past/past";
+import { isFile } from "../sources/containers/files";
 import { configBeside } from "../sources/discovery/state-folders";
 import {
   openTranscript,
@@ -28,6 +27,7 @@ import {
 } from "../sources/open";
 import type { Model, Transcript } from "../transcript/model";
 import { InputError, isUsersError } from "../util/errors";
+import { t } from "../util/translate";
 import { postgresNotice, type Notice } from "../wording/notice";
 import { PastKeeper, type Evidence } from "./past-keeper";
 import { pause } from "./pause";
@@ -188,7 +188,12 @@ export class Inspection {
     const key = JSON.stringify(set);
     const job =
       [...this.previews.values()].find((preview) => preview.key === key && preview.job.base === base)?.job ??
-      new PreviewJob(base, withVariables(set, this.config), this.resolve(inputs).preview!);
+      new PreviewJob(
+        base,
+        withVariables(set, this.config),
+        this.resolve(inputs).preview!,
+        this.previews.get(viewer)?.job,
+      );
     this.previews.set(viewer, { key, job });
     const { version } = this;
     for (let view = job.view; ; view = job.advance()) {

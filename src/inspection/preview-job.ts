@@ -16,15 +16,19 @@ export class Superseded extends UsageError {
 /** A preview that is worked out a step at a time, by whoever is waiting for it. */
 export class PreviewJob {
   view: View | null = null;
+  /** The replay of the latest preview that was finished, which the next can copy from. */
+  latestReplay: Replay | null;
   private readonly steps: Generator<void, Replay>;
 
   constructor(
     readonly base: View,
     private readonly set: Overrides,
     private readonly resolution: ResolutionByPeriod,
+    earlier?: PreviewJob,
   ) {
+    this.latestReplay = earlier?.latestReplay ?? null;
     const past = base.asRan.analysis.replay;
-    this.steps = replayInSteps(past.transcript, resolution.scenario, past);
+    this.steps = replayInSteps(past.transcript, resolution.scenario, past, this.latestReplay);
   }
 
   /** Returns the view once it is ready. */
@@ -32,6 +36,7 @@ export class PreviewJob {
     const step = this.view ? null : this.steps.next();
     if (step?.done) {
       const { base, set, resolution } = this;
+      this.latestReplay = step.value;
       this.view = { ...base, set, shown: { resolution, analysis: analysePreview(step.value, base.asRan.analysis) } };
     }
     return this.view;

@@ -61,6 +61,14 @@ export const anySession = fc
   })
   .map(linesOfTurns);
 
+export const compactingSession = fc
+  .array(turn([...LINEAR, ...Array(30).fill("compaction"), "mid-compaction", "reset", "branch", "other-model"]), {
+    minLength: 8,
+    maxLength: 40,
+    size: "max",
+  })
+  .map(linesOfTurns);
+
 function linesOfTurns(turns) {
   const steps = [];
   const entries = () => steps.filter((step) => typeof step !== "number").length;

@@ -8,6 +8,6 @@ console.log(`Random tests use seeds ${SEEDS.join(" and ")}. Repeat one with SEED
 
 export const TIMEOUT_MS = SEEDS.length * RUNS * 400;
 
-export async function assertOnEachSeed(property) {
-  for (const seed of SEEDS) await fc.assert(property, { seed, numRuns: RUNS });
+export async function assertOnEachSeed(property, shareOfRuns = 1) {
+  for (const seed of SEEDS) await fc.assert(property, { seed, numRuns: Math.ceil(shareOfRuns * RUNS) });
 }

@@ -1,8 +1,9 @@
 // How long each request's prompt stays cached, and whether it pays for that, as it ran and in a preview.
 import type { Conditions, Replay } from "../../engine";
-import { cacheOf, cacheTerms, countsLongWrites, HOUR_MS, longCacheOffer } from "../../providers";
 import type { CacheParams } from "../../providers";
+import { cacheOf, cacheTerms, countsLongWrites, HOUR_MS, longCacheOffer } from "../../providers";
 import type { Model } from "../../transcript/model";
+import { modelsOf } from "../../transcript/per-model";
 import { remembered } from "../../util/remembered";
 import { longWritesOf } from "../cost/prices";
 import type { Analysis, Columns } from "../model";
@@ -72,7 +73,9 @@ export function previewLifetimes(
     return { ...cacheTerms(model, conditions, asked), key, value: key && asked[key] };
   });
   const found = { lifetimeMs: columns.lifetimeMs.slice(), writesLong: columns.writesLong.slice() };
-  for (const { index, model } of past.transcript.requests) {
+  const models = modelsOf(past.transcript);
+  for (let index = 0; index < models.length; index++) {
+    const model = models[index];
     const ran = past.conditionsAt(index);
     const before = termsUnder(model, ran);
     const { lifetimeMs, writesLong, key, value } = wantedUnder(model, conditionsAt(index));

@@ -52,12 +52,15 @@ export function estimatedTokens({ replay, columns }: Analysis, request: number, 
 /** Takes constant time. */
 export function kindsAt(analysis: Analysis, request: number): Kinds {
   const { replay, columns } = analysis;
-  const { userChars, assistantChars, resultChars, otherChars, sentImages } = replay.outcomes.at(request);
-  const user = estimatedTokens(analysis, request, userChars, 0);
-  const assistant = estimatedTokens(analysis, request, assistantChars, 0);
-  const results = Math.max(0, estimatedTokens(analysis, request, resultChars, 0) - columns.serverCleared[request]);
-  const images = estimatedTokens(analysis, request, 0, sentImages);
-  const other = estimatedTokens(analysis, request, otherChars, 0);
+  const { userChars, assistantChars, resultChars, otherChars, sentImages } = replay.outcomes;
+  const user = estimatedTokens(analysis, request, userChars[request], 0);
+  const assistant = estimatedTokens(analysis, request, assistantChars[request], 0);
+  const results = Math.max(
+    0,
+    estimatedTokens(analysis, request, resultChars[request], 0) - columns.serverCleared[request],
+  );
+  const images = estimatedTokens(analysis, request, 0, sentImages[request]);
+  const other = estimatedTokens(analysis, request, otherChars[request], 0);
   const overhead = Math.max(0, columns.prompt[request] - user - assistant - results - images - other);
   return { overhead, user, assistant, results, images, other };
 }
@@ -91,30 +94,38 @@ export function toolSizesAt({ replay, columns }: Analysis, request: number): Map
   return sizes;
 }
 
-/** Every tool of the session, largest first. A result that the transcript stores twice counts once. */
-export const toolTotals = remembered(({ replay, columns }: Analysis): readonly ToolTotal[] => {
+const totalIn = (totals: Map<string, ToolTotal>, tool: string): ToolTotal =>
+  totals.get(tool) ??
+  totals
+    .set(tool, { tool, calls: 0, storedChars: 0, storedTokens: 0, share: 0, changedResults: 0, removedTokens: 0 })
+    .get(tool)!;
+
+/** What no preview changes. A result that the transcript stores twice counts once. */
+const storedTotals = remembered(({ replay, columns }: Analysis) => {
   const { entries, requests } = replay.transcript;
   const totals = new Map<string, ToolTotal>();
-  const totalOf = (tool: string): ToolTotal =>
-    totals.get(tool) ??
-    totals
-      .set(tool, { tool, calls: 0, storedChars: 0, storedTokens: 0, share: 0, changedResults: 0, removedTokens: 0 })
-      .get(tool)!;
   let request = 0;
   let allTokens = 0;
   for (const { index, facts } of entries) {
     while (request + 1 < requests.length && requests[request + 1].entry.index <= index) request++;
     if (facts?.role !== "toolResult" || requests.length === 0 || isCopy(facts, requests[request])) continue;
-    const total = totalOf(facts.toolName);
+    const total = totalIn(totals, facts.toolName);
     const tokens = toTokens(columns, request, facts.textLength, facts.images);
     total.calls++;
     total.storedChars += facts.textLength;
     total.storedTokens += tokens;
     allTokens += tokens;
   }
+  return { totals, allTokens };
+});
+
+/** Every tool of the session, largest first. */
+export const toolTotals = remembered((analysis: Analysis): readonly ToolTotal[] => {
+  const { replay, columns, asRan } = analysis;
+  const { totals, allTokens } = structuredClone(storedTotals(asRan ?? analysis));
   for (const { entry, request, sentChars } of replay.firstChanges()) {
     const { toolName, textLength, images } = entry.facts!;
-    const total = totalOf(toolName);
+    const total = totalIn(totals, toolName);
     total.changedResults++;
     total.removedTokens += Math.max(0, toTokens(columns, request, textLength - sentChars, images));
   }

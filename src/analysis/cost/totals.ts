@@ -97,8 +97,8 @@ export function summarise(
     peakPromptTokens = Math.max(peakPromptTokens, prompt[i]);
     costTotals.addTokens(columns.input[i], columns.output[i], columns.cacheRead[i], cacheWrite[i]);
     if (Number.isNaN(cost[i])) continue;
-    const { usage } = transcript.requests[i];
-    const recorded = basis[i] === RECORDED && usage!.cost ? billOf(usage!, prices.ratesAt(i, prompt[i])) : null;
+    const isAsRecorded = basis[i] === RECORDED && columns.hasRecordedCost[i] === 1;
+    const recorded = isAsRecorded ? billOf(transcript.requests[i].usage!, prices.ratesAt(i, prompt[i])) : null;
     costTotals.addCost(
       cost[i],
       recorded

@@ -4,7 +4,7 @@ import { readCorrectionKey } from "../corrections";
 import { isComparison, isContextPruning } from "../keys";
 import { formProblems, releaseProblems } from "../overrides";
 import { NO_RECORDS } from "../records/types";
-import type { Assumption, Installation, KeyProblem, Overrides } from "../types";
+import type { Assumption, Contradiction, Installation, KeyProblem, Overrides } from "../types";
 import { contradictions } from "./contradictions";
 import { evidenceOf } from "./evidence";
 import { installationOf } from "./installation";
@@ -118,6 +118,7 @@ function resolutionOf(
   };
   const values = { ...last.values };
   for (const [name, { value, source }] of Object.entries(assumptions)) values[name] = { value, source };
+  let contradicted: Contradiction[] | undefined;
   return {
     periods,
     scenario,
@@ -127,6 +128,7 @@ function resolutionOf(
     isConfiguredOn: last.isConfiguredOn,
     installation,
     warnings: () => [...last.misread(), ...settingWarnings(last, installation, transcript)],
-    contradictions: () => (scenario.view === "preview" ? [] : contradictions(periods, transcript)),
+    contradictions: () =>
+      scenario.view === "preview" ? [] : [...(contradicted ??= contradictions(periods, transcript))],
   };
 }

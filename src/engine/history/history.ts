@@ -127,6 +127,12 @@ export class History {
     }
   }
 
+  /** The states of all its results, once it has caught up. */
+  resultStates(): ResultState[] {
+    this.catchUp();
+    return this.results.map((position) => this.items[position].resultState!);
+  }
+
   requestMade(): void {
     this.freshFrom = this.items.length;
     this.parked.clear();

@@ -1,5 +1,5 @@
 import { resultKey, type Facts } from "../../transcript/facts";
-import type { Variant } from "../prompt/variant";
+import { sameVariant, type Variant } from "../prompt/variant";
 
 /** What a round did to a result. Soft text is worked out again whenever it is needed. */
 export type PruneMark = { mode: "soft" } | { mode: "hard"; placeholder: string };
@@ -20,6 +20,15 @@ export interface ResultState {
   strayTrim: Variant | null;
   cut: Variant | null;
 }
+
+const sameText = (a: Variant | null, b: Variant | null): boolean => (a && b ? sameVariant(a, b) : a === b);
+
+export const sameResultState = (a: ResultState, b: ResultState): boolean =>
+  a.original === b.original &&
+  a.firstSent === b.firstSent &&
+  sameMark(a.mark, b.mark) &&
+  sameText(a.strayTrim, b.strayTrim) &&
+  sameText(a.cut, b.cut);
 
 /** The states of results that were taken off the history, kept until the next request in case they come back. */
 export class ParkedStates {

@@ -1,5 +1,5 @@
 import type { Model, Transcript } from "../../transcript/model";
-import { perModel } from "../../transcript/per-model";
+import { modelsOf, perModel } from "../../transcript/per-model";
 import { firstIndex } from "../../util/first-index";
 import type { Conditions, Scenario, Setup } from "../types";
 import type { Replay } from "./types";
@@ -14,13 +14,14 @@ export const setupAt = (scenario: Scenario, request: number): Setup =>
   scenario.earlier?.[placeOf(scenario, request)] ?? scenario;
 
 /** Neighbouring requests that share their conditions share one object, so that readers can remember by it. */
-export function conditionsOf({ requests }: Transcript, scenario: Scenario): Pick<Replay, "conditionsAt" | "latest"> {
+export function conditionsOf(transcript: Transcript, scenario: Scenario): Pick<Replay, "conditionsAt" | "latest"> {
+  const models = modelsOf(transcript);
   const bySetup = [...(scenario.earlier ?? []), scenario].map((setup) => {
     const { release, rules, route, settings } = setup;
     return perModel((model): Conditions => ({ release, rules, route, settings, window: setup.windowOf(model) }));
   });
   return {
-    conditionsAt: (request) => bySetup[placeOf(scenario, request)](requests[request].model),
-    latest: bySetup[bySetup.length - 1](requests.at(-1)?.model ?? NO_MODEL),
+    conditionsAt: (request) => bySetup[placeOf(scenario, request)](models[request]),
+    latest: bySetup[bySetup.length - 1](models.at(-1) ?? NO_MODEL),
   };
 }

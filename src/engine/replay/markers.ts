@@ -17,6 +17,8 @@ export class RunMarkers {
   private latest: number | null = null;
   private readonly byModel = new Map<string, number>();
   private readonly keyOf = perModel((model) => modelKey(model.provider, model.id));
+  /** The model of the last stored marker, which nearly every marker shares with the one before. */
+  private noted: { provider: string; model: string; key: string } | null = null;
   private readonly unknownFrom: number;
 
   constructor(
@@ -65,8 +67,12 @@ export class RunMarkers {
   }
 
   private note(clocks: readonly Clock[]): void {
-    for (const { provider, model, timestamp } of clocks)
-      this.byModel.set(modelKey(provider, model), (this.latest = timestamp));
+    for (const clock of clocks) {
+      const { provider, model } = clock;
+      if (provider !== this.noted?.provider || model !== this.noted.model)
+        this.noted = { provider, model, key: modelKey(provider, model) };
+      this.byModel.set(this.noted.key, (this.latest = clock.timestamp));
+    }
   }
 
   /** An entry that is not understood may be the run's marker. */

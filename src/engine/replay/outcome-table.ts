@@ -1,4 +1,4 @@
-import { FIGURES, namedFigures, type Figures } from "../figures";
+import { FIGURES, namedFigures, NO_FIGURES, type Figures } from "../figures";
 import type { Decision, RequestOutcome } from "../types";
 
 /**
@@ -6,6 +6,18 @@ import type { Decision, RequestOutcome } from "../types";
  * which is several times faster than walking objects; `at` puts one request's fields together.
  */
 export type OutcomeTable = DecisionColumns & Readonly<Record<keyof Figures, Float64Array>>;
+
+/** Filling a copy of this is several times faster than adding the fields one by one. */
+const NO_OUTCOME: RequestOutcome = {
+  startsRun: false,
+  verdict: "mode-off",
+  idleMs: null,
+  round: null,
+  divergence: null,
+  serverSide: null,
+  strategy: null,
+  ...NO_FIGURES,
+};
 
 export function createOutcomeTable(length: number): OutcomeTable {
   const table = new DecisionColumns(length);
@@ -27,7 +39,8 @@ class DecisionColumns {
   readonly strategy: Decision["strategy"][];
 
   constructor(readonly length: number) {
-    this.figures = FIGURES.map(() => new Float64Array(length));
+    const all = new Float64Array(FIGURES.length * length);
+    this.figures = FIGURES.map((_, place) => all.subarray(place * length, (place + 1) * length));
     this.startsRun = new Uint8Array(length);
     this.verdict = new Array(length);
     this.idleMs = new Float64Array(length);
@@ -48,19 +61,29 @@ class DecisionColumns {
     this.strategy[request] = decision.strategy;
   }
 
+  copy(other: this, from: number, until: number): void {
+    this.figures.forEach((column, place) => column.set(other.figures[place].subarray(from, until), from));
+    this.startsRun.set(other.startsRun.subarray(from, until), from);
+    this.idleMs.set(other.idleMs.subarray(from, until), from);
+    for (let request = from; request < until; request++) {
+      this.verdict[request] = other.verdict[request];
+      this.round[request] = other.round[request];
+      this.divergence[request] = other.divergence[request];
+      this.serverSide[request] = other.serverSide[request];
+      this.strategy[request] = other.strategy[request];
+    }
+  }
+
   at(request: number): RequestOutcome {
-    const decision: Decision = {
-      startsRun: this.startsRun[request] === 1,
-      verdict: this.verdict[request],
-      idleMs: Number.isNaN(this.idleMs[request]) ? null : this.idleMs[request],
-      round: this.round[request],
-      divergence: this.divergence[request],
-      serverSide: this.serverSide[request],
-      strategy: this.strategy[request],
-    };
-    return Object.assign(
-      decision,
-      namedFigures((place) => this.figures[place][request]),
-    );
+    const outcome = { ...NO_OUTCOME };
+    outcome.startsRun = this.startsRun[request] === 1;
+    outcome.verdict = this.verdict[request];
+    outcome.idleMs = Number.isNaN(this.idleMs[request]) ? null : this.idleMs[request];
+    outcome.round = this.round[request];
+    outcome.divergence = this.divergence[request];
+    outcome.serverSide = this.serverSide[request];
+    outcome.strategy = this.strategy[request];
+    for (let place = 0; place < FIGURES.length; place++) outcome[FIGURES[place]] = this.figures[place][request];
+    return outcome;
   }
 }

@@ -1,6 +1,7 @@
 import type { Transcript } from "../../transcript/model";
 import { Engine } from "../engine";
 import type { RoundMismatch, Scenario, Setup } from "../types";
+import { Chapters } from "./chapters";
 import { conditionsOf, setupAt } from "./conditions";
 import { guideFor, type Guide } from "./guidance";
 import { clockAfter, planHeartbeats } from "./heartbeat-plan";
@@ -8,12 +9,15 @@ import type { HistoryDeltas } from "./history-deltas";
 import { missedDespite, pingsBefore } from "./keep-warm";
 import { RunMarkers } from "./markers";
 import { createOutcomeTable, type OutcomeTable } from "./outcome-table";
+import { Precedent } from "./precedent";
 import { LoggedHistory } from "./sent-history";
 import { SentLog } from "./sent-log";
 import { historyDeltasOf, toolNamesOf, variantsOf } from "./shared";
 import type { HeartbeatPlan, Pings, Replay } from "./types";
 
 const REQUESTS_PER_STEP = 4000;
+
+const precedents = new WeakMap<Replay, Precedent>();
 
 /** Works out what every request of a transcript carried. A preview needs `past` for what it keeps of it. */
 export function replay(transcript: Transcript, scenario: Scenario, past: Replay | null = null): Replay {
@@ -24,13 +28,17 @@ export function replay(transcript: Transcript, scenario: Scenario, past: Replay 
   }
 }
 
-/** The same, stopping every few milliseconds' worth of requests so that the caller can do other work or give up. */
+/**
+ * The same, stopping every few milliseconds' worth of requests so that the caller can do other work or give up.
+ * `earlier` is any other preview. If only its ttl differs, what that leaves unchanged is copied from it.
+ */
 export function* replayInSteps(
   transcript: Transcript,
   scenario: Scenario,
   past: Replay | null = null,
+  earlier: Replay | null = null,
 ): Generator<void, Replay> {
-  const replayer = new Replayer(transcript, scenario, past);
+  const replayer = new Replayer(transcript, scenario, past, earlier && precedents.get(earlier));
   const { runs } = replayer.markers;
   const last = scenario.excerpt ? [...scenario.excerpt].reduce((a, b) => Math.max(a, b), 0) : Infinity;
   for (let index = 0, stepEnd = REQUESTS_PER_STEP; index < runs.length && runs[index].first <= last; index++) {
@@ -39,12 +47,16 @@ export function* replayInSteps(
     stepEnd = runs[index].last + REQUESTS_PER_STEP;
     yield;
   }
-  return replayer.result();
+  const result = replayer.result();
+  if (replayer.chapters) precedents.set(result, replayer.chapters.own);
+  return result;
 }
 
 /** Feeds a transcript to the engine, run by run, and keeps what each request carried. */
 class Replayer {
   readonly markers: RunMarkers;
+  /** Set for a preview that can copy from another, and be copied from. */
+  readonly chapters: Chapters | null = null;
   private readonly deltas: HistoryDeltas;
   private readonly log: SentLog;
   private readonly outcomes: OutcomeTable;
@@ -59,24 +71,29 @@ class Replayer {
   /** The engines of the other lanes, by lane. */
   private readonly waiting: Engine[] = [];
   private lane = 0;
-  private rounds = 0;
   private fed = 0;
 
   constructor(
     private readonly transcript: Transcript,
     private readonly scenario: Scenario,
     private readonly past: Replay | null,
+    precedent: Precedent | null = null,
   ) {
     this.markers = new RunMarkers(transcript, scenario, past);
     this.heartbeats = past && scenario.view === "preview" ? planHeartbeats(this.markers.runs, scenario, past) : null;
     this.deltas = historyDeltasOf(transcript, scenario);
     this.log = new SentLog(transcript.entries.length, transcript.requests.length);
     this.outcomes = createOutcomeTable(transcript.requests.length);
+    // Moved heartbeats restart the clock or not by the ttl, which the pauses in the outcomes do not show.
+    if (scenario.view === "preview" && past?.outcomes.length && !scenario.excerpt && !this.heartbeats) {
+      const own = new Precedent(scenario, past, this.outcomes, this.log);
+      this.chapters = new Chapters(own, precedent?.differsOnlyInTtl(own) ? precedent : null);
+    }
     this.begin(setupAt(scenario, 0), 0);
   }
 
   replayRun(index: number): void {
-    const { markers, scenario } = this;
+    const { markers, scenario, chapters } = this;
     const run = markers.runs[index];
     const setup = setupAt(scenario, run.first);
     if (setup !== this.setup) this.begin(setup, run.first);
@@ -93,32 +110,36 @@ class Replayer {
       while (this.fed < ends[request]) engine.append(messages[this.fed++]);
       if (isSkipped) continue;
       if (request === run.first) {
-        engine.startRun({ model, clock: markers.clockFor(model, setup.rules), provenOn });
+        if (!chapters?.isCopied(request)) {
+          engine.startRun({ model, clock: markers.clockFor(model, setup.rules), provenOn });
+          chapters?.startRun(request, engine, this.waiting.length > 0 ? null : rewind);
+        }
         this.sendPings(request, setup);
         this.moveHeartbeats(request, setup);
-      } else if (rewind) {
-        engine.startRun({ model, clock: engine.clock, provenOn, resumed: true });
       }
+      if (chapters?.isCopied(request)) continue;
+      if (rewind && request > run.first) engine.startRun({ model, clock: engine.clock, provenOn, resumed: true });
       this.log.beginRequest(request);
       const guidance = this.guide && this.guide(request, run, snapshots[request]);
       const prepared = engine.prepare(startedAt[request], guidance);
       this.log.endRequest(prepared, guidance?.isBinding === true);
       this.outcomes.set(request, prepared.decision, prepared.figures);
-      if (prepared.decision.round) this.rounds++;
       if (prepared.correction && guidance!.isBinding) this.noteCorrection(request, prepared.correction);
       if (!failed[request]) engine.requestSucceeded();
     }
+    chapters?.endRun(run.first);
     if (!isDropped) markers.endRun(index, provenOn === false ? null : this.engine.markerOf(model), setup.rules);
   }
 
   result(): Replay {
     const { transcript, scenario, outcomes, log, markers, mismatches, overruled, pings } = this;
+    const rounds = outcomes.round.reduce((count, round) => (round ? count + 1 : count), 0);
     return {
       transcript,
       view: scenario.view,
       ...conditionsOf(transcript, scenario),
       outcomes,
-      totals: { rounds: this.rounds, softTrimmed: log.results.softTrimmed, hardCleared: log.results.hardCleared },
+      totals: { rounds, softTrimmed: log.results.softTrimmed, hardCleared: log.results.hardCleared },
       runs: { total: markers.runs.length, marked: markers.markedRuns },
       mismatches,
       overruled,

@@ -23,7 +23,6 @@ export class ResultLog {
 
   /** `original` is the index of the entry under which the result was first seen. */
   note(original: number, { state, cause, entry, facts }: Variant, request: number): void {
-    if (original < 0) return;
     this.firstSent[original] ||= request + 1;
     if (!cause) return;
     if (this.isNew(original, SEEN.changed)) {

@@ -26,6 +26,8 @@ export class SentLog implements Observer {
   readonly variants: Variant[];
   private readonly entries: IntList;
   private readonly places: IntList;
+  /** For a tool result, the entry under which it was first seen. Otherwise -1. */
+  private readonly originals: IntList;
 
   /** By request. Its sendings run from its start to that of the next. */
   readonly heads: Int32Array;
@@ -47,6 +49,7 @@ export class SentLog implements Observer {
     this.variants = new Array(2 * entries);
     this.entries = new IntList(2 * entries);
     this.places = new IntList(2 * entries);
+    this.originals = new IntList(2 * entries);
     this.heads = new Int32Array(requests);
     this.tails = new Int32Array(requests);
     this.followedSnapshot = new Uint8Array(requests);
@@ -62,10 +65,7 @@ export class SentLog implements Observer {
 
   sent({ source, sent, markLost }: PromptItem): void {
     const flags = (source.joinsPrevious ? JOINS_PREVIOUS : 0) | (markLost ? MARK_LOST : 0);
-    this.variants[this.places.length] = sent;
-    this.entries.push(sent.index);
-    this.places.push((source.position << FLAG_BITS) | flags);
-    if (source.resultState) this.results.note(source.resultState.original.index, sent, this.request);
+    this.add(sent, sent.index, (source.position << FLAG_BITS) | flags, source.resultState?.original.index ?? -1);
   }
 
   endRequest({ items, head, tail }: Prepared, followedSnapshot: boolean): void {
@@ -77,6 +77,21 @@ export class SentLog implements Observer {
     this.followedSnapshot[request] = followedSnapshot ? 1 : 0;
     this.lengths[request] = items.length;
     this.starts[request + 1] = this.places.length;
+  }
+
+  /** Takes requests from another log. The first of them must send every position anew. */
+  copy(other: SentLog, from: number, until: number): void {
+    const [entries, places, originals] = [other.entries.values, other.places.values, other.originals.values];
+    const ownIds: number[] = [];
+    for (let request = from; request < until; request++) {
+      this.beginRequest(request);
+      for (let sending = other.starts[request]; sending < other.starts[request + 1]; sending++)
+        this.add(other.variants[sending], entries[sending], places[sending], originals[sending]);
+      this.prompts[request] = ownIds[other.prompts[request]] ??= this.pipelines.push(other.pipelineOf(request)) - 1;
+    }
+    this.starts[until] = this.places.length;
+    for (const column of ["heads", "tails", "followedSnapshot", "lengths"] as const)
+      this[column].set(other[column].subarray(from, until), from);
   }
 
   pipelineOf(request: number): Pipeline {
@@ -156,5 +171,13 @@ export class SentLog implements Observer {
         changes.push({ request, state, cause: variant?.cause ?? null, sentChars });
     }
     return changes;
+  }
+
+  private add(variant: Variant, entry: number, place: number, original: number): void {
+    this.variants[this.places.length] = variant;
+    this.entries.push(entry);
+    this.places.push(place);
+    this.originals.push(original);
+    if (original >= 0) this.results.note(original, variant, this.request);
   }
 }
