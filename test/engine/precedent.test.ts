@@ -63,7 +63,7 @@ describe("a preview that follows another", function () {
           earlier = result;
         }
       }),
-      0.2,
+      0.1,
     );
     assert.ok(partlyCopied > 0);
   });

@@ -1,6 +1,7 @@
 import type { Replay, RequestOutcome } from "../../engine";
 import { blocksOf } from "../../transcript/message";
 import type { Entry, Request, Transcript } from "../../transcript/model";
+import { remembered } from "../../util/remembered";
 import type { Analysis } from "../model";
 import type { ResultChange } from "./content";
 import type { Finding } from "./types";
@@ -118,7 +119,7 @@ function likelyRepeats(calls: readonly AnsweredCall[], lengths: Set<number>, pru
 }
 
 /** The longest series of requests in one turn that each make the same single call and get as much back. */
-function callLoop(transcript: Transcript): Finding[] {
+const callLoop = remembered((transcript: Transcript): readonly Finding[] => {
   const candidates: AnsweredCall[][] = [];
   let series: AnsweredCall[] = [];
   forEachCall(transcript, (request, result) => {
@@ -152,7 +153,7 @@ function callLoop(transcript: Transcript): Finding[] {
       dollars: null,
     },
   ];
-}
+});
 
 function looksAlike(earlier: AnsweredCall, request: Request, result: Entry): boolean {
   return (
