@@ -1,18 +1,17 @@
 import { blocksOf, type Block, type ToolCallBlock } from "../transcript/message";
 import type { Entry, Transcript } from "../transcript/model";
 import { maskCredentials } from "../util/credentials";
-import { remembered } from "../util/remembered";
 
-const CAPTION_LENGTH = 160;
-/** This much of a text is enough to mask a credential that starts within its caption. */
-const SCANNED_LENGTH = 1000;
-const MOST_CAPTIONS = 5000;
+const SUBJECT_LENGTH = 240;
+/** A credential that starts within the shown part of a text is recognised within this much more. */
+const LOOK_AHEAD = 1000;
 const MOST_STEPS_TO_CALL = 500;
+const DEEPEST_ARGUMENT = 8;
 
 /** What a block says: its words, its thinking or its call. Null for any other block. */
 export function readableBlock(block: Block): string | null {
   if (block.type === "text") return block.text;
-  if (block.type === "toolCall") return describeCall(block);
+  if (block.type === "toolCall") return `${block.name}(${JSON.stringify(block.arguments ?? {})})`;
   return (block.type === "thinking" && block.thinking) || null;
 }
 
@@ -20,7 +19,8 @@ export function readableBlock(block: Block): string | null {
 export const readableText = (blocks: readonly Block[]): string =>
   blocks.flatMap((block) => readableBlock(block) ?? []).join("\n");
 
-export const describeCall = (call: ToolCallBlock): string => `${call.name}(${JSON.stringify(call.arguments ?? {})})`;
+export const callsIn = (blocks: readonly Block[]): ToolCallBlock[] =>
+  blocks.filter((block) => block.type === "toolCall");
 
 /** The call that a result answers. */
 export function callOf(transcript: Transcript, result: Entry): ToolCallBlock | null {
@@ -28,49 +28,70 @@ export function callOf(transcript: Transcript, result: Entry): ToolCallBlock | n
   let entry: Entry | undefined = result;
   for (let steps = 0; entry && steps < MOST_STEPS_TO_CALL; steps++, entry = transcript.entries[entry.parent]) {
     if (!entry.facts?.calls.some((call) => call.id === id)) continue;
-    return (
-      blocksOf(transcript.messageOf(entry)).find(
-        (block): block is ToolCallBlock => block.type === "toolCall" && block.id === id,
-      ) ?? null
-    );
+    return callsIn(blocksOf(transcript.messageOf(entry))).find((call) => call.id === id) ?? null;
   }
   return null;
 }
 
-/** A call's first textual argument is nearly always what it is about: the path, the command, the address. */
-function subjectOf({ arguments: args }: ToolCallBlock): string {
-  const members = args && typeof args === "object" ? Object.entries(args) : [["", args]];
-  const [name, value] = members.find(([, value]) => typeof value === "string") ?? ["", ""];
-  // Only the argument's name may show that the value is a credential.
-  const lead = `${name}: "`;
-  return maskCredentials(lead + value.trimStart().slice(0, SCANNED_LENGTH)).slice(lead.length);
+/** The stored result of one of a reply's calls. */
+export function resultOf({ entries }: Transcript, reply: Entry, id: string): Entry | null {
+  const end = Math.min(entries.length, reply.index + MOST_STEPS_TO_CALL);
+  for (let index = reply.index + 1; index < end; index++) {
+    const { facts } = entries[index];
+    if (facts?.role === "toolResult" && facts.toolCallId === id) return entries[index];
+    if (facts?.calls.some((call) => call.id === id)) break;
+  }
+  return null;
 }
 
-const captionsOf = remembered((_: Transcript) => new Map<Entry, string>());
+type Argument = [name: string, value: string];
+
+function flatten(value: unknown, name: string, depth: number): Argument[] {
+  if (typeof value === "string") return [[name, value]];
+  if (!value || typeof value !== "object" || depth === 0)
+    return value === undefined ? [] : [[name, JSON.stringify(value)]];
+  // A list of plain values stays whole, since a flag in it can show that the next one is a credential.
+  if (Array.isArray(value) && value.every((each) => typeof each !== "object")) return [[name, JSON.stringify(value)]];
+  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, name ? `${name}.${key}` : key, depth - 1));
+}
+
+/** A call's first textual argument is nearly always what it is about: the path, the command, the address. */
+function argumentsOf({ arguments: args }: ToolCallBlock): Argument[] {
+  const all = flatten(args, "", DEEPEST_ARGUMENT);
+  const first = args && typeof args === "object" ? Object.entries(args).find(([, v]) => typeof v === "string") : null;
+  const subject = all.find(([name]) => name === (first?.[0] ?? "")) ?? ["", ""];
+  return [subject, ...all.filter((each) => each !== subject)];
+}
+
+/** Only the argument's name may show that its value is a credential. */
+function maskedValue([name, value]: Argument): string {
+  const lead = `${name}: "`;
+  return maskCredentials(`${lead}${value}"`).slice(lead.length, -1);
+}
+
+/** A call as it is shown and searched: its tool and subject, then an argument to a line, with nothing escaped. */
+export function callText(call: ToolCallBlock, masked: boolean): string {
+  const lines = argumentsOf(call).map(
+    (each, i) => `${i === 0 ? call.name : `${each[0]}:`} ${masked ? maskedValue(each) : each[1]}`,
+  );
+  const text = lines.join("\n");
+  return masked ? maskCredentials(text) : text;
+}
+
+/** The start of a text, masked before it is cut. */
+export const maskedStart = (text: string, length: number): string =>
+  maskCredentials(text.slice(0, length + LOOK_AHEAD)).slice(0, length);
+
+export const oneLine = (text: string): string => text.trim().slice(0, SUBJECT_LENGTH).replace(/\s+/g, " ");
+
+export function subjectOf(call: ToolCallBlock): string {
+  const [name, value] = argumentsOf(call)[0];
+  return oneLine(maskedValue([name, value.trimStart().slice(0, SUBJECT_LENGTH + LOOK_AHEAD)]));
+}
 
 /** One line by which to recognise an entry. */
 export function captionOf(transcript: Transcript, entry: Entry): string {
-  const captions = captionsOf(transcript);
-  let caption = captions.get(entry);
-  if (caption === undefined) {
-    const call = entry.facts!.role === "toolResult" ? callOf(transcript, entry) : null;
-    const text = (call && subjectOf(call)) || wordsOf(blocksOf(transcript.messageOf(entry)));
-    // Joining copies the characters, so that the caption does not keep the whole text alive.
-    caption = maskCredentials(text.trimStart().slice(0, SCANNED_LENGTH))
-      .trim()
-      .slice(0, CAPTION_LENGTH)
-      .split(/\s+/)
-      .join(" ");
-    if (captions.size >= MOST_CAPTIONS) captions.clear();
-    captions.set(entry, caption);
-  }
-  return caption;
-}
-
-function wordsOf(blocks: readonly Block[]): string {
-  const said = blocks.flatMap((block) => {
-    if (block.type === "toolCall") return [`→ ${block.name} ${subjectOf(block)}`];
-    return block.type === "text" && block.text.trim() ? [block.text.trimStart().slice(0, SCANNED_LENGTH)] : [];
-  });
-  return said.length > 0 ? said.join(" ") : readableText(blocks);
+  const call = entry.facts!.role === "toolResult" ? callOf(transcript, entry) : null;
+  const text = (): string => readableText(blocksOf(transcript.messageOf(entry))).trimStart();
+  return (call && subjectOf(call)) || oneLine(maskedStart(text(), SUBJECT_LENGTH));
 }

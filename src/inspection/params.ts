@@ -11,21 +11,22 @@ export interface ViewParams {
   branch: number | null;
 }
 
-export const ROW_FILTERS = [
-  "all",
-  "results",
-  "altered",
+/** "changed" is all the others together, apart from "protected". "previewed": a preview sends it differently. */
+export const FILTERS = [
+  "changed",
   "changed-here",
+  "previewed",
   "soft-trimmed",
   "hard-cleared",
+  "server-cleared",
   "image-replaced",
   "truncated",
-  "protected",
   "dropped",
+  "protected",
 ] as const;
-export type RowFilter = (typeof ROW_FILTERS)[number];
-export const ROW_ORDERS = ["oldest", "newest", "largest", "most-removed"] as const;
-export type RowOrder = (typeof ROW_ORDERS)[number];
+export type Filter = (typeof FILTERS)[number];
+/** The middle of the part of the conversation to show: the selected request, an entry, or a place in the list. */
+export type Around = "line" | { entry: number } | { place: number };
 export const REQUEST_ORDERS = ["first", "dearest", "largest"] as const;
 export type RequestOrder = (typeof REQUEST_ORDERS)[number];
 export const AXES = ["request", "clock"] as const;

@@ -7,14 +7,15 @@ import type {
   Compactions,
   Composition,
   EntryDetail,
-  EntryRows,
+  Conversation,
+  LargeEntry,
   Field,
   Overview,
   RequestDetail,
   RequestRow,
   Timeline,
 } from "./answers";
-import type { Axis, Page, RequestOrder, RowFilter, RowOrder, SettingInputs, ViewParams } from "./params";
+import type { Axis, Page, RequestOrder, Around, Filter, SettingInputs, ViewParams } from "./params";
 
 export { correctionKey, readCorrectionKey } from "../config/corrections";
 export * from "./params";
@@ -26,11 +27,19 @@ export interface Questions {
   /** `range` is in the axis's units, or null for all. */
   timeline(viewParams: ViewParams, params: { axis: Axis; range: [number, number] | null; columns: number }): Timeline;
   requestDetail(viewParams: ViewParams, params: { request: number | null }): RequestDetail | null;
-  rows(
+  conversation(
     viewParams: ViewParams,
-    params: Page & { request: number | null; filter: RowFilter; order: RowOrder; query: string },
-  ): EntryRows;
-  entry(viewParams: ViewParams, params: { request: number | null; entry: number; query: string }): EntryDetail | null;
+    params: { request: number | null; filter: Filter | null; query: string; around: Around; count: number },
+  ): Conversation;
+  /** `query` is a text to keep in what is shown, and `whole` shows far more. */
+  entry(
+    viewParams: ViewParams,
+    params: { request: number | null; entry: number; query: string; whole: boolean },
+  ): EntryDetail | null;
+  thinking(viewParams: ViewParams, params: { entry: number }): string;
+  /** Data URLs, with null for an image that cannot be shown. */
+  images(viewParams: ViewParams, params: { entry: number }): (string | null)[];
+  largest(viewParams: ViewParams, params: { request: number | null }): Record<"sent" | "removed", LargeEntry[]>;
   requests(
     viewParams: ViewParams,
     params: Page & { order: RequestOrder },

@@ -14,15 +14,16 @@ import { BranchRequests } from "./questions/branch-requests";
 import { assumed } from "./questions/conditions";
 import { edit, snippet } from "./questions/config";
 import type { QuestionContext } from "./questions/context";
-import { entry, record, texts } from "./questions/entry";
+import { entry, images, record, texts, thinking } from "./questions/entry";
 import { contradictionAnswer, overview } from "./questions/overview";
 import { requestDetail } from "./questions/request-detail";
-import { rows } from "./questions/rows";
+import { conversation } from "./questions/conversation";
+import { largest } from "./questions/largest";
 import { compaction, compactions, composition, requests } from "./questions/tables";
 import { timeline } from "./questions/timeline";
 import { requestsCsv } from "./report/csv";
 import { markdownReport } from "./report/markdown";
-import { Search } from "./search";
+import { Search } from "./conversation/search";
 import { parseInputs, toInputs } from "./setting-inputs";
 import { todayOf } from "./today";
 import type { AnalysedView, View } from "./view";
@@ -72,7 +73,10 @@ export class QuestionHandler {
     record,
     snippet,
     edit,
-    rows: (context, params) => rows(context, params, this.searchFor(params.query)),
+    thinking,
+    images,
+    largest,
+    conversation: (context, params) => conversation(context, params, this.searchFor(params.query)),
     findings: ({ view }) => rankedFindings(view),
     advice: ({ view }) => this.adviceOn(view),
     roundsDiffer: async ({ inspection, view }) => {

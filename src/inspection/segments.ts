@@ -4,6 +4,8 @@ import { maskCredentials, maskExcerpt } from "../util/credentials";
 import type { Segment } from "./answers";
 import { readableBlock } from "./entry-text";
 
+const LONGEST_LINE = 120;
+
 /** The text that is shown for a block, or null if it is not shown. A text block must be shown as it is. */
 type ShowBlock = (block: Block) => string | null;
 
@@ -54,19 +56,30 @@ export function maskedSentTexts(trace: Trace): string[] {
   return blocks.map((pieces) => joinPieces(storedText, pieces ?? []));
 }
 
-/** Marks what a message lost of its stored text, and what it gained. Credentials come out masked on both sides. */
-export function markDifferences(trace: Trace, show: ShowBlock = readableBlock): { stored: Segment[]; sent: Segment[] } {
+/** A stretch of a message that was both stored and sent, only stored, or only sent. */
+export interface Marked {
+  kind: Segment["kind"];
+  text: string;
+}
+
+/** A message with what it lost of its stored text, and what it gained, each in its place. Credentials come out masked. */
+export function markDifferences(trace: Trace, show: ShowBlock = readableBlock): Marked[] {
   const { storedText, blocks } = maskedPieces(trace, show);
   const pieces = blocks.filter((block) => block !== null).flatMap((block, i) => (i > 0 ? ["\n", ...block] : block));
-  const sides = { stored: [] as Segment[], sent: [] as Segment[] };
+  const marked: Marked[] = [];
   let reached = 0;
   let added = "";
 
-  /** Marks what lies between two kept spans. It is the same on both sides where it only separates blocks. */
+  function append(kind: Marked["kind"], text: string): void {
+    if (marked.at(-1)?.kind === kind) marked.at(-1)!.text += text;
+    else if (text) marked.push({ kind, text });
+  }
+
+  /** Marks what lies between two kept spans. It is kept too where it only separates blocks. */
   function markGap(to: number): void {
     const cut = storedText.slice(reached, to);
-    append(sides.stored, cut === added ? "kept" : "cut", cut);
-    append(sides.sent, cut === added ? "kept" : "added", added);
+    append(cut === added ? "kept" : "cut", cut);
+    if (cut !== added) append("added", added);
     added = "";
   }
 
@@ -78,40 +91,38 @@ export function markDifferences(trace: Trace, show: ShowBlock = readableBlock): 
       continue;
     }
     markGap(piece.from);
-    append(sides.stored, "kept", text);
-    append(sides.sent, "kept", text);
+    append("kept", text);
     reached = piece.to;
   }
   markGap(storedText.length);
-  return sides;
+  return marked;
 }
 
-function append(side: Segment[], kind: Segment["kind"], text: string): void {
-  if (side.at(-1)?.kind === kind) side.at(-1)!.text += text;
-  else if (text) side.push({ kind, text });
-}
+/** The text as stored, or as sent. */
+export const sideOf = (marked: Marked[], side: "stored" | "sent"): string =>
+  marked.flatMap(({ kind, text }) => (kind === (side === "stored" ? "added" : "cut") ? [] : text)).join("");
 
-/** Leaves out the middle of long segments, except around the first match of a search. */
-export function abridge(
-  segments: Segment[],
-  edge: number,
-  pattern: RegExp | null,
-  skipped: (chars: number) => string,
-): Segment[] {
-  return segments.flatMap(({ kind, text }): Segment[] => {
-    if (text.length <= 3 * edge) return [{ kind, text }];
-    const match = pattern ? text.search(pattern) : -1;
-    const starts = [
-      0,
-      ...(match > edge / 2 && match < text.length - edge ? [Math.floor(match - edge / 2)] : []),
-      text.length - edge,
-    ];
-    let shownTo = 0;
-    return starts.flatMap((start): Segment[] => {
-      const gap: Segment[] = start > shownTo ? [{ kind: "skipped", text: skipped(start - shownTo) }] : [];
-      const shown = text.slice(Math.max(start, shownTo), start + edge);
-      shownTo = start + edge;
-      return [...gap, { kind, text: shown }];
-    });
-  });
+/** Leaves out the middle of a long text, except around the first match of a search. It prefers whole lines. */
+export function abridge({ kind, text }: Marked, edge: number, pattern: RegExp | null): Segment {
+  if (text.length <= 3 * edge) return { kind, chars: text.length, parts: [text] };
+  const lineStart = (at: number): number => {
+    const from = Math.max(0, at - LONGEST_LINE);
+    const found = text.slice(from, at).lastIndexOf("\n");
+    return found < 0 ? at : from + found + 1;
+  };
+  const match = pattern?.exec(text);
+  const spans = [
+    [0, lineStart(edge)],
+    ...(match ? [[lineStart(Math.max(0, match.index - edge / 2)), match.index + match[0].length + edge / 2]] : []),
+    [lineStart(text.length - edge), text.length],
+  ].sort(([a], [b]) => a - b);
+  const parts: Segment["parts"] = [];
+  let shownTo = 0;
+  for (const [from, to] of spans) {
+    if (from > shownTo) parts.push(from - shownTo, "");
+    const shown = text.slice(Math.max(from, shownTo), to);
+    parts.push(`${parts.pop() ?? ""}${shown}`);
+    shownTo = Math.max(shownTo, to);
+  }
+  return { kind, chars: text.length, parts };
 }

@@ -42,8 +42,12 @@ export function IconButton({
   label,
   hint,
   disabled,
-  onClick,
-}: { icon: string; label: string; hint?: string } & Omit<ButtonProps, "children">): ReactElement {
+  pressed,
+  ...rest
+}: { id?: string; icon: string; label: string; hint?: string; pressed?: boolean } & Omit<
+  ButtonProps,
+  "children"
+>): ReactElement {
   return (
     <button
       type="button"
@@ -51,7 +55,8 @@ export function IconButton({
       aria-label={label}
       title={hint ? `${label} (${hint})` : label}
       aria-disabled={disabled}
-      onClick={onClick}
+      aria-pressed={pressed}
+      {...rest}
     >
       <Icon name={icon} />
     </button>

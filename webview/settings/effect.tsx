@@ -12,7 +12,7 @@ const signed = (saved: number, format: (size: number) => string): string =>
 
 function showAltered(request: number): void {
   select(request);
-  setState({ tab: "entries", filter: "altered", order: "most-removed", query: "", entry: null });
+  setState({ tab: "conversation", filter: "previewed" });
 }
 
 export function PreviewEffect({ effect }: { effect: Data | null }): ReactElement {

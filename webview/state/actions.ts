@@ -2,7 +2,8 @@ import type { Move } from "../../src/inspection/answers";
 import type { PageCommand, SettingInputs, Status } from "../../src/inspection/protocol";
 import { cachedAnswer, fetchAnswer } from "./answer-cache";
 import { act } from "./host";
-import { FRESH, getState, setState, shownEntry, viewParamsOf, type Range } from "./store";
+import { openSearch, select, step } from "./reading";
+import { FRESH, getState, setState, viewParamsOf, type Range } from "./store";
 
 const ZOOM_STEP = 2;
 const NARROWEST = { request: 5, clock: 2000 };
@@ -11,7 +12,7 @@ export function receiveStatus(status: Status, followNewest: boolean): void {
   const { session, status: before } = getState();
   if (status.phase !== "open") return setState({ status });
   const isOther = status.session !== session;
-  const kept = isOther && { ...FRESH, session: status.session, follow: followNewest, query: "", detail: null };
+  const kept = isOther && { ...FRESH, session: status.session, follow: followNewest, search: null, detail: null };
   // While the user is typing a correction, the page is ahead of the host.
   const assume =
     !isOther && before?.phase === "open" && sameValues(before.assume, status.assume)
@@ -22,11 +23,10 @@ export function receiveStatus(status: Status, followNewest: boolean): void {
 
 const sameValues = (a: SettingInputs, b: SettingInputs): boolean => JSON.stringify(a) === JSON.stringify(b);
 
-export const select = (request: number): void => setState({ request, follow: false });
+export { select } from "./reading";
 
-export function showEntry(entry: number): void {
-  setState({ entry, tab: "entries", filter: "all", order: "oldest", query: "" });
-}
+/** These lead far, so the conversation goes along. A step leaves it where it is being read. */
+const JUMPS: Move[] = ["firstRequest", "lastRequest", "nextRound", "nextMiss"];
 
 let moving: Promise<void> | null = null;
 
@@ -34,7 +34,7 @@ let moving: Promise<void> | null = null;
 export function move(name: Move): void {
   const go = (detail: { moves: Record<Move, number | null> } | null | undefined): void => {
     const target = detail?.moves[name];
-    if (target !== null && target !== undefined) select(target);
+    if (target !== null && target !== undefined) (JUMPS.includes(name) ? select : step)(target);
   };
   const known = moving ? undefined : cachedAnswer("requestDetail", { request: getState().request });
   if (known) return go(known);
@@ -101,7 +101,7 @@ export function run(command: PageCommand): void {
     case "zoomToFit":
       return setState({ range: null });
     case "find":
-      setState({ tab: "entries" });
+      openSearch();
       return focusSoon("search");
     case "focusSettings":
       if (!document.getElementById("set-ttl")) setState({ tab: "settings" });
@@ -114,8 +114,8 @@ export function run(command: PageCommand): void {
     case "exportCsv":
       return act({ name: command, viewParams: viewParamsOf() });
     case "showDiff": {
-      const entry = shownEntry();
-      return entry === null
+      const entry = getState().opened.at(-1);
+      return entry === undefined
         ? undefined
         : act({ name: command, viewParams: viewParamsOf(), request: getState().request, entry });
     }

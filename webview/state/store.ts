@@ -4,8 +4,8 @@ import type {
   Axis,
   Glimpse,
   RequestOrder,
-  RowFilter,
-  RowOrder,
+  Around,
+  Filter,
   SettingInputs,
   Status,
   ViewParams,
@@ -13,7 +13,7 @@ import type {
 import type { Scope } from "./corrections";
 import { save } from "./host";
 
-export type Tab = "entries" | "findings" | "advice" | "window" | "compactions" | "requests" | "settings";
+export type Tab = "conversation" | "window" | "findings" | "advice" | "compactions" | "requests" | "settings";
 export type Range = [from: number, to: number];
 
 /** What survives hiding the tab or reloading the window. It holds no transcript text. */
@@ -29,9 +29,11 @@ export interface Kept {
   tab: Tab;
   /** The tabs take the room of the summary and the timeline. */
   expanded: boolean;
-  entry: number | null;
-  filter: RowFilter;
-  order: RowOrder;
+  around: Around;
+  /** The entries whose rows are open, the latest last. */
+  opened: number[];
+  lineOpen: boolean;
+  filter: Filter | null;
   requestOrder: RequestOrder;
 }
 
@@ -41,9 +43,14 @@ export interface State extends Kept {
   fileName: string;
   language: string;
   assume: SettingInputs;
-  query: string;
-  /** The entry that a search shows until the user picks one. */
-  firstHit: number | null;
+  /** Grows when the conversation is to scroll to `around`. */
+  jump: number;
+  /** The first entry on the screen. */
+  topEntry: number | null;
+  /** While the search is open: its text, whether its hits take the conversation's place, and where to return. */
+  search: { text: string; listsHits: boolean; from: Around } | null;
+  /** A text to mark in an entry that a link has led to. */
+  sought: { entry: number; text: string } | null;
   /** The assumption to focus, while their panel is open. */
   assumption: string | null;
   /** The requests that the panel corrects. Null is all so far. */
@@ -56,7 +63,7 @@ export interface State extends Kept {
   problem: string | null;
 }
 
-const FORMAT = 1;
+const FORMAT = 2;
 
 export const FRESH: Kept = {
   session: "",
@@ -66,11 +73,12 @@ export const FRESH: Kept = {
   branch: null,
   axis: "request",
   range: null,
-  tab: "entries",
+  tab: "conversation",
   expanded: false,
-  entry: null,
-  filter: "all",
-  order: "oldest",
+  around: "line",
+  opened: [],
+  lineOpen: false,
+  filter: null,
   requestOrder: "first",
 };
 const KEPT_KEYS = Object.keys(FRESH) as (keyof Kept)[];
@@ -82,8 +90,10 @@ let state: State = {
   fileName: "",
   language: "en",
   assume: {},
-  query: "",
-  firstHit: null,
+  jump: 0,
+  topEntry: null,
+  search: null,
+  sought: null,
   assumption: null,
   scope: null,
   detail: null,
@@ -120,7 +130,7 @@ export function useStore<T>(pick: (state: State) => T): T {
   return useSyncExternalStore(subscribe, () => pick(state));
 }
 
-export const shownEntry = ({ entry, firstHit, detail }: State = state): number | null =>
-  entry ?? firstHit ?? detail?.suggestedEntry ?? null;
+/** The text whose hits are listed, or empty. */
+export const queryOf = ({ search }: State): string => (search?.listsHits ? search.text.trim() : "");
 
 export const viewParamsOf = ({ assume, set, branch }: State = state): ViewParams => ({ assume, set, branch });

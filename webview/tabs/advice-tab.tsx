@@ -3,7 +3,8 @@ import type { AdviceOption } from "../../src/inspection/answers";
 import { formatCount, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Link } from "../controls";
-import { preview, select } from "../state/actions";
+import { preview } from "../state/actions";
+import { select } from "../state/reading";
 import { useAnswer } from "../state/use-answer";
 
 export function AdviceTab(): ReactElement {

@@ -3,7 +3,7 @@ import type { Compactions } from "../../src/inspection/answers";
 import { formatCount } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Link } from "../controls";
-import { select, showEntry } from "../state/actions";
+import { showEntry } from "../state/reading";
 import { useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 
@@ -16,13 +16,6 @@ export function CompactionsTab(): ReactElement | null {
   if (!answer) return null;
   return (
     <div className="sheet" tabIndex={0} role="group" aria-label={t("Compactions")}>
-      {answer.total === 0 && (
-        <p>
-          {t(
-            "This session was never compacted. Compaction replaces the older history with a summary when the window is nearly full.",
-          )}
-        </p>
-      )}
       {answer.recorded.map((compaction) => (
         <Recorded key={compaction.entry} compaction={compaction} />
       ))}
@@ -36,46 +29,21 @@ export function CompactionsTab(): ReactElement | null {
           </Link>
         </div>
       )}
-      <div>
-        <h2>{t("When compaction is due, around the selected request (estimated)")}</h2>
-        <p>{answer.forecast.join(" ")}</p>
-      </div>
     </div>
   );
 }
 
 function Recorded({
-  compaction: { entry, number, request, sentences },
+  compaction: { entry, number, sentences },
 }: {
   compaction: Compactions["recorded"][number];
 }): ReactElement {
-  const [open, setOpen] = useState(false);
-  const { answer: detail } = useAnswer("compaction", open ? { entry } : null, { asRan: true });
   return (
     <div className="compaction">
       <h2>{t("Compaction {0}", formatCount(number))}</h2>
       <p>
-        {sentences.join(" ")}{" "}
-        {request !== null && <Link onClick={() => select(request)}>{t("Request {0}", formatCount(request + 1))}</Link>}
+        {sentences.join(" ")} <Link onClick={() => showEntry(entry)}>{t("Its summary, and what that lost")}</Link>
       </p>
-      <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <summary>{t("Its summary, and what that lost")}</summary>
-        {detail && (
-          <div className="compaction-detail">
-            <pre tabIndex={0}>{detail.summary}</pre>
-            <p>{detail.sentences.join(" ")}</p>
-            <ul className="lost">
-              {detail.lost.map(({ text, entry: holder }, i) => (
-                <li key={i}>
-                  <Link title={t("Show the entry")} onClick={() => showEntry(holder)}>
-                    {text}
-                  </Link>
-                </li>
-              ))}
-            </ul>
-          </div>
-        )}
-      </details>
     </div>
   );
 }

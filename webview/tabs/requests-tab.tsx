@@ -6,7 +6,7 @@ import { t } from "../../src/util/translate";
 import { Icon, Link } from "../controls";
 import { formatTime } from "../shared/dates";
 import { FIRST_PAGE, VirtualList } from "../shared/virtual-list";
-import { select } from "../state/actions";
+import { select } from "../state/reading";
 import { setState, useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 

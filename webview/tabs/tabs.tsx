@@ -2,7 +2,8 @@ import type { KeyboardEvent, ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { IconButton } from "../controls";
-import { Entries } from "../entries/entries";
+import { Conversation } from "../conversation/conversation";
+import { ConversationTools } from "../conversation/filters";
 import { setState, useStore, type Tab } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import { AdviceTab } from "./advice-tab";
@@ -17,13 +18,13 @@ export function Tabs({ overview }: { overview: Overview | undefined }): ReactEle
   const expanded = useStore((state) => state.expanded);
   const { answer: findings } = useAnswer("findings", {}, { delayMs: 300 });
   const tabs: [Tab, string, number?][] = [
-    ["entries", t("Entries")],
+    ["conversation", t("Conversation")],
+    ["window", t("What fills the window")],
     ["findings", t("Findings"), findings?.length],
     ["advice", t("Advice")],
-    ["window", t("Window")],
-    ["compactions", t("Compactions"), overview?.compactions],
     ["requests", t("Requests")],
   ];
+  if (overview?.compactions) tabs.push(["compactions", t("Compactions"), overview.compactions]);
   const index = Math.max(
     0,
     tabs.findIndex(([name]) => name === chosen),
@@ -59,6 +60,7 @@ export function Tabs({ overview }: { overview: Overview | undefined }): ReactEle
             </button>
           ))}
         </div>
+        {tab === "conversation" && <ConversationTools />}
         <IconButton
           icon={expanded ? "chevron-down" : "chevron-up"}
           label={expanded ? t("Show the timeline") : t("Enlarge this panel")}
@@ -66,7 +68,7 @@ export function Tabs({ overview }: { overview: Overview | undefined }): ReactEle
         />
       </div>
       <div role="tabpanel" aria-labelledby={`tab-${tab}`}>
-        {tab === "entries" && <Entries />}
+        {tab === "conversation" && <Conversation />}
         {tab === "findings" && <FindingsTab findings={findings} />}
         {tab === "advice" && <AdviceTab />}
         {tab === "window" && <WindowTab />}

@@ -1,10 +1,11 @@
 import type { ReactElement } from "react";
-import { KINDS } from "../../src/inspection/answers";
+import { KINDS, type LargeEntry } from "../../src/inspection/answers";
 import { formatCompact, formatCount, formatPercent } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { Term, wordingOfKind } from "../shared/marks";
-import { setState, useStore } from "../state/store";
+import { showEntry } from "../state/reading";
+import { useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import { ShareTable } from "./share-table";
 
@@ -16,7 +17,7 @@ export function WindowTab(): ReactElement | null {
   const { kinds, tools, session, overhead } = answer;
   const prompt = KINDS.reduce((sum, kind) => sum + kinds[kind], 0) || 1;
   return (
-    <div className="sheet" tabIndex={0} role="group" aria-label={t("Window")}>
+    <div className="sheet" tabIndex={0} role="group" aria-label={t("What fills the window")}>
       <div className="table-grid">
         <ShareTable
           title={t("This request, by kind")}
@@ -59,7 +60,7 @@ export function WindowTab(): ReactElement | null {
         )}
         {overhead && (
           <ShareTable
-            title={overhead.of === "request" ? t("This request's overhead") : t("Overhead in the latest run")}
+            title={overhead.of === "request" ? t("This request's system prompt and tools") : t("System prompt and tools in the latest run")}
             heads={[t("Characters"), t("Tokens")]}
             rows={overhead.parts.map((part, place) => ({
               key: String(place),
@@ -70,15 +71,51 @@ export function WindowTab(): ReactElement | null {
             }))}
           />
         )}
+        <Largest request={request} />
       </div>
       <p className="muted">
         {t(
-          "Sizes are estimated tokens. Overhead is the part of the prompt that the transcript does not hold, such as the system prompt.",
-        )}{" "}
-        <Link onClick={() => setState({ tab: "entries", order: "largest", filter: "all", query: "" })}>
-          {t("Show the largest entries")}
-        </Link>
+          "Sizes are estimated tokens. The transcript does not hold the system prompt and tools, so their size is what remains of the prompt.",
+        )}
       </p>
+      <Forecast request={request} />
+    </div>
+  );
+}
+
+function Largest({ request }: { request: number | null }): ReactElement[] {
+  const { answer } = useAnswer("largest", { request });
+  const titles = { sent: t("Largest entries"), removed: t("Entries that lost most") };
+  return (["sent", "removed"] as const).flatMap((by) => {
+    const entries = answer?.[by] ?? [];
+    const sizeOf = ({ storedTokens, sentTokens }: LargeEntry): number =>
+      by === "sent" ? sentTokens : storedTokens - sentTokens;
+    const rows = entries.map((each) => ({
+      key: String(each.entry),
+      name: (
+        <Link title={each.text} onClick={() => showEntry(each.entry)}>
+          {each.label} {each.text}
+        </Link>
+      ),
+      share: sizeOf(each) / (sizeOf(entries[0]) || 1),
+      mark: "results",
+      figures: [formatCompact(each.storedTokens), formatCompact(each.sentTokens)],
+    }));
+    return rows.length > 0 ? (
+      <ShareTable key={by} title={titles[by]} heads={[t("Stored"), t("Sent")]} rows={rows} />
+    ) : (
+      []
+    );
+  });
+}
+
+function Forecast({ request }: { request: number | null }): ReactElement | null {
+  const { answer } = useAnswer("compactions", { request, offset: 0, count: 0 });
+  if (!answer?.forecast.length) return null;
+  return (
+    <div>
+      <h2>{t("When compaction is due, around the selected request (estimated)")}</h2>
+      <p>{answer.forecast.join(" ")}</p>
     </div>
   );
 }

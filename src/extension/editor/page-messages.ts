@@ -1,6 +1,6 @@
 // The page shows untrusted text, so nothing that it sends is believed.
 import * as v from "valibot";
-import { AXES, REQUEST_ORDERS, ROW_FILTERS, ROW_ORDERS, type ToHost } from "../../inspection/protocol";
+import { AXES, FILTERS, REQUEST_ORDERS, type ToHost } from "../../inspection/protocol";
 
 const MAX_TEXT = 20_000;
 const MAX_NAME = 500;
@@ -48,18 +48,18 @@ const anyQuestion = v.variant("name", [
     columns: v.pipe(index, v.maxValue(MAX_COLUMNS)),
   }),
   question(["assumed"], { request: index }),
-  question(["requestDetail", "composition"], { request }),
-  question(["rows"], {
-    ...page,
+  question(["requestDetail", "composition", "largest"], { request }),
+  question(["conversation"], {
     request,
-    filter: v.picklist(ROW_FILTERS),
-    order: v.picklist(ROW_ORDERS),
+    filter: v.nullable(v.picklist(FILTERS)),
     query: text,
+    around: v.union([v.literal("line"), v.object({ entry: index }), v.object({ place: index })]),
+    count: page.count,
   }),
-  question(["entry"], { request, entry: index, query: text }),
+  question(["entry"], { request, entry: index, query: text, whole: v.boolean() }),
   question(["requests"], { ...page, order: v.picklist(REQUEST_ORDERS) }),
   question(["compactions"], { ...page, request }),
-  question(["compaction"], { entry: index }),
+  question(["compaction", "thinking", "images"], { entry: index }),
 ]);
 
 const message = v.variant("type", [

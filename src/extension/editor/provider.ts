@@ -16,7 +16,11 @@ export function registerInspector(host: Host): void {
     },
   };
   host.context.subscriptions.push(
-    vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider, { supportsMultipleEditorsPerDocument: true }),
+    vscode.window.registerCustomEditorProvider(VIEW_TYPE, provider, {
+      supportsMultipleEditorsPerDocument: true,
+      // A search and the place being read must outlast a look at another editor, and no text may be saved for that.
+      webviewOptions: { retainContextWhenHidden: true },
+    }),
   );
 
   const active = (): InspectorEditor | undefined => [...editors].find(({ panel }) => panel.active);

@@ -13,7 +13,8 @@ export async function showDiff(
   { viewParams, request, entry }: Extract<Action, { name: "showDiff" }>,
 ): Promise<void> {
   const { title, stored, sent } = await document.ask("texts", viewParams, { request, entry });
-  await host.documents.showDiff("entry.txt", title, stored, sent);
+  if (stored === sent) await host.documents.show(`${t("Entry")}.txt`, stored);
+  else await host.documents.showDiff("entry.txt", title, stored, sent);
 }
 
 export async function showLine(

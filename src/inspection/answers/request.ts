@@ -13,6 +13,7 @@ export type Move =
   | "nextRound"
   | "nextMiss";
 
+/** The figures of the selected request, for the stepper and the gauges. */
 export interface RequestDetail {
   request: number;
   /** Its place among the requests being stepped through. */
@@ -22,41 +23,37 @@ export interface RequestDetail {
   /** Where each move leads, or null. The next round and miss wrap around. */
   moves: Record<Move, number | null>;
   window: number;
-  /** The shares of the window at which trimming and clearing start. */
-  thresholds: number[];
-  /** OpenClaw's own estimate, in tokens. */
-  storedTokens: number;
-  sentTokens: number;
-  /** The estimate for the same request as it ran, in a preview. */
-  asRanTokens: number | null;
   recordedPromptTokens: number | null;
   estimatedPromptTokens: number;
-  /** By the pruning clock, or where that is not running, since the request before. */
-  idleMs: number | null;
-  ttlMs: number;
-  isTtlGuessed: boolean;
+  unprunedTokens: number;
+  /** By the pruning clock. Null where a pause cannot lead to pruning. */
+  pause: { idleMs: number; ttlMs: number | null } | null;
   /** The conditions under which it ran. */
   stretch: StretchRow;
+  basis: Basis;
+  tokens: TokenCounts | null;
+  cost: Cost | null;
+  counts: Record<Lane, number>;
+}
+
+/** What the conversation says at the selected request. */
+export interface RequestLine {
+  request: number;
+  /** How much of the conversation it saw. */
+  lead: string;
+  /** Why a round did or did not run, and whether the transcript itself says so. */
+  verdict: { sentence: string; pruned: boolean; recorded: boolean };
+  notes: { kind: "miss" | "change" | "info"; sentence: string; entry?: number }[];
+  /** OpenClaw's own estimate of the history, in tokens, and the shares of the window at which it trims and clears. */
+  estimate: { stored: number; sent: number; window: number; thresholds: number[]; decides: boolean } | null;
+  startedAt: number;
+  pauseMs: number | null;
   cacheLifetimeMs: number;
   basis: Basis;
   tokens: TokenCounts | null;
   cost: Cost | null;
-  /** Why a round did or did not run, and whether the transcript itself says so. */
-  verdict: { sentence: string; pruned: boolean; recorded: boolean };
-  notes: { kind: "miss" | "change" | "info"; sentence: string; entry?: number }[];
+  /** The conditions under which it ran, if OpenClaw ran it. */
+  stretch: StretchRow | null;
   /** Logs and parameters, to be shown as they are. */
   logs: { title: string; text: string }[];
-  counts: Record<Lane, number>;
-  strip: StripPiece[];
-  /** An entry worth showing until the user picks one. */
-  suggestedEntry: number | null;
-}
-
-/** Neighbouring entries in one state. Sizes are in tokens. */
-export interface StripPiece {
-  mark: Lane | "result" | "conversation";
-  entry: number | null;
-  entries: number;
-  stored: number;
-  sent: number;
 }

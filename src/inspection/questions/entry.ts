@@ -1,117 +1,120 @@
+import { laterUses } from "../../analysis/advice/later-uses";
 import type { Replay, StateChange, Trace } from "../../engine";
 import { attachedImages, blocksOf, type Block } from "../../transcript/message";
-import type { Entry } from "../../transcript/model";
+import type { Entry, Transcript } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { firstIndex } from "../../util/first-index";
-import { formatCount } from "../../util/format";
-import { literalPattern } from "../../util/pattern";
+import { searchPattern } from "../../util/pattern";
 import { remembered } from "../../util/remembered";
 import { t } from "../../util/translate";
+import { describeAbsence, describeServerClearing, describeUse } from "../../wording/conversation";
 import { describeChange, describeEntry, roleLabel } from "../../wording/entry";
-import type { EntryDetail, Segment, Side } from "../answers";
-import { callOf, describeCall, readableBlock, readableText } from "../entry-text";
+import type { EntryDetail } from "../answers";
+import { marksAt, type Marks } from "../conversation/marks";
+import { callOf, callText, maskedStart, readableBlock, readableText, subjectOf } from "../entry-text";
 import type { AnswerTo, ParamsOf } from "../protocol";
-import { abridge, markDifferences } from "../segments";
+import { abridge, markDifferences, sideOf, type Marked } from "../segments";
 import type { QuestionContext } from "./context";
-import { positionsIn } from "./prompt-columns";
-import { absentRow, compare, rowAt } from "./rows";
 
-const SHOWN_EDGE = 2500;
-const LONGEST_CALL = 400;
+/** How much is shown of each end of a text: one beside a cut, any other, and one that was asked for whole. */
+const EDGE = { besideCut: 160, short: 600, whole: 100_000 };
 const MOST_CHANGES = 6;
 const MOST_IMAGES = 12;
 const LARGEST_IMAGES = 4_000_000;
 const SHOWN_IMAGE = /^image\/(png|jpeg|gif|webp)$/;
 
-interface Contents {
-  entry: Entry;
-  position: number;
-  /** Nothing is sent of an entry that the request does not carry. */
-  trace: Trace;
+function storedBlocks(transcript: Transcript, entry: Entry): Block[] {
+  const message = transcript.messageOf(entry);
+  const attached = entry.facts!.attachedImages > 0 ? attachedImages(message).map((): Block => ({ type: "image" })) : [];
+  return [...blocksOf(message), ...attached];
 }
 
-function contentsOf(
-  context: QuestionContext,
-  request: number | null,
-  index: number,
-): (Contents & NonNullable<ReturnType<typeof compare>>) | null {
+/** An entry that the request does not carry is shown as it is stored. */
+function markedText(transcript: Transcript, entry: Entry, marks: Marks | null, show = readableBlock): Marked[] {
+  const position = marks?.prompt.positionOf(entry.index) ?? -1;
+  if (position >= 0) return markDifferences(marks!.prompt.columns.history.traceAt(position), show);
+  const stored = storedBlocks(transcript, entry);
+  const whole: Trace = { stored, sent: stored, origins: stored.map((_, block) => block) };
+  return markDifferences(whole, show);
+}
+
+/** Stepping through requests keeps asking about the same few entries. */
+const knownChanges = remembered((_: Replay) => new Map<Entry, StateChange[]>());
+
+export function entry(context: QuestionContext, params: ParamsOf<"entry">): EntryDetail | null {
   const { transcript } = context.inspection;
-  const entry = transcript.entries[index];
-  const compared = compare(context, request);
-  if (!entry?.facts || !compared) return null;
-  const position = positionsIn(compared.promptColumns)(index);
-  if (position >= 0) return { ...compared, entry, position, trace: compared.promptColumns.history.traceAt(position) };
-  const message = transcript.messageOf(entry);
-  const attached = entry.facts.attachedImages > 0 ? attachedImages(message).map((): Block => ({ type: "image" })) : [];
+  const entry = transcript.entries[params.entry];
+  if (!entry?.facts) return null;
+  const marks = marksAt(context, params.request);
+  const pattern = params.query ? searchPattern(params.query) : null;
+  const marked = markedText(transcript, entry, marks);
+  const edge = params.whole ? EDGE.whole : marked.length > 2 ? EDGE.besideCut : EDGE.short;
+  const call = entry.facts.role === "toolResult" ? callOf(transcript, entry) : null;
+  const asked = call && callText(call, true).trimEnd();
   return {
-    ...compared,
-    entry,
-    position,
-    trace: { stored: [...blocksOf(message), ...attached], sent: [], origins: [] },
+    line: entry.line,
+    call:
+      asked && asked !== `${call.name} ${subjectOf(call)}`.trimEnd()
+        ? abridge({ kind: "kept", text: asked }, edge, pattern)
+        : null,
+    segments: marked.map((each) => abridge(each, each.kind === "kept" ? edge : Math.max(edge, EDGE.short), pattern)),
+    ...(marks ? explain(entry, marks) : { why: [], changes: [], neededAgain: null }),
   };
 }
 
-/** The last entry's changes are remembered, since stepping through requests keeps asking about the same one. */
-const lastChanges = remembered((_: Replay): { entry: Entry | null; changes: StateChange[] } => ({
-  entry: null,
-  changes: [],
-}));
-
-export function entry(context: QuestionContext, params: ParamsOf<"entry">): EntryDetail | null {
-  const contents = contentsOf(context, params.request, params.entry);
-  if (!contents) return null;
-  const { analysis, promptColumns, entry, position, trace } = contents;
-  const { stored, sent } = trace;
-  const { replay } = analysis;
-  const request = promptColumns.request.index;
-  const pattern = params.query ? literalPattern(params.query) : null;
-  const known = lastChanges(replay);
-  if (known.entry !== entry) Object.assign(known, { entry, changes: replay.changesOf(entry) });
-  const { changes } = known;
+function explain(entry: Entry, marks: Marks): Pick<EntryDetail, "why" | "changes" | "neededAgain"> {
+  const { replay } = marks.analysis;
+  const request = marks.request.index;
+  const known = knownChanges(replay);
+  if (!known.has(entry)) known.set(entry, replay.changesOf(entry));
+  const changes = known.get(entry)!;
   const current = firstIndex(changes.length, (i) => changes[i].request > request) - 1;
   const firstShown = Math.max(0, Math.min(current - MOST_CHANGES / 2, changes.length - MOST_CHANGES));
-
-  const row = position < 0 ? absentRow(contents, entry, pattern) : rowAt(contents, position, pattern);
-  const [storedText, sentText] = [readableText(stored), readableText(sent)];
-  const isWhole = position < 0 || (row.state === "intact" && storedText === sentText);
-  const marked = isWhole ? null : markDifferences(trace);
-  const call = entry.facts!.role === "toolResult" ? callOf(replay.transcript, entry) : null;
+  const position = marks.prompt.positionOf(entry.index);
+  const { fate } = marks.markOf(entry);
+  let why: string[];
+  if (position < 0) why = [describeAbsence(fate)];
+  else if (marks.prompt.isForServer(position)) why = [describeServerClearing(marks.prompt.serverActs)];
+  else
+    why = describeEntry(
+      marks.prompt.columns.history.at(position),
+      replay.outcomes.at(request),
+      replay.conditionsAt(request),
+    );
+  const isPruned = fate === "soft-trimmed" || fate === "hard-cleared";
   return {
-    row,
-    position: position < 0 ? null : position,
-    line: entry.line,
-    call: call && maskCredentials(describeCall(call)).slice(0, LONGEST_CALL),
-    why:
-      position < 0
-        ? [whyAbsent(changes, current, entry === promptColumns.request.entry)]
-        : describeEntry(promptColumns.history.at(position), replay.outcomes.at(request), replay.conditionsAt(request)),
+    why,
     changes: changes.slice(firstShown, firstShown + MOST_CHANGES).map((change, i) => ({
       request: change.request,
       sentence: describeChange(change),
       current: firstShown + i === current,
     })),
-    stored: sideOf(marked?.stored ?? [{ kind: "kept", text: maskCredentials(storedText) }], stored, pattern),
-    sent: marked && sideOf(marked.sent, sent, pattern),
+    neededAgain: isPruned ? neededAgain(replay.transcript, entry, changes) : null,
   };
 }
 
-function whyAbsent(changes: StateChange[], current: number, isReply: boolean): string {
-  if (isReply) return t("This is the reply that the request produced.");
-  if (changes.length === 0) return t("No request carries this entry.");
-  if (current < 0)
-    return t(
-      "Not yet written at this request; the model first reads it at request {0}.",
-      formatCount(changes[0].request + 1),
-    );
-  return t(
-    "It left the history at request {0}, through a compaction, a reset, another branch or OpenClaw's tidying.",
-    formatCount(changes[current].request + 1),
-  );
+function neededAgain(transcript: Transcript, entry: Entry, changes: StateChange[]): EntryDetail["neededAgain"] {
+  const prunedAt = changes.find(({ state }) => state === "soft-trimmed" || state === "hard-cleared")!.request;
+  const goneAt = changes.find(({ state, request }) => state === "absent" && request > prunedAt)?.request ?? Infinity;
+  const use = laterUses(transcript)
+    .ofSubject.get(entry.index)
+    ?.find(({ request }) => request >= prunedAt && request < goneAt);
+  return use ? { request: use.request, sentence: describeUse(use, transcript.requests[use.request].turn) } : null;
 }
 
-function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): Side {
+export function thinking({ inspection: { transcript } }: QuestionContext, params: ParamsOf<"thinking">): string {
+  const entry = transcript.entries[params.entry];
+  const blocks = entry?.facts ? blocksOf(transcript.messageOf(entry)) : [];
+  return maskedStart(readableText(blocks.filter(({ type }) => type === "thinking")), EDGE.whole);
+}
+
+export function images(
+  { inspection: { transcript } }: QuestionContext,
+  params: ParamsOf<"images">,
+): AnswerTo<"images"> {
+  const entry = transcript.entries[params.entry];
   let room = LARGEST_IMAGES;
-  const images = blocks
+  return (entry?.facts ? storedBlocks(transcript, entry) : [])
     .filter((block) => block.type === "image")
     .slice(0, MOST_IMAGES)
     .map(({ data, mimeType = "" }) => {
@@ -119,22 +122,23 @@ function sideOf(segments: Segment[], blocks: Block[], pattern: RegExp | null): S
       room -= data.length;
       return `data:${mimeType};base64,${data}`;
     });
-  const skipped = (chars: number): string => t("{0} more characters; Open diff shows all", formatCount(chars));
-  const lengthOf = (some: Segment[]): number => some.reduce((sum, { text }) => sum + text.length, 0);
-  const cutChars = lengthOf(segments.filter(({ kind }) => kind === "cut"));
-  return { segments: abridge(segments, SHOWN_EDGE, pattern, skipped), chars: lengthOf(segments), cutChars, images };
 }
 
-/** Both sides in full, for the diff editor. */
+/** Both sides in full, for VS Code's own editors. */
 export function texts(context: QuestionContext, params: ParamsOf<"texts">): AnswerTo<"texts"> {
-  const contents = contentsOf(context, params.request, params.entry);
-  if (!contents) return { title: "", stored: "", sent: "" };
-  const { entry, promptColumns, trace } = contents;
-  const marked = markDifferences(trace, (block) => (block.type === "image" ? t("[image]") : readableBlock(block)));
-  const joined = (segments: Segment[]): string => segments.map(({ text }) => text).join("");
-  const name = entry.facts!.toolName || roleLabel(entry.facts!.role);
-  const title = t("{0}, line {1}: stored ↔ sent at request {2}", name, entry.line, promptColumns.request.index + 1);
-  return { title, stored: joined(marked.stored), sent: joined(marked.sent) };
+  const { inspection, view } = context;
+  const entry = inspection.transcript.entries[params.entry];
+  if (!entry?.facts) return { title: "", stored: "", sent: "" };
+  const marks = marksAt(context, params.request);
+  const marked = markedText(inspection.transcript, entry, marks, (block) =>
+    block.type === "image" ? t("[image]") : readableBlock(block),
+  );
+  const terms = [entry.facts.toolName || roleLabel(entry.facts.role), entry.line, (marks?.request.index ?? 0) + 1];
+  const title =
+    view.shown === view.asRan
+      ? t("{0}, line {1}: stored ↔ sent at request {2}", ...terms)
+      : t("{0}, line {1}: stored ↔ previewed at request {2}", ...terms);
+  return { title, stored: sideOf(marked, "stored"), sent: sideOf(marked, "sent") };
 }
 
 export function record(

@@ -5,7 +5,7 @@ import type { Request } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 
 /** Bits of `PromptColumns.flags`. The lowest three hold an index into `STATES`. */
-export const Flag = { state: 7, result: 8, protected: 16 } as const;
+export const Flag = { state: 7, result: 8, protected: 16, toolKept: 32 } as const;
 
 /** One request's history as columns, for filtering, sorting and drawing without an object per entry. */
 export interface PromptColumns {
@@ -78,7 +78,8 @@ function fill(promptColumns: PromptColumns, position: number): void {
   promptColumns.flags[position] =
     (sent.state === "intact" ? 0 : STATES.indexOf(sent.state)) |
     (sent.role === "toolResult" ? Flag.result : 0) |
-    (isProtected ? Flag.protected : 0);
+    (isProtected ? Flag.protected : 0) |
+    (sent.protection === "tool-denied" || sent.protection === "tool-not-allowed" ? Flag.toolKept : 0);
   promptColumns.storedChars[position] = sent.storedChars;
   promptColumns.sentChars[position] = sent.sentChars;
   promptColumns.storedImages[position] = sent.storedImages;
@@ -110,20 +111,3 @@ export const positionsIn = remembered(({ entries }: PromptColumns): ((entry: num
     if (entries[position] >= 0) positions[entries[position] - lowest] = position;
   return (entry) => positions[entry - lowest] ?? -1;
 });
-
-export const Difference = { none: 0, new: 1, changed: 2 } as const;
-
-/** By position, how a prompt differs from that of the request before. */
-export function differences(now: PromptColumns, before: PromptColumns | null): Uint8Array {
-  const result = new Uint8Array(now.entries.length).fill(Difference.new);
-  if (!before) return result;
-  for (let position = 0; position < result.length; position++) {
-    const entry = now.entries[position];
-    const earlier = before.entries[position] === entry ? position : positionsIn(before)(entry);
-    if (earlier < 0) continue;
-    const sameState = (now.flags[position] & Flag.state) === (before.flags[earlier] & Flag.state);
-    result[position] =
-      sameState && now.sentChars[position] === before.sentChars[earlier] ? Difference.none : Difference.changed;
-  }
-  return result;
-}

@@ -1,0 +1,104 @@
+import { serverSideEstimate } from "../../analysis/cache/server-side";
+import { figuresAt } from "../../analysis/cost/figures";
+import type { Analysis, Miss } from "../../analysis/model";
+import { CHARS_PER_TOKEN, pruneLog, type Verdict } from "../../engine";
+import { guessesAt, stretchAt } from "../../past/guesses";
+import type { Request } from "../../transcript/model";
+import { formatCount } from "../../util/format";
+import { t } from "../../util/translate";
+import { describeSeen } from "../../wording/conversation";
+import { describeMiss } from "../../wording/miss";
+import { describeCircumstances, describeDivergence, describeVerdict } from "../../wording/request";
+import { describeServerSide } from "../../wording/server-side";
+import type { Conversation, RequestLine } from "../answers";
+import { stretchRow } from "../questions/conditions";
+import type { View } from "../view";
+import { canPrune, type Marks } from "./marks";
+
+/** These turn on how full OpenClaw took the window to be. */
+const DECIDED_BY_SIZE: Verdict[] = ["pruned", "below-threshold"];
+
+export function requestLine(
+  view: View,
+  { request, analysis, boundary }: Marks,
+  counts: Conversation["counts"],
+): RequestLine {
+  const { index } = request;
+  const { replay } = analysis;
+  const outcome = replay.outcomes.at(index);
+  const { settings } = replay.conditionsAt(index);
+  const { miss, pauseMs, cacheLifetimeMs, basis, tokens, cost } = figuresAt(analysis, index);
+  const guesses = guessesAt(view.past, view.shown.resolution, index);
+  const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
+  const certainty =
+    view.shown !== view.asRan
+      ? "preview"
+      : guesses.all && replay.transcript.info.writtenByOpenClaw
+        ? "assumed"
+        : "known";
+  return {
+    request: index,
+    lead: describeSeen(index, counts, certainty, boundary?.event?.type),
+    verdict: {
+      sentence: describeVerdict(replay, index, guesses),
+      pruned: outcome.round !== null,
+      recorded: outcome.round?.recorded ?? false,
+    },
+    notes: notesOn(analysis, request, miss),
+    estimate: canPrune(analysis, index)
+      ? {
+          stored: inTokens(outcome.round ? outcome.round.sizeBefore : outcome.gateSize),
+          sent: inTokens(outcome.round ? outcome.round.sizeAfter : outcome.gateSize),
+          window: outcome.window,
+          thresholds: [settings.softTrimRatio, settings.hardClearRatio],
+          decides: DECIDED_BY_SIZE.includes(outcome.verdict),
+        }
+      : null,
+    startedAt: request.startedAt,
+    pauseMs,
+    cacheLifetimeMs,
+    basis,
+    tokens,
+    cost,
+    stretch: replay.transcript.info.writtenByOpenClaw ? stretchRow(stretchAt(view.past.stretches(), index)) : null,
+    logs: logsOn(analysis, index),
+  };
+}
+
+function notesOn(analysis: Analysis, request: Request, miss: Miss | null): RequestLine["notes"] {
+  const { divergence } = analysis.replay.outcomes.at(request.index);
+  const notes: RequestLine["notes"] = [];
+  const change = divergence && describeDivergence(divergence, analysis.replay.conditionsAt(request.index));
+  const server = serverSideEstimate(analysis, request.index);
+  if (miss)
+    notes.push({
+      kind: "miss",
+      sentence: describeMiss(miss),
+      entry: miss.firstDifference?.index,
+    });
+  else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });
+  if (server) notes.push({ kind: "info", sentence: describeServerSide(server) });
+  for (const sentence of describeCircumstances(request)) notes.push({ kind: "info", sentence });
+  return notes;
+}
+
+function logsOn(analysis: Analysis, request: number): RequestLine["logs"] {
+  const { outcomes, conditionsAt } = analysis.replay;
+  const outcome = outcomes.at(request);
+  const { serverSide, dropped } = outcome;
+  const logs: RequestLine["logs"] = [];
+  const log = pruneLog(outcome, conditionsAt(request).settings.historyStrategy, analysis.replay.transcript.info.id);
+  if (log) logs.push({ title: t("The history strategy drops {0} messages: its log", formatCount(dropped)), text: log });
+  if (serverSide) {
+    const lines = [
+      `anthropic-beta: ${serverSide.betas.join(",")}`,
+      `context_management: ${JSON.stringify(serverSide.contextManagement, null, 2)}`,
+      serverSideEstimate(analysis, request)?.logLine ?? "",
+    ];
+    logs.push({
+      title: t("What OpenClaw asks of the server, and the log line to expect"),
+      text: lines.join("\n").trimEnd(),
+    });
+  }
+  return logs;
+}

@@ -1,0 +1,80 @@
+// The sentences that stand inside the conversation.
+import type { Use } from "../analysis/advice/later-uses";
+import type { Miss } from "../analysis/model";
+import type { Round } from "../engine";
+import { hidesCounts, type Stretch } from "../past/types";
+import { formatCount, formatMoney } from "../util/format";
+import { t } from "../util/translate";
+import { missLabel } from "./miss";
+import { describeChanges } from "./past";
+
+type Shortened = "soft-trimmed" | "hard-cleared" | "server-cleared" | "image-replaced" | "truncated" | "dropped";
+
+function listShortened(counts: Partial<Record<Shortened, number>>): string {
+  const phrases: Record<Shortened, (count: string) => string> = {
+    "soft-trimmed": (count) => t("{0} soft-trimmed", count),
+    "hard-cleared": (count) => t("{0} hard-cleared", count),
+    "server-cleared": (count) => t("about {0} cleared by the server", count),
+    "image-replaced": (count) => t("{0} image-replaced", count),
+    truncated: (count) => t("{0} truncated", count),
+    dropped: (count) => t("{0} dropped", count),
+  };
+  return (Object.keys(phrases) as Shortened[])
+    .flatMap((name) => (counts[name] ? phrases[name](formatCount(counts[name])) : []))
+    .join(t(", "));
+}
+
+/** How much of the conversation above it a request saw. `boundary` is the latest compaction or reset there. */
+export function describeSeen(
+  request: number,
+  counts: Record<Shortened, number>,
+  certainty: "known" | "assumed" | "preview",
+  boundary: string | undefined,
+): string {
+  const number = formatCount(request + 1);
+  let seen = t("everything above");
+  if (boundary === "compaction") seen = t("the last summary and what it kept");
+  if (boundary === "reset") seen = t("everything since the reset");
+  const shortened = listShortened(counts);
+  if (shortened) seen = t("{0}, with {1}", seen, shortened);
+  if (certainty === "preview") return t("Request {0} would see {1}.", number, seen);
+  return certainty === "known"
+    ? t("Request {0} saw {1}.", number, seen)
+    : t("If the assumptions hold, request {0} saw {1}.", number, seen);
+}
+
+export function pruningEvent({ trimmed, cleared, recorded }: Round, stretch: Stretch, isPreview: boolean): string {
+  const what = listShortened({ "soft-trimmed": trimmed, "hard-cleared": cleared }) || t("images replaced");
+  if (isPreview) return t("Pruning would run: {0}", what);
+  return hidesCounts(stretch) && !recorded ? t("Pruning may have run: {0}", what) : t("Pruning ran: {0}", what);
+}
+
+export const missEvent = ({ cause, excessCost }: Miss): string =>
+  excessCost === null
+    ? t("Cache miss: {0}", missLabel(cause))
+    : t("Cache miss, {0} extra: {1}", formatMoney(excessCost), missLabel(cause));
+
+export const conditionsEvent = (stretch: Stretch): string => t("Changed here: {0}", describeChanges(stretch));
+
+/** Why an entry is no part of a request's prompt. */
+export function describeAbsence(fate: string): string {
+  if (fate === "reply") return t("This came of the selected request, so only later ones can read it.");
+  if (fate === "later") return t("This was written after the selected request.");
+  return fate === "summarised"
+    ? t("A compaction replaced this with a summary, so the selected request did not see it.")
+    : t("The selected request did not see this: a reset, another branch or OpenClaw's tidying left it out.");
+}
+
+export const describeServerClearing = (isShownByUsage: boolean): string =>
+  isShownByUsage
+    ? t(
+        "Probably cleared by the server: OpenClaw sends it, and asks Anthropic's server to clear the oldest results before the model reads them. Which ones went is an estimate.",
+      )
+    : t(
+        "Anthropic's server was asked to clear old results such as this one, but the recorded usage shows no sign that it did.",
+      );
+
+export const describeUse = ({ kind }: Use, turn: number): string =>
+  kind === "edited"
+    ? t("The agent edited this file after it was pruned, in turn {0}.", formatCount(turn))
+    : t("The agent fetched this again after it was pruned, in turn {0}.", formatCount(turn));
