@@ -204,11 +204,11 @@ function isBareSetting(name: string, value: string, after: string): boolean {
 /** A value of any form that its name gives away: in a config, an environment, a header, an address, a command or XML. */
 const named: CredentialForm = {
   start: new RegExp(
-    raw`(?<ending>${NAME_ENDINGS})(?:[_-]?\d{1,3})?${QUOTE}?(?<sign>${ASSIGNS}|${VALUE_FIELD}|>| (?:is )?)(?<quote>${QUOTE})?(?=[^\s=]{4})`,
+    raw`(?<ending>${NAME_ENDINGS})(?:[_-]?\d{1,3})?${QUOTE}?(?<sign>${ASSIGNS}|${VALUE_FIELD}|(?<comma>,${BREAK}(?=${QUOTE}))|>| (?:is )?)(?<quote>${QUOTE})?(?=[^\s=]{4})`,
     "gi",
   ),
   rest(match, ahead) {
-    const { ending, sign, quote } = match.groups!;
+    const { ending, sign, comma, quote } = match.groups!;
     const name = before(match, 40) + ending;
     const isPassword = PASSWORD_NAME.test(name);
     const isSecret = isPassword || SECRET_NAME.test(name);
@@ -222,6 +222,8 @@ const named: CredentialForm = {
     if (isElement && !(/<[\w:.-]+$/.test(name) && /^[^<>\s]+(?:<\\?\/|$)/.test(ahead))) return null;
 
     const isArgument = /(?:--[\w-]+|config set [\w.]+)$/.test(name);
+    // In a list of a command's arguments, a flag's value is the next item.
+    if (comma && !isArgument) return null;
     const isProse = /^ (?:is )?$/.test(sign) && !(isArgument && match[0].startsWith(`${ending} `));
     const isVariable = sign === "=" && /(?:^|[\s"'_]|\\n)[A-Z][A-Z\d_]*$/.test(name);
     const rest = isProse ? BARE : isElement ? ELEMENT_TEXT : quote ? LINE : isVariable ? SHELL_WORD : BARE;

@@ -130,12 +130,13 @@ describe("what leaves the program", function () {
     after(() => worker.end());
 
     it("holds no credential and no variable's value", async () => {
-      const params = { request: 12, filter: "all", order: "oldest", query: "", offset: 0, count: 50, entry: 3 };
-      const names = "overview requestDetail rows entry texts record findings advice composition snippet markdown csv";
+      const params = { request: 12, filter: null, around: "line", query: "", count: 50, entry: 3, whole: true };
+      const names =
+        "overview requestDetail conversation largest thinking entry texts record findings advice composition snippet markdown csv";
       for (const set of [{}, CLEARING, { "tools.deny": "${LONG}, read" }]) {
         for (const name of names.split(" ")) assertClean(JSON.stringify(await ask(name, params, set)), name);
       }
-      assert.equal((await ask("entry", params)).row.state, "soft-trimmed");
+      assert.ok((await ask("entry", params)).segments.some(({ kind }) => kind === "cut"));
       const { folders } = await worker.call("list", { extra: [folder], config: undefined, memories: {} });
       const listed = folders.find(({ path }) => path === folder);
       assertClean(JSON.stringify(listed), "the side bar");

@@ -190,7 +190,9 @@ describe("a session's past in the editor", () => {
 
   it("gives no guessed ttl as the reason for having no round", async () => {
     const { ask } = await alone("2026.7.35/ttl-not-expired");
-    const verdict = async (assume) => (await ask("requestDetail", { request: null }, { assume })).verdict.sentence;
+    const verdict = async (assume) =>
+      (await ask("conversation", { request: null, filter: null, query: "", around: "line", count: 1 }, { assume })).line
+        .verdict.sentence;
     assert.match(await verdict({}), /was probably too short/);
     assert.match(await verdict({ ttl: "9m" }), /pruning waits for 9m/);
   });

@@ -44,6 +44,7 @@ const SETTINGS = [
   ["export OPENCLAW_GATEWAY_PASSWORD='@@'", "tr0ub&dor;3"],
   ["http://127.0.0.1:18789/#token=@@", hex(32)],
   ["openclaw gateway --token @@ --port 1", alnum(20)],
+  ['"args": ["--api-key", "@@", "--port"]', alnum(20)],
   ["openclaw config set gateway.auth.token @@", "my-own-gateway-words"],
   ["Gateway token: \x1b[1m@@\x1b[0m", alnum(43)],
   ["Setup code: @@", Buffer.from(JSON.stringify({ url: "wss://a.test", token: alnum(43) })).toString("base64url")],

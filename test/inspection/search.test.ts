@@ -1,35 +1,98 @@
 import assert from "node:assert/strict";
-import { setImmediate } from "node:timers/promises";
+import { appendFileSync } from "node:fs";
 import { describe, it } from "mocha";
-import { readableText } from "../../src/inspection/entry-text";
-import { Search } from "../../src/inspection/search";
-import { readTranscript } from "../../src/sources/open";
-import { blocksOf } from "../../src/transcript/message";
+import { digits, history, linesOf, reply, result, text, user } from "../engine/support";
+import { inspectors, jsonl } from "./support";
 
-/** As other JSON writers store them: with spaces, and with escapes that JavaScript would not use. */
+const PRUNING = { set: { mode: "cache-ttl", ttl: "5m", window: "8000" } };
+const readings = ({ items }) => items.map(({ entry, match }) => [entry, match.reading]);
+const exec = (command) => reply({ type: "toolCall", id: "c1", name: "exec", arguments: { command } });
+
+/** As other JSON writers store them, with spaces and escapes that JavaScript would not use; then as they are shown. */
 const MESSAGES = [
-  String.raw`{"role": "user", "content": "Ørsted's a\/b, \"quoted\"\tC:\\dir 漢字"}`,
-  String.raw`{"role": "user", "content": "caf\u00e9 \u003cb\u003e"}`,
-  `{"role": "assistant", "content": [{"type": "toolCall", "id": "c", "name": "read", "arguments": {"at": [10, 20]}}]}`,
-  `{"role": "assistant", "content": [{"type": "toolCall", "id": "d", "name": "list"}]}`,
-  `{"role": "bashExecution", "command": "ls -l", "output": "total 0"}`,
+  [
+    String.raw`{"role": "user", "content": "Ørsted's a\/b, \"quoted\" C:\\dir 漢字"}`,
+    String.raw`Ørsted's a/b, "quoted" C:\dir 漢字`,
+  ],
+  [String.raw`{"role": "user", "content": "caf\u00e9 \u003cb\u003e"}`, "café <b>"],
+  [
+    String.raw`{"role": "assistant", "content": [{"type": "toolCall", "id": "c", "name": "run", "arguments": {"at": [10, 20], "do": "echo \"hi\""}}]}`,
+    'run echo "hi"\nat: [10,20]',
+  ],
+  [`{"role": "bashExecution", "command": "ls -l", "output": "total 0"}`, "$ ls -l\ntotal 0"],
 ];
 
 describe("search", () => {
+  const { openLines, openText } = inspectors();
+
   it("finds every piece of the text that is shown, however the record spells it", async () => {
-    const lines = MESSAGES.map((message) => `{"type": "message", "message": ${message}}\n`);
-    const transcript = await readTranscript(Buffer.from(lines.join("")));
-    const texts = transcript.entries.map((entry) => readableText(blocksOf(transcript.messageOf(entry))).toLowerCase());
-    assert.equal(texts.length, MESSAGES.length);
-    for (const text of texts) {
-      for (let from = 0; from < text.length; from++) {
-        for (let to = from + 1; to <= text.length; to++) {
-          const search = new Search(transcript, text.slice(from, to));
-          while (search.advance(transcript) < 1) await setImmediate();
-          const holders = texts.flatMap((other, index) => (other.includes(search.query) ? [index] : []));
-          assert.deepEqual(search.hits, holders, search.query);
+    const { read } = await openText(
+      MESSAGES.map(([message]) => `{"type": "message", "message": ${message}}\n`).join(""),
+    );
+    const texts = MESSAGES.map(([, shown]) => shown.toLowerCase().replace("\n", " "));
+    for (const shown of texts) {
+      for (let from = 0; from < shown.length; from++) {
+        for (let to = from + 1; to <= shown.length; to++) {
+          const query = shown.slice(from, to).trim();
+          if (!query) continue;
+          const holders = texts.flatMap((other, index) => (other.includes(query) ? [index] : []));
+          assert.deepEqual(
+            (await read({ query })).items.map(({ entry }) => entry),
+            holders,
+            query,
+          );
         }
       }
     }
+  });
+
+  it("finds a text as Markdown shows it", async () => {
+    const { read } = await openLines(linesOf([user(), reply(text("It is **not** in `a.js`, but\nin b.js"))]));
+    assert.equal((await read({ query: "is not in a.js, but in" })).total, 1);
+    assert.equal((await read({ query: "*".repeat(200) })).total, 0);
+  });
+
+  it("says whether the model could still read a match", async () => {
+    const { read } = await openLines(linesOf(history(`start ${digits(6000)} "needle" ${digits(6000)}`)));
+    assert.deepEqual(readings(await read({ query: '"NEEDLE"' })), [[2, "read"]]);
+    assert.deepEqual(readings(await read({ query: "needle" }, PRUNING)), [[2, "cut"]]);
+    assert.deepEqual(readings(await read({ query: "start" }, PRUNING)), [[2, "read"]]);
+    assert.deepEqual(readings(await read({ query: "needle", request: 0 })), [[2, "absent"]]);
+    assert.match((await read({ query: "needle" })).items[0].match.excerpt, /^…\d+ "needle" \d+…$/);
+    assert.equal((await read({ query: "toolCallId" })).total, 0);
+  });
+
+  it("finds a result by its call, which pruning leaves", async () => {
+    const { read } = await openLines(linesOf(history(digits(12_000)).with(1, exec('grep -r "a b" src\\lib'))));
+    assert.deepEqual(readings(await read({ query: 'exec grep -r "a b" src\\lib' }, PRUNING)), [[2, "read"]]);
+  });
+
+  it("finds what was only sent, at the requests that sent it", async () => {
+    const { read } = await openLines(linesOf(history(digits(12_000))));
+    const query = "Tool result trimmed";
+    assert.deepEqual(readings(await read({ query }, PRUNING)), [[2, "added"]]);
+    assert.deepEqual([(await read({ query, request: 1 }, PRUNING)).total, (await read({ query })).total], [0, 0]);
+  });
+
+  it("does not say that the model read what the server probably cleared", async () => {
+    const { read } = await openLines(
+      linesOf(history(...Array.from({ length: 30 }, (_, i) => `needle ${i} ${digits(12_000)}`))),
+    );
+    const onServer = (deny) => ({
+      set: { mode: "cache-ttl", route: "api-key", release: "2026.9.6", window: "200000", "tools.deny": deny },
+    });
+    assert.deepEqual(readings(await read({ query: "needle 0" }, onServer(""))), [[2, "server-cleared"]]);
+    assert.deepEqual(readings(await read({ query: "needle 29" }, onServer(""))), [[60, "read"]]);
+    assert.deepEqual(readings(await read({ query: "needle 0" }, onServer("read"))), [[2, "read"]]);
+  });
+
+  it("covers other branches, and what is appended", async () => {
+    const fork = [user(), reply(), user("a needle"), reply(), { type: "label", parentId: "e2" }, user(), exec("ls")];
+    const { read, file, inspection } = await openLines(linesOf(fork));
+    const offBranch = async () => (await read({ query: "needle" })).items.map(({ match }) => match.isOffBranch);
+    assert.deepEqual(await offBranch(), [true]);
+    appendFileSync(file, jsonl(linesOf([...fork, result(1, "needle")]).slice(-1)));
+    await inspection.refresh();
+    assert.deepEqual(await offBranch(), [true, false]);
   });
 });

@@ -3,7 +3,8 @@ import { setImmediate } from "node:timers/promises";
 import { beforeEach, describe, it } from "mocha";
 import { assume, previewValue, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
 import { connect } from "../../webview/state/host";
-import { FRESH, getState, restore, setState } from "../../webview/state/store";
+import { closeSearch, searchFor, showEntry, showHits, toggleEntry } from "../../webview/state/reading";
+import { FRESH, getState, queryOf, restore, setState } from "../../webview/state/store";
 
 const LAST = 5;
 const ANSWERS = {
@@ -110,7 +111,7 @@ describe("the page's actions", () => {
     setState({ ...viewParams, request: 2 });
     run("showDiff");
     run("copyReport");
-    setState({ entry: 0 });
+    setState({ opened: [4, 0] });
     run("showDiff");
     assert.deepEqual(actions, [
       { name: "copyReport", viewParams },
@@ -118,8 +119,30 @@ describe("the page's actions", () => {
     ]);
   });
 
+  it("leave the conversation where it is being read on a step, and take it along on a jump", async () => {
+    toggleEntry(7);
+    const { jump } = getState();
+    run("previousRequest");
+    await setImmediate();
+    assert.deepEqual([getState().request, getState().around, getState().jump], [LAST - 1, { entry: 7 }, jump]);
+    select(2);
+    assert.deepEqual([getState().around, getState().jump], ["line", jump + 1]);
+  });
+
+  it("keep a search while a hit is read in its place, and return to where it began", () => {
+    setState({ around: { entry: 30 }, topEntry: 33 });
+    searchFor("needle");
+    showEntry(7, "needle");
+    assert.deepEqual([queryOf(getState()), getState().search.text], ["", "needle"]);
+    setState({ topEntry: 6 });
+    showHits();
+    assert.deepEqual([queryOf(getState()), getState().around], ["needle", { entry: 7 }]);
+    closeSearch();
+    assert.deepEqual([getState().search, getState().around], [null, { entry: 6 }]);
+  });
+
   it("survive a reload, all but the text searched for", () => {
-    setState({ query: "private words" });
+    searchFor("private words");
     select(3);
     const kept = structuredClone(saved);
     assert.ok(!JSON.stringify(kept).includes("private words"));

@@ -1,7 +1,6 @@
 import { memo, useEffect, useRef, type ReactElement } from "react";
 import type { Conversation as Answer, Item } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
-import { speakerLabel } from "../../src/wording/speakers";
 import { Icon } from "../controls";
 import { showLine } from "../state/reading";
 import { fetchAnswer } from "../state/answer-cache";
@@ -79,7 +78,12 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
             // A line that belongs to an earlier turn, as it can among filtered rows, goes above this turn's heading.
             const lineIsFirst = hasLine && item.request !== line?.request;
             return (
-              <article key={item.entry} aria-posinset={offset + i + 1} aria-setsize={total} aria-label={labelOf(item)}>
+              <article
+                key={item.entry}
+                aria-posinset={offset + i + 1}
+                aria-setsize={total}
+                aria-label={item.tool || item.speaker}
+              >
                 {lineIsFirst && requestLine}
                 {item.turn && <Turn turn={item.turn} />}
                 {hasLine && !lineIsFirst ? requestLine : item.events.length > 0 && <Events item={item} />}
@@ -107,7 +111,5 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
   );
 }
 
-const labelOf = ({ role, tool }: Item): string => tool || speakerLabel(role);
-
 const namesSpeaker = (item: Item, above: Item | undefined): boolean =>
-  !above || item.turn !== null || speakerLabel(item.role) !== speakerLabel(above.role);
+  !above || item.turn !== null || item.speaker !== above.speaker;

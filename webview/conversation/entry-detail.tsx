@@ -13,7 +13,7 @@ import { withMatches } from "./matches";
 
 /** An opened row: its text with the cut inside it, why, and since when. */
 export function EntryDetail({ item }: { item: Item }): ReactElement | null {
-  const { entry, mark } = item;
+  const { entry } = item;
   const request = useStore((state) => state.request);
   const query = useStore((state) => queryOf(state) || (state.sought?.entry === entry ? state.sought.text : ""));
   // A message is opened in order to read the rest of it.
@@ -64,7 +64,7 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
           ),
         )}
       </pre>
-      <Why detail={detail} tool={mark.fate === "soft-trimmed" || mark.fate === "hard-cleared" ? item.tool : ""} />
+      <Why detail={detail} />
       <p className="toolbar">
         <Link onClick={openEditor}>
           {detail.segments.some(({ kind }) => kind !== "kept") ? t("Open diff") : t("Open in an editor")}
@@ -107,7 +107,7 @@ function Cut({ chars, since, startsOpen, children }: CutProps): ReactElement {
   );
 }
 
-function Why({ detail: { why, changes, neededAgain } }: { detail: Detail; tool: string }): ReactElement {
+function Why({ detail: { why, changes, neededAgain } }: { detail: Detail }): ReactElement {
   return (
     <div className="why">
       <p>{why.join(" ")}</p>

@@ -2,7 +2,6 @@ import { memo, useState, type ReactElement } from "react";
 import type { Item, TurnHead } from "../../src/inspection/answers";
 import { formatCount, formatDuration, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
-import { describeReading, speakerLabel } from "../../src/wording/speakers";
 import { Icon, Link } from "../controls";
 import { formatTime } from "../shared/dates";
 import { Swatch } from "../shared/marks";
@@ -64,7 +63,7 @@ export const Row = memo(function Row({ item, query, namesSpeaker }: Props): Reac
   return (
     <div className="row" data-role={role} data-fate={mark.fate} data-lane={laneOf(mark) ?? undefined}>
       <div className="speaker">
-        {namesSpeaker && <span>{speakerLabel(role)}</span>}
+        {namesSpeaker && <span>{item.speaker}</span>}
         {item.opensRequest && mark.fate !== "reply" && (
           <button
             type="button"
@@ -185,7 +184,7 @@ function Match({ item, match, query }: { item: Item; match: NonNullable<Item["ma
       <p className="line">
         <Icon name={READING_ICONS[match.reading]} />
         <span>
-          {describeReading(match.reading, item.mark.fate)} <Link onClick={show}>{t("Show in the conversation")}</Link>
+          {match.sentence} <Link onClick={show}>{t("Show in the conversation")}</Link>
         </span>
       </p>
     </div>

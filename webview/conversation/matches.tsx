@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Reading } from "../../src/wording/speakers";
+import type { Reading } from "../../src/wording/conversation";
 import { searchPattern } from "../../src/util/pattern";
 
 const MOST_MATCHES = 200;

@@ -60,7 +60,11 @@ export function WindowTab(): ReactElement | null {
         )}
         {overhead && (
           <ShareTable
-            title={overhead.of === "request" ? t("This request's system prompt and tools") : t("System prompt and tools in the latest run")}
+            title={
+              overhead.of === "request"
+                ? t("This request's system prompt and tools")
+                : t("System prompt and tools in the latest run")
+            }
             heads={[t("Characters"), t("Tokens")]}
             rows={overhead.parts.map((part, place) => ({
               key: String(place),

@@ -1,6 +1,6 @@
 import type { State } from "../../engine";
 import type { Role } from "../../transcript/message";
-import type { Reading } from "../../wording/speakers";
+import type { Reading } from "../../wording/conversation";
 import type { Filter } from "../params";
 import type { RequestLine } from "./request";
 
@@ -34,6 +34,7 @@ export interface TurnHead {
 export interface Item {
   entry: number;
   role: Role | "reset";
+  speaker: string;
   /** The request that wrote it or its call, or else the first to read it. */
   request: number | null;
   /** It is the first that its request led to, so that the request's line goes above it. */
@@ -54,7 +55,7 @@ export interface Item {
   /** The sentences on a compaction. */
   compaction: string[] | null;
   mark: Mark;
-  match: { excerpt: string; reading: Reading; isOffBranch: boolean } | null;
+  match: { excerpt: string; reading: Reading; sentence: string; isOffBranch: boolean } | null;
 }
 
 /** A part of the conversation, of what changed in it, or of a search's hits. */

@@ -29,7 +29,9 @@ export const requestsByEntry = remembered(({ entries, requests, copies }: Transc
     if (found[index] >= 0 || facts?.role !== "assistant") {
       if (parent >= 0 && found[parent] < 0 && after[index] >= 0) after[parent] = after[index];
     }
-    const looksBack = facts?.role === "assistant" || facts?.role === "toolResult" || isBoundary(event);
+    // A compaction belongs to the turn that it ends, unless a user message has just begun another.
+    const looksBack =
+      facts?.role === "assistant" || facts?.role === "toolResult" || (isBoundary(event) && before[index] >= 0);
     if (found[index] < 0) found[index] = looksBack ? before[index] : after[index];
   }
   return found;

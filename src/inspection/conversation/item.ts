@@ -8,7 +8,7 @@ import type { Entry, Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
 import { describeCompaction } from "../../wording/compaction";
-import { conditionsEvent, missEvent, pruningEvent } from "../../wording/conversation";
+import { conditionsEvent, missEvent, pruningEvent, speakerLabel } from "../../wording/conversation";
 import type { Item, TurnHead } from "../answers";
 import { callsIn, captionOf, maskedStart, resultOf, subjectOf } from "../entry-text";
 import type { View } from "../view";
@@ -20,13 +20,17 @@ const SHOWN_OTHERWISE = 300;
 const MOST_CALLS = 20;
 const MOST_REMEMBERED = 1000;
 
-type Words = Pick<Item, "role" | "tool" | "text" | "moreChars" | "thinks" | "images" | "hasFailed" | "calls">;
+type Words = Pick<
+  Item,
+  "role" | "speaker" | "tool" | "text" | "moreChars" | "thinks" | "images" | "hasFailed" | "calls"
+>;
 
 function readWords(transcript: Transcript, entry: Entry): Words {
   const { facts } = entry;
   const role = facts?.role ?? "reset";
-  const none = {
+  const words: Words = {
     role,
+    speaker: speakerLabel(role),
     tool: "",
     text: "",
     moreChars: 0,
@@ -34,8 +38,7 @@ function readWords(transcript: Transcript, entry: Entry): Words {
     images: 0,
     hasFailed: false,
     calls: [],
-  } as const;
-  const words: Words = { ...none, calls: [] };
+  };
   if (!facts) return words;
   words.images = facts.images + facts.attachedImages;
   words.hasFailed = has(facts, Trait.error | Trait.aborted);

@@ -2,7 +2,7 @@ import { blocksOf, type Block } from "../../transcript/message";
 import type { Entry, Transcript } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { escapePattern, searchPattern } from "../../util/pattern";
-import type { Reading } from "../../wording/speakers";
+import type { Reading } from "../../wording/conversation";
 import { callOf, callsIn, callText, readableText, resultOf } from "../entry-text";
 import { pause } from "../pause";
 import { Flag } from "../questions/prompt-columns";

@@ -1,3 +1,4 @@
+import { describeReading } from "../../wording/conversation";
 import type { Conversation, Item } from "../answers";
 import { flowOf, placeOf, requestsByEntry } from "../conversation/flow";
 import { compactionAt, eventsAt, opensRequest, turnHead, turnOf, wordsOf } from "../conversation/item";
@@ -39,6 +40,8 @@ export function conversation(
     const entry = transcript.entries[list[place]];
     const own = requestsByEntry(transcript)[entry.index];
     const opens = own >= 0 && opensRequest(transcript, entry);
+    const mark = marks?.markOf(entry) ?? unsentMark("reply", 0);
+    const match = search && search.matchIn(entry, marks);
     return {
       entry: entry.index,
       request: own < 0 ? null : own,
@@ -47,8 +50,12 @@ export function conversation(
       events: opens && list === flow.rows ? eventsAt(view, own) : [],
       ...wordsOf(transcript, entry),
       compaction: compactionAt(view, entry),
-      mark: marks?.markOf(entry) ?? unsentMark("reply", 0),
-      match: search && { ...search.matchIn(entry, marks), isOffBranch: !flow.holds[entry.index] },
+      mark,
+      match: match && {
+        ...match,
+        sentence: describeReading(match.reading, mark.fate),
+        isOffBranch: !flow.holds[entry.index],
+      },
     };
   }
 
