@@ -71,7 +71,7 @@ describe("the conversation", () => {
 
   it("adds up each turn's cost to the session's", async () => {
     const { read, inspection } = await open(SAMPLE.transcript);
-    const turns = (await read()).items.flatMap(({ turn }) => turn ?? []);
+    const turns = (await read()).items.flatMap(({ turn }) => (turn?.number ? turn : []));
     const { analysis } = (await inspection.view({})).asRan;
     assert.deepEqual(
       turns.map(({ number }) => number),
