@@ -7,9 +7,11 @@ import { amountOf, objectOf, stringOf, type JsonObject } from "../util/json";
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.: -]{0,79}$/u;
 const HASH = /^[0-9a-f]{8,64}$/;
 
-/** Each workspace file follows a heading that is its path. These end the last one. */
-const FILE_HEADING = /^## ((?:[/~]|[A-Za-z]:\\)[^\n]{1,500}\.md|[A-Z]{1,30}\.md)$/gm;
-const USUAL_FILE = /^[A-Z]+\.md$/;
+/** Each workspace file follows a heading that is its path. OpenClaw loads files of these names only. */
+const FILE_HEADING =
+  /^## ((?:(?:[/~]|[A-Za-z]:\\)(?:[^\n]{0,500}[/\\])?)?(?:AGENTS|SOUL|IDENTITY|USER|TOOLS|BOOTSTRAP|MEMORY|memory|HEARTBEAT)\.md)$/gm;
+const FILES_START = /^# Project Context$/m;
+/** These end the last file. */
 const AFTER_FILES =
   /^(<!-- (OPENCLAW_CACHE_BOUNDARY|\/?openclaw:)|## (Silent Replies|Heartbeats|Runtime)$|# Dynamic )/m;
 
@@ -30,15 +32,19 @@ function listOf<Item>(items: Item[] | unknown, partOf: (item: Item) => Part): Pa
 export const namedParts = (names: unknown): PartList =>
   listOf(names, (name) => ({ name: stringOf(name), chars: null, hash: null }));
 
-/** A file's own text can have headings that look like paths, so the first heading shows where the workspace is. */
+/** A file's own text can have headings that look like paths. OpenClaw's lie within one workspace, and come once each. */
 function fileHeadingsIn(prompt: string): RegExpExecArray[] {
   const folderOf = (path: string): string => path.slice(0, -lastPart(path).length);
-  const found = [...prompt.matchAll(FILE_HEADING)];
-  const workspace = folderOf(found[0]?.[1] ?? "");
-  return found.filter(([, path]) => {
-    if (!workspace || !folderOf(path)) return folderOf(path) === workspace;
-    return path.startsWith(workspace) || USUAL_FILE.test(lastPart(path));
-  });
+  const start = prompt.search(FILES_START);
+  const found = [...prompt.matchAll(FILE_HEADING)].filter(({ index }) => index > start);
+  // The first file is a real one, but may lie in a subfolder.
+  const workspace = found
+    .map(([, path]) => folderOf(path))
+    .reduce((outer, folder) => (folder && outer.startsWith(folder) ? folder : outer), folderOf(found[0]?.[1] ?? ""));
+  const seen = new Set<string>();
+  return found.filter(
+    ([, path]) => (workspace ? path.startsWith(workspace) : !folderOf(path)) && seen.size < seen.add(path).size,
+  );
 }
 
 /** The workspace files in a system prompt. */
@@ -46,10 +52,10 @@ export function filesIn(prompt: string): PartList {
   const headings = fileHeadingsIn(prompt);
   if (headings.length === 0) return NO_PARTS;
   const files = headings.map(({ 0: heading, 1: path, index }, place): Part => {
-    const text = prompt
-      .slice(index + heading.length, headings[place + 1]?.index)
-      .split(AFTER_FILES, 1)[0]
-      .trim();
+    const next = headings.at(place + 1);
+    const rest = prompt.slice(index + heading.length, next?.index);
+    // Other sections come only after the last file, and before HEARTBEAT.md, which is kept out of the cached part.
+    const text = (next && !next[1].endsWith("HEARTBEAT.md") ? rest : rest.split(AFTER_FILES, 1)[0]).trim();
     return { name: lastPart(path), chars: text.length, hash: digestOf(text) };
   });
   return listOf<Part>(files, (file) => file);

@@ -6,6 +6,7 @@ import { missAt } from "../../src/analysis/cache/misses";
 import { overheadAt } from "../../src/analysis/cost/overhead";
 import { markdownReport } from "../../src/inspection/report/markdown";
 import { summaryOf } from "../../src/inspection/report/report";
+import { filesIn } from "../../src/sources/preambles";
 import { describeMiss } from "../../src/wording/miss";
 import { assistant, entry, header, jsonl, scratchFolders, user } from "../support/sessions";
 import { STORE, withSqlite } from "../support/stores";
@@ -88,6 +89,24 @@ describe("causes that OpenClaw recorded", () => {
     );
     assert.match(markdown, /Changed: MEMORY\.md\./);
     assert.doesNotMatch(markdown, /diagnosis|TODO/);
+  });
+
+  it("sizes each workspace file whole, whatever headings it holds", () => {
+    const headings = [
+      "/ws/notes/plan.md",
+      "/other/README.md",
+      "/other/SOUL.md",
+      "/ws/AGENTS.md",
+      "Heartbeats",
+      "USER.md",
+    ];
+    const rules = headings.map((heading) => `## ${heading}\nText`).join("\n");
+    const files = `## /ws/a/AGENTS.md\nOwn\n## /ws/AGENTS.md\n${rules}\n## /ws/MEMORY.md\nTea`;
+    const { parts } = filesIn(`## TOOLS.md\nEarlier\n# Project Context\n${files}\n## Runtime\nLinux`);
+    assert.deepEqual(
+      parts.map(({ name, chars }) => `${name} ${chars}`),
+      ["AGENTS.md 3", `AGENTS.md ${rules.length}`, "MEMORY.md 3"],
+    );
   });
 
   it("reads a pinned prompt, and keeps none of its text", async () => {
