@@ -4,7 +4,7 @@ export { findCut, messageTokens, type Cut } from "./compaction/cut";
 export { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "./compaction/identifiers";
 export { compactionLimits, type CompactionLimits } from "./compaction/limits";
 export { isContextOverflow } from "./compaction/overflow";
-export { cautiousTokens, keptTailTokens } from "./compaction/pressure";
+export { cautiousTokens, keptTailTokens, tailTokens } from "./compaction/pressure";
 export { pruneLog } from "./comparisons/prune-log";
 export { Engine } from "./engine";
 export { namedFigures } from "./figures";

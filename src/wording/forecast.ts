@@ -65,11 +65,11 @@ function describeCut({ cut, limits }: StretchForecast): string {
       );
 }
 
-function describeRoom({ last, endTokens, limits }: StretchForecast): string {
+function describeRoom({ last, roomTokens }: StretchForecast): string {
   return t(
     "By estimate, request {0} is still {1} tokens short of a compaction.",
     numbered(last),
-    formatCompact(limits.threshold - endTokens),
+    formatCompact(roomTokens),
   );
 }
 

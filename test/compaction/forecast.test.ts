@@ -7,6 +7,7 @@ import { compactionLimits } from "../../src/engine/compaction/limits";
 import { recordedCompactions } from "../../src/analysis/compaction/recorded";
 import { messagesBackFrom } from "../../src/analysis/compaction/stretches";
 import { findCut } from "../../src/engine/compaction/cut";
+import { twin } from "../analysis/twins";
 import { analyseFile, closeSessions, scenario, Session } from "./session";
 
 /** Each turn makes two requests and adds 5,003 tokens to an overhead of 1,000. */
@@ -53,7 +54,7 @@ describe("the compaction forecast", () => {
     const [forecast] = forecastCompaction(await growing(18).analyse());
     assert.deepEqual(describeForecast(forecast), [
       "Compaction would be due after request 32, at an estimated 81k tokens.",
-      "It would keep the last 13 messages (about 15k tokens) and summarise the rest.",
+      "It would keep the last 5 messages (about 5k tokens) and summarise the rest.",
       "The memory flush, a silent turn in which the agent saves notes, would be due after request 30, as the window fills.",
     ]);
     assert.equal(forecast.cut.firstKept.facts.role, "assistant");
@@ -68,6 +69,18 @@ describe("the compaction forecast", () => {
       const [{ entry, kept }] = recordedCompactions(analysis);
       const cut = findCut(messagesBackFrom(transcript.entries, entry.parent), 5500, latest.rules.weights);
       assert.equal(cut.firstKept.id, kept.first.id);
+    });
+  }
+
+  for (const name of ["reserve-early", "bytes-early"]) {
+    it(`fires and cuts where the Gateway did by itself in ${name}`, async () => {
+      const { asRan } = await twin(name);
+      const forecasts = forecastCompaction(asRan);
+      assert.equal(forecasts.pop().compaction, null);
+      assert.deepEqual(
+        forecasts.map(({ compaction, cut }) => [compaction.request, cut.firstKept.id]),
+        recordedCompactions(asRan).map(({ kept }, place) => [forecasts[place].last, kept.first.id]),
+      );
     });
   }
 

@@ -49,7 +49,7 @@ function compare({ replay }: Analysis, asRan: StretchForecast, preview: StretchF
   if (would !== undefined) return { ...delay, kind: would > was ? "later" : would < was ? "earlier" : "same" };
   // With a byte limit in force, the pace in tokens does not say what would fire first.
   if (endTokens <= startTokens || limits.transcriptBytes < Infinity) return { ...delay, kind: "past-end" };
-  const share = (limits.threshold - endTokens) / (endTokens - startTokens);
+  const share = preview.roomTokens / (endTokens - startTokens);
   const whole = between(first, last);
   const extrapolated = { requests: span.requests + Math.ceil(share * whole.requests), ms: span.ms + share * whole.ms };
   return { ...delay, kind: "past-end", extrapolated };

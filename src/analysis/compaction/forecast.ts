@@ -1,6 +1,7 @@
-import { compactionLimits, findCut, type CompactionLimits, type Cut } from "../../engine";
+import { compactionLimits, findCut, tailTokens, type CompactionLimits, type Cut } from "../../engine";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
+import { judgedTokens } from "./judged-size";
 import { compactionIndexOf, messagesBackFrom, type Stretch } from "./stretches";
 
 /**
@@ -21,6 +22,8 @@ export interface StretchForecast extends Stretch {
   /** The context after its first and its last request. */
   startTokens: number;
   endTokens: number;
+  /** How much the context can still grow before the threshold, at its present mix of tool results and other text. */
+  roomTokens: number;
 }
 
 /** One for each stretch, in order. All of it is an estimate. */
@@ -36,7 +39,8 @@ export function forecastAt(analysis: Analysis, request: number): StretchForecast
   );
 }
 
-function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stretch: Stretch): StretchForecast {
+function forecastStretch({ replay, columns }: Analysis, stretch: Stretch): StretchForecast {
+  const { prompt, output } = columns;
   const { transcript, conditionsAt, outcomes } = replay;
   const { first, last } = stretch;
   const index = compactionIndexOf(transcript);
@@ -44,6 +48,9 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
   const serverTokensAt = (request: number): number | null => outcomes.serverSide[request]?.compactTokens ?? null;
   let conditions = conditionsAt(first);
   let limits = compactionLimits(conditions, serverTokensAt(first));
+  // Anthropic's server counts real tokens.
+  const sizeChecked = (request: number, tokens: number): number =>
+    limits.serverTokens === null ? judgedTokens(replay, columns, request, tokens) : tokens;
   let thresholdAt: number | null = null;
   let bytesAt: number | null = null;
   let flush: StretchForecast["flush"] = null;
@@ -57,7 +64,7 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
     const tokens = prompt[request] + output[request];
     if (tokens >= limits.flushTokens) flush ??= { request, cause: "tokens" };
     if (bytes[request] >= limits.flushBytes) flush ??= { request, cause: "bytes" };
-    if (tokens >= limits.threshold) {
+    if (sizeChecked(request, tokens) >= limits.threshold) {
       thresholdAt ??= request;
       compaction ??= { request, cause: "threshold", tokens };
     }
@@ -71,8 +78,11 @@ function forecastStretch({ replay, columns: { prompt, output } }: Analysis, stre
     const reply = transcript.requests[compaction.request].entry;
     const history = messagesBackFrom(transcript.entries, compaction.cause === "overflow" ? reply.parent : reply.index);
     const { settings, rules } = conditionsAt(compaction.request);
-    cut = findCut(history, settings.compaction.keepRecentTokens, rules.weights);
+    cut = findCut(history, settings.compaction.keepRecentTokens, rules.weights, (tokens, facts) =>
+      tailTokens(tokens, facts, rules),
+    );
   }
   const [startTokens, endTokens] = [prompt[first] + output[first], prompt[last] + output[last]];
-  return { ...stretch, limits, thresholdAt, bytesAt, flush, compaction, cut, startTokens, endTokens };
+  const roomTokens = limits.threshold * (endTokens / sizeChecked(last, endTokens) || 1) - endTokens;
+  return { ...stretch, roomTokens, limits, thresholdAt, bytesAt, flush, compaction, cut, startTokens, endTokens };
 }

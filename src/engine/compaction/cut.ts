@@ -21,24 +21,28 @@ export interface Cut<T> {
 
 /**
  * Keeps about `keepRecentTokens` of the newest messages, and never parts a result from its call.
- * Null when that leaves nothing to summarise. Reads no further back than the cut.
+ * Null when that leaves nothing to summarise. Reads no further back than the cut. `counted` gives what a message counts for.
  */
 export function findCut<T extends { facts: Facts }>(
   newestFirst: Iterable<T>,
   keepRecentTokens: number,
   weights: WeightSet,
+  counted: (tokens: number, facts: Facts) => number = (tokens) => tokens,
 ): Cut<T> | null {
   let cut: Cut<T> | null = null;
   let keptMessages = 0;
   let keptTokens = 0;
+  let countedTokens = 0;
   let awaitsCall = false;
   for (const message of newestFirst) {
-    if (cut && keptTokens >= keepRecentTokens) return cut;
+    if (cut && countedTokens >= keepRecentTokens) return cut;
     const { role } = message.facts;
     keptMessages++;
-    keptTokens += messageTokens(message.facts, weights);
+    const tokens = messageTokens(message.facts, weights);
+    keptTokens += tokens;
+    countedTokens += counted(tokens, message.facts);
     awaitsCall = role === "toolResult" || (awaitsCall && role !== "assistant");
     if (!awaitsCall) cut = { firstKept: message, keptMessages, keptTokens };
   }
-  return cut && keptTokens >= keepRecentTokens && cut.keptMessages < keptMessages ? cut : null;
+  return cut && countedTokens >= keepRecentTokens && cut.keptMessages < keptMessages ? cut : null;
 }

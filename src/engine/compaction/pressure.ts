@@ -10,6 +10,12 @@ const MARGIN = 1.2;
 export const cautiousTokens = (chars: number, resultChars: number): number =>
   (MARGIN * (chars + resultChars)) / CHARS_PER_TOKEN;
 
+/** What a message of `tokens` counts for against `keepRecentTokens`. */
+export function tailTokens(tokens: number, { role }: Facts, rules: Rules): number {
+  const chars = tokens * CHARS_PER_TOKEN;
+  return rules.cautiousEstimate === "kept-tail" ? cautiousTokens(chars, role === "toolResult" ? chars : 0) : tokens;
+}
+
 /**
  * The plain estimate of the tail that a compaction keeps. A result that reaches the limit is not kept, since its call
  * would not be. Messages that run out first are taken to go on alike.
@@ -22,10 +28,9 @@ export function keptTailTokens(
   let [kept, plain, counted] = [0, 0, 0];
   for (const { facts } of newestFirst) {
     const tokens = messageTokens(facts, rules.weights);
-    const [chars, isResult] = [tokens * CHARS_PER_TOKEN, facts.role === "toolResult"];
     plain += tokens;
-    counted += rules.cautiousEstimate === "kept-tail" ? cautiousTokens(chars, isResult ? chars : 0) : tokens;
-    if (!isResult) kept = plain;
+    counted += tailTokens(tokens, facts, rules);
+    if (facts.role !== "toolResult") kept = plain;
     if (counted >= keepRecentTokens) return kept;
   }
   return counted > 0 ? (plain * keepRecentTokens) / counted : keepRecentTokens;
