@@ -1,4 +1,5 @@
 import type { Divergence, Replay } from "../engine";
+import { MISS_CAUSES, type MissCause } from "../providers";
 import type { Charge, Cost, Entry, Model } from "../transcript/model";
 import type { RequestRecords } from "../transcript/request-records";
 import type { PreambleChange } from "./cache/preambles";
@@ -30,24 +31,7 @@ export interface Calibration {
   fitted: boolean;
 }
 
-export const MISS_CAUSES = [
-  "idle",
-  "pruning-round",
-  "pruning-reverted",
-  "image-cleanup",
-  "size-limit",
-  "history-edit",
-  "server-clearing",
-  "compaction",
-  "model-change",
-  "thinking-change",
-  "system-prompt",
-  "tools",
-  "heartbeat",
-  "upgrade",
-  "unexplained",
-] as const;
-export type MissCause = (typeof MISS_CAUSES)[number];
+export { MISS_CAUSES, type MissCause };
 
 /** What the usage shows of a miss that nothing explains. */
 export interface Clues {
@@ -212,8 +196,10 @@ export interface Effect {
   /** Prompt tokens saved over all billed requests, and in the last request alone. */
   tokensSaved: Range;
   lastRequestTokensSaved: number;
-  /** Null without prices, and where a lower cost would come with prompts that overflow the window. */
+  /** Null without prices, and where a lower cost would come with prompts that overflow the window or a limit that cannot be kept. */
   saving: Range | null;
+  /** Only with `whatIf.fromToday`: the cost under today's conditions, which `saving` is then measured against. */
+  costToday?: number | null;
   /** Requests whose prompts fitted the window and no longer would. */
   overflowingRequests: number;
   /** Requests that hit the cache and would miss it, and the reverse. */
@@ -245,6 +231,8 @@ export interface CompactionEffect {
   summaryCost: number | null;
   /** False where it is a saving on calls that the record leaves out. */
   isSummaryCostCounted: boolean;
+  /** Most compactions would leave the history over the limit, so that another is due at every turn. */
+  isLimitTooLow: boolean;
 }
 
 export interface Analysis {

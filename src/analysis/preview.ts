@@ -18,6 +18,7 @@ import {
   type Effect,
   type Range,
 } from "./model";
+import { avoidMisses } from "./previews/avoided-misses";
 import { priceOf, totalsWith } from "./previews/calls";
 import { causeIn, moveCompactions, readAfterMove } from "./previews/compactions";
 import { HeartbeatPreview } from "./previews/heartbeats";
@@ -31,6 +32,10 @@ export type Preview = Analysis & {
   readonly sizeSaving: number;
   /** The price of the heartbeats and summaries that go, less that of those that come. All of it is in doubt. */
   readonly callSaving: number;
+  /** The part of `costDrop` that avoiding some misses may not bring. */
+  readonly unsureSaving: number;
+  /** The price of one heartbeat, where no record shows when in its interval the heartbeats would come. */
+  readonly phaseDoubt: number;
   /** The requests that follow a compaction which did not happen as the session ran, in order. */
   readonly addedCompactions: readonly number[];
 };
@@ -110,6 +115,15 @@ export function analysePreview(
     if (!losesCache && ran.miss[i] >= 0 && read > ran.cacheRead[i]) effect.gainedCacheHits++;
   }
 
+  let unsureSaving = 0;
+  for (const { request, saving, sureSaving, wasChanged } of avoidMisses(replay, columns, asRan)) {
+    if (request < inherited) inheritedSaving += saving;
+    else unsureSaving += saving - sureSaving;
+    if (!wasChanged) effect.changedRequests++;
+    if (ran.miss[request] >= 0) effect.gainedCacheHits++;
+    else effect.lostCacheHits--;
+  }
+
   const calls = [...(heartbeats?.calls() ?? []), ...(compactions?.calls ?? [])];
   for (const call of calls) {
     const tokens = call.times * (call.input + call.cacheRead + call.cacheWrite);
@@ -123,7 +137,8 @@ export function analysePreview(
   // A recorded total with no known rates cannot be priced again.
   const isComparable = asRan.totals.cost !== null && summary.totals.unpricedRequests === asRan.totals.unpricedRequests;
   const costDrop = isComparable ? asRan.totals.cost! - summary.totals.cost! - inheritedSaving : null;
-  const isFalseSaving = effect.overflowingRequests > 0 && costDrop! > 0;
+  const isFalseSaving = (effect.overflowingRequests > 0 || compactions?.effect.isLimitTooLow) && costDrop! > 0;
+  const phaseDoubt = heartbeats?.phaseDoubt() ?? 0;
   return {
     replay,
     prices,
@@ -134,6 +149,8 @@ export function analysePreview(
     costDrop,
     sizeSaving,
     callSaving,
+    unsureSaving,
+    phaseDoubt,
     addedCompactions: [...(compactions?.moves ?? [])].flatMap(([request, move]) => (move === "added" ? request : [])),
     effect: {
       ...effect,
@@ -142,7 +159,7 @@ export function analysePreview(
       saving:
         costDrop === null || isFalseSaving
           ? null
-          : rangeOf(costDrop, doubtOf(sizeSaving, callSaving), asRan.totals.cost!),
+          : rangeOf(costDrop, doubtOf(sizeSaving, callSaving), asRan.totals.cost!, unsureSaving, phaseDoubt),
       estimatesServer: [replay, asRan.replay].some(({ outcomes }) => outcomes.serverSide.some(Boolean)),
       heartbeats: heartbeats?.effect ?? null,
       compactions: compactions?.effect ?? null,
@@ -154,17 +171,22 @@ export function analysePreview(
 export function savingBeyond(preview: Preview, baseline: Preview): Range | null {
   if (preview.costDrop === null || baseline.costDrop === null) return null;
   const inDoubt = doubtOf(preview.sizeSaving - baseline.sizeSaving, preview.callSaving - baseline.callSaving);
-  return rangeOf(preview.costDrop - baseline.costDrop, inDoubt, baseline.totals.cost!);
+  // With the same interval, both have their heartbeats at the same times.
+  const intervals = [preview, baseline].map(({ replay }) => replay.latest.settings.heartbeatMs);
+  const phaseDoubt = intervals[0] === intervals[1] ? 0 : Math.max(preview.phaseDoubt, baseline.phaseDoubt);
+  const unsure = preview.unsureSaving - baseline.unsureSaving;
+  return rangeOf(preview.costDrop - baseline.costDrop, inDoubt, baseline.totals.cost!, unsure, phaseDoubt);
 }
 
 /** The two errors are independent, so one must not cancel the other. */
 const doubtOf = (sizes: number, calls: number): number =>
   Math.sign(sizes + calls) * (Math.abs(sizes) + Math.abs(calls));
 
-/** No part of the range exceeds `whole`, which is all that there is to save. */
-function rangeOf(value: number, partInDoubt: number, whole: number): Range {
+/** No part of the range exceeds `whole`, which is all that there is to save. It reaches `unsure` lower, and `slack` further each way. */
+function rangeOf(value: number, partInDoubt: number, whole: number, unsure = 0, slack = 0): Range {
   const [a, b] = [1 + RATIO_ERROR, 1 - RATIO_ERROR].map((scale) => value + partInDoubt * (1 / scale - 1));
-  return { value: Math.min(value, whole), low: Math.min(a, b, whole), high: Math.min(Math.max(a, b), whole) };
+  const [low, high] = [Math.min(a, b) - unsure - slack, Math.max(a, b) + slack];
+  return { value: Math.min(value, whole), low: Math.min(low, whole), high: Math.min(high, whole) };
 }
 
 function copyColumns(ran: Columns, lifetimes: Lifetimes, keptWarmMs: Float64Array): Columns {

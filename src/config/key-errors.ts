@@ -18,6 +18,8 @@ export function problemMessage(problem: KeyProblem): string {
       return noSuchKey(problem.key);
     case "wrong-form":
       return validForms(findKey(problem.key)!);
+    case "preview-only":
+      return t("{0} is no setting, and can only be previewed.", problem.key);
     case "not-in-release":
       return notInRelease(findKey(problem.key)!, problem.release);
     case "unreadable-in-release":

@@ -1,8 +1,9 @@
 import type { Rules } from "../engine";
+import { MISS_CAUSES } from "../providers";
 import { t } from "../util/translate";
 
 export type Group =
-  "assumptions" | "contextPruning" | "cache" | "limits" | "compaction" | "pruning" | "toolResultTrimming";
+  "assumptions" | "contextPruning" | "cache" | "limits" | "compaction" | "pruning" | "toolResultTrimming" | "whatIf";
 
 export interface Key {
   name: string;
@@ -41,6 +42,9 @@ const keepWarm = where((rules) => rules.keepWarm, flag);
 const gptLifetime = where((rules) => rules.promptCacheTtl, oneOf("30m", "12h"));
 const byteLimit = where((rules) => rules.transcriptByteLimit !== "none", bytes);
 const truncateSwitch = where((rules) => rules.transcriptByteLimit === "with-truncate-flag", flag);
+
+export const WITHOUT_MISSES = "whatIf.withoutMisses";
+export const FROM_TODAY = "whatIf.fromToday";
 
 const TABLE: Record<Group, KeyRow[]> = {
   assumptions: [
@@ -235,6 +239,18 @@ const TABLE: Record<Group, KeyRow[]> = {
       t("What is added to a result that was cut."),
     ]),
   ],
+  whatIf: [
+    row(FROM_TODAY, flag, () => [
+      t("Start from today's settings"),
+      t(
+        "As advice does, replays the work on the installed release with today's config, and measures the saving against that.",
+      ),
+    ]),
+    row(WITHOUT_MISSES, oneOf(...MISS_CAUSES), () => [
+      t("Without these cache misses"),
+      t("Prices the session as if the misses of this cause had been hits. It is no setting, and is never written."),
+    ]),
+  ],
 };
 
 /** Every key that `--set`, `--assume` and the settings panel take, in the order to show them. */
@@ -259,5 +275,11 @@ export const keysFor = (rules: Rules): Key[] => KEYS.filter((key) => key.accepts
 
 /** Whether a key is offered as a comparison only: no OpenClaw release has it. */
 export const isComparison = (name: string): boolean => /^(pruning|toolResultTrimming)\./.test(name);
+
+/** Whether a key only asks a question of a preview: nothing can have run with it. */
+export const isWhatIf = (name: string): boolean => findKey(name)?.group === "whatIf";
+
+/** Whether a key says something that no config holds. */
+export const isNoSetting = (name: string): boolean => isWhatIf(name) || findKey(name)?.group === "assumptions";
 
 export const isContextPruning = (name: string): boolean => findKey(name)?.group === "contextPruning";

@@ -2,7 +2,7 @@ import type { Rules } from "../engine";
 import { findRelease, type Release } from "../engine";
 import { readCorrectionKey } from "./corrections";
 import { errorFor, refuseAny } from "./key-errors";
-import { findKey, type Key } from "./keys";
+import { findKey, isWhatIf, type Key } from "./keys";
 import { DEFAULT_VALUES } from "./settings-from-values";
 import type { KeyProblem, Overrides, Value } from "./types";
 import { parseBytes, parseDuration, parseNumber } from "./units";
@@ -109,6 +109,12 @@ export function formProblems(overrides: Record<string, unknown>): KeyProblem[] {
     return isValid(key, value) || (value === "" && canBeUnset(name)) ? [] : [{ kind: "wrong-form", key: name }];
   });
 }
+
+/** The keys that cannot stand for what ran, or for what is to run. */
+export const whatIfProblems = (overrides: Record<string, unknown>): KeyProblem[] =>
+  Object.keys(overrides)
+    .filter(isWhatIf)
+    .map((key) => ({ kind: "preview-only", key }));
 
 /** Of values that have the right form, those that a release would reject or misread. */
 export function releaseProblems(overrides: Overrides, { rules, version: release }: Release): KeyProblem[] {

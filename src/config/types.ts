@@ -35,7 +35,7 @@ export type Reason =
 
 /** Why a key and its value cannot be used. It never holds the value, which could be a secret. */
 export type KeyProblem =
-  | { kind: "unknown-key" | "wrong-form"; key: string }
+  | { kind: "unknown-key" | "wrong-form" | "preview-only"; key: string }
   | { kind: "not-in-release" | "unreadable-in-release"; key: string; release: string };
 
 /** A setting that does not do what it seems to. `fix` holds settings to preview, and reports show the `id`. */

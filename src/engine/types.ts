@@ -1,3 +1,4 @@
+import type { MissCause } from "../providers";
 import type { Route } from "../providers";
 import type { Entry, Model } from "../transcript/model";
 import type { Figures } from "./figures";
@@ -37,8 +38,12 @@ export interface Scenario extends Setup {
    * assumptions fail to reproduce the record, the record stands for all that the preview leaves unchanged.
    */
   keeps?: { modes: boolean; rounds: boolean };
-  /** The preview sets the heartbeat's interval, where the past one is only a default that the record can refute. */
+  /** The preview sets the heartbeat's interval, where the past one is only a default or a config's, which the record can refute. */
   replacesGuessedHeartbeat?: boolean;
+  /** The preview is priced as if the cache misses of this cause had been hits. It changes nothing that is sent. */
+  withoutMisses?: MissCause;
+  /** What the preview's saving is measured against, if not the session as it ran. */
+  baseline?: Scenario;
 }
 
 export const STATES = ["intact", "soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped"] as const;

@@ -1,4 +1,5 @@
 import { analysePreview } from "../analysis/preview";
+import { againstToday } from "../analysis/previews/against-today";
 import type { ResolutionByPeriod } from "../config/assumptions/types";
 import type { Overrides } from "../config/types";
 import type { Replay } from "../engine";
@@ -37,7 +38,13 @@ export class PreviewJob {
     if (step?.done) {
       const { base, set, resolution } = this;
       this.latestReplay = step.value;
-      this.view = { ...base, set, shown: { resolution, analysis: analysePreview(step.value, base.asRan.analysis) } };
+      const preview = analysePreview(step.value, base.asRan.analysis);
+      const { baseline } = resolution.scenario;
+      this.view = {
+        ...base,
+        set,
+        shown: { resolution, analysis: baseline ? againstToday(preview, baseline) : preview },
+      };
     }
     return this.view;
   }

@@ -1,6 +1,7 @@
+import { refuseAny } from "../config/key-errors";
 import { findKey } from "../config/keys";
 import { flatten } from "../config/nesting";
-import { checkAccepted, checkForms } from "../config/overrides";
+import { checkAccepted, checkForms, whatIfProblems } from "../config/overrides";
 import { settingsFrom, stackLayers } from "../config/settings-from-values";
 import type { Route, Settings } from "../engine";
 import { DEFAULT_RELEASE, findRelease, type Release } from "../engine";
@@ -76,6 +77,7 @@ export function resolveLive(options: LiveOptions): { release: Release; route: Ro
   const misplaced = Object.keys(given).find((name) => findKey(name)?.group === "assumptions");
   if (misplaced) throw new UsageError(t("{0} belongs beside settings, not inside it.", misplaced), misplaced);
   checkForms(given);
+  refuseAny(whatIfProblems(given));
   const release = findRelease(version) ?? DEFAULT_RELEASE;
   checkAccepted(given, release);
   return { release, route, settings: settingsFrom(stackLayers([["user", given]], release.rules)) };

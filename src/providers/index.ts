@@ -21,3 +21,4 @@ export {
 } from "./retention";
 export { credentialIn, isProxy, NO_COMPAT, takesRoute, type Compat, type Route } from "./routes";
 export { catalogueWindow, isMillionTokenClaude } from "./windows";
+export { MISS_CAUSES, type MissCause } from "./miss-causes";

@@ -3,6 +3,7 @@ import type { AdviceSet, Driver, Loses, Option } from "../analysis/advice/types"
 import { formatValue } from "../config/overrides";
 import { formatCount, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+import { describeAvoiding } from "./advice-misses";
 import { missLabel } from "./miss";
 
 export interface WordedOption extends Omit<Option, "lever"> {
@@ -29,13 +30,11 @@ export function wordOption(option: Option): WordedOption {
   return { ...figures, price, title: titleOf(option), sentences: [describeSaving(option), ...describeCost(option)] };
 }
 
-function titleOf({ lever, preview }: Option): string {
-  const settings = listSettings(preview ?? {});
+function titleOf({ lever, set, preview }: Option): string {
+  const settings = listSettings(set ?? {});
   switch (lever.kind) {
     case "pruning":
-      return preview!.mode === "off"
-        ? t("Turn pruning off: {0}", settings)
-        : t("Prune old tool results: {0}", settings);
+      return preview.mode === "off" ? t("Turn pruning off: {0}", settings) : t("Prune old tool results: {0}", settings);
     case "cache":
       return t("Change the cache's lifetime: {0}", settings);
     case "pruning-and-cache":
@@ -49,7 +48,7 @@ function titleOf({ lever, preview }: Option): string {
     case "compaction":
       return t("Compact earlier: {0}", settings);
     case "upgrade":
-      return t("Upgrade OpenClaw to {0}", String(preview!.release));
+      return t("Upgrade OpenClaw to {0}", String(preview.release));
     case "misses":
       return t("Avoid cache misses: {0}", missLabel(lever.cause));
   }
@@ -57,9 +56,7 @@ function titleOf({ lever, preview }: Option): string {
 
 function describeSaving({ lever, saving, low, high, rereadCost }: Option): string {
   if (lever.kind === "misses")
-    return lever.count === 1
-      ? t("One such miss cost {0} more than reading from the cache.", formatMoney(saving))
-      : t("{0} such misses cost {1} more than reading from the cache.", formatCount(lever.count), formatMoney(saving));
+    return t("Avoiding them all saves from {0} to {1}, less whatever that takes.", formatMoney(low), formatMoney(high));
   if (saving <= 0) return t("It saves nothing against today's settings.");
   const [value, least, most] = [saving, low, high].map(formatMoney);
   const range =
@@ -78,7 +75,7 @@ function describeCost({ lever, loses }: Option): string[] {
   const tokens = formatCount(loses.tokens);
   switch (lever.kind) {
     case "misses":
-      return [t("That is the most that removing their cause can save.")];
+      return [...describeAvoiding(lever), t("The saving is priced with the model seeing all that it sees today.")];
     case "heartbeat":
       return [
         t(

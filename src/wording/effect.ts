@@ -5,9 +5,19 @@ import { t } from "../util/translate";
 
 /** A preview's net effect. */
 export function describeEffect(preview: Preview): string[] {
-  const sentences = describeOverflow(preview);
-  if (preview.effect.changedRequests > 0) sentences.push(...describeSaving(preview), ...describeLosses(preview));
+  const sentences = [...describeOverflow(preview), ...describeLowLimit(preview)];
+  if (preview.effect.changedRequests > 0 || preview.effect.saving?.value)
+    sentences.push(...describeSaving(preview), ...describeLosses(preview));
   sentences.push(...describeHeartbeats(preview), ...describeCompactions(preview));
+  if (preview.replay.withoutMisses && preview.effect.changedRequests > 0)
+    sentences.push(t("This takes some cache misses to have been hits, and leaves out what avoiding them would cost."));
+  if (typeof preview.effect.costToday === "number")
+    sentences.push(
+      t(
+        "The saving is against today's release and settings, with which this work would cost about {0}.",
+        formatMoney(preview.effect.costToday),
+      ),
+    );
   const unsimulated = unsimulatedIn(preview);
   if (unsimulated.heartbeats)
     sentences.push(
@@ -89,9 +99,19 @@ function describeOverflow({ effect: { overflowingRequests } }: Preview): string[
   ];
 }
 
+function describeLowLimit({ effect: { compactions } }: Preview): string[] {
+  if (!compactions?.isLimitTooLow) return [];
+  return [
+    t(
+      "The compaction limit is too low: a summary and the recent messages that it keeps are already over it. Another compaction would be due at every turn, and each loses more of the history, so no saving is claimed.",
+    ),
+  ];
+}
+
 function describeSaving(preview: Preview): string[] {
   const { effect, costDrop } = preview;
-  return effect.overflowingRequests > 0 && costDrop !== null && costDrop >= 0 ? [] : [describeChange(preview)];
+  const isUnsound = effect.overflowingRequests > 0 || effect.compactions?.isLimitTooLow;
+  return isUnsound && costDrop !== null && costDrop >= 0 ? [] : [describeChange(preview)];
 }
 
 function describeChange({ effect: { saving, tokensSaved } }: Preview): string {

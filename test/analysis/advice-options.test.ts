@@ -15,10 +15,7 @@ function advise(...sessions) {
   const advice = wordAdvice(advisor.advice());
   const all = [...advice.options, ...advice.offers];
   for (const { id, preview, saving, low, high } of all) {
-    const savingIn = ({ previewToday }) =>
-      preview
-        ? previewToday({}).totals.cost - previewToday(preview).totals.cost
-        : (previewToday({}).missGroups.find(({ cause }) => id === `misses:${cause}`)?.excessCost ?? 0);
+    const savingIn = ({ previewToday }) => previewToday({}).totals.cost - previewToday(preview).totals.cost;
     const previewed = sessions.reduce((sum, session) => sum + savingIn(session), 0);
     assert.ok(isClose(saving, previewed), `${id}: ${saving} against ${previewed}`);
     assert.ok(low <= saving && saving <= high, id);
@@ -94,7 +91,7 @@ describe("the options of advice", () => {
     const { set, preview } = advise(await inspect(transcript, { release: "2026.8.2", window: 200_000 }, config)).option(
       "upgrade",
     );
-    assert.deepEqual([set, Object.keys(preview)], [null, ["release"]]);
+    assert.deepEqual([set, Object.keys(preview)], [null, ["release", "whatIf.fromToday"]]);
   });
 
   it("turn off pings that never keep a cache alive for long enough", async () => {

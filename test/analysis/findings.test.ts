@@ -37,7 +37,11 @@ describe("findings", () => {
       .pause(30 * MINUTE)
       .add(user("[OpenClaw heartbeat poll]"))
       .answer();
-    assert.equal(find((await session.open()).asRan, "heartbeat-misses").request, 6);
+    const { asRan } = await session.open();
+    assert.equal(find(asRan, "heartbeat-misses").request, 6);
+    // The cache had expired by then, and the same dollars must not come again as an idle miss.
+    const counted = wordedFindings(asRan).reduce((sum, { dollars }) => sum + (dollars ?? 0), 0);
+    assert.equal(counted, asRan.totals.missCost);
   });
 
   it("names a cache that is never read", async () => {

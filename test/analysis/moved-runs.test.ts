@@ -4,8 +4,9 @@ import { missAt } from "../../src/analysis/cache/misses";
 import { analysePreview } from "../../src/analysis/preview";
 import { replay } from "../../src/engine";
 import { describeEffect } from "../../src/wording/effect";
+import { configOf } from "../config/helpers";
 import { reply, text, user } from "../engine/support";
-import { BY_OPENCLAW, isClose, MINUTE, OVERHEAD, Session } from "./support";
+import { BY_OPENCLAW, inspect, isClose, MINUTE, OVERHEAD, Session } from "./support";
 import { twin } from "./twins";
 
 const said = (preview) => describeEffect(preview).join(" ");
@@ -51,6 +52,27 @@ describe("a preview of another heartbeat interval", () => {
     assert.equal(hourly.effect.heartbeats.after, 6);
     const { asRan, preview } = await session.open({ route: "api-key" });
     assert.deepEqual(preview({ "heartbeat.every": "30m" }).totals, asRan.totals);
+  });
+
+  it("moves them to the configured interval, where the record shows that another one ran", async () => {
+    const { transcript } = await thenWork(beat(started(), 12)).open();
+    const config = await configOf({ agents: { defaults: { heartbeat: { every: "2h" } } } });
+    const { asRan, preview, previewToday } = await inspect(transcript, { release: "2026.9.6" }, config);
+    assert.equal(preview({ "heartbeat.every": "2h" }).effect.heartbeats.after, 3);
+    assert.equal(previewToday({}).effect.heartbeats.after, 3);
+    assert.deepEqual(preview({ "hardClear.placeholder": "Gone" }).effect.heartbeats, null);
+    assert.deepEqual(preview({ "heartbeat.every": "30m" }).totals, asRan.totals);
+  });
+
+  it("allows for one heartbeat more or fewer, unless the record fixes their times", async () => {
+    const { preview, transcript } = await thenWork(beat(started(), 12)).open({ "heartbeat.every": "30m" });
+    const one = transcript.requests.findLast(({ heartbeat }) => heartbeat).usage.cost.total;
+    const { value, low, high } = preview({ "heartbeat.every": "35m" }).effect.saving;
+    assert.ok(low < value - one && high > value + one);
+    assert.deepEqual(
+      ["15m", "0m"].map((every) => preview({ "heartbeat.every": every }).phaseDoubt),
+      [0, 0],
+    );
   });
 
   it("adds none in the hours in which the recorded ones stopped", async () => {
@@ -139,6 +161,21 @@ describe("a preview of other compaction limits", () => {
     const previewed = preview({ "compaction.keepRecentTokens": 6000 });
     const [first] = asRan.misses;
     assert.ok(previewed.columns.prompt[first] < asRan.columns.prompt[first] / 2);
+  });
+
+  it("claims no saving under a limit that no compaction can get below", async () => {
+    const session = started().turns(10);
+    for (let turn = 0; turn < 20; turn++) session.pause(10 * MINUTE).turns(1, 100);
+    const { preview } = await session.open({ release: "2026.7.35" });
+    const bySize = (size) => ({ [LIMIT]: size, "compaction.truncateAfterCompaction": true });
+    for (const set of [bySize("1kb"), { "compaction.reserveTokensFloor": 195_000 }]) {
+      const previewed = preview(set);
+      assert.ok(previewed.costDrop > 0);
+      assert.equal(previewed.effect.saving, null);
+      assert.match(said(previewed), /^The compaction limit is too low/);
+      assert.doesNotMatch(said(previewed), /would save|no price/);
+    }
+    assert.ok(preview(bySize("300kb")).effect.saving.value > 0);
   });
 
   it("never shrinks a prompt below its overhead, and says that the memory flush is left out", async () => {

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { DEFAULTS, MODEL_PARAMS, pathOf, TOLERATED } from "../../src/config/file/places";
 import { readConfig } from "../../src/config/file/read";
-import { findKey, isComparison, KEYS } from "../../src/config/keys";
+import { findKey, isComparison, isNoSetting, KEYS } from "../../src/config/keys";
 import { flatten, setAt } from "../../src/config/nesting";
 import { changeFor } from "../../src/config/write/change";
 import { planEdit } from "../../src/config/write/edit";
@@ -24,7 +24,7 @@ const LONG = { cacheRetention: "long" };
 const SHORT = { params: { cacheRetention: "short" } };
 const HIDDEN_KEY = { ".env": "ANTHROPIC_API_KEY=dummy-key\n" };
 
-const WRITABLE = KEYS.filter(({ name, group }) => group !== "assumptions" && !isComparison(name));
+const WRITABLE = KEYS.filter(({ name }) => !isNoSetting(name) && !isComparison(name));
 const BY_TYPE = {
   count: 54_321,
   ratio: 0.25,

@@ -13,7 +13,7 @@ import { Corrections } from "./corrections";
 import { scopeLabel, Stretches } from "./stretches";
 
 const MAIN_SETTINGS = ["mode", "ttl", "cacheRetention"];
-const NEVER_RAN = ["assumptions", "pruning", "toolResultTrimming"];
+const NEVER_RAN = ["assumptions", "pruning", "toolResultTrimming", "whatIf"];
 
 const idOf = ({ from, until }: Scope): string => `${from}-${until}`;
 

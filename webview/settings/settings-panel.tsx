@@ -32,6 +32,7 @@ function moreGroups(): { title: string; groups: Field["group"][]; note?: string 
     },
     { title: t("Compare: drop old messages"), groups: ["pruning"], note: comparison },
     { title: t("Compare: trim every result"), groups: ["toolResultTrimming"], note: comparison },
+    { title: t("What if"), groups: ["whatIf"] },
   ];
 }
 

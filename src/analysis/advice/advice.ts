@@ -27,6 +27,8 @@ interface Weighed {
   cost: number;
   costToday: number;
   isAtApiPrices: boolean;
+  /** Some session did not run under today's conditions throughout, so a preview must be told to start from them. */
+  differsFromToday: boolean;
   longestPauseMs: number;
   shortestLifetimeMs: number;
   /** How far each session got towards a round with the shortest ttl. */
@@ -44,6 +46,7 @@ export function createAdvisor(): Advisor {
     cost: 0,
     costToday: 0,
     isAtApiPrices: false,
+    differsFromToday: false,
     longestPauseMs: 0,
     shortestLifetimeMs: Infinity,
     gates: new Set(),
@@ -57,6 +60,7 @@ export function createAdvisor(): Advisor {
     if (!priced) return;
     facts.priced++;
     facts.isAtApiPrices ||= priced.isAtApiPrices;
+    facts.differsFromToday ||= !priced.ranAsToday;
     facts.cost += priced.cost;
     facts.costToday += priced.costToday;
     facts.shortestLifetimeMs = Math.min(facts.shortestLifetimeMs, priced.lifetimeMs);
@@ -80,6 +84,8 @@ export function createAdvisor(): Advisor {
       const candidates = trials.candidates();
       const { options, offers, outweighed } = rank(candidates, spending.missOptions(), facts.costToday);
       const first = options.find(({ set }) => set);
+      const previewable = (option: Option): Option =>
+        facts.differsFromToday ? { ...option, preview: { ...option.preview, "whatIf.fromToday": true } } : option;
       const curve = TTL_MINUTES.flatMap((minutes) => {
         const point = candidates.find(pruningWith(minutes));
         if (!point) return [];
@@ -102,8 +108,8 @@ export function createAdvisor(): Advisor {
             : outweighed
               ? { kind: "rereads-cost-more", saving: outweighed.saving, rereadCost: outweighed.rereadCost }
               : whyNoChange(facts, curve),
-        options,
-        offers,
+        options: options.map(previewable),
+        offers: offers.map(previewable),
         drivers: spending.drivers(facts.costToday),
         curve,
         sessions: facts.priced + charged.sessions,

@@ -16,7 +16,7 @@ export interface Ranking {
 
 const netOf = ({ saving, rereadCost }: Option): number => saving - rereadCost;
 const bestFirst = (a: Option, b: Option): number => netOf(b) - netOf(a);
-const keyCount = ({ preview }: Option): number => Object.keys(preview!).length;
+const keyCount = ({ preview }: Option): number => Object.keys(preview).length;
 const isSafe = ({ kind, newKeys, belowLifetime, overflows, lowersPeak, droppedHeartbeats }: Candidate): boolean =>
   newKeys.length > 0 &&
   !belowLifetime &&

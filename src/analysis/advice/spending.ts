@@ -1,5 +1,6 @@
-import { lostTokensAt, premiumAt } from "../cache/misses";
+import { addTraits, traitsOf, type MissTraits } from "../cache/miss-traits";
 import { MISS_CAUSES, UNBILLED, type Analysis, type MissCause } from "../model";
+import { avoidedMissAt } from "../previews/avoided-misses";
 import type { Driver, Option } from "./types";
 
 /** The shares of the bill from which heartbeats, and reads from the cache, are named as what drives it. */
@@ -10,8 +11,11 @@ const LONG_PROMPT_TOKENS = 50_000;
 interface Missed {
   count: number;
   cost: number;
+  /** The least that avoiding them saves. */
+  sure: number;
   worst: number;
   worstRequest: number;
+  traits: MissTraits;
 }
 
 /** Where one session's money goes under today's settings. */
@@ -22,9 +26,31 @@ export interface Spent {
 }
 
 const addMissed = (a: Missed | undefined, b: Missed): Missed =>
-  a ? { ...(b.worst > a.worst ? b : a), count: a.count + b.count, cost: a.cost + b.cost } : b;
+  a
+    ? {
+        ...(b.worst > a.worst ? b : a),
+        count: a.count + b.count,
+        cost: a.cost + b.cost,
+        sure: a.sure + b.sure,
+        traits: addTraits(a.traits, b.traits),
+      }
+    : b;
 
-export function spentIn({ replay, columns, prices, misses }: Analysis, inherited: number): Spent {
+function missedIn(analysis: Analysis, cause: MissCause, requests: readonly number[]): Missed {
+  const { replay, columns, prices } = analysis;
+  const traits = traitsOf(analysis, cause, requests);
+  const missed = { count: requests.length, cost: 0, sure: 0, worst: 0, worstRequest: requests[0], traits };
+  for (const request of requests) {
+    const { saving, sureSaving } = avoidedMissAt(replay, columns, prices, request);
+    missed.cost += saving;
+    missed.sure += sureSaving;
+    if (saving > missed.worst) [missed.worst, missed.worstRequest] = [saving, request];
+  }
+  return missed;
+}
+
+export function spentIn(analysis: Analysis, inherited: number): Spent {
+  const { replay, columns, prices, misses, missGroups } = analysis;
   const heartbeats = { cost: 0, requests: 0 };
   const prompts = { readCost: 0, tokens: 0, requests: 0 };
   for (const { index, heartbeat } of replay.transcript.requests) {
@@ -37,10 +63,9 @@ export function spentIn({ replay, columns, prices, misses }: Analysis, inherited
     heartbeats.cost += columns.cost[index] || 0;
   }
   const byCause: Spent["misses"] = {};
-  for (const request of misses.filter((each) => each >= inherited)) {
-    const cause = MISS_CAUSES[columns.miss[request]];
-    const cost = lostTokensAt(columns, request) * (premiumAt(columns, prices, request) ?? 0);
-    byCause[cause] = addMissed(byCause[cause], { count: 1, cost, worst: cost, worstRequest: request });
+  for (const { cause } of missGroups) {
+    const requests = misses.filter((request) => request >= inherited && MISS_CAUSES[columns.miss[request]] === cause);
+    if (requests.length > 0) byCause[cause] = missedIn(analysis, cause, requests);
   }
   return { misses: byCause, heartbeats, prompts };
 }
@@ -61,15 +86,15 @@ export class Spending {
       this.misses.set(cause, addMissed(this.misses.get(cause), missed));
   }
 
-  /** Removing a cause saves what its misses cost beyond reading the same tokens. */
+  /** Removing a cause saves at most what its misses cost beyond reading the same tokens. */
   missOptions(): Option[] {
-    return [...this.misses].map(([cause, { count, cost, worstRequest }]) => ({
+    return [...this.misses].map(([cause, { count, cost, sure, worstRequest, traits }]) => ({
       id: `misses:${cause}`,
-      lever: { kind: "misses", cause, count, worstRequest },
+      lever: { kind: "misses", cause, count, worstRequest, traits },
       set: null,
-      preview: null,
+      preview: { "whatIf.withoutMisses": cause },
       saving: cost,
-      low: cost,
+      low: sure,
       high: cost,
       rereadCost: 0,
       loses: { tokens: 0, compactions: 0, heartbeats: 0, tools: [] },

@@ -4,6 +4,7 @@ import type { CacheParams } from "../../providers";
 import { previewLifetimes, type Lifetimes } from "../cache/lifetimes";
 import type { Analysis, Range } from "../model";
 import { analysePreview, savingBeyond, type Preview } from "../preview";
+import { isUnsoundBeyond } from "../previews/against-today";
 import { furthestGate } from "../pruning";
 import { lossesOf, type Losses } from "./losses";
 
@@ -22,7 +23,7 @@ export interface TrialSaving {
   saving: Range;
   /** It would prune while the cache is still warm. */
   belowLifetime: boolean;
-  /** More prompts would overflow the window than with today's settings. */
+  /** More prompts would overflow the window than with today's settings, or a compaction limit could not be kept. */
   overflows: boolean;
   /** All that is pruned under the setting, today's pruning included. */
   losses: Losses;
@@ -108,7 +109,7 @@ export class SettingTrials {
   private outcomeOf(preview: Preview, losses = lossesOf(preview, this.inherited)): Outcome {
     const { baseline } = this;
     const saving = savingBeyond(preview, baseline);
-    const overflows = preview.effect.overflowingRequests > baseline.effect.overflowingRequests;
+    const overflows = isUnsoundBeyond(preview, baseline);
     this.isPriced &&= saving !== null;
     const [today, tried] = [baseline.columns.prompt, preview.columns.prompt];
     let hiddenTokens = 0;

@@ -1,4 +1,5 @@
 import type { Scenario } from "../../engine";
+import type { MissTraits } from "../cache/miss-traits";
 import type { MissCause, Range } from "../model";
 import type { ToolLoss } from "./losses";
 
@@ -39,14 +40,14 @@ export interface Loses {
 export type Lever =
   | { kind: "pruning" | "cache" | "pruning-and-cache" | "keep-warm" | "compaction" | "heartbeat" | "upgrade" }
   | { kind: "keep"; tool: string; price: number; spared: ToolLoss }
-  | { kind: "misses"; cause: MissCause; count: number; worstRequest: number };
+  | { kind: "misses"; cause: MissCause; count: number; worstRequest: number; traits: MissTraits };
 
 export interface Option {
   id: string;
   lever: Lever;
   /** What to write in the config. Null where the option is no setting. */
   set: AdviceSet | null;
-  preview: AdviceSet | null;
+  preview: AdviceSet;
   saving: number;
   low: number;
   high: number;

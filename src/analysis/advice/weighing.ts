@@ -1,7 +1,8 @@
-import type { Verdict } from "../../engine";
+import type { Conditions, Verdict } from "../../engine";
 import { SHORT_LIFETIME_MS } from "../../providers";
 import { isAtApiPrices, longestPauseMs } from "../cost/figures";
 import { RECORDED, type Analysis } from "../model";
+import type { Preview } from "../preview";
 import { tryLevers } from "./levers";
 import { packTrials, type PackedTrials } from "./packed-trials";
 import { spentIn, type Spent } from "./spending";
@@ -16,6 +17,8 @@ export interface Weighing {
     cost: number;
     costToday: number;
     isAtApiPrices: boolean;
+    /** It had today's conditions throughout. */
+    ranAsToday: boolean;
     lifetimeMs: number;
     gate: Verdict;
     trials: PackedTrials;
@@ -38,12 +41,20 @@ export function* weigh(asRan: Analysis, today: Today, inherited: number): Genera
       cost,
       costToday: cost - trials.baseline.costDrop!,
       isAtApiPrices: isAtApiPrices(asRan),
+      ranAsToday: ranAsToday(trials.baseline),
       lifetimeMs: trials.baseline.columns.lifetimeMs.at(-1)! || SHORT_LIFETIME_MS,
       gate: trials.gate,
       trials: packTrials(tried, trials.unchanged.losses),
       spent: spentIn(trials.baseline, inherited),
     },
   };
+}
+
+function ranAsToday({ effect, replay: { latest: today }, asRan: { replay: past } }: Preview): boolean {
+  const setups = new Set(past.transcript.requests.map(({ index }) => past.conditionsAt(index)));
+  const isToday = ({ release, route, settings }: Conditions): boolean =>
+    release === today.release && route === today.route && JSON.stringify(settings) === JSON.stringify(today.settings);
+  return effect.changedRequests === 0 && past.overruled.size === 0 && [...setups].every(isToday);
 }
 
 function whyNotWeighed({ totals, prices, columns }: Analysis): Obstacle | null {

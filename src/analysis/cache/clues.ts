@@ -18,14 +18,3 @@ export function cluesAt(replay: Replay, columns: Columns, request: number): Clue
   const wouldTraceHelp = couldTrace && !isSamePrompt && depth !== "history";
   return { depth, opensTurn: pair[0].turn !== pair[1].turn, isSamePrompt, wouldTraceHelp };
 }
-
-/** The clues that most of some misses share, and how many share them. */
-export function commonClues(replay: Replay, columns: Columns, requests: readonly number[]): Clues & { count: number } {
-  const groups = new Map<string, Clues & { count: number }>();
-  for (const request of requests) {
-    const clues = cluesAt(replay, columns, request);
-    const key = `${clues.depth} ${clues.opensTurn} ${clues.isSamePrompt}`;
-    groups.set(key, { ...clues, count: (groups.get(key)?.count ?? 0) + 1 });
-  }
-  return [...groups.values()].reduce((most, group) => (group.count > most.count ? group : most));
-}

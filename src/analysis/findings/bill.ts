@@ -1,9 +1,8 @@
 import { cacheOf, SHORT_LIFETIME_MS } from "../../providers";
 import type { Model } from "../../transcript/model";
-import { commonClues } from "../cache/clues";
-import { lostTokensAt, MISS_TOKENS, missAt, premiumAt } from "../cache/misses";
+import { traitsOf } from "../cache/miss-traits";
+import { lostTokensAt, MISS_TOKENS, premiumAt } from "../cache/misses";
 import { pingCost } from "../cache/pings";
-import type { PartChange } from "../cache/preambles";
 import { hasExpired, startsAfresh } from "../cache/rules";
 import { MISS_CAUSES, RECORDED, UNBILLED, type Analysis, type MissCause } from "../model";
 import type { CacheLoss, Finding } from "./types";
@@ -25,51 +24,33 @@ interface Loss {
 export function billFindings(analysis: Analysis): Finding[] {
   // Only recorded usage shows what the cache did.
   if (!(analysis.asRan ?? analysis).columns.basis.includes(RECORDED)) return [];
-  const { replay, columns, misses } = analysis;
-  // A heartbeat that comes after the cache has expired is a miss of both kinds.
-  const heartbeats = misses.filter(
-    (request) => MISS_CAUSES[columns.miss[request]] === "heartbeat" || replay.transcript.requests[request].heartbeat,
-  );
+  const { replay, columns, misses, missGroups } = analysis;
+  // A heartbeat that comes after the cache has expired is the heartbeat's doing, since no request would have come.
+  const blameOf = (request: number): MissCause => {
+    const cause = MISS_CAUSES[columns.miss[request]];
+    return cause === "idle" && replay.transcript.requests[request].heartbeat ? "heartbeat" : cause;
+  };
+  const blamedOn = (cause: MissCause): number[] => misses.filter((request) => blameOf(request) === cause);
   return [
-    ...analysis.missGroups
+    ...missGroups
       .filter(({ cause }) => cause !== "heartbeat")
       // Where there are prices, rounds are weighed against what they saved instead.
       .filter(({ cause, excessCost }) => cause !== "pruning-round" || excessCost === null)
-      .flatMap(({ cause, count, lostTokens, excessCost, worstRequest }) =>
-        lossFinding(analysis, missesOf(analysis, cause), {
-          count,
-          tokens: lostTokens,
-          dollars: excessCost,
-          worstRequest,
-        }),
-      ),
-    ...lossFinding(analysis, { kind: "heartbeat-misses" }, lossOf(analysis, heartbeats)),
+      .flatMap(({ cause }) => {
+        const requests = blamedOn(cause);
+        const { parts, clues } = traitsOf(analysis, cause, requests);
+        return lossFinding(
+          analysis,
+          { kind: "misses", cause, parts, clues: clues[0] ?? null },
+          lossOf(analysis, requests),
+        );
+      }),
+    ...lossFinding(analysis, { kind: "heartbeat-misses" }, lossOf(analysis, blamedOn("heartbeat"))),
     ...flatReads(analysis),
     ...costlyRounds(analysis),
     ...noCaching(analysis),
     ...keepWarm(analysis),
   ];
-}
-
-/** With the files and tools that changed, the most frequent first, or with what the unexplained misses share. */
-function missesOf(analysis: Analysis, cause: MissCause): CacheLoss {
-  const { replay, columns } = analysis;
-  const requests = analysis.misses.filter((request) => MISS_CAUSES[columns.miss[request]] === cause);
-  const changes = new Map<string, PartChange & { count: number }>();
-  for (const request of cause === "system-prompt" || cause === "tools" ? requests : []) {
-    const miss = missAt(analysis, request);
-    for (const part of miss && "parts" in miss ? miss.parts : []) {
-      const key = JSON.stringify(part);
-      changes.set(key, { ...part, count: (changes.get(key)?.count ?? 0) + 1 });
-    }
-  }
-  const parts = [...changes.values()].sort((a, b) => b.count - a.count);
-  return {
-    kind: "misses",
-    cause,
-    parts,
-    clues: cause === "unexplained" ? commonClues(replay, columns, requests) : null,
-  };
 }
 
 function lossOf(

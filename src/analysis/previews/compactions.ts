@@ -12,6 +12,7 @@ import {
 import { median } from "../../util/median";
 import { cachedBy, causeAt } from "../cache/misses";
 import { fixedPrefix, hasExpired } from "../cache/rules";
+import { judgedTokens } from "../compaction/judged-size";
 import { compactionIndexOf, messagesBackFrom, type CompactionIndex } from "../compaction/stretches";
 import { UNBILLED, type Analysis, type Columns, type CompactionEffect, type MissCause, type Prices } from "../model";
 import { freshCall, priceOf, type Call } from "./calls";
@@ -97,8 +98,9 @@ class CompactionMover {
   private readonly measuredSummary: number | null;
   /** By request, the characters that a summary's call would be shown of the whole history. */
   private readonly shownChars: Float64Array;
-  private resultChars?: Float64Array;
   private count: number;
+  /** How often a limit called for a compaction, and how often none could bring the history back under it. */
+  private readonly due = { times: 0, inVain: 0 };
   /** What the history holds beyond the stored one, unpruned. */
   private extraTokens = 0;
   private extraBytes = 0;
@@ -155,6 +157,7 @@ class CompactionMover {
         isSummaryMeasured: this.measuredSummary !== null,
         summaryCost: Number.isNaN(cost) ? null : cost,
         isSummaryCostCounted,
+        isLimitTooLow: this.due.inVain > this.due.times / 2,
       },
     };
   }
@@ -218,16 +221,22 @@ class CompactionMover {
   }
 
   /** Does nothing where all of the history is recent enough to keep. */
-  private compact(request: number, { keep }: Limits, bytes: number): void {
+  private compact(request: number, limits: Limits, bytes: number): void {
     const { columns, replay, summaryTokens } = this;
     const { entries, requests } = replay.transcript;
     const { overhead, unpruned, prompt, charsPerToken } = columns;
     const history = this.context - overhead[request - 1];
     const chars = history * charsPerToken[request];
-    if (cautiousTokens(chars, chars) <= keep) return;
+    const { keep } = limits;
+    const noteLeft = (tokens: number): void => {
+      this.due.times++;
+      if (overhead[request] + tokens >= limits.tokens || bytes * (tokens / history) >= limits.bytes) this.due.inVain++;
+    };
+    if (cautiousTokens(chars, chars) <= keep) return noteLeft(history);
     const tail = messagesBackFrom(entries, requests[request - 1].entry.index);
     const kept =
       (keptTailTokens(tail, keep, replay.conditionsAt(request).rules) * CHARS_PER_TOKEN) / charsPerToken[request];
+    noteLeft(Math.min(history, kept + summaryTokens));
     if (kept + summaryTokens >= history) return;
     this.calls.push(this.summaryCall(request, history - kept, 1));
     this.moves.set(request, "added");
@@ -241,13 +250,7 @@ class CompactionMover {
 
   /** The size that OpenClaw holds against its threshold before a request. */
   private judged(tokens: number, request: number): number {
-    const { replay, columns } = this;
-    if (request === 0 || replay.conditionsAt(request).rules.cautiousEstimate !== "check") return tokens;
-    this.resultChars ??= replay.sumOverSent(({ facts }) => (facts.role === "toolResult" ? charsOf(facts) : 0));
-    const share = Math.min(1, this.resultChars[request - 1] / Math.max(1, replay.outcomes.sentChars[request - 1]));
-    const results = Math.max(0, tokens - columns.overhead[request - 1]) * share;
-    const ratio = columns.charsPerToken[request];
-    return Math.max(tokens, cautiousTokens(tokens * ratio, results * ratio));
+    return request === 0 ? tokens : judgedTokens(this.replay, this.columns, request - 1, tokens);
   }
 
   private summaryCall(request: number, summarised: number, times: number): Call {

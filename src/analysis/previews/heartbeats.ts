@@ -4,7 +4,7 @@ import { median } from "../../util/median";
 import { cachedBy, MISS_TOKENS } from "../cache/misses";
 import { fixedPrefix, readableAfter } from "../cache/rules";
 import { UNBILLED, type Analysis, type Columns, type HeartbeatEffect, type TokenCounts } from "../model";
-import { freshCall, type Call } from "./calls";
+import { freshCall, priceOf, type Call } from "./calls";
 
 /** What a heartbeat is like, by the session's own where it has any. */
 interface Habit {
@@ -86,6 +86,16 @@ export class HeartbeatPreview {
       if (beats.count > 1) yield callAfter(spacingOf(beats), beats.count - 1);
       yield { request, times: beats.count, ...habit.rest };
     }
+  }
+
+  /** Another start of the interval brings one heartbeat more or fewer. This is the price of one at the session's end. */
+  phaseDoubt(): number {
+    const { columns, habit, replay, asRan } = this;
+    if (this.plan.isPhaseKnown) return 0;
+    const request = columns.prompt.length - 1;
+    const read = habit.sharesHistory ? columns.prompt[request] : 0;
+    const call = freshCall(replay, columns, request, columns.prompt[request] + habit.extraTokens, read);
+    return priceOf(call, columns, asRan.prices).total || 0;
   }
 
   private prefixAt(request: number): number {

@@ -1,8 +1,9 @@
 import type { Release, Scenario } from "../../engine";
+import type { MissCause } from "../../providers";
 import type { Transcript } from "../../transcript/model";
 import { readCorrectionKey } from "../corrections";
-import { isComparison, isContextPruning } from "../keys";
-import { formProblems, releaseProblems } from "../overrides";
+import { FROM_TODAY, isComparison, isContextPruning, WITHOUT_MISSES } from "../keys";
+import { formProblems, releaseProblems, whatIfProblems } from "../overrides";
 import { NO_RECORDS } from "../records/types";
 import type { Assumption, Contradiction, Installation, KeyProblem, Overrides } from "../types";
 import { contradictions } from "./contradictions";
@@ -47,6 +48,7 @@ export function premisesOf({ transcript, config, records = NO_RECORDS, assume }:
     }
   };
   leaveOut(formProblems);
+  leaveOut(whatIfProblems);
   const [spans, wellFormed] = [findSpans(transcript, config, records, usable), Object.keys(usable).length];
   // A correction that spans an upgrade is of use if either release has its key.
   leaveOut((correction, { from, until }) => {
@@ -63,7 +65,8 @@ export function premisesOf({ transcript, config, records = NO_RECORDS, assume }:
  * There is a preview when `set` is given, or when the config holds comparison settings, which never really ran.
  * A key that cannot be used is left out and listed in `problems`, so a caller must show those or refuse.
  */
-export function resolve(inputs: Inputs, { spans, problems: inCorrections }: Premises = premisesOf(inputs)): Resolved {
+export function resolve(inputs: Inputs, premises: Premises = premisesOf(inputs)): Resolved {
+  const { spans, problems: inCorrections } = premises;
   const { transcript, config, fits = [] } = inputs;
   const problems = [...inCorrections];
   const last = spans[spans.length - 1];
@@ -81,16 +84,19 @@ export function resolve(inputs: Inputs, { spans, problems: inCorrections }: Prem
     }
   };
   leaveOut(formProblems(set));
-  const installed: Assumption<Release> | null = inputs.fromToday ? { ...ranOn, value: installation.release } : null;
+  const baseline =
+    set[FROM_TODAY] === true ? resolve({ ...inputs, set: {}, fromToday: true }, premises).preview!.scenario : undefined;
+  const fromToday = inputs.fromToday || baseline !== undefined;
+  const installed: Assumption<Release> | null = fromToday ? { ...ranOn, value: installation.release } : null;
   const release = namedRelease(set, "user", "release-chosen") ?? installed;
   leaveOut(releaseProblems(set, (release ?? ranOn).value));
-  const today = inputs.fromToday ? installation.config : null;
+  const today = fromToday ? installation.config : null;
   // Whoever previews a pruning setting wants to see it work, also on a session that ran without.
   const mode = provenModeOf(transcript, evidenceOf(transcript), ranOn.value.rules, last.config);
   const inheritsMode = mode !== "off" || !Object.keys(set).some(isContextPruning);
   const preview: PreviewInputs = { set, release, today, inheritsMode };
   // Advice holds all the past work against the present conditions.
-  const [from, fitted] = inputs.fromToday
+  const [from, fitted] = fromToday
     ? [
         [{ ...last, from: 0, markers: evidenceOf(transcript) }],
         fits.slice(-1).map((fit) => ({ ...fit, fromRequest: 0 })),
@@ -98,8 +104,19 @@ export function resolve(inputs: Inputs, { spans, problems: inCorrections }: Prem
     : [spans, fits];
   const previewed = periodsOf(from, fitted, { transcript, installation, preview });
   const keeps = { modes: !today && inheritsMode && !("mode" in set), rounds: !today };
-  const replacesGuessedHeartbeat = "heartbeat.every" in set && asRan.values["heartbeat.every"]?.source === "default";
-  const scenario = { ...scenarioOf(previewed, transcript, "preview"), keeps, replacesGuessedHeartbeat };
+  const isHeartbeatSet =
+    "heartbeat.every" in set || (today && previewed[0].values["heartbeat.every"]?.source === "config");
+  const pastHeartbeat = asRan.values["heartbeat.every"]?.source;
+  const replacesGuessedHeartbeat =
+    Boolean(isHeartbeatSet) && pastHeartbeat !== "user" && pastHeartbeat !== "trajectory";
+  const withoutMisses = (set[WITHOUT_MISSES] || undefined) as MissCause | undefined;
+  const scenario = {
+    ...scenarioOf(previewed, transcript, "preview"),
+    keeps,
+    replacesGuessedHeartbeat,
+    withoutMisses,
+    baseline,
+  };
   return { asRan, preview: resolutionOf(previewed, scenario, transcript, installation), problems };
 }
 

@@ -3,7 +3,7 @@ import { clearsOnServer, DEFAULT_SETTINGS } from "../../engine";
 import { distinct } from "../../util/distinct";
 import { configLayer, type ConfigLayer } from "../file/config-layer";
 import { DEFAULTS, MODEL_PARAMS, pathOf, settingsFor, TOLERATED } from "../file/places";
-import { findKey, isComparison, isContextPruning, type Key } from "../keys";
+import { findKey, isComparison, isContextPruning, isNoSetting, type Key } from "../keys";
 import { canRead } from "../overrides";
 import { SMART_TTL } from "../settings-from-values";
 import type { Installation, Overrides, PathSegment, Resolution, Value, Values } from "../types";
@@ -102,7 +102,7 @@ export function planChange(set: Overrides, installation: Installation, shown?: V
   };
 
   for (const [name, value] of Object.entries(set)) {
-    if (isComparison(name) || findKey(name)?.group === "assumptions") continue;
+    if (isComparison(name) || isNoSetting(name)) continue;
     if (!Array.isArray(value) || !shown || !config) add(name, value);
     else if (today.winners.has(name) && !(name in today.values)) {
       change.refusals.push({ kind: "unreadable-list", key: name });

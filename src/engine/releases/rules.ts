@@ -121,6 +121,8 @@ export interface Rules {
   cacheRetentionKey: "cacheControlTtl" | "cacheRetention";
   /** The `heartbeat` keys exist. Later releases keep heartbeats as automation jobs, outside the config. */
   heartbeatSettings: boolean;
+  /** What becomes of a heartbeat that is due while the agent is busy. */
+  busyHeartbeat: "waits" | "skipped";
 
   // Compaction
   /** `compaction.enabled` exists. */

@@ -73,6 +73,7 @@ export const FIRST_RULES: Rules = {
   seedsSuccessor: false,
   cacheRetentionKey: "cacheControlTtl",
   heartbeatSettings: true,
+  busyHeartbeat: "waits",
   identifierPolicyConfigurable: false,
   compactionSwitch: false,
   reserveConfigurable: true,

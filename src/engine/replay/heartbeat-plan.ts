@@ -1,20 +1,21 @@
 // Which heartbeat runs another interval would have removed or added. All of it is an estimate.
 import { has, Trait } from "../../transcript/facts";
 import type { Request, Transcript } from "../../transcript/model";
-import { median } from "../../util/median";
+import { firstIndex } from "../../util/first-index";
 import type { Scenario } from "../types";
 import { setupAt } from "./conditions";
+import { intervalAround, isMultipleOf, isSameInterval } from "./heartbeat-cadence";
 import type { Run } from "./runs";
 import type { AddedBeats, HeartbeatPlan, Replay } from "./types";
 
-/** A heartbeat waits for a busy agent, so it counts as on time within this share of the interval. */
+/** A heartbeat can wait for a busy agent, so it counts as on time within this share of the interval. */
 const DRIFT = 0.25;
-/** How far the record's cadence may lie from an interval and still be that interval. */
-const SAME_CADENCE = 0.1;
+/** The Gateway is still busy for a moment before and after a run's requests. */
+const BUSY_MARGIN_MS = 5000;
 
 /**
- * Null where the interval is the one in force, or nothing shows that heartbeats reach the session. New heartbeats keep
- * time with a recorded one, and stay out of the hours in which the recorded ones stopped.
+ * Null where the interval is the one in force, or nothing shows that heartbeats reach the session. New heartbeats stay
+ * out of the hours in which the recorded ones stopped.
  */
 export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: Replay): HeartbeatPlan | null {
   const { transcript } = past;
@@ -22,25 +23,30 @@ export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: R
   const wantedAt = (run: Run): number => setupAt(scenario, run.first).settings.heartbeatMs;
   const assumedAt = (run: Run): number => past.conditionsAt(run.first).settings.heartbeatMs;
   const startOf = (run: Run): number => requests[run.first].startedAt;
+  if (!scenario.replacesGuessedHeartbeat && runs.every((run) => wantedAt(run) === assumedAt(run))) return null;
   const recorded = runs.filter((run) => isPolled(requests[run.first], transcript));
-  const cadenceMs = median(recorded.slice(1).map((run, i) => startOf(run) - startOf(recorded[i])));
-  const fitsCadence = (ms: number): boolean => cadenceMs !== null && Math.abs(cadenceMs - ms) <= SAME_CADENCE * ms;
-  const refutesGuess = (run: Run): boolean =>
-    scenario.replacesGuessedHeartbeat === true && cadenceMs !== null && !fitsCadence(assumedAt(run));
-  // A release without the key keeps its heartbeats elsewhere, and they go on as they were.
-  const isChanged = (run: Run): boolean =>
-    (wantedAt(run) !== assumedAt(run) || refutesGuess(run)) && setupAt(scenario, run.first).rules.heartbeatSettings;
-  if (!runs.some(isChanged)) return null;
+  const times = recorded.map(startOf);
+  const ranEveryAt = (run: Run): number =>
+    intervalAround(
+      times,
+      firstIndex(times.length, (place) => times[place] >= startOf(run)),
+      assumedAt(run),
+    );
+  const movesAt = (run: Run, ranEvery: number): boolean => {
+    const [wanted, assumed] = [wantedAt(run), assumedAt(run)];
+    // A release without the key keeps its heartbeats elsewhere, and they go on as they were.
+    if (!setupAt(scenario, run.first).rules.heartbeatSettings) return false;
+    if (ranEvery === assumed) return wanted !== assumed;
+    return !isSameInterval(ranEvery, wanted) && (wanted !== assumed || scenario.replacesGuessedHeartbeat === true);
+  };
+  const firstMoved = runs.find((run) => movesAt(run, ranEveryAt(run)));
+  if (!firstMoved) return null;
 
   const isDue = (run: Run): boolean =>
     assumedAt(run) > 0 && startOf(run) - startOf(runs[0]) > (1 + DRIFT) * assumedAt(run);
   if (recorded.length === 0 && (!mayTakeHeartbeats(transcript) || runs.some(isDue))) return null;
 
-  // A session begins at any point of the interval, so on average the first heartbeat comes halfway through it.
-  const halfway = startOf(runs[0]) + wantedAt(runs.find(isChanged)!) / 2;
-  const distance = (at: number): number => Math.abs(at - halfway);
-  const origin =
-    recorded.length === 0 ? halfway : recorded.map(startOf).reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  const { origin, isPhaseKnown } = phaseOf(times, startOf(runs[0]), ranEveryAt(firstMoved), wantedAt(firstMoved));
   const beats = new Set(recorded);
   const dropped = new Uint8Array(requests.length);
   const added = new Map<number, AddedBeats>();
@@ -50,9 +56,8 @@ export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: R
   let freeFrom = -Infinity;
   let waiting: AddedBeats | null = null;
   for (const run of runs) {
-    const [at, wanted, assumed] = [startOf(run), wantedAt(run), assumedAt(run)];
-    const ranEvery = fitsCadence(assumed) ? assumed : (cadenceMs ?? assumed);
-    const moves = isChanged(run) && !(fitsCadence(wanted) && !fitsCadence(assumed));
+    const [at, wanted, ranEvery] = [startOf(run), wantedAt(run), ranEveryAt(run)];
+    const moves = movesAt(run, ranEvery);
     let stays = !moves || !beats.has(run);
     let until = at;
     if (moves && wanted > 0) {
@@ -60,13 +65,16 @@ export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: R
       const isOnTick = Math.abs(at - tick) <= DRIFT * Math.min(wanted, ranEvery || wanted);
       const takesTick = !stays && isOnTick && (tick > placedUntil || run === runs[0]);
       const stoppedAt = ranEvery > 0 && at > lastBeatAt + (1 + DRIFT) * ranEvery ? lastBeatAt + ranEvery : at;
+      const skipsIfBusy = setupAt(scenario, run.first).rules.busyHeartbeat === "skipped";
+      const from = Math.max(placedUntil, skipsIfBusy ? freeFrom : freeFrom - wanted);
       const end = Math.min(takesTick ? tick - 1 : at, stoppedAt);
-      waiting = joined(waiting, ticksBetween(Math.max(placedUntil, freeFrom - wanted), end, origin, wanted));
+      waiting = joined(waiting, ticksBetween(from, end, origin, wanted));
       stays ||= takesTick;
       if (takesTick) until = Math.max(at, tick);
     }
     placedUntil = Math.max(placedUntil, until);
     if (beats.has(run)) lastBeatAt = at;
+    else if (ranEvery > 0) lastBeatAt = afterSkips(lastBeatAt, ranEvery, at, run.endedAt);
     if (!stays) dropped.fill(1, run.first, run.last + 1);
     if (waiting && (stays || run === runs.at(-1))) {
       added.set(run.first, waiting);
@@ -74,7 +82,31 @@ export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: R
     }
     if (stays) freeFrom = run.endedAt;
   }
-  return { recorded, dropped, added };
+  return { recorded, dropped, added, isPhaseKnown };
+}
+
+/**
+ * A Gateway beats whenever the time, less an offset that it derives from its private identity, is a multiple of the
+ * interval. So the record fixes the times for an interval that divides its own, and a multiple keeps some of its beats.
+ * What stays unknown is chosen so that the first heartbeat comes halfway through the interval, as it does on average.
+ */
+function phaseOf(
+  times: readonly number[],
+  startedAt: number,
+  ranEvery: number,
+  wanted: number,
+): { origin: number; isPhaseKnown: boolean } {
+  const halfway = startedAt + wanted / 2;
+  if (wanted === 0 || ranEvery === 0 || times.length === 0) return { origin: halfway, isPhaseKnown: wanted === 0 };
+  const isPhaseKnown = isMultipleOf(ranEvery, wanted);
+  const nearest = times.reduce((a, b) => (Math.abs(b - halfway) < Math.abs(a - halfway) ? b : a));
+  return { origin: isPhaseKnown || isMultipleOf(wanted, ranEvery) ? nearest : halfway, isPhaseKnown };
+}
+
+/** Heartbeats that fell due during a run were held back by it, and are no sign that they had stopped. */
+function afterSkips(lastBeatAt: number, everyMs: number, from: number, until: number): number {
+  if (lastBeatAt + everyMs < from - BUSY_MARGIN_MS) return lastBeatAt;
+  return lastBeatAt + everyMs * Math.max(0, Math.floor((until + BUSY_MARGIN_MS - lastBeatAt) / everyMs));
 }
 
 /** The pruning clock after some heartbeats. One that finds it expired would prune, which is left to the next run. */

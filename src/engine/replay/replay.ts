@@ -137,6 +137,7 @@ class Replayer {
     return {
       transcript,
       view: scenario.view,
+      withoutMisses: scenario.withoutMisses,
       ...conditionsOf(transcript, scenario),
       outcomes,
       totals: { rounds, softTrimmed: log.results.softTrimmed, hardCleared: log.results.hardCleared },

@@ -85,11 +85,14 @@ export interface HeartbeatPlan {
   dropped: Uint8Array;
   /** By the request that ends the pause. */
   added: ReadonlyMap<number, AddedBeats>;
+  /** The record shows when the new heartbeats would come, or none would. */
+  isPhaseKnown: boolean;
 }
 
 export interface Replay {
   readonly transcript: Transcript;
   readonly view: Scenario["view"];
+  readonly withoutMisses: Scenario["withoutMisses"];
   conditionsAt(request: number): Conditions;
   /** The conditions of the last request, for what is said of the session as a whole. */
   readonly latest: Conditions;

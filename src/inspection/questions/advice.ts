@@ -19,5 +19,5 @@ export function adviceAnswer(advice: Advice, isWhatIf: boolean): AdviceAnswer {
 function optionAnswer(option: Option): AdviceOption {
   const { title, sentences, saving, rereadCost, preview } = wordOption(option);
   const request = option.lever.kind === "misses" ? option.lever.worstRequest : null;
-  return { title, sentences, net: saving - rereadCost, preview: preview && toInputs(preview), request };
+  return { title, sentences, net: saving - rereadCost, preview: toInputs(preview), request };
 }

@@ -1,7 +1,7 @@
 import { installationOf } from "../../config/assumptions/installation";
 import { readConfig } from "../../config/file/read";
 import { formatOf, readFromDisk } from "../../config/file/tree";
-import { findKey, isComparison } from "../../config/keys";
+import { FROM_TODAY, isComparison, isNoSetting } from "../../config/keys";
 import { changeFor, planChange } from "../../config/write/change";
 import { planEdit } from "../../config/write/edit";
 import type { Refusal } from "../../config/write/placement";
@@ -14,7 +14,7 @@ import type { QuestionContext } from "./context";
 
 /** What the user entered that is not a setting which any config could take. */
 function leftOut({ view: { set }, problems }: QuestionContext): Refusal[] {
-  const keys = Object.keys(set).filter((name) => findKey(name)?.group === "assumptions");
+  const keys = Object.keys(set).filter((name) => isNoSetting(name) && name !== FROM_TODAY);
   const refusals = problems.set.map((problem): Refusal => ({ kind: "invalid-input", problem }));
   return keys.length > 0 ? [...refusals, { kind: "assumptions", keys }] : refusals;
 }
