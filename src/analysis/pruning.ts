@@ -23,6 +23,11 @@ export function furthestGate({ outcomes }: Replay): Verdict {
   return GATES.find((gate) => reached.has(gate)) ?? "pruned";
 }
 
+const WITHOUT_ROUNDS: readonly Verdict[] = ["ineligible-route", "mode-off", "inert-release", "server-side", "ttl-zero"];
+
+/** Whether OpenClaw itself could prune at a request. Where not, the ttl, thresholds and protection mean nothing. */
+export const canPrune = (verdict: Verdict): boolean => !WITHOUT_ROUNDS.includes(verdict);
+
 /** Whether something that was not understood may hide pruning. A session of the pi agent has none to hide. */
 export const isPastUnknown = ({ transcript }: Replay): boolean =>
   transcript.info.writtenByOpenClaw && transcript.unknowns.length > 0;

@@ -1,7 +1,7 @@
 // All that the rest of the program may use of the engine. The order of a request's steps is in engine.ts.
 
 export { findCut, messageTokens, type Cut } from "./compaction/cut";
-export { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "./compaction/identifiers";
+export { holds, identifiersIn, keyOf, mentions, searchableText, type Identifier } from "./compaction/identifiers";
 export { compactionLimits, type CompactionLimits } from "./compaction/limits";
 export { isContextOverflow } from "./compaction/overflow";
 export { cautiousTokens, keptTailTokens, tailTokens } from "./compaction/pressure";
@@ -42,6 +42,7 @@ export type {
   StateChange,
 } from "./replay/types";
 export { fullness } from "./round/round";
+export { softTrimmer } from "./round/soft-trim";
 export { toolFilter, unmatchedPatterns } from "./round/tool-filter";
 export {
   DEFAULT_PLACEHOLDER,

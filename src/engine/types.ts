@@ -90,6 +90,8 @@ export interface Round {
   /** Results that the round shortened and left that way, and results that it cleared. */
   trimmed: number;
   cleared: number;
+  /** Those among `trimmed` that only lost their images. */
+  imagesOnly: number;
   /** OpenClaw's size estimate around the round. */
   sizeBefore: number;
   sizeAfter: number;

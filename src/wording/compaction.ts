@@ -25,13 +25,14 @@ function describeFreed({ number, tokensBefore, tokensAfter, freedTokens, basis }
     : t("Compaction {0} freed an estimated {1} tokens, from {2} down to {3}.", number, freed, before, after);
 }
 
-function describeKept({ kept, summaryTokens }: RecordedCompaction): string {
-  const [summary, tail] = [formatCompact(summaryTokens), formatCompact(kept.tokens)];
-  if (kept.messages === 0) return t("A summary of about {0} tokens replaced the whole history.", summary);
+/** The summary is measured in characters, since its tokens are estimated anew for each request that carries it. */
+function describeKept({ kept, summaryChars }: RecordedCompaction): string {
+  const [summary, tail] = [formatCount(summaryChars), formatCompact(kept.tokens)];
+  if (kept.messages === 0) return t("A summary of {0} characters replaced the whole history.", summary);
   return kept.messages === 1
-    ? t("It kept the last message (about {0} tokens) after a summary of about {1} tokens.", tail, summary)
+    ? t("It kept the last message (about {0} tokens) after a summary of {1} characters.", tail, summary)
     : t(
-        "It kept the last {0} messages (about {1} tokens) after a summary of about {2} tokens.",
+        "It kept the last {0} messages (about {1} tokens) after a summary of {2} characters.",
         formatCount(kept.messages),
         tail,
         summary,

@@ -2,6 +2,7 @@ import { caveatsOf, mostChangedRequest, unsimulatedIn, type Caveat } from "../an
 import type { Preview } from "../analysis/preview";
 import { formatCompact, formatCount, formatMoney } from "../util/format";
 import { t } from "../util/translate";
+import { describeComparison } from "./comparison";
 
 /** A preview's net effect. */
 export function describeEffect(preview: Preview): string[] {
@@ -32,7 +33,7 @@ export function describeEffect(preview: Preview): string[] {
     sentences.push(t("Whether this provider keeps a longer cache, and at what price, is not known or simulated."));
   if (sentences.length === 0)
     sentences.push(t("Nothing would change: every request would be sent and billed as it was."));
-  return [...sentences, ...caveatsOf(preview).map(describeCaveat)];
+  return [...describeComparison(preview), ...sentences, ...caveatsOf(preview).map(describeCaveat)];
 }
 
 function describeHeartbeats({ effect: { heartbeats, changedRequests } }: Preview): string[] {

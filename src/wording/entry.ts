@@ -1,4 +1,7 @@
+import { canPrune } from "../analysis/pruning";
+import { softTrimmer, toolFilter } from "../engine";
 import type { Conditions, EditCause, Protection, RequestOutcome, SentEntry, State, StateChange } from "../engine";
+import type { Facts } from "../transcript/facts";
 import type { Role } from "../transcript/message";
 import { formatCount, formatPercent } from "../util/format";
 import { t } from "../util/translate";
@@ -21,8 +24,22 @@ export function roleLabel(role: Role): string {
   }
 }
 
-function describeRule(cause: EditCause, { settings }: Conditions): string {
-  const { softTrim, hardClearRatio } = settings;
+function describeCleanup({ images, attachedImages }: Facts, { rules }: Conditions): string {
+  const what =
+    images > 0
+      ? t("Its images were replaced with a note.")
+      : attachedImages > 0
+        ? t("Its attached images are no longer sent.")
+        : t("Its references to images or files were replaced with a note.");
+  const when =
+    rules.cleanupWindow === "last-reply"
+      ? t("OpenClaw does that once the model has answered, with pruning on or off.")
+      : t("OpenClaw does that once newer turns follow, with pruning on or off.");
+  return `${what} ${when}`;
+}
+
+function describeRule(cause: EditCause, stored: Facts, conditions: Conditions): string {
+  const { softTrim, hardClearRatio } = conditions.settings;
   switch (cause) {
     case "soft-trim":
       return t(
@@ -39,9 +56,7 @@ function describeRule(cause: EditCause, { settings }: Conditions): string {
     case "round-image":
       return t("Pruning replaced its images with a note.");
     case "cleanup":
-      return t(
-        "Its images or file references were replaced because newer turns followed. This happens with pruning on or off.",
-      );
+      return describeCleanup(stored, conditions);
     case "result-cap":
       return t("Truncated: it is larger than OpenClaw allows for one result. This happens with pruning on or off.");
     case "result-budget":
@@ -78,41 +93,57 @@ function describeProtection(protection: Protection, tool: string, { settings }: 
   }
 }
 
-/** Why an entry was changed or spared at a request. */
+/** Why an entry was changed or spared at a request. It speaks of that request alone, as others may differ. */
 export function describeEntry(sent: SentEntry, outcome: RequestOutcome, conditions: Conditions): string[] {
-  const { entry, role, cause, protection, storedChars } = sent;
+  const { entry, role, cause } = sent;
   if (!entry) return [t("The call has no stored result, so OpenClaw sends this stand-in.")];
-  const sentences = cause ? [describeRule(cause, conditions)] : [];
+  const sentences = cause ? [describeRule(cause, entry.facts!, conditions)] : [];
   if (cause)
     sentences.push(sent.recorded ? t("The transcript records this.") : t("This is replayed from the release's rules."));
+  const protection = protectionInForce(sent, outcome, conditions);
   if (protection) sentences.push(describeProtection(protection, sent.toolName, conditions));
   if (sentences.length > 0) return sentences;
   if (role !== "toolResult") return [t("Sent as stored: pruning changes only tool results.")];
-  if (outcome.serverSide) return [t("Sent as stored. Anthropic's server may clear it before the model reads it.")];
-  const { maxChars } = conditions.settings.softTrim;
-  if (storedChars <= maxChars && sent.storedImages === 0) {
-    return [
-      t(
-        "Sent as stored: at {0} characters it is too short to trim, which starts above {1}.",
-        formatCount(storedChars),
-        formatCount(maxChars),
-      ),
-    ];
-  }
-  return [
-    conditions.rules.roundsLast
-      ? t("Sent as stored: pruning has not run since it stopped being protected.")
-      : t("Sent as stored: pruning did not run here, and in this release it lasts for one request only."),
-  ];
+  return [whySpared(sent, entry.facts!, outcome, conditions)];
 }
 
-export function describeChange({ state, sentChars }: Pick<StateChange, "state" | "sentChars">): string {
+/** Nothing is protected where nothing is pruned, and the server knows only the tool rules. */
+function protectionInForce(
+  { role, toolName, protection }: SentEntry,
+  { verdict, serverSide }: RequestOutcome,
+  { settings }: Conditions,
+): Protection | null {
+  if (canPrune(verdict) || protection === "projection-lost") return protection;
+  return serverSide && role === "toolResult" ? toolFilter(settings.tools)(toolName) : null;
+}
+
+function whySpared({ storedChars }: SentEntry, stored: Facts, outcome: RequestOutcome, conditions: Conditions): string {
+  const { rules, settings } = conditions;
+  if (outcome.serverSide)
+    return t("Sent as stored. Anthropic's server may clear old results before the model reads them.");
+  if (!canPrune(outcome.verdict)) return t("Sent as stored: pruning is not active here.");
+  if (!rules.roundsLast && !outcome.round)
+    return t("Sent as stored: pruning did not run here, and in this release it lasts for one request only.");
+  if (!softTrimmer(rules, settings.softTrim)(stored)) {
+    const { maxChars, headChars, tailChars } = settings.softTrim;
+    return t(
+      "Sent as stored: at {0} characters it is too short to trim, which starts above {1}.",
+      formatCount(storedChars),
+      formatCount(Math.max(maxChars, headChars + tailChars)),
+    );
+  }
+  return outcome.round
+    ? t("Sent as stored: pruning left it alone here.")
+    : t("Sent as stored, but no longer protected: the next pruning may shorten it.");
+}
+
+export function describeChange({ state, cause, sentChars }: Omit<StateChange, "request">): string {
   const chars = formatCount(sentChars);
   const sentences: Record<State | "absent", string> = {
     intact: t("sent whole"),
     "soft-trimmed": t("soft-trimmed to {0} characters", chars),
     "hard-cleared": t("hard-cleared"),
-    "image-replaced": t("image-replaced, {0} characters", chars),
+    "image-replaced": cause === "cleanup" ? t("images or file references removed") : t("images replaced by pruning"),
     truncated: t("truncated to {0} characters", chars),
     dropped: t("dropped"),
     absent: t("no longer in the history"),

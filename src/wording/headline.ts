@@ -1,4 +1,4 @@
-import { isAtApiPrices } from "../analysis/cost/figures";
+import { isAtApiPrices, longestPauseMs } from "../analysis/cost/figures";
 import type { Analysis } from "../analysis/model";
 import { furthestGate, isPastUnknown } from "../analysis/pruning";
 import type { Replay } from "../engine";
@@ -7,20 +7,28 @@ import { hidesCounts, type Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 import { foreignSession } from "./charges";
+import { comparisonHeadline } from "./comparison";
 import { formatBill } from "./money";
 import { describeDoubt, describeFit } from "./past";
 
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
 export function headline(analysis: Analysis, stretches: readonly Stretch[] = []): { pruning: string; cost: string[] } {
-  const { outcomes, transcript } = analysis.replay;
+  const { outcomes, transcript, totals } = analysis.replay;
   if (outcomes.length === 0) {
     const pruning = transcript.foreignTurns > 0 ? foreignSession() : t("This session has no requests to a model yet.");
     return { pruning, cost: transcript.charges.length > 0 ? [describeCost(analysis)] : [] };
   }
-  return { pruning: describePruning(analysis, stretches), cost: [describeCost(analysis), ...describeMisses(analysis)] };
+  const comparison = comparisonHeadline(analysis);
+  // Beside a comparison, why pruning would not run is beside the point.
+  const pruning = comparison && totals.rounds === 0 ? [] : [describePruning(analysis, stretches)];
+  return {
+    pruning: [...(comparison ? [comparison] : []), ...pruning].join(" "),
+    cost: [describeCost(analysis), ...describeMisses(analysis)],
+  };
 }
 
-function describePruning({ replay, totals, columns, asRan }: Analysis, stretches: readonly Stretch[]): string {
+function describePruning(analysis: Analysis, stretches: readonly Stretch[]): string {
+  const { replay, totals, columns, asRan } = analysis;
   const isPreview = Boolean(asRan);
   if (!isPreview && isPastUnknown(replay)) return describeUnknownPast(replay);
   const doubt = stretches.find(hidesCounts)?.doubt;
@@ -31,11 +39,9 @@ function describePruning({ replay, totals, columns, asRan }: Analysis, stretches
   }
   const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
   if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
-  if (isPreview) return `${t("Pruning would never run.")} ${whyNoRound(replay, true)}`;
+  if (isPreview) return `${t("Pruning would never run.")} ${whyNoRound(analysis)}`;
   const isGuess = stretches.some((each) => restsOnGuess(furthestGate(replay), each));
-  const why = isGuess
-    ? t("It was on, but the record shows nothing removed after any pause.")
-    : whyNoRound(replay, false);
+  const why = isGuess ? t("It was on, but the record shows nothing removed after any pause.") : whyNoRound(analysis);
   return `${t("Pruning never ran.")} ${why}`;
 }
 
@@ -89,13 +95,14 @@ function describeServer(clearedTokens: number, isPreview: boolean): string {
     : t("Pruning was left to Anthropic's server, and the prompts show no sign that it cleared anything.");
 }
 
-function whyNoRound(replay: Replay, isPreview: boolean): string {
+function whyNoRound(analysis: Analysis): string {
+  const { replay, asRan } = analysis;
   const { settings } = replay.latest;
   switch (furthestGate(replay)) {
     case "ineligible-route":
       return t("This release does not prune for this provider and model.");
     case "mode-off":
-      if (isPreview) return t("It would be switched off; mode=cache-ttl switches it on.");
+      if (asRan) return t("It would be switched off; mode=cache-ttl switches it on.");
       return replay.transcript.info.writtenByOpenClaw
         ? t("It was switched off.")
         : t("Nothing in the transcript shows that it was on.");
@@ -106,12 +113,10 @@ function whyNoRound(replay: Replay, isPreview: boolean): string {
     case "no-clock":
       return t("It waits for a pause after a finished turn, and there was none.");
     case "within-ttl": {
-      const longest = replay.outcomes.idleMs.reduce((most, idleMs) => Math.max(most, idleMs || 0), 0);
-      return t(
-        "It waits for a pause of {0}, and the longest was {1}.",
-        formatDuration(settings.ttlMs),
-        formatDuration(longest),
-      );
+      const [ttl, longest] = [formatDuration(settings.ttlMs), longestPauseMs(analysis)];
+      return longest < settings.ttlMs
+        ? t("It waits for a pause of {0}, and the longest was {1}.", ttl, formatDuration(longest))
+        : t("It waits until the session has been idle for {0}, which it never was.", ttl);
     }
     case "too-few-assistants":
       return t("After each long pause the history was so short that all of it was protected.");

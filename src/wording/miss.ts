@@ -40,19 +40,26 @@ export function missLabel(cause: MissCause): string {
   }
 }
 
-/** What a miss lost, why, and on what evidence. */
-export function describeMiss(miss: Miss): string {
-  const { lostTokens, excessCost, firstDifference } = miss;
-  const sentences = [
+/** What a miss lost and why, short enough for one line. */
+export function describeMissBriefly(miss: Miss): string {
+  const { lostTokens, excessCost } = miss;
+  const loss =
     excessCost === null
       ? t("Cache miss: {0} tokens.", formatCount(lostTokens))
-      : t("Cache miss: {0} tokens, {1} extra.", formatCount(lostTokens), formatMoney(excessCost)),
-    describeEvidence(miss),
-  ];
-  if (firstDifference) {
-    sentences.push(t("First change, as replayed: line {0}.", formatCount(firstDifference.line)));
-  }
-  return sentences.join(" ");
+      : t("Cache miss: {0} tokens, {1} extra.", formatCount(lostTokens), formatMoney(excessCost));
+  return `${loss} ${describeEvidence(miss)}`;
+}
+
+/** The same, with the clues and the place of the first change. */
+export function describeMiss(miss: Miss): string {
+  const { firstDifference } = miss;
+  return [
+    describeMissBriefly(miss),
+    miss.cause === "unexplained" && describeClues(miss.clues),
+    firstDifference && t("First change, as replayed: line {0}.", formatCount(firstDifference.line)),
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 function describeEvidence(evidence: MissEvidence): string {
@@ -64,15 +71,11 @@ function describeEvidence(evidence: MissEvidence): string {
         formatDuration(evidence.lifetimeMs),
       );
     case "pruning-round":
-      return t(
-        "Pruning ran after a pause of only {0}, and the cache lasts {1}.",
-        formatDuration(evidence.pauseMs),
-        formatDuration(evidence.lifetimeMs),
-      );
+      return t("Pruning changed tool results that were still cached.");
     case "pruning-reverted":
       return t("Pruned results went out in full again.");
     case "image-cleanup":
-      return t("OpenClaw replaced an old image or file reference, which no pruning setting affects.");
+      return t("OpenClaw removed an old image or file reference, which no pruning setting affects.");
     case "size-limit":
       return t("A size limit shortened a cached tool result.");
     case "history-edit":
@@ -109,7 +112,11 @@ function describeEvidence(evidence: MissEvidence): string {
             "The entries show that a newer release of OpenClaw took over here, with a system prompt and tools of its own.",
           );
     case "unexplained":
-      return `${t("Nothing in the transcript explains it: it came {0} after the request before, and the cache lasts {1}.", formatDuration(evidence.pauseMs), formatDuration(evidence.lifetimeMs))} ${describeClues(evidence.clues)}`;
+      return t(
+        "Unexplained: it came {0} after the request before, and the cache lasts {1}.",
+        formatDuration(evidence.pauseMs),
+        formatDuration(evidence.lifetimeMs),
+      );
   }
 }
 

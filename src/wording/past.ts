@@ -1,3 +1,4 @@
+import { clearsOnServer } from "../engine";
 import type { Past } from "../past/past";
 import type { Change, Doubt, Standing, Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration } from "../util/format";
@@ -53,8 +54,14 @@ function describeRange(low: number, high: number, format: (value: number) => str
   return low > 0 ? t("{0} to {1}", format(low), format(high)) : t("up to {0}", format(high));
 }
 
-export function describeTtl({ isPruningOn, standing, isTold, ranges: { ttlMs }, period }: Stretch): string {
+const isLeftToServer = ({ model, period: { setup } }: Stretch): boolean =>
+  model !== null && clearsOnServer(model, setup.route, setup.rules, setup.settings);
+
+export function describeTtl(stretch: Stretch): string {
+  const { isPruningOn, standing, isTold, ranges, period } = stretch;
+  const { ttlMs } = ranges;
   if (!isPruningOn) return t("off");
+  if (isLeftToServer(stretch)) return t("not used");
   const { source } = period.values.ttl;
   const value = formatDuration(period.setup.settings.ttlMs);
   if (standing === "unknown" && !isTold && source !== "trajectory") return t("unknown");
@@ -107,5 +114,7 @@ export function stretchRows(past: Past): string[][] {
     ...earlier,
     ...rows,
   ];
-  return stretches.length > 1 ? all : all.map((row) => row.slice(0, -1));
+  const hasTtl = stretches.some((stretch) => stretch.isPruningOn && !isLeftToServer(stretch));
+  const isShown = [true, true, hasTtl, true, true, stretches.length > 1];
+  return all.map((row) => row.filter((_, column) => isShown[column]));
 }

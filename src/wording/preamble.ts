@@ -58,11 +58,11 @@ export function describeClues(clues: Clues): string {
 /** The same for the misses that have most in common. */
 export function describeCommonClues(clues: Clues & { count: number }, all: number): string {
   if (all === 1) return describeClues(clues);
-  const counts = [clues.count, all].map(formatCount);
+  const some = clues.count === all ? t("All of them") : t("{0} of the {1}", formatCount(clues.count), formatCount(all));
   const seen = {
-    nothing: t("{0} of the {1} read nothing from the cache.", ...counts),
-    preamble: t("{0} of the {1} read no more than about the system prompt and tools.", ...counts),
-    history: t("{0} of the {1} read a part of the history.", ...counts),
+    nothing: t("{0} read nothing from the cache.", some),
+    preamble: t("{0} read no more than about the system prompt and tools.", some),
+    history: t("{0} read a part of the history.", some),
   };
   const place = clues.opensTurn ? t("Each of those opens a turn.") : t("Each of those came within a turn.");
   return `${seen[clues.depth]} ${place} ${likelyCause(clues)}`;

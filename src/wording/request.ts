@@ -30,12 +30,13 @@ function describeGates(
 ): string {
   const { verdict, idleMs, round, gateSize, window } = outcomes.at(request);
   const { settings } = conditionsAt(request);
+  // This is not the pause, which counts from the start of the request before, and so it has a word of its own.
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
   switch (verdict) {
     case "pruned":
       return idleMs === null || idleMs < settings.ttlMs
-        ? t("Pruning ran, as recorded: {0}", describeRound(round!))
-        : t("Pruning ran after a pause of {0}: {1}", idle, describeRound(round!));
+        ? t("Pruning ran, as recorded: {0}.", describeRound(round!))
+        : t("Pruning ran after {0} idle: {1}.", idle, describeRound(round!));
     case "ineligible-route": {
       const { model } = transcript.requests[request];
       return model.provider
@@ -58,8 +59,8 @@ function describeGates(
       if (pings.get(request))
         return t("No new pruning: by estimate, a keep-warm ping ended the pause {0} earlier.", idle);
       return guesses.ttl
-        ? t("No new pruning: a pause of {0} was probably too short.", idle)
-        : t("No new pruning: the pause was {0}, and pruning waits for {1}.", idle, formatDuration(settings.ttlMs));
+        ? t("No new pruning: {0} idle was probably too short.", idle)
+        : t("No new pruning: idle for {0}, and pruning waits for {1}.", idle, formatDuration(settings.ttlMs));
     case "too-few-assistants":
       return t(
         "No new pruning: the last {0} assistant messages are protected and there are no others.",
@@ -85,10 +86,15 @@ function describeGates(
   }
 }
 
-function describeRound({ trimmed, cleared }: Round): string {
-  if (cleared === 0) return t("{0} trimmed.", formatCount(trimmed));
-  if (trimmed === 0) return t("{0} cleared.", formatCount(cleared));
-  return t("{0} trimmed and {1} cleared.", formatCount(trimmed), formatCount(cleared));
+/** Such as "3 trimmed, 5 cleared". Each result counts under the state that it was left in. */
+export function describeRound({ trimmed, cleared, imagesOnly }: Round): string {
+  return [
+    trimmed > imagesOnly && t("{0} trimmed", formatCount(trimmed - imagesOnly)),
+    cleared > 0 && t("{0} cleared", formatCount(cleared)),
+    imagesOnly > 0 && t("{0} with images replaced", formatCount(imagesOnly)),
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** What, other than a round, makes a request differ from the one before it. */
@@ -102,8 +108,8 @@ export function describeDivergence({ cause }: Divergence, { rules }: Conditions)
       return t("Results that the request before sent shortened go out in full again.");
     case "cleanup":
       return rules.cleanupWindow === "last-reply"
-        ? t("The model has answered an image, so it is replaced from here on.")
-        : t("An image or file reference has left the last three turns and is replaced from here on.");
+        ? t("The model has answered an image, so it is no longer sent.")
+        : t("An image or file reference has left the last three turns, so it is no longer sent.");
     case "result-cap":
     case "result-budget":
     case "context-guard":

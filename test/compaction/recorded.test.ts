@@ -32,7 +32,7 @@ describe("recorded compactions", () => {
     assert.deepEqual([compaction.requestBefore, compaction.requestAfter, compaction.tokensAfter], [3, 4, 1600]);
     assert.deepEqual(describeCompaction(compaction), [
       "Compaction 1 freed an estimated 8.9k tokens, from 11k down to 1.6k.",
-      "It kept the last 4 messages (about 504 tokens) after a summary of about 2 tokens.",
+      "It kept the last 4 messages (about 504 tokens) after a summary of 7 characters.",
     ]);
   });
 
@@ -72,6 +72,20 @@ describe("recorded compactions", () => {
       "After it, 2 requests added about 304 tokens in 10m.",
       "The largest part of what refilled the window, 99%, was results of the exec tool.",
     ]);
+  });
+
+  it("take a path that survives within a longer one as kept, but not one within a longer name", async () => {
+    const session = new Session()
+      .turn(["src/end.ts ./src/dot.ts /repo/lib src/name.ts lib/tail.ts src/stem.ts"])
+      .turn(["/repo/src/end.ts /repo/src/dot.ts /repo/lib/x.ts src/name.tsx"])
+      .compaction(1100, "See mylib/tail.ts and src/stem.ts.bak.")
+      .turn([300]);
+    const { lost } = await detailsOf(session);
+    assert.deepEqual(
+      lost.map(({ text }) => text),
+      ["src/name.ts", "lib/tail.ts", "src/stem.ts"],
+    );
+    assert.deepEqual([...new Set(lost.map(({ entry }) => entry.facts.role))], ["toolResult"]);
   });
 
   it("blame a second summary for what it dropped from the first, and not for what was lost before", async () => {

@@ -107,7 +107,7 @@ describe("the question", () => {
     it("reports the preview that is shown", async () => {
       const markdown = await (await open(SAMPLE))("markdown", {}, { set: { mode: "off" } });
       assert.match(markdown, /^# .*preview/);
-      assert.ok(markdown.includes("| Times pruning ran | 0 |"));
+      assert.match(markdown, /Pruning would never run/);
     });
   });
 

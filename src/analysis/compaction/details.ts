@@ -1,11 +1,11 @@
-import { identifiersIn, keyOf, mentions, searchableText, type Identifier } from "../../engine";
+import { holds, identifiersIn, keyOf, searchableText, type Identifier } from "../../engine";
 import type { Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { refillAfter, type RecordedCompaction, type Refill } from "./recorded";
 import { historyBackFrom, type MessageEntry } from "./stretches";
 
 export interface LostIdentifier extends Identifier {
-  /** The newest entry that held it. */
+  /** The newest entry that held it, which has `text` letter for letter. */
   entry: Entry;
   /** The user, the model or an earlier summary named it; otherwise only tool results did. */
   named: boolean;
@@ -29,8 +29,8 @@ export interface CompactionDetails {
 const MAX_LISTED = 200;
 /** For the kept and the replaced part each: about half a million tokens. */
 const MAX_SEARCHED_CHARS = 2_000_000;
-/** Looking for a path inside a longer one takes a pass over the summary for each. */
-const MAX_SUMMARY_SEARCH = 50_000_000;
+/** Looking for a path inside a longer one takes a pass over all that survives, for each path. */
+const MAX_CLOSER_SEARCH = 50_000_000;
 
 export function compactionDetails(analysis: Analysis, compaction: RecordedCompaction): CompactionDetails {
   const { transcript } = analysis.replay;
@@ -63,11 +63,12 @@ export function compactionDetails(analysis: Analysis, compaction: RecordedCompac
   const { found, searched } = search(replaced);
   const inTail = search(history.filter(isKept)).found;
   const inSummary = new Set(Array.from(identifiersIn(summary), keyOf));
-  const closerLooks = MAX_SUMMARY_SEARCH / (summary.length + 1);
+  const surviving = [summary, ...inTail.keys()].join("\n");
+  const closerLooks = MAX_CLOSER_SEARCH / (surviving.length + 1);
   const lost = [...found.values()]
     .filter((identifier) => !inTail.has(keyOf(identifier)) && !inSummary.has(keyOf(identifier)))
     .sort((a, b) => Number(b.named) - Number(a.named) || b.occurrences - a.occurrences)
-    .filter((identifier, rank) => rank > closerLooks || !mentions(summary, identifier));
+    .filter((identifier, rank) => rank > closerLooks || !holds(surviving, identifier));
   return {
     summary,
     replacedMessages: replaced.length,

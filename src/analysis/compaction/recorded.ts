@@ -1,4 +1,4 @@
-import { messageTokens } from "../../engine";
+import { charsOf, messageTokens } from "../../engine";
 import { isBoundary, type Entry } from "../../transcript/model";
 import type { Analysis } from "../model";
 import { compactionIndexOf, messagesBackFrom, type BoundaryEntry, type PlacedCompaction } from "./stretches";
@@ -18,8 +18,8 @@ export interface RecordedCompaction {
   freedTokens: number | null;
   /** "recorded" when the entry holds both sizes; otherwise they come from the requests on either side. */
   basis: "recorded" | "estimated";
-  /** Tokens here are OpenClaw's estimate. */
-  summaryTokens: number;
+  summaryChars: number;
+  /** Its tokens are OpenClaw's estimate. */
   kept: Kept;
 }
 
@@ -99,7 +99,7 @@ function measure(
     tokensAfter,
     freedTokens: tokensBefore === null || tokensAfter === null ? null : tokensBefore - tokensAfter,
     basis: event.tokensBefore && event.tokensAfter ? "recorded" : "estimated",
-    summaryTokens: entry.facts ? messageTokens(entry.facts, weights) : 0,
+    summaryChars: entry.facts ? charsOf(entry.facts) : 0,
     kept,
   };
 }

@@ -31,6 +31,18 @@ export function mentions(text: string, identifier: Identifier): boolean {
   return (identifier.kind === "id" ? text.toLowerCase() : text).includes(keyOf(identifier));
 }
 
+/** Whether a text holds an identifier whole. A path may be a part of a longer one, but not of a longer name. */
+export function holds(text: string, identifier: Identifier): boolean {
+  if (identifier.kind === "id") return mentions(text, identifier);
+  const wanted = identifier.text.replace(/^\.\//, "");
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + 1)) {
+    const startsName = wanted.startsWith("/") || !/[\w.-]/.test(text.charAt(at - 1));
+    const end = at + wanted.length;
+    if (startsName && (wanted.endsWith("/") || !/^\.?[\w-]/.test(text.slice(end, end + 2)))) return true;
+  }
+  return false;
+}
+
 /** A message's text and the values in its calls' arguments. */
 export function searchableText(message: Message): string {
   const texts: string[] = [];

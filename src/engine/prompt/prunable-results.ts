@@ -87,25 +87,27 @@ export class PrunableResults implements RoundResults, Pass {
   }
 
   /** What has been trimmed and cleared for this request so far. */
-  count(): { trimmed: number; cleared: number } {
-    const { roundTrimmed, roundCleared } = this.prompt.totals;
-    if (!this.lasts) return { trimmed: roundTrimmed, cleared: roundCleared };
-    const counts = { trimmed: 0, cleared: 0 };
-    for (const { justMarked, mark } of this.earlierMarks.keys()) {
-      if (justMarked && mark) counts[mark.mode === "soft" ? "trimmed" : "cleared"]++;
+  count(): Pick<Round, "trimmed" | "cleared" | "imagesOnly"> {
+    const { roundTrimmed, roundCleared, roundImagesOnly } = this.prompt.totals;
+    if (!this.lasts) return { trimmed: roundTrimmed, cleared: roundCleared, imagesOnly: roundImagesOnly };
+    const counts = { trimmed: 0, cleared: 0, imagesOnly: 0 };
+    for (const { justMarked, mark, afterRound } of this.earlierMarks.keys()) {
+      if (!justMarked || !mark) continue;
+      counts[mark.mode === "soft" ? "trimmed" : "cleared"]++;
+      if (afterRound.cause === "round-image") counts.imagesOnly++;
     }
     return counts;
   }
 
   /** Null if nothing was changed, which OpenClaw does not count as a round. */
   finishRound(sizeBefore: number, recorded: boolean): Round | null {
-    const { trimmed, cleared } = this.count();
+    const { trimmed, cleared, imagesOnly } = this.count();
     if (this.earlierMarks.size > 0) {
       for (const item of this.earlierMarks.keys()) item.justMarked = false;
       this.earlierMarks.clear();
     }
     const sizeAfter = this.prompt.totals.roundSize;
-    return trimmed + cleared > 0 ? { trimmed, cleared, sizeBefore, sizeAfter, recorded } : null;
+    return trimmed + cleared > 0 ? { trimmed, cleared, imagesOnly, sizeBefore, sizeAfter, recorded } : null;
   }
 
   invalidateFrom(position: number): void {

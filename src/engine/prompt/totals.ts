@@ -17,6 +17,7 @@ export class PromptTotals {
   /** Results that rounds have trimmed or cleared, and the size of those that a round may clear. */
   roundTrimmed = 0;
   roundCleared = 0;
+  roundImagesOnly = 0;
   prunableSize = 0;
   /** What the result budget counts. */
   resultTextSize = 0;
@@ -94,5 +95,6 @@ export class PromptTotals {
     if (afterRound === beforeRound) return;
     if (afterRound.state === "hard-cleared") this.roundCleared += sign;
     else this.roundTrimmed += sign;
+    if (afterRound.cause === "round-image") this.roundImagesOnly += sign;
   }
 }

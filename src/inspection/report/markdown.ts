@@ -10,7 +10,7 @@ import type { Inspection } from "../inspection";
 import type { View } from "../view";
 import { allNotices, summaryOf } from "./report";
 import { hidingPaths } from "./shareable";
-import { assumptionRows, figureRows, missRows, overheadRows, settingRows } from "./tables";
+import { assumptionRows, figureRows, missRows, overheadRows, settingRows, tokenRows } from "./tables";
 
 /** Markup, and what GitHub would turn into a link, an emoji or a formula. */
 const MARKUP = /[\\`*_[\]<>|~&#]|\$(?!\d)|:(?=\S)|(?<=www)\./gi;
@@ -42,7 +42,7 @@ export async function markdownReport(inspection: Inspection, view: View): Promis
     `# ${effect ? t("Prunescope report: a preview") : t("Prunescope report: the session as it ran")}`,
     asText(headline.join(" ")),
     ...section(t("Effect of the preview"), list(effect?.sentences ?? [])),
-    ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(summary)])),
+    ...section(t("Figures"), table([[t("Figure"), t("Value")], ...figureRows(summary), ...tokenRows(summary)])),
     ...section(t("Findings"), list(findingLines)),
     ...section(t("Cache misses"), table(missRows(summary))),
     ...section(t("System prompt and tools, in the latest run"), table(overheadRows(summary))),
@@ -51,7 +51,7 @@ export async function markdownReport(inspection: Inspection, view: View): Promis
     ...section(
       t("Assumptions"),
       table([[t("Assumption"), t("Value"), t("Reason")], ...assumptionRows(summary)]),
-      table(settingRows(summary)),
+      table(settingRows(summary, view.shown.analysis.replay)),
     ),
     ...section(t("Method"), list(method)),
     ...section(t("Notices"), list(allNotices(summary))),

@@ -112,12 +112,17 @@ function effectOf({ set, asRan, shown: { analysis } }: View): Report["effect"] {
   const delay = compactionDelay(analysis);
   const moved = delay && delay.kind !== "same" && delay.kind !== "not-reached" ? describeDelay(delay) : [];
   const change = changeFor(set, asRan.resolution);
+  // The effect's own sentences already say that a comparison is only that.
+  const remarks = describeRemarks({
+    ...change,
+    refusals: change.refusals.filter(({ kind }) => kind !== "comparisons"),
+  });
   const isOpenClaws = analysis.replay.transcript.info.writtenByOpenClaw;
   return {
     set,
     ...analysis.effect,
     lost: lostContent(analysis as Preview),
-    sentences: [...describeEffect(analysis as Preview), ...moved, ...(isOpenClaws ? describeRemarks(change) : [])],
+    sentences: [...describeEffect(analysis as Preview), ...moved, ...(isOpenClaws ? remarks : [])],
     snippet: isOpenClaws ? configSnippet(change.writes) : "",
   };
 }

@@ -1,9 +1,11 @@
-import { isDeepStrictEqual } from "node:util";
-import { DEFAULT_VALUES } from "../../config/settings-from-values";
 // The tables that the terminal and Markdown reports share, as plain text.
-import { findKey } from "../../config/keys";
+import { isDeepStrictEqual } from "node:util";
+import { canPrune } from "../../analysis/pruning";
+import { findKey, isContextPruning } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
+import { DEFAULT_VALUES } from "../../config/settings-from-values";
 import type { Source } from "../../config/types";
+import type { Replay } from "../../engine";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
 import { chargeLabel } from "../../wording/charges";
@@ -35,39 +37,47 @@ function sourceLabel(source: Source): string {
   }
 }
 
+/** A figure that is zero or unknown has no row. */
 export function figureRows({ totals, models }: Figures): string[][] {
-  const { tokens, cacheWriteCost, cacheWriteShare } = totals;
+  const { cost, recordedCost, cacheWriteShare, hitRate } = totals;
+  const row = (label: string, value: number | null, format: (value: number) => string): string[][] =>
+    value ? [[label, format(value)]] : [];
   const writeShare = cacheWriteShare === null ? "" : ` (${formatPercent(cacheWriteShare)})`;
   return [
-    [t("Models"), models.map(({ model }) => model).join(", ")],
-    [t("Requests"), formatCount(totals.requests)],
-    [t("Turns"), formatCount(totals.turns)],
-    [t("Times pruning ran"), orDash(totals.rounds, formatCount)],
-    [t("Results soft-trimmed"), orDash(totals.softTrimmed, formatCount)],
-    [t("Results hard-cleared"), orDash(totals.hardCleared, formatCount)],
-    [t("Recorded cost"), orDash(totals.recordedCost, formatMoney)],
-    ...(totals.cost === totals.recordedCost ? [] : [[t("Estimated cost"), orDash(totals.cost, formatMoney)]]),
+    ...row(t("Models"), models.length, () => models.map(({ model }) => model).join(", ")),
+    ...row(t("Requests"), totals.requests, formatCount),
+    ...row(t("Turns"), totals.turns, formatCount),
+    ...row(t("Times pruning ran"), totals.rounds, formatCount),
+    ...row(t("Results soft-trimmed"), totals.softTrimmed, (count) =>
+      t("{0}, cut to their start and end", formatCount(count)),
+    ),
+    ...row(t("Results hard-cleared"), totals.hardCleared, (count) =>
+      t("{0}, replaced by a placeholder", formatCount(count)),
+    ),
+    ...row(t("Recorded cost"), recordedCost, formatMoney),
+    ...row(t("Estimated cost"), cost === recordedCost ? null : cost, formatMoney),
     ...totals.charges.map(({ kind, count, cost }) => [
       chargeLabel(kind),
       t("{0}, for {1} of the cost", formatCount(count), orDash(cost, formatMoney)),
     ]),
-    [t("Cost of cache writes"), orDash(cacheWriteCost, formatMoney) + writeShare],
-    [t("Read from the cache"), orDash(totals.hitRate, (rate) => t("{0} of prompt tokens", formatPercent(rate)))],
-    [t("Largest prompt"), orDash(totals.peakPromptTokens || null, (peak) => t("{0} tokens", formatCount(peak)))],
-    [
-      t("Tokens"),
-      totals.hitRate === null
-        ? t(
-            "{0} prompt, {1} output",
-            formatCount(tokens.input + tokens.cacheRead + tokens.cacheWrite),
-            formatCount(tokens.output),
-          )
-        : t(
-            "{0} input, {1} output, {2} cache read, {3} cache write",
-            ...[tokens.input, tokens.output, tokens.cacheRead, tokens.cacheWrite].map(formatCount),
-          ),
-    ],
+    ...row(t("Cost of cache writes"), totals.cacheWriteCost, (dollars) => formatMoney(dollars) + writeShare),
+    ...row(t("Read from the cache"), hitRate, (rate) => t("{0} of prompt tokens", formatPercent(rate))),
+    ...row(t("Largest prompt"), totals.peakPromptTokens, (peak) => t("{0} tokens", formatCount(peak))),
   ];
+}
+
+export function tokenRows({ totals: { tokens, hitRate } }: Figures): string[][] {
+  const { input, output, cacheRead, cacheWrite } = tokens;
+  const prompt = input + cacheRead + cacheWrite;
+  if (prompt + output === 0) return [];
+  const counts =
+    hitRate === null || prompt === input
+      ? t("{0} prompt, {1} output", formatCount(prompt), formatCount(output))
+      : t(
+          "{0} input, {1} output, {2} cache read, {3} cache write",
+          ...[input, output, cacheRead, cacheWrite].map(formatCount),
+        );
+  return [[t("Tokens"), counts]];
 }
 
 export function missRows({ misses }: Figures): string[][] {
@@ -104,14 +114,23 @@ export function assumptionRows({ assumptions: { release, route, window } }: Figu
   ];
 }
 
+/** Where OpenClaw does not prune, its other pruning settings do nothing. The server obeys the tool rules. */
+function hasEffect(name: string, { outcomes }: Replay): boolean {
+  if (!isContextPruning(name) || name === "mode") return true;
+  return outcomes.verdict.some(
+    (verdict) => canPrune(verdict) || verdict === (name.startsWith("tools.") ? "server-side" : "ttl-zero"),
+  );
+}
+
 /** The mode, the ttl and whatever was set. Free text is left out, since a variable may have put anything there. */
-export function settingRows({ settings }: Figures): string[][] {
+export function settingRows({ settings }: Figures, replay: Replay): string[][] {
   const rows = Object.entries(settings).flatMap(([name, { value, source }]) => {
     const key = findKey(name);
     const isUsual = source === "default" || (source === "trajectory" && isDeepStrictEqual(value, DEFAULT_VALUES[name]));
-    const isShown = !isUsual || name === "mode" || name === "ttl";
+    const isShown = source === "user" || ((!isUsual || name === "mode" || name === "ttl") && hasEffect(name, replay));
     if (!isShown || value === null || !key || key.group === "assumptions") return [];
-    return [[name, key.type === "text" ? t("(text)") : formatValue(value), sourceLabel(source)]];
+    const label = name === "ttl" ? t("ttl (pause before pruning)") : name;
+    return [[label, key.type === "text" ? t("(text)") : formatValue(value), sourceLabel(source)]];
   });
   return [[t("Setting"), t("Value"), t("From")], ...rows];
 }

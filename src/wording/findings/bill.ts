@@ -52,7 +52,7 @@ function missRemark(cause: MissCause): string {
     case "pruning-reverted":
       return t("In this release pruning lasts one request; then the full results go out again and miss the cache.");
     case "image-cleanup":
-      return t("Replacing old images and file references changes history that is already cached.");
+      return t("Removing old images and file references changes history that is already cached.");
     case "size-limit":
       return t("The cause is a size limit that cuts tool results which are already cached.");
     case "history-edit":
@@ -108,14 +108,18 @@ export function describeCostlyRounds({ count, dollars }: FindingOf<"costly-round
     return count === 1
       ? t("Once, pruning would cost about {0} more in lost cache hits than it saves.", money)
       : t(
-          "{0} times, pruning would cost more in lost cache hits than it saves: about {1} in all.",
+          "At {0} requests, pruning would cost more in lost cache hits than it saves: about {1} in all.",
           formatCount(count),
           money,
         );
   }
   return count === 1
     ? t("Once, pruning cost about {0} more in lost cache hits than it saved.", money)
-    : t("{0} times, pruning cost more in lost cache hits than it saved: about {1} in all.", formatCount(count), money);
+    : t(
+        "At {0} requests, pruning cost more in lost cache hits than it saved: about {1} in all.",
+        formatCount(count),
+        money,
+      );
 }
 
 export function describePings({ count, dollars }: FindingOf<"keep-warm-pings">): string {
