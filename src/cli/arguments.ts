@@ -5,6 +5,7 @@ import { t } from "../util/translate";
 const OPTIONS = {
   request: { type: "string" },
   requests: { type: "boolean" },
+  verbose: { type: "boolean" },
   trace: { type: "string" },
   json: { type: "boolean" },
   markdown: { type: "boolean" },
@@ -28,8 +29,8 @@ export type Flag = keyof typeof OPTIONS;
 const ASSUMING = ["config", "release", "route", "window", "assume"] as const;
 
 export const FLAGS_OF = {
-  report: ["requests", "json", "markdown", "csv", "session", "trace", ...ASSUMING, "set"],
-  context: ["request", "json", "session", ...ASSUMING, "set"],
+  report: ["requests", "verbose", "json", "markdown", "csv", "session", "trace", ...ASSUMING, "set"],
+  context: ["request", "verbose", "json", "session", ...ASSUMING, "set"],
   advise: ["json", "session", "agent", ...ASSUMING],
   sessions: ["json", "agent", "sort", "no-costs", "config"],
 } satisfies Record<string, Flag[]>;

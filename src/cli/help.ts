@@ -31,6 +31,7 @@ const topics = (): Record<CommandName, Topic> => ({
 const flagTexts = (): Record<Exclude<Flag, "help" | "version">, [value: string, purpose: string]> => ({
   request: ["N", t('A number from 1, "last" or "all".')],
   requests: ["", t("Add a table of requests.")],
+  verbose: ["", t("Add the details, and how they were worked out.")],
   json: ["", t("Print JSON, for programs.")],
   markdown: ["", t("Print a report to share, without message text, paths or ids.")],
   csv: ["", t("Print the table of requests for a spreadsheet.")],

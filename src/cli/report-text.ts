@@ -1,39 +1,103 @@
+import { furthestGate } from "../analysis/pruning";
+import { isComparison } from "../config/keys";
 import type { Overrides } from "../config/types";
 import type { Summary } from "../inspection/report/report";
 import type { RequestReport } from "../inspection/report/shape";
-import { assumptionRows, figureRows, missRows, orDash, overheadRows, settingRows } from "../inspection/report/tables";
-import type { Past } from "../past/past";
+import {
+  assumptionRows,
+  figureRows,
+  missRows,
+  orDash,
+  overheadRows,
+  settingRows,
+  tokenRows,
+} from "../inspection/report/tables";
+import type { View } from "../inspection/view";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
 import { withRequest } from "../wording/findings";
 import { missLabel } from "../wording/miss";
 import { stretchRows } from "../wording/past";
+import { describeRound } from "../wording/request";
 import { flagsFor } from "./inputs";
 import { bullets, commandLine, heading, pairs, paragraph, section, table, verbatim } from "./terminal";
 
 const SHOWN_COMPACTIONS = 5;
 
-export function reportText(summary: Summary, past: Past, requests: RequestReport[] | null): string[] {
-  const { session, effect, headline, method } = summary;
+/** The answers, then what to do, then the figures behind them. How they were worked out is shown on request. */
+export function reportText(
+  summary: Summary,
+  view: View,
+  requests: RequestReport[] | null,
+  isVerbose: boolean,
+): string[] {
+  const { session, effect, headline, totals } = summary;
+  const [pruning, ...cost] = headline;
   const title = effect ? t("Session {0}: a preview", session.id) : t("Session {0}, as it ran", session.id);
+  const figures = [...figureRows(summary), ...(isVerbose ? tokenRows(summary) : [])];
   return [
-    paragraph(title, "", "bold"),
-    paragraph(headline.join(" ")),
+    paragraph(title, "", "dim"),
+    paragraph(pruning, "", "bold"),
+    cost.length > 0 ? paragraph(cost.join(" "), "", "bold") : "",
+    totals.rounds === null ? paragraph(t("What follows about pruning rests on assumed settings.")) : "",
     section(t("Notices"), noticesText(summary)),
     effect ? effectText(effect) : "",
     section(t("Findings"), findingsText(summary)),
-    section(t("Figures"), pairs(figureRows(summary))),
+    totals.requests > 0 ? section(t("What to do next"), pairs(nextSteps(summary, view))) : "",
+    figures.length > 0 ? section(t("Figures"), pairs(figures)) : "",
     section(t("Cache misses"), table(missRows(summary))),
+    section(t("Compaction"), compactionText(summary, isVerbose || isForecastNews(summary, view))),
+    isVerbose || summary.conditions.length > 1 ? section(t("How it ran"), table(stretchRows(view.past), [])) : "",
+    isVerbose ? methodText(summary, view) : "",
+    requests ? requestsText(requests) : "",
+    isVerbose || totals.requests === 0 ? "" : heading(footnote(summary, view), "dim"),
+  ];
+}
+
+function nextSteps({ effect, totals }: Summary, { shown }: View): string[][] {
+  const { replay } = shown.analysis;
+  const pruned = totals.rounds ? replay.outcomes.round.findLastIndex(Boolean) + 1 : 0;
+  const isOff = !effect && furthestGate(replay) === "mode-off";
+  const preview = effect ? " --set …" : "";
+  return [
+    ["advise FILE", t("Find what to set")],
+    ...(isOff ? [["report FILE --set mode=cache-ttl", t("Preview it with pruning on")]] : []),
+    pruned > 0
+      ? [`context FILE --request ${pruned}${preview}`, t("Read what the last pruning left")]
+      : [`context FILE --request last${preview}`, t("Read what the model was sent")],
+  ].map(([command, purpose]) => [purpose, `prunescope ${command}`]);
+}
+
+/** OpenClaw's rules tell nothing of another program's session, unless a preview applies them. */
+const followsOpenClaw = ({ shown: { analysis } }: View): boolean =>
+  analysis.asRan !== null || analysis.replay.transcript.info.writtenByOpenClaw;
+
+const isForecastNews = ({ forecast }: Summary, view: View): boolean =>
+  Boolean(forecast?.request) && followsOpenClaw(view);
+
+/** Names what no file gives, since the answers rest on it. */
+function footnote(summary: Summary, view: View): string {
+  const { release, route, window } = summary.assumptions;
+  const isAssumed = ({ source }: { source: string }): boolean => source === "default" || source === "fit";
+  const assumed = [
+    followsOpenClaw(view) && isAssumed(release) && `--release ${release.value}`,
+    isAssumed(route) && `--route ${route.value}`,
+    isAssumed(window) && `--window ${window.value}`,
+  ].filter(Boolean);
+  const more = t("--verbose adds the settings and the method, and --requests every request.");
+  return assumed.length > 0
+    ? `${t("No file gives these, so they are assumed: {0}.", assumed.join(" "))} ${more}`
+    : more;
+}
+
+function methodText(summary: Summary, view: View): string {
+  return [
     section(t("System prompt and tools, in the latest run"), table(overheadRows(summary))),
-    section(t("Compaction"), compactionText(summary)),
-    section(t("How it ran"), table(stretchRows(past), [])),
     heading(t("Assumptions (correct them with --release, --route, --window and --assume)")),
     pairs(assumptionRows(summary)),
-    `\n${table(settingRows(summary), [])}`,
-    section(t("Method"), bullets(method)),
-    requests ? requestsText(requests) : "",
-    heading(t("See also: report --requests, context --request N, and advise."), "dim"),
-  ];
+    `\n${table(settingRows(summary, view.shown.analysis.replay), [])}`,
+    section(t("Method"), bullets(summary.method)),
+  ].join("");
 }
 
 const withFlags = (sentence: string, flag: "assume" | "set", values: Overrides | null | undefined): string =>
@@ -45,10 +109,13 @@ function noticesText({ notices, contradictions }: Summary): string {
   );
 }
 
-function effectText({ sentences, snippet }: NonNullable<Summary["effect"]>): string {
+function effectText({ set, sentences, snippet }: NonNullable<Summary["effect"]>): string {
+  const title = Object.keys(set).some(isComparison)
+    ? t("For the part that OpenClaw can do, merge this into openclaw.json")
+    : t("To make it so, merge this into openclaw.json");
   return (
     section(t("Effect, against the session as it ran"), bullets(sentences)) +
-    section(t("To make it so, merge this into openclaw.json"), snippet && verbatim(snippet.trimEnd()))
+    section(title, snippet && verbatim(snippet.trimEnd()))
   );
 }
 
@@ -56,13 +123,13 @@ function findingsText({ findings }: Summary): string {
   return findings.map((finding) => withFlags(withRequest(finding), "set", finding.fix)).join("");
 }
 
-function compactionText({ compactions, forecast }: Summary): string {
+function compactionText({ compactions, forecast }: Summary, withForecast: boolean): string {
   const shown = compactions.slice(-SHOWN_COMPACTIONS);
   return bullets([
     ...(shown.length < compactions.length
       ? [t("These are the last {0} of {1} compactions; --json has all.", shown.length, formatCount(compactions.length))]
       : []),
-    ...[...shown, ...(forecast ? [forecast] : [])].map(({ sentences }) => sentences.join(" ")),
+    ...[...shown, ...(forecast && withForecast ? [forecast] : [])].map(({ sentences }) => sentences.join(" ")),
   ]);
 }
 
@@ -94,7 +161,7 @@ function requestsText(requests: RequestReport[]): string {
 
 function eventsOf({ round, miss, serverSideEstimate, states, stopReason, heartbeat }: RequestReport): string[] {
   return [
-    round && t("Pruned: {0} trimmed, {1} cleared", round.trimmed, round.cleared),
+    round && t("Pruned: {0}", describeRound(round)),
     miss && t("Cache miss: {0}", missLabel(miss)),
     serverSideEstimate?.tokens && t("Server cleared ~{0}", formatCompact(serverSideEstimate.tokens)),
     states.dropped > 0 && t("{0} dropped", formatCount(states.dropped)),

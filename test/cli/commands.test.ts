@@ -69,11 +69,27 @@ describe("the command line", () => {
     assert.match(output("context", FILE, "--request", "last", ...flags), /\[PRUNE\]/);
   });
 
+  it("keeps the method for --verbose, and leaves out what means nothing for the session", () => {
+    assert.doesNotMatch(output("report", FILE), /characters per token/);
+    assert.match(output("report", FILE, "--verbose"), /ttl \(pause before pruning\) +5m[^]*characters per token/);
+    const off = join(folderOf({ "s.jsonl": jsonl(idleSession(3)) }), "s.jsonl");
+    assert.match(output("report", off), /Pruning never ran[^]*--set mode=cache-ttl[^]*assumed: .*--route oauth/);
+    assert.doesNotMatch(output("report", off, "--verbose"), / 0$|\n +ttl|Pause before/m);
+  });
+
+  it("starts a context with the messages that were changed, and says why with --verbose", () => {
+    const text = output("context", FILE, "--request", "26");
+    const numbers = [...text.matchAll(/^(\d+)\. .*hard-cleared$/gm)].map(([, number]) => number);
+    assert.ok(text.includes(`Hard-cleared to a placeholder: no. ${numbers.join(", ")}\n`));
+    assert.doesNotMatch(text, /^Hard-cleared: after trimming/m);
+    assert.match(output("context", FILE, "--request", "26", "--verbose"), /· entry .*\nHard-cleared: after trimming/);
+  });
+
   it("shows one request or all, a line each", () => {
     const lines = output("context", FILE, "--request", "all", "--json").trimEnd().split("\n");
     assert.equal(lines.length, 33);
     assert.deepEqual(JSON.parse(lines[25]), json("context", FILE, "--request", "26"));
-    assert.equal(output("context", FILE, "--request", "26").match(/^\d+\. toolResult.*hard-cleared$/gm).length, 5);
+    assert.equal(output("context", FILE, "--request", "26").match(/^\d+\. Tool result.*hard-cleared$/gm).length, 5);
   });
 
   it("gives the server's parameter in context, and its clearing as an estimate in the report", () => {

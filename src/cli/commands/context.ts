@@ -10,7 +10,7 @@ import { inputsOf, withSession } from "../inputs";
 import { exactJson, jsonWithList, warn, write } from "../output";
 
 export async function run(call: Call): Promise<void> {
-  const { request: asked = "", json } = call.flags;
+  const { request: asked = "", json, verbose = false } = call.flags;
   if (!/^(all|last|0*[1-9]\d*)$/.test(asked)) {
     throw new UsageError(t('Choose a request with --request: a number from 1, "last" or "all".'), "request");
   }
@@ -25,7 +25,7 @@ export async function run(call: Call): Promise<void> {
     allNotices({ notices, contradictions }).forEach(warn);
     const partsOf = json ? contextJson : (await import("../context-text")).contextText;
     for (const request of requests)
-      await write(partsOf(replay, request, inspection.config, guessesAt(past, shown, request.index)));
+      await write(partsOf(replay, request, inspection.config, guessesAt(past, shown, request.index), verbose));
   });
 }
 

@@ -9,7 +9,7 @@ import { inputsOf, withSession } from "../inputs";
 import { jsonWithList, warn, write } from "../output";
 
 export async function run(call: Call): Promise<void> {
-  const { json, markdown, csv, requests } = call.flags;
+  const { json, markdown, csv, requests, verbose = false } = call.flags;
   if ([json, markdown, csv].filter(Boolean).length > 1)
     throw new UsageError(t("Choose one of --json, --markdown and --csv."));
   if (markdown && requests) throw new UsageError(t("The Markdown report has no table of requests. Use --csv for one."));
@@ -29,7 +29,7 @@ export async function run(call: Call): Promise<void> {
       return write([await requestsCsv(view)]);
     }
     const { reportText } = await import("../report-text");
-    return write(reportText(summary, view.past, requests ? [...rows] : null));
+    return write(reportText(summary, view, requests ? [...rows] : null, verbose));
   });
 }
 
