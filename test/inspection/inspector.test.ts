@@ -88,7 +88,7 @@ describe("the inspector", () => {
       for (let request = 0; request < (await ask("overview")).requests; request++) {
         const { notes } = (await read({ request }, { assume: { release } })).line;
         said.push(
-          ...notes.map(({ sentence }) => sentence).filter((sentence) => /replaced from here on/.test(sentence)),
+          ...notes.map(({ sentence }) => sentence).filter((sentence) => /so it is no longer sent/.test(sentence)),
         );
       }
       assert.ok(said.length > 0);
