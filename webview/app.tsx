@@ -1,20 +1,15 @@
-import { useRef, type ReactElement } from "react";
+import { type ReactElement } from "react";
 import "./app.css";
-import { Assumptions } from "./header/assumptions";
 import { Header } from "./header/header";
 import { Notices } from "./header/notices";
 import { Summary } from "./header/summary";
 import { RequestPanel } from "./request/request-panel";
 import { SettingsPanel } from "./settings/settings-panel";
-import { useWidth } from "./shared/use-width";
 import { useStore } from "./state/store";
 import { useAnswer } from "./state/use-answer";
 import { EmptySession, StatusScreen } from "./status-screen";
 import { Tabs } from "./tabs/tabs";
 import { Timeline } from "./timeline/timeline";
-
-/** Below this width the settings become a tab. */
-const ROOM_FOR_SETTINGS = 880;
 
 export function App(): ReactElement {
   const status = useStore((state) => state.status);
@@ -22,23 +17,22 @@ export function App(): ReactElement {
 }
 
 function Inspector(): ReactElement {
-  const page = useRef<HTMLDivElement>(null);
-  const isWide = useWidth(page) >= ROOM_FOR_SETTINGS;
+  const settingsOpen = useStore((state) => state.settingsOpen);
   const expanded = useStore((state) => state.expanded);
   const { answer: overview, current } = useAnswer("overview", {});
   return (
-    <div ref={page} className="page" aria-busy={!current}>
+    <div className="page" aria-busy={!current}>
       {overview && (
         <>
           <Header overview={overview} />
-          <Assumptions overview={overview} />
           <Notices overview={overview} />
         </>
       )}
       {overview?.requests === 0 ? (
         <EmptySession overview={overview} />
       ) : (
-        <div className="columns">
+        <div className={settingsOpen ? "columns with-settings" : "columns"}>
+          {overview && settingsOpen && <SettingsPanel overview={overview} />}
           <main className={expanded ? "expanded" : undefined}>
             {overview ? <Summary overview={overview} /> : <StatusScreen status={null} />}
             <div className="replay" hidden={!overview}>
@@ -47,7 +41,6 @@ function Inspector(): ReactElement {
               <Tabs overview={overview} />
             </div>
           </main>
-          {overview && isWide && <SettingsPanel overview={overview} />}
         </div>
       )}
     </div>

@@ -95,7 +95,7 @@ function describeServer(clearedTokens: number, isPreview: boolean): string {
     : t("Pruning was left to Anthropic's server, and the prompts show no sign that it cleared anything.");
 }
 
-function whyNoRound(analysis: Analysis): string {
+export function whyNoRound(analysis: Analysis): string {
   const { replay, asRan } = analysis;
   const { settings } = replay.latest;
   switch (furthestGate(replay)) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
 import { beforeEach, describe, it } from "mocha";
-import { assume, previewValue, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
+import { assume, preview, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
 import { connect } from "../../webview/state/host";
 import { closeSearch, searchFor, showEntry, showHits, toggleEntry } from "../../webview/state/reading";
 import { FRESH, getState, queryOf, restore, setState } from "../../webview/state/store";
@@ -36,7 +36,7 @@ describe("the page's actions", () => {
 
   it("keep the view while a session grows, and start afresh on another", () => {
     select(3);
-    previewValue("ttl", "1h");
+    preview({ ttl: "1h" });
     receiveStatus(open(), true);
     assert.deepEqual([getState().request, getState().follow, getState().set], [3, false, { ttl: "1h" }]);
     receiveStatus(open({ session: "two" }), true);
@@ -52,13 +52,11 @@ describe("the page's actions", () => {
     assert.deepEqual(getState().assume, { route: "proxy" });
   });
 
-  it("take one value out of a preview, or all", () => {
-    previewValue("ttl", "1h");
-    previewValue("mode", "off");
-    previewValue("ttl", null);
-    assert.deepEqual(getState().set, { mode: "off" });
+  it("open the settings with a preview, and leave them open when it is cleared", () => {
+    preview({ ttl: "1h", mode: "off" });
+    assert.deepEqual([getState().set, getState().settingsOpen], [{ ttl: "1h", mode: "off" }, true]);
     run("clearPreview");
-    assert.deepEqual(getState().set, {});
+    assert.deepEqual([getState().set, getState().settingsOpen], [{}, true]);
   });
 
   it("lose no move that is made before the last one is answered", async () => {

@@ -1,64 +1,73 @@
-import { describe, it } from "mocha";
 import assert from "node:assert/strict";
-import { KINDS, LANES } from "../../src/inspection/answers";
+import { describe, it } from "mocha";
 import { draw } from "../../webview/timeline/draw";
-import { geometryOf, LEFT, RIGHT } from "../../webview/timeline/geometry";
+import { geometryOf } from "../../webview/timeline/geometry";
+import { pageQuestions } from "../support/page-questions";
+import { recording, SAMPLE } from "../support/recordings";
 
-/** Draws a request for each window, 100 pixels wide. Returns the trim line's strokes and the number of its labels. */
-function trimLineOf(windows) {
-  const each = (value) => windows.map(() => value);
-  const share = (ratio) => windows.map((window) => ratio * window);
-  const zeros = (names) => Object.fromEntries(names.map((name) => [name, each(0)]));
-  const data = {
-    ...zeros(["asRan", "estimate", "cost", "events"]),
-    changes: each(""),
-    consecutive: true,
-    from: [...windows.keys()],
-    to: windows.map((_, i) => i + 1),
-    requests: each(1),
-    unpruned: each(50_000),
-    kinds: zeros(KINDS),
-    lanes: zeros(LANES),
-    limits: {
-      trim: share(0.3),
-      clear: share(0.5),
-      compaction: share(0.9),
-      trimRatio: each(0.3),
-      clearRatio: each(0.5),
-    },
-  };
-  const strokes = [];
-  let [stroke, labels] = [null, 0];
+const [LETTER_WIDTH, HALF_HEIGHT] = [6, 5];
+
+/** Draws a timeline, and returns each text with its box. */
+function textsOf(data, width, isShort = false) {
+  const texts = [];
   const pen = {
-    measureText: () => ({ width: 40 }),
-    moveTo: (x, y) => (stroke = { from: x - LEFT, y }),
-    lineTo: (x) => (stroke = { ...stroke, to: x - LEFT }),
-    stroke: () => pen.strokeStyle === "trim" && strokes.push(stroke),
-    fillText: (text) => (labels += Number(text === "30% trim")),
+    measureText: (text) => ({ width: text.length * LETTER_WIDTH }),
+    fillText: (text, left, y) =>
+      texts.push({
+        text,
+        left,
+        right: left + text.length * LETTER_WIDTH,
+        top: y - HALF_HEIGHT,
+        bottom: y + HALF_HEIGHT,
+      }),
   };
   const context = new Proxy(pen, { get: (target, name) => target[name] ?? (() => {}) });
-  const geometry = geometryOf(LEFT + 100 * windows.length + RIGHT, [0, windows.length], data);
-  draw({ getContext: () => context }, data, geometry, "request", { pixelRatio: 1, colors: { "soft-trimmed": "trim" } });
-  return { spans: strokes.map(({ from, to }) => [from, to]), heights: strokes.map(({ y }) => -y), labels };
+  const geometry = geometryOf(width, data.extent, data, isShort);
+  draw({ getContext: () => context }, data, geometry, { pixelRatio: 1, colors: {} });
+  return { texts, names: texts.map(({ text }) => text), geometry };
 }
 
-describe("the timeline's trim line", () => {
-  it("is one line with one label while the window stays", () => {
-    const { spans, labels } = trimLineOf([40_000, 40_000, 40_000]);
-    assert.deepEqual([spans, labels], [[[0, 300]], 1]);
+describe("the timeline's picture", () => {
+  const open = pageQuestions();
+  const timelineOf = async (session, set = {}, axis = "request") =>
+    (await open(session))("timeline", { axis, range: null, columns: 500 }, set);
+
+  it("names what it shows, and the past only in a preview", async () => {
+    const { names } = textsOf(await timelineOf(SAMPLE), 1100);
+    for (const name of ["pruned away", "pruned after 5m 24s", "compacted or reset", "cache miss"])
+      assert.ok(names.includes(name), name);
+    assert.ok(!names.includes("as it ran"));
+    assert.ok(textsOf(await timelineOf(SAMPLE, { mode: "off" }), 1100).names.includes("as it ran"));
   });
 
-  it("steps up where the window grows", () => {
-    const { spans, heights, labels } = trimLineOf([40_000, 40_000, 100_000]);
-    assert.deepEqual(spans, [
-      [0, 200],
-      [200, 300],
-    ]);
-    assert.ok(heights[1] > heights[0]);
-    assert.equal(labels, 2);
+  it("does not call it pruning where only a size limit and image cleanup shorten the prompt", async () => {
+    const { names } = textsOf(await timelineOf(SAMPLE, { mode: "off" }), 1100);
+    assert.deepEqual(
+      names.filter((name) => /pruned|left out/.test(name)),
+      ["left out"],
+    );
   });
 
-  it("is left out only where it lies above the plot", () => {
-    assert.deepEqual(trimLineOf([1_000_000, 40_000, 1_000_000]).spans, [[100, 200]]);
+  it("has a lane only for a state that occurs", async () => {
+    const { geometry } = textsOf(await timelineOf(recording("2026.9.6/soft-trim")), 1100);
+    assert.deepEqual(geometry.lanes, ["soft-trimmed", "protected"]);
   });
+
+  for (const axis of ["request", "clock"]) {
+    it(`keeps its labels whole and apart at every size, by ${axis}`, async () => {
+      const data = await timelineOf(SAMPLE, { ttl: "1s" }, axis);
+      for (let width = 320; width <= 1600; width += 20) {
+        const { texts, geometry } = textsOf(data, width, width % 40 === 0);
+        assert.ok(texts.length >= 3);
+        for (const [i, a] of texts.entries()) {
+          assert.ok(a.left >= 0 && a.right <= width && a.top >= 0 && a.bottom <= geometry.height, a.text);
+          for (const b of texts.slice(0, i))
+            assert.ok(
+              a.right <= b.left || b.right <= a.left || a.bottom <= b.top || b.bottom <= a.top,
+              `${a.text}, ${b.text}`,
+            );
+        }
+      }
+    });
+  }
 });

@@ -1,10 +1,22 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
+import { LANES } from "../../src/inspection/answers";
 import { formatTime } from "../../webview/shared/dates";
-import { columnAt, geometryOf, LANE_HEIGHT, LEFT, RIGHT, roundStep, ticksOf } from "../../webview/timeline/geometry";
+import {
+  columnAt,
+  geometryOf,
+  LANE_HEIGHT,
+  LEFT,
+  placesOf,
+  RIGHT,
+  roundStep,
+  ticksOf,
+} from "../../webview/timeline/geometry";
 
 const HOUR = 3_600_000;
-const plot = (width, range, dropped = [0]) => geometryOf(LEFT + width + RIGHT, range, { lanes: { dropped } });
+const NO_LANES = Object.fromEntries(LANES.map((lane) => [lane, [0]]));
+const plot = (width, range, dropped = [0]) =>
+  geometryOf(LEFT + width + RIGHT, range, { lanes: { ...NO_LANES, dropped } });
 
 describe("the timeline's geometry", () => {
   it("spreads the range over the plot, and maps pixels back", () => {
@@ -24,7 +36,13 @@ describe("the timeline's geometry", () => {
       some.lanes.filter((lane) => !none.lanes.includes(lane)),
       ["dropped"],
     );
-    assert.equal(some.height - none.height, LANE_HEIGHT);
+    assert.deepEqual([some.height, some.plotBottom], [none.height, none.plotBottom - LANE_HEIGHT]);
+  });
+
+  it("places a request exactly by its number, and otherwise by its column", () => {
+    const columns = { consecutive: true, request: [4, 9], from: [100, 300], to: [200, 400] };
+    assert.deepEqual(placesOf({ ...columns, axis: "request" }, 6), [6, 7]);
+    assert.deepEqual(placesOf({ ...columns, axis: "clock" }, 6), [300, 400]);
   });
 
   it("finds the column at a place, or the nearest across a gap", () => {
@@ -44,7 +62,7 @@ describe("the timeline's geometry", () => {
   });
 
   it("numbers requests from 1, in the middle of their columns", () => {
-    assert.deepEqual(ticksOf("request", plot(210, [12, 41]), { consecutive: true }), [
+    assert.deepEqual(ticksOf("request", plot(330, [12, 41]), { consecutive: true }), [
       { place: 19.5, label: "20" },
       { place: 29.5, label: "30" },
       { place: 39.5, label: "40" },
@@ -61,7 +79,7 @@ describe("the timeline's geometry", () => {
 
   it("puts the clock's ticks on round local times, and names the day at midnight", () => {
     const midnight = new Date(2026, 0, 15).getTime();
-    assert.deepEqual(ticksOf("clock", plot(210, [midnight - 1.4 * HOUR, midnight + 1.4 * HOUR]), {}), [
+    assert.deepEqual(ticksOf("clock", plot(330, [midnight - 1.4 * HOUR, midnight + 1.4 * HOUR]), {}), [
       { place: midnight - HOUR, label: formatTime(midnight - HOUR, "minute") },
       { place: midnight, label: formatTime(midnight, "day") },
       { place: midnight + HOUR, label: formatTime(midnight + HOUR, "minute") },

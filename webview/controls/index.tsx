@@ -14,6 +14,7 @@ export function Icon({ name }: { name: string }): ReactElement {
 }
 
 interface ButtonProps {
+  id?: string;
   onClick(): void;
   children: ReactNode;
   title?: string;
@@ -24,12 +25,14 @@ export function Button({
   primary = false,
   onClick,
   disabled,
+  expanded,
   ...rest
-}: ButtonProps & { primary?: boolean }): ReactElement {
+}: ButtonProps & { primary?: boolean; expanded?: boolean }): ReactElement {
   return (
     <VSCodeButton
       appearance={primary ? "primary" : "secondary"}
       disabled={disabled}
+      aria-expanded={expanded}
       onClick={disabled ? undefined : onClick}
       {...rest}
     />
@@ -116,6 +119,11 @@ export function Dropdown<Value extends string>({
   choices,
   onChange,
 }: InputProps<Value> & { choices: Choice<Value>[] }): ReactElement {
+  // The toolkit also fires at the first key that is pressed on it, such as Tab or Esc, with the value that it had.
+  const changed = ({ target }: { target: EventTarget | null }): void => {
+    const chosen = (target as HTMLSelectElement).value as Value;
+    if (chosen !== value) onChange(chosen);
+  };
   // The toolkit loses the selection when options and value change together, hence the key.
   return (
     <VSCodeDropdown
@@ -123,7 +131,7 @@ export function Dropdown<Value extends string>({
       id={id}
       aria-label={label}
       value={value}
-      onChange={({ target }) => onChange((target as HTMLSelectElement).value as Value)}
+      onChange={changed}
     >
       {choices.map((choice) => (
         <VSCodeOption key={choice.value} value={choice.value} selected={choice.value === value}>

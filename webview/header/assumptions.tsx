@@ -2,6 +2,7 @@ import { useEffect, type ReactElement } from "react";
 import type { Field, Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { Dropdown, IconButton, Link } from "../controls";
+import { Popover } from "../controls/popover";
 import { FieldControl, fieldId } from "../settings/field-control";
 import { sourceLabel } from "../settings/wording";
 import { assume } from "../state/actions";
@@ -12,8 +13,11 @@ import { useAnswer } from "../state/use-answer";
 import { Corrections } from "./corrections";
 import { scopeLabel, Stretches } from "./stretches";
 
+export const CONDITIONS_BUTTON = "conditions";
 const MAIN_SETTINGS = ["mode", "ttl", "cacheRetention"];
 const NEVER_RAN = ["assumptions", "pruning", "toolResultTrimming", "whatIf"];
+
+const close = (): void => setState({ assumption: null });
 
 const idOf = ({ from, until }: Scope): string => `${from}-${until}`;
 
@@ -33,7 +37,6 @@ function Panel({ overview, focused }: { overview: Overview; focused: string }): 
     requestAnimationFrame(() => document.getElementById(fieldId("assume", focused))?.focus({ preventScroll: true }));
   }, [focused]);
 
-  const close = (): void => setState({ assumption: null });
   const control = (field: Field): ReactElement => {
     const key = keyCovering(inputs, field.name, scope);
     return (
@@ -56,10 +59,12 @@ function Panel({ overview, focused }: { overview: Overview; focused: string }): 
   const scopes = new Map(offered.map(({ from, until }) => [idOf({ from, until }), { from, until }]));
   const { sentence } = overview.stretches.find((each) => idOf(each) === idOf(scope)) ?? overview.leastSure;
   return (
-    <section
+    <Popover
       className="assumptions"
-      aria-label={t("What really ran")}
-      onKeyDown={({ key }) => key === "Escape" && close()}
+      role="dialog"
+      label={t("What really ran")}
+      opener={CONDITIONS_BUTTON}
+      onClose={close}
     >
       <div className="toolbar">
         <h2>{t("What really ran")}</h2>
@@ -81,7 +86,7 @@ function Panel({ overview, focused }: { overview: Overview; focused: string }): 
           onChange={(id) => setState({ scope: scopes.get(id) })}
         />
         {overview.stretches.filter(({ from, until }) => from < scope.until && until > scope.from).length > 1 && (
-          <span className="muted">{t("The fields show the last of these stretches.")}</span>
+          <span className="muted">{t("The fields show the last part of these requests.")}</span>
         )}
       </div>
       <div className="assumption-grid">
@@ -101,7 +106,10 @@ function Panel({ overview, focused }: { overview: Overview; focused: string }): 
           : t("No openclaw.json was found for this session.")}{" "}
         <Link onClick={() => act({ name: "chooseConfig" })}>{t("Choose a config file…")}</Link>
       </p>
-      <p className="muted">{overview.method.slice(1).join(" ")}</p>
-    </section>
+      <details>
+        <summary>{t("How the figures were arrived at")}</summary>
+        <p className="muted">{[overview.pruning, ...overview.cost, ...overview.method.slice(1)].join(" ")}</p>
+      </details>
+    </Popover>
   );
 }

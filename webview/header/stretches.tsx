@@ -32,14 +32,22 @@ export function Stretches({
   overview: Overview;
   scope: Scope;
 }): ReactElement {
-  const headings = [t("Requests"), t("Change"), t("Release"), t("Route"), t("Window"), "ttl", t("How sure")];
+  const headings = [
+    t("Requests"),
+    t("Change"),
+    t("Release"),
+    t("Connection"),
+    t("Window"),
+    t("Pause before pruning"),
+    t("How sure"),
+  ];
   return (
-    <div className="stretches" role="group" aria-label={t("Stretches")} tabIndex={0}>
+    <div className="stretches" role="group" aria-label={t("Parts of the session")} tabIndex={0}>
       <table>
         {stretchCount > stretches.length && (
           <caption className="muted">
             {t(
-              "The last {0} of {1} stretches. Select a request to reach an earlier one.",
+              "The last {0} of {1} parts. Select a request to reach an earlier one.",
               formatCount(stretches.length),
               formatCount(stretchCount),
             )}

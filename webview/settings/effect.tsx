@@ -1,5 +1,5 @@
-import type { ReactElement } from "react";
-import type { PreviewEffect as Data } from "../../src/inspection/answers";
+import type { ReactElement, ReactNode } from "react";
+import type { Overview, PreviewEffect as Data } from "../../src/inspection/answers";
 import { formatCompact, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Button, Icon, Link } from "../controls";
@@ -15,58 +15,68 @@ function showAltered(request: number): void {
   setState({ tab: "conversation", filter: "previewed" });
 }
 
-export function PreviewEffect({ effect }: { effect: Data | null }): ReactElement {
+/** It heads the settings, where VS Code's notifications cannot cover its buttons. `children` end its first row. */
+export function PreviewEffect({ overview, children }: { overview: Overview; children: ReactNode }): ReactElement {
+  const { effect, isOpenClaws } = overview;
+  const isOnlyComparison = effect?.isComparison && !effect.isConfig;
   return (
     <section className="effect" aria-label={t("Effect")}>
-      <h2>
-        {t("Effect on this session")}{" "}
-        {effect && !effect.changesNothing && <span className="tag">{t("estimated")}</span>}
-      </h2>
-      <div className="effect-text" role="status">
-        {!effect && (
-          <p className="muted">
-            {t(
-              "Change a setting to see what it would save, and what the model would lose. Nothing is written until you apply it.",
-            )}
-          </p>
-        )}
-        {effect && !effect.changesNothing && (
-          <p className="effect-figures">
-            {effect.saving !== null && (
-              <span className={effect.saving >= 0 ? "saves" : "costs"}>{signed(effect.saving, formatMoney)}</span>
-            )}
-            <span>{t("{0} tokens", signed(effect.tokensSaved, formatCompact))}</span>
-          </p>
-        )}
-        {effect && (
-          <p>
-            {effect.sentences.join(" ")}{" "}
-            {effect.request !== null && (
-              <Link onClick={() => showAltered(effect.request!)}>{t("Show the entries")}</Link>
-            )}
-          </p>
-        )}
-        {effect?.warnings.map((sentence) => (
-          <p key={sentence} className="line">
-            <Icon name="warning" />
-            {sentence}
-          </p>
-        ))}
+      <div className="effect-head">
+        {effect && !effect.changesNothing ? <Figures effect={effect} /> : <h2>{t("Effect on this session")}</h2>}
+        {children}
       </div>
-      {effect && (effect.isConfig || effect.isComparison) && (
-        <div className="toolbar">
-          <Button onClick={() => run("copyConfig")}>{effect.isConfig ? t("Copy config") : t("Copy as YAML")}</Button>
-          {effect.isConfig && (
-            <Button
-              primary
-              title={t("Shows the change to openclaw.json before making it")}
-              onClick={() => run("applyConfig")}
-            >
-              {t("Apply…")}
-            </Button>
-          )}
-        </div>
-      )}
+      <div className="effect-text" role="status" tabIndex={effect ? 0 : undefined}>
+        {effect ? (
+          <Sentences effect={effect} />
+        ) : (
+          <p className="muted">
+            {t("Change a setting to see what it would save, and what the model would lose.")}{" "}
+            {isOpenClaws
+              ? t("Nothing is written until you apply it.")
+              : t("Nothing shows that OpenClaw ran this work, so there is nothing to set.")}
+          </p>
+        )}
+      </div>
+      <div className="toolbar" hidden={!isOpenClaws && !isOnlyComparison}>
+        <Button
+          primary
+          disabled={!effect?.isConfig}
+          title={t("Shows the change to openclaw.json before making it")}
+          onClick={() => run("applyConfig")}
+        >
+          {t("Apply…")}
+        </Button>
+        <Button disabled={!effect?.isConfig && !isOnlyComparison} onClick={() => run("copyConfig")}>
+          {isOnlyComparison ? t("Copy as YAML") : t("Copy config")}
+        </Button>
+      </div>
     </section>
+  );
+}
+
+function Figures({ effect: { saving, tokensSaved } }: { effect: Data }): ReactElement {
+  return (
+    <p className="effect-figures">
+      {saving !== null && <span className={saving >= 0 ? "saves" : "costs"}>{signed(saving, formatMoney)}</span>}
+      <span>{t("{0} tokens", signed(tokensSaved, formatCompact))}</span>
+      <span className="tag">{t("estimated")}</span>
+    </p>
+  );
+}
+
+function Sentences({ effect: { warnings, sentences, request } }: { effect: Data }): ReactElement {
+  return (
+    <>
+      {warnings.map((sentence) => (
+        <p key={sentence} className="line">
+          <Icon name="warning" />
+          {sentence}
+        </p>
+      ))}
+      <p>
+        {sentences.join(" ")}{" "}
+        {request !== null && <Link onClick={() => showAltered(request)}>{t("Show the entries")}</Link>}
+      </p>
+    </>
   );
 }

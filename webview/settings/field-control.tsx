@@ -14,6 +14,7 @@ interface Props {
   input: string | undefined;
   onChange(key: string, text: string | null): void;
   note?: string;
+  placeholder?: string;
 }
 
 const UNSET = "unset";
@@ -38,7 +39,7 @@ function choicesOf(
 }
 
 /** One setting: its name, a control that suits its type, and why a typed value is refused. */
-export function FieldControl({ purpose, field, releases, input, onChange, note }: Props): ReactElement {
+export function FieldControl({ purpose, field, releases, input, onChange, note, placeholder }: Props): ReactElement {
   const { name, label, help, type, error } = field;
   const id = fieldId(purpose, name);
   const value = input ?? field.value;
@@ -68,7 +69,7 @@ export function FieldControl({ purpose, field, releases, input, onChange, note }
           <TextField
             id={id}
             label={`${label} (${name})`}
-            placeholder={type === "list" ? t("for example: read, web_*") : field.value}
+            placeholder={placeholder ?? (type === "list" ? t("for example: read, web_*") : field.value)}
             value={value}
             onChange={change}
           />

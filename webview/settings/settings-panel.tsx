@@ -1,30 +1,31 @@
 import { useState, type ReactElement, type ReactNode } from "react";
 import type { Field, Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
-import { Icon } from "../controls";
-import { previewValue } from "../state/actions";
-import { useStore } from "../state/store";
+import { Checkbox, Icon, IconButton } from "../controls";
+import { closeSettings, preview } from "../state/actions";
+import { getState, useStore } from "../state/store";
+import { withEdits } from "./edits";
 import { PreviewEffect } from "./effect";
-import { FieldControl } from "./field-control";
+import { FieldControl, fieldId } from "./field-control";
 import "./settings.css";
 import { ToolList } from "./tool-list";
 import { TtlChart } from "./ttl-chart";
 
-const ABOVE_CHART = ["mode", "ttl"];
-const BELOW_TOOLS = ["tools.deny", "tools.allow", "hardClear.enabled", "hardClear.placeholder", "cacheRetention"];
+const SHOWN_FIRST = ["mode", "ttl", "tools.allow", "tools.deny"];
 
 function moreGroups(): { title: string; groups: Field["group"][]; note?: string }[] {
   const comparison = t(
     "No OpenClaw release has these. They show how another way of pruning compares, and are never written to openclaw.json.",
   );
   return [
-    { title: t("Thresholds"), groups: ["contextPruning"] },
+    { title: t("Trimming and clearing"), groups: ["contextPruning"] },
+    { title: t("Cache and heartbeat"), groups: ["cache"] },
     {
-      title: t("Another release, route or window"),
+      title: t("Another release, connection or window"),
       groups: ["assumptions"],
       note: t("Choose a release to see what an upgrade would change."),
     },
-    { title: t("Heartbeat and size limits"), groups: ["cache", "limits"] },
+    { title: t("Size limits"), groups: ["limits"] },
     {
       title: t("Compaction"),
       groups: ["compaction"],
@@ -36,52 +37,102 @@ function moreGroups(): { title: string; groups: Field["group"][]; note?: string 
   ];
 }
 
-/** Previews settings as they are typed. It offers exactly the keys that the release accepts. */
+type Edit = (edits: Record<string, string | null>) => void;
+
+/** Previews settings as they are typed. It offers the keys that the release accepts and that can do something. */
 export function SettingsPanel({ overview }: { overview: Overview }): ReactElement {
   const inputs = useStore((state) => state.set);
-  const control = (field: Field): ReactElement => (
-    <FieldControl
-      key={field.name}
-      purpose="set"
-      field={field}
-      releases={overview.releases}
-      input={inputs[field.name]}
-      onChange={previewValue}
-    />
-  );
-  const named = (names: string[]): ReactElement[] =>
-    names.flatMap((name) => overview.settings.filter((field) => field.name === name)).map(control);
-  const others = overview.settings.filter(({ name }) => !ABOVE_CHART.includes(name) && !BELOW_TOOLS.includes(name));
+  const edit: Edit = (edits) => preview(withEdits(getState().set, edits, overview));
+  const fields = overview.settings
+    .filter(({ name }) => name in inputs || !overview.idleKeys.includes(name))
+    // Until the next answer comes, a key that has left the preview still has its previewed value.
+    .map((field) =>
+      field.source === "user" && !(field.name in inputs)
+        ? (overview.assumed.find(({ name }) => name === field.name) ?? field)
+        : field,
+    );
+  const others = fields.filter(({ name }) => !SHOWN_FIRST.includes(name));
   return (
-    <section className="settings" aria-label={t("Try other settings")}>
+    <section id="settings" className="settings" aria-label={t("Try other settings")} tabIndex={-1}>
+      <PreviewEffect overview={overview}>
+        <IconButton icon="close" label={t("Close the settings")} onClick={closeSettings} />
+      </PreviewEffect>
       <div className="settings-fields">
-        <h2>{t("Try other settings")}</h2>
-        {overview.serverSide && (
-          <p className="line">
-            <Icon name="info" />
-            {t("On this route Anthropic's server clears old tool results, so ttl and hard clear do nothing.")}
-          </p>
-        )}
-        {named(ABOVE_CHART)}
-        <TtlChart overview={overview} />
-        <ToolList tools={overview.tools} />
-        {named(BELOW_TOOLS)}
+        <Pruning overview={overview} mode={fields.find(({ name }) => name === "mode")} onEdit={edit} />
         <div>
           {moreGroups().map(({ title, groups, note }) => {
-            const fields = others.filter(({ group }) => groups.includes(group));
+            const own = others.filter(({ group }) => groups.includes(group));
             return (
-              fields.length > 0 && (
-                <Group key={title} title={title} inUse={fields.some(({ name }) => name in inputs)}>
+              own.length > 0 && (
+                <Group key={title} title={title} inUse={own.some(({ name }) => name in inputs)}>
                   {note && <p className="field-note">{note}</p>}
-                  {fields.map(control)}
+                  {own.map((field) => (
+                    <FieldControl
+                      key={field.name}
+                      purpose="set"
+                      field={field}
+                      releases={overview.releases}
+                      input={inputs[field.name]}
+                      onChange={(name, text) => edit({ [name]: text })}
+                    />
+                  ))}
                 </Group>
               )
             );
           })}
         </div>
       </div>
-      <PreviewEffect effect={overview.effect} />
     </section>
+  );
+}
+
+/** Whether, when and what OpenClaw prunes. */
+function Pruning({ overview, mode, onEdit }: { overview: Overview; mode?: Field; onEdit: Edit }): ReactElement {
+  const inputs = useStore((state) => state.set);
+  const { pruner, settings, assumed } = overview;
+  const isOff = (inputs.mode ?? (pruner === "off" ? "off" : "cache-ttl")) === "off";
+  const isOn = "mode" in inputs ? !isOff : !isOff && mode?.value !== "off";
+  const shownTtl = settings.find(({ name }) => name === "ttl");
+  const ttl = shownTtl?.source === "user" && !("ttl" in inputs) ? assumed.find(({ name }) => name === "ttl") : shownTtl;
+  const hasTtl = pruner === "openclaw" || pruner === "off" || "ttl" in inputs;
+  const setTtl = (text: string | null): void => onEdit({ ...(isOff && text && { mode: "cache-ttl" }), ttl: text });
+  const why = {
+    server: t("Anthropic's server clears old tool results here, so the pause and hard clear do nothing."),
+    unable: t("This release does not prune this session, whatever the settings."),
+  };
+  return (
+    <>
+      {mode && (
+        <div className={"mode" in inputs ? "field changed" : "field"} title={`mode: ${mode.help}`}>
+          <Checkbox
+            id={fieldId("set", "mode")}
+            label={t("Prune old tool results")}
+            value={isOn}
+            onChange={(on) => on !== isOn && onEdit({ mode: on ? "cache-ttl" : "off" })}
+          />
+        </div>
+      )}
+      {(pruner === "server" || pruner === "unable") && (
+        <p className="line">
+          <Icon name="info" />
+          {why[pruner]}
+        </p>
+      )}
+      {ttl && hasTtl && (
+        <>
+          <FieldControl
+            purpose="set"
+            field={isOff ? { ...ttl, value: "" } : ttl}
+            placeholder={isOff ? t("Off. Type a pause, like 5m") : undefined}
+            releases={overview.releases}
+            input={inputs.ttl}
+            onChange={(_, text) => setTtl(text)}
+          />
+          <TtlChart overview={overview} onChoose={setTtl} />
+        </>
+      )}
+      {pruner !== "unable" && <ToolList overview={overview} onEdit={onEdit} />}
+    </>
   );
 }
 

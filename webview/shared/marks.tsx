@@ -15,12 +15,12 @@ export function wordingOfLane(lane: Lane): Wording {
     case "soft-trimmed":
       return {
         label: t("Soft-trimmed"),
-        help: t("Soft trim: a pruning round kept only the start and the end of a long tool result."),
+        help: t("Soft trim: pruning kept only the start and the end of a long tool result."),
       };
     case "hard-cleared":
       return {
         label: t("Hard-cleared"),
-        help: t("Hard clear: a pruning round replaced a whole tool result with a short placeholder."),
+        help: t("Hard clear: pruning replaced a whole tool result with a short placeholder."),
       };
     case "image-replaced":
       return {
@@ -40,7 +40,7 @@ export function wordingOfLane(lane: Lane): Wording {
       return {
         label: t("Protected"),
         help: t(
-          "Tool results that a pruning round may not touch: the newest ones, those before the first user message, and those of excluded tools.",
+          "Tool results that pruning may not touch: the newest ones, those before the first user message, and those of excluded tools.",
         ),
       };
   }
@@ -50,7 +50,7 @@ export function wordingOfKind(kind: Kind): Wording {
   switch (kind) {
     case "overhead":
       return {
-        label: t("Overhead"),
+        label: t("System prompt and tools"),
         help: t(
           "The system prompt and tool definitions. The transcript does not hold them, so this is what remains of the prompt.",
         ),

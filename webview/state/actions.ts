@@ -45,15 +45,13 @@ export function move(name: Move): void {
   moving = queued;
 }
 
-function withValue(values: SettingInputs, key: string, text: string | null): SettingInputs {
-  const { [key]: _replaced, ...others } = values;
-  return text === null ? others : { ...values, [key]: text };
+/** Whoever starts a preview sees its settings and its effect. */
+export const preview = (set: SettingInputs): void => setState({ set, settingsOpen: true });
+
+export function closeSettings(): void {
+  setState({ settingsOpen: false });
+  document.getElementById("what-if")?.focus();
 }
-
-export const previewValue = (key: string, text: string | null): void =>
-  setState({ set: withValue(getState().set, key, text) });
-
-export const preview = (set: SettingInputs): void => setState({ set });
 
 export function assume(values: SettingInputs): void {
   setState({ assume: values });
@@ -104,10 +102,12 @@ export function run(command: PageCommand): void {
       openSearch();
       return focusSoon("search");
     case "focusSettings":
-      if (!document.getElementById("set-ttl")) setState({ tab: "settings" });
-      return focusSoon("set-ttl");
+      setState({ settingsOpen: true });
+      return void requestAnimationFrame(() =>
+        (document.getElementById("set-ttl") ?? document.getElementById("settings"))?.focus(),
+      );
     case "clearPreview":
-      return preview({});
+      return setState({ set: {} });
     case "copyConfig":
     case "applyConfig":
     case "copyReport":

@@ -34,6 +34,7 @@ export interface Kept {
   opened: number[];
   lineOpen: boolean;
   filter: Filter | null;
+  settingsOpen: boolean;
   requestOrder: RequestOrder;
 }
 
@@ -79,6 +80,7 @@ export const FRESH: Kept = {
   opened: [],
   lineOpen: false,
   filter: null,
+  settingsOpen: false,
   requestOrder: "first",
 };
 const KEPT_KEYS = Object.keys(FRESH) as (keyof Kept)[];

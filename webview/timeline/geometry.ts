@@ -6,35 +6,42 @@ import type { Range } from "../state/store";
 
 // A "place" is a value on the axis: a request's position, or a time. All else here is in CSS pixels.
 
-export const LEFT = 142;
+export const LEFT = 140;
 export const RIGHT = 12;
-export const EVENTS_HEIGHT = 14;
-export const PLOT_BOTTOM = EVENTS_HEIGHT + 96;
-export const LANES_TOP = PLOT_BOTTOM + 6;
-export const LANE_HEIGHT = 14;
-export const COST_HEIGHT = 26;
-const AXIS_HEIGHT = 18;
+export const EVENTS_HEIGHT = 16;
+export const LANE_HEIGHT = 13;
+export const COST_HEIGHT = 22;
+const ROW_GAP = 4;
+const AXIS_HEIGHT = 20;
+/** The whole height, which the plot gives up to the lanes until it is at its lowest. */
+const HEIGHTS = { usual: { whole: 172, lowestPlot: 72 }, short: { whole: 108, lowestPlot: 34 } };
 
 export interface Geometry {
   width: number;
   height: number;
   range: Range;
   lanes: Lane[];
+  plotBottom: number;
+  lanesTop: number;
   costBottom: number;
   xOf(place: number): number;
   placeOf(x: number): number;
 }
 
-export function geometryOf(width: number, range: Range, whole: Timeline): Geometry {
-  const lanes = LANES.filter((lane) => lane !== "dropped" || whole.lanes.dropped.some(Boolean));
-  const costBottom = LANES_TOP + lanes.length * LANE_HEIGHT + 4 + COST_HEIGHT;
+export function geometryOf(width: number, range: Range, whole: Timeline, isShort = false): Geometry {
+  const lanes = LANES.filter((lane) => whole.lanes[lane].some(Boolean));
+  const heights = HEIGHTS[isShort ? "short" : "usual"];
+  const belowPlot = ROW_GAP + lanes.length * LANE_HEIGHT + COST_HEIGHT + AXIS_HEIGHT;
+  const plotBottom = Math.max(EVENTS_HEIGHT + heights.lowestPlot, heights.whole - belowPlot);
   const scale = Math.max(1, width - LEFT - RIGHT) / (range[1] - range[0]);
   return {
     width,
-    height: costBottom + AXIS_HEIGHT,
+    height: plotBottom + belowPlot,
     range,
     lanes,
-    costBottom,
+    plotBottom,
+    lanesTop: plotBottom + ROW_GAP,
+    costBottom: plotBottom + belowPlot - AXIS_HEIGHT,
     xOf: (place) => LEFT + (place - range[0]) * scale,
     placeOf: (x) => range[0] + (x - LEFT) / scale,
   };
@@ -66,6 +73,14 @@ export function columnAt({ from, to }: Timeline, place: number): number {
   return place - to[next - 1] <= from[next] - place ? next - 1 : next;
 }
 
+/** Where a request starts and ends on the axis, as nearly as the columns tell. */
+export function placesOf(data: Timeline, request: number): Range {
+  if (data.axis === "request" && data.consecutive) return [request, request + 1];
+  const next = data.request.findIndex((each) => each >= request);
+  const column = next < 0 ? data.request.length - 1 : next;
+  return [data.from[column], data.to[column]];
+}
+
 /** The smallest of 1, 2 or 5 times a power of ten that is at least `least`. */
 export function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
@@ -75,7 +90,7 @@ export function roundStep(least: number): number {
 const MINUTE = 60_000;
 const DAY = 1440 * MINUTE;
 const TIME_STEPS = [1000, 5000, 15_000, ...[1, 5, 15, 30, 60, 180, 360, 720].map((minutes) => minutes * MINUTE)];
-const TICK_SPACING = 70;
+const TICK_SPACING = 110;
 
 export interface Tick {
   place: number;

@@ -1,14 +1,15 @@
-import { useEffect, useRef, useState, type PointerEvent, type ReactElement } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent, type PointerEvent, type ReactElement } from "react";
 import type { Timeline } from "../../src/inspection/answers";
 import { formatCount } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { select, selectedPlace, showRange, zoom } from "../state/actions";
 import { getState, useStore } from "../state/store";
-import { columnAt, LEFT, RIGHT, type Geometry } from "./geometry";
+import { columnAt, LEFT, placesOf, RIGHT, type Geometry } from "./geometry";
 import { Tooltip, TOOLTIP_WIDTH } from "./tooltip";
 
 const DRAG_FROM = 4;
 const WHEEL_PER_DOUBLING = 250;
+const PAGES: Record<string, number> = { PageUp: -0.5, PageDown: 0.5 };
 
 /** Selection, hover, panning and zooming, laid over the canvas so that none of them has to redraw it. */
 export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geometry }): ReactElement {
@@ -69,6 +70,13 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
     drag.current = null;
   }
 
+  function panByKey(event: KeyboardEvent): void {
+    const pages = PAGES[event.key];
+    if (!pages || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    showRange(range[0] + pages * span, span);
+  }
+
   const hovered = hoverX === null || data.from.length === 0 ? -1 : columnAt(data, placeOf(hoverX));
   const selectedX = place === undefined ? -1 : xOf(place);
   return (
@@ -88,10 +96,12 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
           event.currentTarget.setPointerCapture(event.pointerId);
           drag.current = { x: xIn(event), from: range[0], moved: false };
         }}
+        onKeyDown={panByKey}
         onPointerMove={handleMove}
         onPointerUp={handleUp}
         onPointerLeave={() => setHoverX(null)}
       >
+        <Reading data={data} geometry={geometry} />
         {selectedX >= LEFT && selectedX <= width - RIGHT && (
           <div className="cursor" style={{ left: selectedX - LEFT }} />
         )}
@@ -116,4 +126,13 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
       )}
     </>
   );
+}
+
+/** The requests whose part of the conversation is on screen. Nothing else is drawn again while that scrolls. */
+function Reading({ data, geometry: { xOf, width } }: { data: Timeline; geometry: Geometry }): ReactElement | null {
+  const reading = useStore((state) => state.reading);
+  if (!reading || data.request.length === 0) return null;
+  const left = Math.max(LEFT, xOf(placesOf(data, reading[0])[0]));
+  const right = Math.min(width - RIGHT, xOf(placesOf(data, reading[1])[1]));
+  return right < left ? null : <div className="reading" style={{ left: left - LEFT, width: right - left }} />;
 }

@@ -1,10 +1,10 @@
 import { useEffect, useState } from "react";
-import { KINDS, LANES } from "../../src/inspection/answers";
+import { LANES } from "../../src/inspection/answers";
 
-const NAMES = [...KINDS, ...LANES, "cost", "miss", "round"] as const;
+const NAMES = [...LANES, "sent", "removed", "cost", "miss", "round"] as const;
 
 export interface Theme {
-  colors: Record<(typeof NAMES)[number] | "text" | "muted" | "grid" | "tint" | "background", string>;
+  colors: Record<(typeof NAMES)[number] | "text" | "muted" | "grid" | "background", string>;
   font: string;
   pixelRatio: number;
 }
@@ -22,10 +22,9 @@ function readTheme(): Theme {
       text: read("--vscode-foreground"),
       muted: read("--muted"),
       grid: read("--color-overhead"),
-      tint: read("--tint"),
       background: read("--page-background"),
     },
-    font: `10px ${style.fontFamily}`,
+    font: `11px ${style.fontFamily}`,
     pixelRatio: window.devicePixelRatio,
   };
 }

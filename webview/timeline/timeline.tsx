@@ -1,16 +1,15 @@
 import { memo, useEffect, useLayoutEffect, useMemo, useRef, type ReactElement } from "react";
 import type { Timeline as Data } from "../../src/inspection/answers";
-import type { Axis } from "../../src/inspection/protocol";
 import { t } from "../../src/util/translate";
-import { IconButton } from "../controls";
+import { useMedia } from "../shared/use-media";
 import { useWidth } from "../shared/use-width";
-import { run, selectedPlace, showRange } from "../state/actions";
+import { selectedPlace, showRange } from "../state/actions";
 import { getState, setState, useStore, type Range } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import { draw } from "./draw";
 import { geometryOf, LEFT, RIGHT } from "./geometry";
-import { Legend, RowLabels } from "./legend";
 import { PointerLayer } from "./pointer-layer";
+import { RowLabels } from "./row-labels";
 import { useTheme } from "./theme";
 import "./timeline.css";
 
@@ -40,18 +39,12 @@ export const Timeline = memo(function Timeline(): ReactElement {
     <section ref={frame} className="timeline" aria-label={t("Timeline")}>
       <KeepSelectionInView />
       {whole && width > 0 && (
-        <>
-          <div className="timeline-head">
-            <Legend data={whole} />
-            <Controls axis={axis} zoomed={range !== null} />
-          </div>
-          <Chart
-            whole={whole}
-            data={covers ? detail : whole}
-            range={(whole.axis === axis && range) || whole.extent}
-            width={width}
-          />
-        </>
+        <Chart
+          whole={whole}
+          data={covers ? detail : whole}
+          range={(whole.axis === axis && range) || whole.extent}
+          width={width}
+        />
       )}
     </section>
   );
@@ -70,38 +63,17 @@ function KeepSelectionInView(): null {
   return null;
 }
 
-function Controls({ axis, zoomed }: { axis: Axis; zoomed: boolean }): ReactElement {
-  const other = axis === "clock" ? "request" : "clock";
-  return (
-    <div className="actions">
-      <IconButton
-        icon={other === "clock" ? "history" : "list-ordered"}
-        label={other === "clock" ? t("Show by time") : t("Show by request")}
-        onClick={() => setState({ axis: other, range: null })}
-      />
-      <IconButton icon="zoom-in" label={t("Zoom in")} hint="+" onClick={() => run("zoomIn")} />
-      <IconButton icon="zoom-out" label={t("Zoom out")} hint="-" disabled={!zoomed} onClick={() => run("zoomOut")} />
-      <IconButton
-        icon="screen-full"
-        label={t("Show the whole session")}
-        hint="0"
-        disabled={!zoomed}
-        onClick={() => run("zoomToFit")}
-      />
-    </div>
-  );
-}
-
 function Chart({ whole, data, range, width }: { whole: Data; data: Data; range: Range; width: number }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
-  const geometry = useMemo(() => geometryOf(width, range, whole), [width, range, whole]);
-  useLayoutEffect(() => draw(canvas.current!, data, geometry, data.axis, theme), [data, geometry, theme]);
+  const isShort = useMedia("(height < 640px)");
+  const geometry = useMemo(() => geometryOf(width, range, whole, isShort), [width, range, whole, isShort]);
+  useLayoutEffect(() => draw(canvas.current!, data, geometry, theme), [data, geometry, theme]);
   return (
     <div className="chart" style={{ height: geometry.height }}>
       <canvas ref={canvas} aria-hidden="true" style={{ width, height: geometry.height }} />
-      <RowLabels geometry={geometry} priced={data.priced} byClock={data.axis === "clock"} />
       <PointerLayer data={data} geometry={geometry} />
+      <RowLabels geometry={geometry} priced={data.priced} />
     </div>
   );
 }

@@ -1,34 +1,30 @@
 import type { ReactElement } from "react";
-import { Event, KINDS, LANES, type Timeline } from "../../src/inspection/answers";
+import { Event, LANES, type Timeline } from "../../src/inspection/answers";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { formatTime } from "../shared/dates";
-import { Swatch, wordingOfKind, wordingOfLane } from "../shared/marks";
+import { Swatch, wordingOfLane } from "../shared/marks";
 
 export const TOOLTIP_WIDTH = 200;
 
 export function Tooltip({ data, column, left }: { data: Timeline; column: number; left: number }): ReactElement {
   const events = data.events[column];
   const others = data.requests[column] - 1;
-  const prompt = KINDS.reduce((sum, kind) => sum + data.kinds[kind][column], 0);
+  const removed = data.unpruned[column] - data.prompt[column];
   const rows: ([mark: string, label: string, value: string] | false)[] = [
-    ["", t("Prompt sent"), formatCompact(prompt)],
-    ...KINDS.toReversed().map(
-      (kind): (typeof rows)[number] =>
-        data.kinds[kind][column] > 0 && [kind, wordingOfKind(kind).label, formatCompact(data.kinds[kind][column])],
-    ),
-    data.unpruned[column] > prompt && ["unpruned", t("Without pruning"), formatCompact(data.unpruned[column])],
+    ["sent", t("Prompt sent"), formatCompact(data.prompt[column])],
+    removed > 0 && ["removed", t("Left out of it"), formatCompact(removed)],
     data.previewing && ["as-ran", t("As it ran"), formatCompact(data.asRan[column])],
     ...LANES.map(
       (lane): (typeof rows)[number] =>
         data.lanes[lane][column] > 0 && [lane, wordingOfLane(lane).label, formatCount(data.lanes[lane][column])],
     ),
-    data.priced && ["", others > 0 ? t("Dearest here") : t("Cost"), formatMoney(data.cost[column])],
-    (events & Event.pause) > 0 && ["pause", t("Pause"), formatDuration(data.pauseMs[column])],
-    (events & Event.round) > 0 && ["round", t("Pruning round"), ""],
+    data.priced && ["", others > 0 ? t("Most expensive here") : t("Cost"), formatMoney(data.cost[column])],
+    (events & Event.pause) > 0 && ["", t("Pause"), formatDuration(data.pauseMs[column])],
+    (events & Event.round) > 0 && ["round", t("Pruning ran"), ""],
     (events & Event.compaction) > 0 && ["compaction", t("Compaction or reset"), ""],
     (events & Event.miss) > 0 && ["miss", t("Cache miss"), ""],
-    data.changes[column] !== "" && ["change", t("Changed here: {0}.", data.changes[column]), ""],
+    data.changes[column] !== "" && ["", t("Changed here: {0}.", data.changes[column]), ""],
     (events & Event.unknown) > 0 && ["unknown", t("What was pruned is unknown"), ""],
     (events & Event.failed) > 0 && ["", t("Failed"), ""],
   ];

@@ -1,3 +1,4 @@
+import type { Brief } from "../../wording/brief";
 import type { SettingInputs } from "../params";
 
 export interface AdviceOption {
@@ -11,6 +12,7 @@ export interface AdviceOption {
 }
 
 export interface AdviceAnswer {
+  brief: Brief;
   sentence: string;
   set: SettingInputs | null;
   drivers: string[];

@@ -1,10 +1,14 @@
+import type { Pruner } from "../../analysis/pruner";
 import type { Key } from "../../config/keys";
 import type { Source } from "../../config/types";
 import type { Standing } from "../../past/types";
+import type { Brief } from "../../wording/brief";
 import type { SettingInputs } from "../params";
 
 export interface Overview {
   title: string;
+  /** Null where the title names it, or nothing does. */
+  agent: string | null;
   startedAt: number | null;
   models: string[];
   requests: number;
@@ -14,7 +18,11 @@ export interface Overview {
   /** Did pruning run, what did it cost, and what went on cache misses. */
   pruning: string;
   cost: string[];
+  /** The same in short. Null without requests. */
+  briefs: { pruning: Brief; cost: Brief; conditions: string } | null;
   dearestRequest: number | null;
+  /** The worst miss of the cause that cost most. */
+  worstMiss: number | null;
   notices: string[];
   /** Assumptions that the record contradicts. */
   contradictions: { sentence: string; assume: SettingInputs | null }[];
@@ -30,18 +38,20 @@ export interface Overview {
   /** What the last run is taken to have run with, with `release`, `route` and `window`; then the same keys as previewed. */
   assumed: Field[];
   settings: Field[];
+  /** The keys whose value changed along the session, and those that can do nothing in it. */
+  varyingKeys: string[];
+  idleKeys: string[];
   releases: { version: string; basis: string }[];
   configFile: string | null;
   /** How tokens and prices were arrived at. */
   method: string[];
-  /** `toggled` is `tools.deny` with the tool added or removed; null where that would not change its fate. */
-  tools: { name: string; share: number; tokens: number; prunable: boolean; toggled: string | null }[];
+  tools: ToolChoice[];
   /** Pauses from the longest down, with near equals left out; the ttl in force, and how many pauses reach it. */
   pauses: number[];
   ttlMs: number;
   longPauses: number;
-  /** On this route ttl and hard clear do nothing. */
-  serverSide: boolean;
+  /** Who prunes under the settings shown. */
+  pruner: Pruner;
   /** A preview to offer where pruning never ran. */
   tryPruning: SettingInputs | null;
   effect: PreviewEffect | null;
@@ -49,6 +59,15 @@ export interface Overview {
   /** Where the chosen branch ends now; null if none is chosen, or it is gone. */
   branch: number | null;
   sessions: { id: string; label: string; updatedAt: number }[];
+}
+
+export interface ToolChoice {
+  name: string;
+  share: number;
+  tokens: number;
+  /** Whether `tools.allow` lets it be pruned, and whether a wildcard in `tools.deny` forbids that. */
+  isAllowed: boolean;
+  isDeniedByPattern: boolean;
 }
 
 /** Consecutive requests with the same conditions. A value that the record only brackets is worded as a range. */

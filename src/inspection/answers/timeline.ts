@@ -23,18 +23,15 @@ export interface Timeline {
   request: number[];
   requests: number[];
   startedAt: number[];
-  kinds: Record<(typeof KINDS)[number], number[]>;
-  /** The prompt without pruning, as it ran, and by the estimate that the thresholds use. */
+  /** The prompt as it is sent, with nothing removed, and as it ran. */
+  prompt: number[];
   unpruned: number[];
   asRan: number[];
-  estimate: number[];
-  /** Where trimming starts, clearing starts and compaction is due, in tokens, and the first two as shares of the window. */
-  limits: Record<"trim" | "clear" | "compaction" | "trimRatio" | "clearRatio", number[]>;
   lanes: Record<Lane, number[]>;
   /** The dearest request's cost, or its tokens billed in full where there is no price. */
   cost: number[];
   priced: boolean;
-  /** `Event` bits, and the longest pause. */
+  /** `Event` bits, and the pause that set off pruning, or else the longest. */
   events: number[];
   pauseMs: number[];
   /** Which conditions change within it, if any. */

@@ -1,12 +1,14 @@
 import type { Advice, Option } from "../../analysis/advice/types";
 import { wordAdvice } from "../../wording/advice";
 import { wordOption } from "../../wording/advice-options";
+import { briefAdvice } from "../../wording/brief";
 import type { AdviceAnswer, AdviceOption } from "../answers";
 import { toInputs } from "../setting-inputs";
 
 export function adviceAnswer(advice: Advice, isWhatIf: boolean): AdviceAnswer {
   const { sentence, recommendation, drivers, curve } = wordAdvice(advice, isWhatIf);
   return {
+    brief: briefAdvice(advice, isWhatIf),
     sentence,
     set: recommendation && toInputs(recommendation.set),
     drivers,

@@ -1,24 +1,27 @@
 import { isDeepStrictEqual } from "node:util";
-import { toolTotals, type ToolTotal } from "../../analysis/cost/composition";
+import { toolTotals } from "../../analysis/cost/composition";
 import { pauses } from "../../analysis/cost/figures";
 import { mostChangedRequest } from "../../analysis/effect";
 import type { Analysis } from "../../analysis/model";
 import type { Preview } from "../../analysis/preview";
+import { prunerOf, type Pruner } from "../../analysis/pruner";
 import { furthestGate } from "../../analysis/pruning";
 import { hidingVariables } from "../../config/file/variables";
 import { problemMessage } from "../../config/key-errors";
 import type { Contradiction, KeyProblem, SettingWarning } from "../../config/types";
 import { changeFor } from "../../config/write/change";
 import { strategyYaml } from "../../config/write/snippet";
-import type { Settings } from "../../engine";
-import { RELEASES, toolFilter } from "../../engine";
+import { RELEASES, type Replay } from "../../engine";
+import type { Stretch } from "../../past/types";
 import type { Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
 import { remembered } from "../../util/remembered";
-import { type Rewrite } from "../../util/strings";
 import { t } from "../../util/translate";
 import { describeContradiction } from "../../wording/assumptions";
+import { briefComparison, briefCost, briefPruning } from "../../wording/brief";
+import { briefConditions } from "../../wording/brief-conditions";
+import { comparisonHeadline } from "../../wording/comparison";
 import { describeRemarks } from "../../wording/config-change";
 import { describeEffect } from "../../wording/effect";
 import { headline } from "../../wording/headline";
@@ -32,14 +35,13 @@ import type { View } from "../view";
 import { branchChoices } from "./branch-requests";
 import { leastSure, stretchRow } from "./conditions";
 import type { QuestionContext } from "./context";
-import { asInput, fieldsOf } from "./fields";
+import { fieldsOf, idleKeys, varyingKeys } from "./fields";
+import { toolChoices } from "./tool-choices";
 
 const NEAR_EQUAL = 0.95;
 const MOST_STRETCHES = 100;
 const MOST_TOOLS = 40;
 const MOST_SESSIONS = 100;
-/** With pruning on, these verdicts come from the settings, so other settings could change them. */
-const UNHELPABLE = ["ineligible-route", "server-side", "inert-release"];
 
 /** What no preview changes. */
 const sessionFacts = remembered((asRan: Analysis) => {
@@ -60,16 +62,18 @@ const sessionFacts = remembered((asRan: Analysis) => {
 export function overview({ inspection, view, branchRequests, problems }: QuestionContext): Overview {
   const { asRan, shown } = view;
   const { analysis } = shown;
-  const { transcript, latest, totals, outcomes } = analysis.replay;
+  const { transcript, latest, totals } = analysis.replay;
   const { info, requests } = transcript;
   const { pruning, cost } = headline(analysis, view.past.stretches());
   const stretches = view.past.stretches();
   const facts = sessionFacts(asRan.analysis);
   // A list is joined here, after which a short item could no longer be told from a word.
   const hide = hidingVariables(inspection.config);
+  const pruner = sessionPruner(analysis.replay);
   const couldPrune = shown === asRan && !inspection.pasts.isSearching && requests.length > 0 && totals.rounds === 0;
   return {
     title: info.title ?? info.agent ?? "",
+    agent: (info.title && info.agent) ?? null,
     startedAt: requests[0]?.startedAt || null,
     models: [...new Set(analysis.prices.models.map(({ model }) => model.id))],
     requests: requests.length,
@@ -78,7 +82,9 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     compactions: facts.compactions,
     pruning,
     cost,
+    briefs: briefsOf(view, stretches),
     dearestRequest: analysis.totals.dearestRequest,
+    worstMiss: analysis.missGroups[0]?.worstRequest ?? null,
     notices: inspection.notices.map(describeNotice),
     contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
     roundsDisagree: firstDisagreement(view.past) !== null,
@@ -91,18 +97,18 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     ),
     assumed: fieldsOf(asRan.resolution, [], hide),
     settings: fieldsOf(shown.resolution, problems.set, hide),
+    varyingKeys: varyingKeys(stretches),
+    idleKeys: idleKeys(analysis, pruner),
     releases: RELEASES.map(({ version, basis }) => ({ version, basis })).reverse(),
     configFile: inspection.config?.file ?? null,
     method: describeMethod(analysis, shown.resolution.release),
-    tools: facts.tools.map((total) => toolChoice(total, latest.settings.tools, hide)),
+    tools: toolChoices(facts.tools, latest.settings.tools),
     pauses: facts.distinctPauses,
     longPauses: firstIndex(facts.pauses.length, (i) => facts.pauses[i] < latest.settings.ttlMs),
     ttlMs: latest.settings.ttlMs,
-    serverSide: Boolean(outcomes.serverSide.at(-1)),
+    pruner,
     tryPruning:
-      couldPrune && !UNHELPABLE.includes(furthestGate(analysis.replay))
-        ? pruningToTry(view, facts.pauses[0] ?? 0)
-        : null,
+      couldPrune && (pruner === "openclaw" || pruner === "off") ? pruningToTry(view, facts.pauses[0] ?? 0) : null,
     effect: shown === asRan ? null : effectOf(view, problems.set),
     branches: facts.branches,
     branch: branchRequests.leaf,
@@ -125,17 +131,19 @@ function pruningToTry({ asRan }: View, longestPauseMs: number): Overview["tryPru
   return shorterSeconds > 0 ? { mode: "cache-ttl", ttl: `${shorterSeconds}s` } : null;
 }
 
-function toolChoice(
-  { tool, share, storedTokens }: ToolTotal,
-  rules: Settings["tools"],
-  hide: Rewrite,
-): Overview["tools"][number] {
-  const prunable = !toolFilter(rules)(tool);
-  const deny = prunable
-    ? [...rules.deny, tool]
-    : rules.deny.filter((name) => name.trim().toLowerCase() !== tool.toLowerCase());
-  const flips = !toolFilter({ ...rules, deny })(tool) !== prunable;
-  return { name: tool, share, tokens: storedTokens, prunable, toggled: flips ? asInput(deny.map(hide)) : null };
+/** OpenClaw if it could prune anywhere in the session, unless the server has taken over since. */
+const sessionPruner = (replay: Replay): Pruner =>
+  replay.outcomes.serverSide.at(-1) ? "server" : prunerOf(furthestGate(replay));
+
+function briefsOf({ shown, asRan }: View, stretches: readonly Stretch[]): Overview["briefs"] {
+  const { analysis } = shown;
+  const { replay } = asRan.analysis;
+  if (replay.outcomes.length === 0) return null;
+  return {
+    pruning: comparisonHeadline(analysis) ? briefComparison(analysis) : briefPruning(analysis, stretches),
+    cost: briefCost(analysis),
+    conditions: briefConditions(stretches.at(-1)!, prunerOf(replay.outcomes.verdict.at(-1)!)),
+  };
 }
 
 function effectOf({ shown, asRan, set }: View, problems: KeyProblem[]): PreviewEffect {

@@ -1,18 +1,17 @@
 import { startsAfresh } from "../../analysis/cache/rules";
-import { kindsAt } from "../../analysis/cost/composition";
 import { UNBILLED, type Analysis } from "../../analysis/model";
-import type { Conditions, RequestOutcome } from "../../engine";
-import { CHARS_PER_TOKEN, compactionLimits, hasFailed } from "../../engine";
+import { canPrune } from "../../analysis/pruning";
+import { hasFailed, type RequestOutcome } from "../../engine";
 import { stretchAt } from "../../past/guesses";
 import type { Change, Stretch } from "../../past/types";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
 import { describeChanges } from "../../wording/past";
-import { Event, KINDS, LANES, type Lane, type Timeline } from "../answers";
+import { Event, LANES, type Lane, type Timeline } from "../answers";
 import type { ParamsOf } from "../protocol";
 import type { QuestionContext } from "./context";
 
-/** A pause is marked from here on, or from the ttl if that is shorter. */
+/** A pause is marked from here on, or from the ttl if that is shorter and in force. */
 const NOTABLE_PAUSE_MS = 300_000;
 
 export function laneCounts(outcome: RequestOutcome): Record<Lane, number> {
@@ -22,7 +21,7 @@ export function laneCounts(outcome: RequestOutcome): Record<Lane, number> {
     "image-replaced": outcome.imageReplaced,
     truncated: outcome.truncated,
     dropped: outcome.dropped,
-    protected: outcome.protectedResults,
+    protected: canPrune(outcome.verdict) ? outcome.protectedResults : 0,
   };
 }
 
@@ -31,7 +30,8 @@ export const eventsOf = remembered(({ replay, columns, misses }: Analysis): Uint
   const { outcomes, transcript } = replay;
   const events = new Uint8Array(outcomes.length);
   for (let request = 0; request < outcomes.length; request++) {
-    const notable = Math.min(NOTABLE_PAUSE_MS, replay.conditionsAt(request).settings.ttlMs || Infinity);
+    const ttlMs = canPrune(outcomes.verdict[request]) && replay.conditionsAt(request).settings.ttlMs;
+    const notable = Math.min(NOTABLE_PAUSE_MS, ttlMs || Infinity);
     if (outcomes.round[request]) events[request] |= Event.round;
     if (startsAfresh(outcomes.divergence[request])) events[request] |= Event.compaction;
     if (columns.pauseMs[request] >= notable) events[request] |= Event.pause;
@@ -46,15 +46,6 @@ const importance = (events: number): number =>
 
 const emptyColumns = <Name extends string>(names: readonly Name[]): Record<Name, number[]> =>
   Object.fromEntries(names.map((name) => [name, [] as number[]])) as Record<Name, number[]>;
-
-function addLimits(limits: Timeline["limits"], conditions: Conditions, { serverSide }: RequestOutcome): void {
-  const { settings, window } = conditions;
-  limits.trim.push(settings.softTrimRatio * window);
-  limits.clear.push(settings.hardClearRatio * window);
-  limits.compaction.push(compactionLimits(conditions, serverSide?.compactTokens).threshold);
-  limits.trimRatio.push(settings.softTrimRatio);
-  limits.clearRatio.push(settings.hardClearRatio);
-}
 
 export function timeline(
   { view, branchRequests }: QuestionContext,
@@ -75,11 +66,9 @@ export function timeline(
     lastRequest: replay.outcomes.length - 1,
     consecutive: requests.length === replay.outcomes.length,
     extent,
-    limits: emptyColumns(["trim", "clear", "compaction", "trimRatio", "clearRatio"]),
     previewing: view.shown !== view.asRan,
     priced: analysis.totals.cost !== null,
     changes: [],
-    kinds: emptyColumns(KINDS),
     lanes: emptyColumns(LANES),
     ...emptyColumns([
       "from",
@@ -89,7 +78,7 @@ export function timeline(
       "startedAt",
       "unpruned",
       "asRan",
-      "estimate",
+      "prompt",
       "cost",
       "events",
       "pauseMs",
@@ -128,11 +117,8 @@ export function timeline(
     } while (++position < requests.length && startOf(position) < columnEnd);
 
     const outcome = replay.outcomes.at(shown);
-    const kinds = kindsAt(analysis, shown);
     const counts = laneCounts(outcome);
-    for (const kind of KINDS) result.kinds[kind].push(kinds[kind]);
     for (const lane of LANES) result.lanes[lane].push(counts[lane]);
-    addLimits(result.limits, replay.conditionsAt(shown), outcome);
     result.from.push(startOf(first));
     result.to.push(endOf(position - 1));
     result.request.push(shown);
@@ -140,10 +126,10 @@ export function timeline(
     result.startedAt.push(replay.transcript.requests[shown].startedAt);
     result.unpruned.push(columns.unpruned[shown]);
     result.asRan.push(view.asRan.analysis.columns.prompt[shown]);
-    result.estimate.push(Math.round(outcome.gateSize / CHARS_PER_TOKEN));
+    result.prompt.push(columns.prompt[shown]);
     result.cost.push(Math.round(cost * 1e5) / 1e5);
     result.events.push(allEvents);
-    result.pauseMs.push(pauseMs);
+    result.pauseMs.push((outcome.round && outcome.idleMs) || pauseMs);
     result.changes.push(changes.size > 0 ? describeChanges({ ...stretch, changes: [...changes] }) : "");
   }
   return result;
