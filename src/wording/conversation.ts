@@ -33,10 +33,8 @@ export function describeSeen(
   boundary: string | undefined,
 ): string {
   const number = formatCount(request + 1);
-  let seen = t("everything above");
-  if (boundary === "compaction") seen = t("the last summary and what it kept");
-  if (boundary === "reset") seen = t("everything since the reset");
-  const shortened = listShortened(counts);
+  let seen = boundary === "reset" ? t("everything since the reset") : t("everything above");
+  const shortened = [boundary === "compaction" ? t("its older part summarised") : "", listShortened(counts)].filter(Boolean).join(t(", "));
   if (shortened) seen = t("{0}, with {1}", seen, shortened);
   if (certainty === "preview") return t("Request {0} would see {1}.", number, seen);
   return certainty === "known"

@@ -43,6 +43,7 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
     query !== "" && parts.some((part) => typeof part === "string" && searchPattern(query).test(part));
   return (
     <div className="entry-detail">
+      <Why detail={detail} />
       {detail.call && <pre className="arguments">{textOf(detail.call)}</pre>}
       <pre className="entry-text">
         {detail.segments.map((segment, i) =>
@@ -64,7 +65,6 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
           ),
         )}
       </pre>
-      <Why detail={detail} />
       <p className="toolbar">
         <Link onClick={openEditor}>
           {detail.segments.some(({ kind }) => kind !== "kept") ? t("Open diff") : t("Open in an editor")}
