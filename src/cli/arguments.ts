@@ -4,6 +4,7 @@ import { t } from "../util/translate";
 
 const OPTIONS = {
   request: { type: "string" },
+  search: { type: "string" },
   requests: { type: "boolean" },
   verbose: { type: "boolean" },
   trace: { type: "string" },
@@ -30,7 +31,7 @@ const ASSUMING = ["config", "release", "route", "window", "assume"] as const;
 
 export const FLAGS_OF = {
   report: ["requests", "verbose", "json", "markdown", "csv", "session", "trace", ...ASSUMING, "set"],
-  context: ["request", "verbose", "json", "session", ...ASSUMING, "set"],
+  context: ["request", "search", "verbose", "json", "session", ...ASSUMING, "set"],
   advise: ["json", "session", "agent", ...ASSUMING],
   sessions: ["json", "agent", "sort", "no-costs", "config"],
 } satisfies Record<string, Flag[]>;

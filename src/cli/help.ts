@@ -30,6 +30,10 @@ const topics = (): Record<CommandName, Topic> => ({
 
 const flagTexts = (): Record<Exclude<Flag, "help" | "version">, [value: string, purpose: string]> => ({
   request: ["N", t('A number from 1, "last" or "all".')],
+  search: [
+    "TEXT",
+    t("List the entries that hold a text, and whether the model could read it. By default at the last request."),
+  ],
   requests: ["", t("Add a table of requests.")],
   verbose: ["", t("Add the details, and how they were worked out.")],
   json: ["", t("Print JSON, for programs.")],

@@ -12,15 +12,18 @@ export function CompactionDetail({ entry, sentences }: { entry: number; sentence
     <div className="entry-detail">
       <p>{[...sentences, ...(detail?.sentences ?? [])].join(" ")}</p>
       {detail && detail.lost.length > 0 && (
-        <ul className="lost">
-          {detail.lost.map(({ text, entry: holder }, i) => (
-            <li key={i}>
-              <Link title={t("Show where it stood")} onClick={() => showEntry(holder, text)}>
-                {text}
-              </Link>
-            </li>
-          ))}
-        </ul>
+        <details>
+          <summary>{t("What the summary lost")}</summary>
+          <ul className="lost">
+            {detail.lost.map(({ text, entry: holder }, i) => (
+              <li key={i}>
+                <Link title={t("Show where it stood")} onClick={() => showEntry(holder, text)}>
+                  {text}
+                </Link>
+              </li>
+            ))}
+          </ul>
+        </details>
       )}
       {detail && (
         <blockquote aria-label={t("Summary")}>

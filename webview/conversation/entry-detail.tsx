@@ -1,4 +1,4 @@
-import { useState, type ReactElement, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactElement, type ReactNode } from "react";
 import type { EntryDetail as Detail, Item, Segment } from "../../src/inspection/answers";
 import { formatCount } from "../../src/util/format";
 import { searchPattern } from "../../src/util/pattern";
@@ -6,7 +6,7 @@ import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { select, step } from "../state/reading";
 import { act } from "../state/host";
-import { queryOf, useStore, viewParamsOf } from "../state/store";
+import { getState, queryOf, setState, useStore, viewParamsOf } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import "./entry-detail.css";
 import { withMatches } from "./matches";
@@ -18,7 +18,14 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
   const query = useStore((state) => queryOf(state) || (state.sought?.entry === entry ? state.sought.text : ""));
   // A message is opened in order to read the rest of it.
   const [whole, setWhole] = useState(item.moreChars > 0 && !item.match);
-  const { answer: detail } = useAnswer("entry", { request, entry, query, whole });
+  const { answer: detail, current } = useAnswer("entry", { request, entry, query, whole });
+  const box = useRef<HTMLDivElement>(null);
+  const isSought = useStore((state) => state.sought?.entry === entry && state.sought.isNew);
+  useEffect(() => {
+    if (!isSought || !current) return;
+    box.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
+    setState({ sought: { ...getState().sought!, isNew: false } });
+  }, [isSought, current]);
   if (!detail) return null;
   const openEditor = (): void => act({ name: "showDiff", viewParams: viewParamsOf(), request, entry });
   const more = (chars: number): ReactElement => (
@@ -42,7 +49,7 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
   const holdsMatch = ({ parts }: Segment): boolean =>
     query !== "" && parts.some((part) => typeof part === "string" && searchPattern(query).test(part));
   return (
-    <div className="entry-detail">
+    <div ref={box} className="entry-detail">
       <Why detail={detail} />
       {detail.call && <pre className="arguments">{textOf(detail.call)}</pre>}
       <pre className="entry-text">

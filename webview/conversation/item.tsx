@@ -82,7 +82,10 @@ export const Row = memo(function Row({ item, query, namesSpeaker }: Props): Reac
         ) : isFolded ? (
           <button className="fold" {...toggle}>
             <Icon name={isOpen ? "chevron-down" : "chevron-right"} />
-            <span className="subject" title={isResult ? item.text : undefined}>
+            <span
+              className={item.text.includes(" ") ? "subject" : "subject path"}
+              title={isResult ? item.text : undefined}
+            >
               <Subject item={item} query={query} />
             </span>
             <MarkLabel mark={mark} />
@@ -110,7 +113,7 @@ function Subject({
   item: { role, tool, text, compaction, hasFailed },
   query,
 }: Omit<Props, "namesSpeaker">): ReactElement {
-  if (compaction) return <strong>{t("Compaction: the history above was replaced with a summary")}</strong>;
+  if (compaction) return <strong>{t("Compaction: older history was replaced with a summary")}</strong>;
   if (role !== "toolResult") return <span className="muted">{t("Message")}</span>;
   return (
     <>

@@ -66,7 +66,8 @@ export class Scroller {
     if (shown.length === 0) {
       const height = rowHeightIn(total);
       const isAbove = rows.length === 0 || this.topOf(rows[0]) > 0;
-      const place = isAbove ? feed.scrollTop / height : total - (feed.scrollHeight - feed.scrollTop) / height;
+      const below = feed.scrollHeight - feed.scrollTop - feed.clientHeight;
+      const place = isAbove ? feed.scrollTop / height : total - below / height;
       first = last = Math.max(isAbove ? 0 : offset + items.length, Math.min(total - 1, Math.floor(place)));
     }
     const isLineAbove = line ? this.topOf(line) < 0 : lineAt <= first;
@@ -114,8 +115,8 @@ export class Scroller {
     const { rows } = this;
     const row =
       "place" in around ? rows[around.place - offset] : rows.find((each) => Number(each.dataset.entry) >= around.entry);
-    if (row) this.scrollBy(this.topOf(row) - ("place" in around ? 0 : ROOM_ABOVE_ENTRY));
-    else this.showEnd();
+    if (!row) this.showEnd();
+    else this.scrollBy("place" in around ? this.topOf(row.parentElement!) : this.topOf(row) - ROOM_ABOVE_ENTRY);
   }
 }
 

@@ -42,7 +42,7 @@ export function showEntry(entry: number, text = ""): void {
     tab: "conversation",
     filter: null,
     opened: withOpen(entry),
-    sought: { entry, text },
+    sought: { entry, text, isNew: true },
     search: search && { ...search, listsHits: false },
   });
 }

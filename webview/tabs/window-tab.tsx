@@ -94,8 +94,8 @@ function Largest({ request }: { request: number | null }): ReactElement[] {
     const entries = answer?.[by] ?? [];
     const sizeOf = ({ storedTokens, sentTokens }: LargeEntry): number =>
       by === "sent" ? sentTokens : storedTokens - sentTokens;
-    const rows = entries.map((each) => ({
-      key: String(each.entry),
+    const rows = entries.map((each, place) => ({
+      key: String(place),
       name: (
         <Link title={each.text} onClick={() => showEntry(each.entry)}>
           {each.label} {each.text}

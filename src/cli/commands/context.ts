@@ -10,7 +10,10 @@ import { inputsOf, withSession } from "../inputs";
 import { exactJson, jsonWithList, warn, write } from "../output";
 
 export async function run(call: Call): Promise<void> {
-  const { request: asked = "", json, verbose = false } = call.flags;
+  const { search, json, verbose = false, request: asked = search === undefined ? "" : "last" } = call.flags;
+  if (search?.trim() === "") throw new UsageError(t("--search needs a text to look for."), "search");
+  if (search && asked === "all")
+    throw new UsageError(t('--search looks at one request: a number from 1, or "last".'), "request");
   if (!/^(all|last|0*[1-9]\d*)$/.test(asked)) {
     throw new UsageError(t('Choose a request with --request: a number from 1, "last" or "all".'), "request");
   }
@@ -23,6 +26,7 @@ export async function run(call: Call): Promise<void> {
     const shown = inspection.resolve(inputs).preview ?? past.resolution;
     const notices = [...noticesOf(inspection), ...doubtsOf(past)];
     allNotices({ notices, contradictions }).forEach(warn);
+    if (search) return (await import("./search")).printHits(inspection, inputs, requests[0], { search, json });
     const partsOf = json ? contextJson : (await import("../context-text")).contextText;
     for (const request of requests)
       await write(partsOf(replay, request, inspection.config, guessesAt(past, shown, request.index), verbose));

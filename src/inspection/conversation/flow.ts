@@ -1,9 +1,10 @@
 // Which entries make up the conversation that a request belongs to.
 import { has, Trait } from "../../transcript/facts";
+import { blocksOf } from "../../transcript/message";
 import { isBoundary, type Entry, type Request, type Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { remembered } from "../../util/remembered";
-import { resultOf } from "../entry-text";
+import { callsIn, callText, resultOf } from "../entry-text";
 
 /** One branch, from its root to its leaf. */
 export interface Flow {
@@ -55,6 +56,13 @@ export function hasRow(transcript: Transcript, entry: Entry): boolean {
   const onlyCalls = facts.calls.length > 0 && facts.textLength + facts.images === 0 && !facts.thinking;
   if (!onlyCalls || has(facts, Trait.error | Trait.aborted)) return true;
   return facts.calls.some(({ id }) => !resultOf(transcript, entry, id));
+}
+
+/** The entry in whose row a text of another is shown, or without a text, the row that stands for it. */
+export function rowShowing(transcript: Transcript, entry: Entry, text = ""): number {
+  if (!entry.facts?.calls.length || (!text && hasRow(transcript, entry))) return entry.index;
+  const call = callsIn(blocksOf(transcript.messageOf(entry))).find((each) => callText(each, false).includes(text));
+  return ((call && resultOf(transcript, entry, call.id)) ?? entry).index;
 }
 
 const flowsOf = remembered((_: Transcript) => new Map<number, Flow>());

@@ -3,7 +3,7 @@ import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis, Miss } from "../../analysis/model";
 import { CHARS_PER_TOKEN, pruneLog, type Verdict } from "../../engine";
 import { guessesAt, stretchAt } from "../../past/guesses";
-import type { Request } from "../../transcript/model";
+import type { Entry, Request } from "../../transcript/model";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
 import { describeSeen } from "../../wording/conversation";
@@ -13,6 +13,7 @@ import { describeServerSide } from "../../wording/server-side";
 import type { Conversation, RequestLine } from "../answers";
 import { stretchRow } from "../questions/conditions";
 import type { View } from "../view";
+import { rowShowing } from "./flow";
 import { canPrune, type Marks } from "./marks";
 
 /** These turn on how full OpenClaw took the window to be. */
@@ -68,15 +69,17 @@ export function requestLine(
 function notesOn(analysis: Analysis, request: Request, miss: Miss | null): RequestLine["notes"] {
   const { divergence } = analysis.replay.outcomes.at(request.index);
   const notes: RequestLine["notes"] = [];
+  const rowOf = (entry: Entry | null): number | undefined =>
+    entry ? rowShowing(analysis.replay.transcript, entry) : undefined;
   const change = divergence && describeDivergence(divergence, analysis.replay.conditionsAt(request.index));
   const server = serverSideEstimate(analysis, request.index);
   if (miss)
     notes.push({
       kind: "miss",
       sentence: describeMiss(miss),
-      entry: miss.firstDifference?.index,
+      entry: rowOf(miss.firstDifference),
     });
-  else if (change) notes.push({ kind: "change", sentence: change, entry: divergence.entry?.index });
+  else if (change) notes.push({ kind: "change", sentence: change, entry: rowOf(divergence.entry) });
   if (server) notes.push({ kind: "info", sentence: describeServerSide(server) });
   for (const sentence of describeCircumstances(request)) notes.push({ kind: "info", sentence });
   return notes;

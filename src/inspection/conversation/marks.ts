@@ -61,6 +61,8 @@ class Prompt {
   }
 }
 
+type Subject = Omit<QuestionContext, "problems">;
+
 const BIT = Object.fromEntries(FILTERS.map((filter, i) => [filter, 1 << i])) as Record<Filter, number>;
 
 /** A request's prompt, beside that of the request before and, in a preview, that of the session as it ran. */
@@ -73,7 +75,7 @@ export class Marks {
   private readonly showsProtection: boolean;
 
   constructor(
-    { view, branchRequests, inspection }: QuestionContext,
+    { view, branchRequests, inspection }: Subject,
     readonly request: Request,
     previous: Request | undefined,
   ) {
@@ -163,7 +165,7 @@ export const unsentMark = (fate: Fate, storedTokens: number): Mark => ({
 });
 
 /** Null where the session has no request. */
-export function marksAt(context: QuestionContext, request: number | null): Marks | null {
+export function marksAt(context: Subject, request: number | null): Marks | null {
   const { requests } = context.branchRequests;
   const position = context.branchRequests.positionOf(request);
   return position < 0 ? null : new Marks(context, requests[position], requests[position - 1]);

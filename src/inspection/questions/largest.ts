@@ -1,5 +1,6 @@
 import { roleLabel } from "../../wording/entry";
 import type { LargeEntry } from "../answers";
+import { rowShowing } from "../conversation/flow";
 import { captionOf } from "../entry-text";
 import type { AnswerTo, ParamsOf } from "../protocol";
 import type { QuestionContext } from "./context";
@@ -25,7 +26,7 @@ export function largest(
     return top.map((position) => {
       const entry = transcript.entries[entries[position]];
       return {
-        entry: entry.index,
+        entry: rowShowing(transcript, entry),
         label: entry.facts!.toolName || roleLabel(entry.facts!.role),
         text: captionOf(transcript, entry),
         storedTokens: Math.round(stored[position]),

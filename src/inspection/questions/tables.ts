@@ -15,6 +15,7 @@ import { describeForecast, describeLimits } from "../../wording/forecast";
 import { missLabel } from "../../wording/miss";
 import { overheadLabel } from "../../wording/preamble";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
+import { rowShowing } from "../conversation/flow";
 import type { AnswerTo, ParamsOf } from "../protocol";
 import type { QuestionContext } from "./context";
 import { eventsOf } from "./timeline";
@@ -120,6 +121,6 @@ export function compaction({ view }: QuestionContext, params: ParamsOf<"compacti
   return {
     summary: maskCredentials(details.summary).slice(0, LONGEST_SUMMARY),
     sentences: [...(details.refill ? describeRefill(details.refill) : []), ...describeLostIdentifiers(details)],
-    lost: details.lost.map(({ text, entry }) => ({ text, entry: entry.index })),
+    lost: details.lost.map(({ text, entry }) => ({ text, entry: rowShowing(analysis.replay.transcript, entry, text) })),
   };
 }
