@@ -7,7 +7,7 @@ import type { Verdict } from "../engine";
 import { restsOnGuess, stretchAt } from "../past/guesses";
 import type { Past } from "../past/past";
 import { hidesCounts } from "../past/types";
-import { wordFinding, type WordedFinding } from "../wording/findings";
+import { onlyAssumed, wordFinding, type WordedFinding } from "../wording/findings";
 
 /** Corrections of what really ran, and settings to preview. */
 export interface ViewInputs {
@@ -51,6 +51,9 @@ const ONLY_IN_OPENCLAW = [
   ...Object.keys(CLAIMS),
 ];
 
+/** Findings, and causes of misses, that hold only if pruning ran as it is replayed. */
+const FROM_REPLAYED_ROUNDS = ["costly-rounds", "ttl-below-cache", "read-again", "pruning-round", "pruning-reverted"];
+
 export function findingsOf({ shown: { analysis, resolution }, past }: View): WordedFinding[] {
   const isPreview = analysis.asRan !== null;
   const { writtenByOpenClaw } = analysis.replay.transcript.info;
@@ -61,7 +64,20 @@ export function findingsOf({ shown: { analysis, resolution }, past }: View): Wor
     const stretch = stretchAt(past.standings(), request);
     return !hidesCounts(stretch) && !restsOnGuess(verdict, stretch);
   };
+  const isAssumed = (finding: { kind: string; cause?: string; request: number | null }): boolean =>
+    !isPreview &&
+    FROM_REPLAYED_ROUNDS.includes(finding.cause ?? finding.kind) &&
+    past
+      .standings()
+      .some(
+        (stretch) =>
+          hidesCounts(stretch) &&
+          (finding.request === null || stretch === stretchAt(past.standings(), finding.request)),
+      );
   return findings(analysis, resolution)
     .filter(isFounded)
-    .map((finding) => wordFinding(finding, isPreview, writtenByOpenClaw));
+    .map((finding) => {
+      const worded = wordFinding(finding, isPreview, writtenByOpenClaw);
+      return isAssumed(finding) ? { ...worded, sentence: onlyAssumed(worded.sentence) } : worded;
+    });
 }

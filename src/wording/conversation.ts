@@ -8,6 +8,7 @@ import { formatCount, formatMoney } from "../util/format";
 import { t } from "../util/translate";
 import { missLabel } from "./miss";
 import { describeChanges } from "./past";
+import { describeRound } from "./request";
 
 type Shortened = "soft-trimmed" | "hard-cleared" | "server-cleared" | "image-replaced" | "truncated" | "dropped";
 
@@ -34,7 +35,9 @@ export function describeSeen(
 ): string {
   const number = formatCount(request + 1);
   let seen = boundary === "reset" ? t("everything since the reset") : t("everything above");
-  const shortened = [boundary === "compaction" ? t("its older part summarised") : "", listShortened(counts)].filter(Boolean).join(t(", "));
+  const shortened = [boundary === "compaction" ? t("its older part summarised") : "", listShortened(counts)]
+    .filter(Boolean)
+    .join(t(", "));
   if (shortened) seen = t("{0}, with {1}", seen, shortened);
   if (certainty === "preview") return t("Request {0} would see {1}.", number, seen);
   return certainty === "known"
@@ -42,10 +45,10 @@ export function describeSeen(
     : t("If the assumptions hold, request {0} saw {1}.", number, seen);
 }
 
-export function pruningEvent({ trimmed, cleared, recorded }: Round, stretch: Stretch, isPreview: boolean): string {
-  const what = listShortened({ "soft-trimmed": trimmed, "hard-cleared": cleared }) || t("images replaced");
+export function pruningEvent(round: Round, stretch: Stretch, isPreview: boolean): string {
+  const what = describeRound(round);
   if (isPreview) return t("Pruning would run: {0}", what);
-  return hidesCounts(stretch) && !recorded ? t("Pruning may have run: {0}", what) : t("Pruning ran: {0}", what);
+  return hidesCounts(stretch) && !round.recorded ? t("Pruning may have run: {0}", what) : t("Pruning ran: {0}", what);
 }
 
 export const missEvent = ({ cause, excessCost }: Miss): string =>

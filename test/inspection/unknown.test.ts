@@ -46,6 +46,21 @@ describe("a session from a newer OpenClaw", () => {
     "markers of another type": (line) => (isMarker(line) ? { ...line, type: "context_state" } : line),
   };
 
+  it("words what replayed pruning cost as an assumption, where the record cannot confirm it", async () => {
+    const lines = withDeltas(readLines(transcript));
+    const onPruning = async (some) =>
+      (await reportOn(some, { config })).findings.filter(({ sentence }) =>
+        /shorter than the cache|Pruning .*cache/.test(sentence),
+      );
+    const known = await onPruning(lines);
+    const unknown = await onPruning(lines.map(NEXT_RELEASES["deltas of another shape"]));
+    assert.ok(known.length > 0);
+    assert.deepEqual(
+      [known, unknown].map((found) => found.map(({ sentence }) => /as assumed/.test(sentence))),
+      [known.map(() => false), known.map(() => true)],
+    );
+  });
+
   for (const [name, change] of Object.entries(NEXT_RELEASES)) {
     it(`with ${name} is replayed, and nothing is claimed for certain`, async () => {
       const lines = withDeltas(readLines(transcript)).map(change);

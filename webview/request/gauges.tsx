@@ -31,7 +31,7 @@ export function Gauges({ detail }: { detail: RequestDetail }): ReactElement {
   return (
     <div className="gauges">
       <Context detail={detail} />
-      {detail.pause && <Pause {...detail.pause} />}
+      {detail.pause && <Idle {...detail.pause} />}
       {detail.tokens && <Cached {...detail} tokens={detail.tokens} />}
     </div>
   );
@@ -62,21 +62,21 @@ function Context({ detail }: { detail: RequestDetail }): ReactElement {
   );
 }
 
-function Pause({ idleMs, ttlMs }: NonNullable<RequestDetail["pause"]>): ReactElement {
+function Idle({ idleMs, ttlMs }: NonNullable<RequestDetail["pause"]>): ReactElement {
   if (ttlMs === null)
     return (
       <div
         className="gauge gauge-head"
         title={t("How long the session had been idle. No file says how long pruning waits.")}
       >
-        <span className="spacer">{t("Pause")}</span>
+        <span className="spacer">{t("Idle")}</span>
         <strong>{formatDuration(idleMs)}</strong>
       </div>
     );
   return (
     <Gauge
-      name="pause"
-      label={t("Pause")}
+      name="idle"
+      label={t("Idle")}
       help={t("How long the session had been idle, against the pause after which pruning may run (the ttl).")}
       share={Math.min(1, idleMs / ttlMs)}
       value={formatDuration(idleMs)}

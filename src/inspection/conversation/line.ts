@@ -1,6 +1,7 @@
 import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { figuresAt } from "../../analysis/cost/figures";
 import type { Analysis, Miss } from "../../analysis/model";
+import { canPrune } from "../../analysis/pruning";
 import { CHARS_PER_TOKEN, pruneLog, type Verdict } from "../../engine";
 import { guessesAt, stretchAt } from "../../past/guesses";
 import type { Entry, Request } from "../../transcript/model";
@@ -14,7 +15,7 @@ import type { Conversation, RequestLine } from "../answers";
 import { stretchRow } from "../questions/conditions";
 import type { View } from "../view";
 import { rowShowing } from "./flow";
-import { canPrune, type Marks } from "./marks";
+import type { Marks } from "./marks";
 
 /** These turn on how full OpenClaw took the window to be. */
 const DECIDED_BY_SIZE: Verdict[] = ["pruned", "below-threshold"];
@@ -46,7 +47,7 @@ export function requestLine(
       recorded: outcome.round?.recorded ?? false,
     },
     notes: notesOn(analysis, request, miss),
-    estimate: canPrune(analysis, index)
+    estimate: canPrune(outcome.verdict)
       ? {
           stored: inTokens(outcome.round ? outcome.round.sizeBefore : outcome.gateSize),
           sent: inTokens(outcome.round ? outcome.round.sizeAfter : outcome.gateSize),

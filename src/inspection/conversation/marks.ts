@@ -2,7 +2,8 @@
 import { serverSideEstimate } from "../../analysis/cache/server-side";
 import { estimatedTokens } from "../../analysis/cost/composition";
 import type { Analysis } from "../../analysis/model";
-import { charsOf, imagesOf, STATES, type Verdict } from "../../engine";
+import { canPrune } from "../../analysis/pruning";
+import { charsOf, imagesOf, STATES, toolFilter } from "../../engine";
 import { isBoundary, type Boundary, type Entry, type Request, type Transcript } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 import type { Fate, Mark } from "../answers";
@@ -10,12 +11,6 @@ import { FILTERS, type Filter } from "../params";
 import type { QuestionContext } from "../questions/context";
 import { Flag, positionsIn, promptColumnsOf, type PromptColumns } from "../questions/prompt-columns";
 import { flowOf, requestsByEntry, type Flow } from "./flow";
-
-/** With these, no pause can lead to pruning, so neither a ttl nor protection means anything. */
-const CANNOT_PRUNE: Verdict[] = ["mode-off", "ineligible-route", "inert-release", "server-side", "ttl-zero"];
-
-export const canPrune = ({ replay }: Analysis, request: number): boolean =>
-  !CANNOT_PRUNE.includes(replay.outcomes.verdict[request]);
 
 const boundariesOf = remembered(({ entries }: Transcript) => entries.filter(({ event }) => isBoundary(event)));
 
@@ -27,18 +22,20 @@ class Prompt {
   private readonly clearedTo: number = 0;
   /** False where the recorded usage shows no sign of that. */
   readonly serverActs: boolean;
+  private readonly isClearable: (position: number) => boolean;
 
   constructor(analysis: Analysis, request: Request) {
     this.columns = promptColumnsOf(analysis, request);
     this.positionOf = positionsIn(this.columns);
     const server = serverSideEstimate(analysis, request.index);
     this.serverActs = server?.kind === "clears";
+    const refuses = toolFilter(analysis.replay.conditionsAt(request.index).settings.tools);
+    const { flags, entries } = this.columns;
+    const stored = analysis.replay.transcript.entries;
+    this.isClearable = (position) =>
+      (flags[position] & Flag.result) !== 0 && !refuses(stored[entries[position]]?.facts!.toolName ?? "");
     for (let left = server?.results ?? 0; left > 0 && this.clearedTo < this.columns.flags.length; this.clearedTo++)
       if (this.isClearable(this.clearedTo)) left--;
-  }
-
-  private isClearable(position: number): boolean {
-    return (this.columns.flags[position] & (Flag.result | Flag.toolKept)) === Flag.result;
   }
 
   isForServer(position: number): boolean {
@@ -84,7 +81,7 @@ export class Marks {
     this.prompt = new Prompt(this.analysis, request);
     this.before = previous ? new Prompt(this.analysis, previous) : null;
     this.asRan = view.shown === view.asRan ? null : new Prompt(view.asRan.analysis, request);
-    this.showsProtection = canPrune(this.analysis, request.index);
+    this.showsProtection = canPrune(this.analysis.replay.outcomes.verdict[request.index]);
   }
 
   markOf(entry: Entry): Mark {

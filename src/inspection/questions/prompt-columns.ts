@@ -5,7 +5,7 @@ import type { Request } from "../../transcript/model";
 import { remembered } from "../../util/remembered";
 
 /** Bits of `PromptColumns.flags`. The lowest three hold an index into `STATES`. */
-export const Flag = { state: 7, result: 8, protected: 16, toolKept: 32 } as const;
+export const Flag = { state: 7, result: 8, protected: 16 } as const;
 
 /** One request's history as columns, for filtering, sorting and drawing without an object per entry. */
 export interface PromptColumns {
@@ -78,8 +78,7 @@ function fill(promptColumns: PromptColumns, position: number): void {
   promptColumns.flags[position] =
     (sent.state === "intact" ? 0 : STATES.indexOf(sent.state)) |
     (sent.role === "toolResult" ? Flag.result : 0) |
-    (isProtected ? Flag.protected : 0) |
-    (sent.protection === "tool-denied" || sent.protection === "tool-not-allowed" ? Flag.toolKept : 0);
+    (isProtected ? Flag.protected : 0);
   promptColumns.storedChars[position] = sent.storedChars;
   promptColumns.sentChars[position] = sent.sentChars;
   promptColumns.storedImages[position] = sent.storedImages;

@@ -1,8 +1,8 @@
 import { figuresAt } from "../../analysis/cost/figures";
+import { canPrune } from "../../analysis/pruning";
 import { guessesAt, stretchAt } from "../../past/guesses";
 import { firstIndex } from "../../util/first-index";
 import { Event, type RequestDetail } from "../answers";
-import { canPrune } from "../conversation/marks";
 import type { ParamsOf } from "../protocol";
 import type { BranchRequests } from "./branch-requests";
 import { stretchRow } from "./conditions";
@@ -34,7 +34,7 @@ export function requestDetail(
     recordedPromptTokens,
     estimatedPromptTokens,
     unprunedTokens,
-    pause: canPrune(analysis, index) ? { idleMs: Math.max(0, outcome.idleMs ?? pauseMs ?? 0), ttlMs } : null,
+    pause: canPrune(outcome.verdict) ? { idleMs: Math.max(0, outcome.idleMs ?? pauseMs ?? 0), ttlMs } : null,
     stretch: stretchRow(stretchAt(view.past.stretches(), index)),
     basis,
     tokens,

@@ -79,3 +79,5 @@ function describeFinding(finding: Finding, isPreview: boolean, isOpenClaws: bool
 /** For a report, in which requests count from 1. */
 export const withRequest = ({ sentence, request }: WordedFinding): string =>
   request === null ? sentence : `${sentence} ${t("See request {0}.", request)}`;
+
+export const onlyAssumed = (sentence: string): string => t("{0} This holds only if pruning ran as assumed.", sentence);
