@@ -35,7 +35,7 @@ export interface AdviseOptions {
 }
 
 export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
-  const advisor = new FolderAdvisor({ assume });
+  const advisor = new FolderAdvisor({ assume }, createAdvisor(true));
   await advisor.add(inspection);
   return { ...advisor.read([]), notices: noticesOf(inspection) };
 }
@@ -88,7 +88,6 @@ const birthOf = ({ transcript: { info } }: Inspection): Birth => ({ ...info, upd
 /** Weighs settings over the sessions that are added, counting each request once. */
 class FolderAdvisor {
   sessions = 0;
-  private readonly advisor = createAdvisor();
   private readonly weighed = new Set<string>();
   private readonly notices: Notice[] = [];
   /** Cache retention is set model by model, so it must be written for the models of every session. */
@@ -98,7 +97,10 @@ class FolderAdvisor {
   /** That of the session added last, which decides how a setting is written. */
   private installation: Installation | null = null;
 
-  constructor(private readonly options: AdviseOptions) {}
+  constructor(
+    private readonly options: AdviseOptions,
+    private readonly advisor = createAdvisor(),
+  ) {}
 
   async add(inspection: Inspection): Promise<void> {
     const { signal, prepare } = this.options;

@@ -29,6 +29,7 @@ export {
 } from "./releases/releases";
 export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
+export { reuseReplay } from "./replay/reuse";
 export { hasFailed } from "./replay/runs";
 export { inheritVariants } from "./replay/shared";
 export type {

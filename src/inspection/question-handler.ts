@@ -155,7 +155,7 @@ export class QuestionHandler {
   private async weighSettings(view: View): Promise<AdviceAnswer> {
     const { asRan } = view;
     const { transcript } = this.inspection;
-    const advisor = createAdvisor();
+    const advisor = createAdvisor(true);
     const trials = advisor.add(
       asRan.analysis,
       todayOf({ ...this.inspection.evidence, assume: view.assume, fits: view.past.fits }),

@@ -36,7 +36,8 @@ interface Weighed {
   obstacles: Set<Obstacle>;
 }
 
-export function createAdvisor(): Advisor {
+/** `isAlone`: only one session will be added, which spares the trials that would matter only in a sum. */
+export function createAdvisor(isAlone = false): Advisor {
   const trials = new TrialSums();
   const spending = new Spending();
   const charged = { cost: null as number | null, sessions: 0, hasForeign: false };
@@ -71,7 +72,7 @@ export function createAdvisor(): Advisor {
 
   return {
     *add(asRan, today, inherited = 0) {
-      include(yield* weigh(asRan, today, inherited));
+      include(yield* weigh(asRan, today, inherited, isAlone));
     },
     include,
     addCharges(cost, isForeign) {

@@ -44,7 +44,7 @@ const PRUNING_SETS: AdviceSet[] = [
 const KEEPING_BASES = [pruningWith(5), pruningWith(60), {}].map((set) => JSON.stringify(set));
 
 /** Yields the share done after each replay. */
-export function* tryLevers(trials: SettingTrials, today: Today): Generator<number, Tried[]> {
+export function* tryLevers(trials: SettingTrials, today: Today, isAlone: boolean): Generator<number, Tried[]> {
   const tried: Tried[] = [];
   const others = otherLevers(trials, today);
   const steps = PRUNING_SETS.length + others.length;
@@ -58,6 +58,8 @@ export function* tryLevers(trials: SettingTrials, today: Today): Generator<numbe
       note(kind, { ...set, ...CACHE_CHOICES[place] }, trial);
     });
     for (const tool of KEEPING_BASES.includes(JSON.stringify(set)) ? toolsToKeep(savings[0], trials) : []) {
+      // Only a tool whose results were needed is offered, though in a sum another session may have needed them.
+      if (isAlone && savings[0].losses.get(tool)!.neededLater === 0) continue;
       const keeping = { ...set, "tools.deny": [...(today.get("tools.deny") as string[]), tool] };
       note("keep", keeping, trials.weighAlone(today.scenarioFor(keeping)), { tool, base: set });
       yield done / steps;

@@ -32,9 +32,11 @@ export function packTrials(tried: readonly Tried[], lossesToday: Losses): Packed
 }
 
 /** Gives what an option saves in any one session. */
-export function savingsOf({ lever, preview }: Option): (trials: PackedTrials) => number {
+export function savingsOf({ lever, set: written, preview }: Option): (trials: PackedTrials) => number {
+  // An upgrade writes nothing, and a preview can hold keys that no trial has.
+  const keys = Object.entries(written ?? { release: preview.release });
   const isIt = ({ kind, set }: Setting): boolean =>
-    kind === lever.kind && Object.entries(preview ?? {}).every(([key, value]) => String(set[key]) === String(value));
+    kind === lever.kind && keys.every(([key, value]) => String(set[key]) === String(value));
   const found = new Map<string, number>();
   return ({ settings, places, outcomes }) => {
     if (!found.has(settings)) found.set(settings, (JSON.parse(settings) as Setting[]).findIndex(isIt));

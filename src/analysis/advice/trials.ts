@@ -1,5 +1,5 @@
 import type { Replay, Scenario, Verdict } from "../../engine";
-import { replay } from "../../engine";
+import { replay, reuseReplay } from "../../engine";
 import type { CacheParams } from "../../providers";
 import { previewLifetimes, type Lifetimes } from "../cache/lifetimes";
 import type { Analysis, Range } from "../model";
@@ -59,13 +59,15 @@ const NO_SAVING: Range = { value: 0, low: 0, high: 0 };
 export class SettingTrials {
   /** How far the first trial, which has the shortest ttl, got towards a round. */
   gate: Verdict | null = null;
-  isPriced = true;
+  isPriced: boolean;
   readonly baseline: Preview;
   /** The trial of a setting that changes nothing. */
   readonly unchanged: TrialSaving;
   private readonly trials: Trial[] = [];
   /** One for each of `CACHE_CHOICES`. */
   private readonly felt: FeltChoice[] = [];
+  /** The replay of the last ttl that was tried, from which the next can copy. */
+  private latest: Replay | null = null;
 
   constructor(
     private readonly asRan: Analysis,
@@ -73,8 +75,9 @@ export class SettingTrials {
     canChoose: (choice: CacheChoice) => boolean,
     private readonly inherited = 0,
   ) {
-    const replayed = this.replay(today);
+    const replayed = replay(asRan.replay.transcript, today, asRan.replay);
     this.baseline = analysePreview(replayed, asRan, {}, inherited);
+    this.isPriced = this.baseline.costDrop !== null;
     const losses = lossesOf(this.baseline, inherited);
     this.unchanged = {
       saving: NO_SAVING,
@@ -100,10 +103,12 @@ export class SettingTrials {
 
   /** For a setting that is not combined with others. */
   weighAlone(scenario: Scenario): TrialSaving {
-    return {
-      ...this.outcomeOf(analysePreview(this.replay(scenario), this.asRan, {}, this.inherited)),
-      belowLifetime: false,
-    };
+    const replayed = this.replay(scenario);
+    const isIdle =
+      replayed.outcomes === this.baseline.replay.outcomes &&
+      JSON.stringify(scenario.settings.compaction) === JSON.stringify(this.today.settings.compaction);
+    if (isIdle) return this.unchanged;
+    return { ...this.outcomeOf(analysePreview(replayed, this.asRan, {}, this.inherited)), belowLifetime: false };
   }
 
   private outcomeOf(preview: Preview, losses = lossesOf(preview, this.inherited)): Outcome {
@@ -147,7 +152,9 @@ export class SettingTrials {
   }
 
   private replay(scenario: Scenario): Replay {
-    return replay(this.asRan.replay.transcript, scenario, this.asRan.replay);
+    const past = this.asRan.replay;
+    const known = { scenario: this.today, replay: this.baseline.replay };
+    return reuseReplay(known, scenario, past) ?? replay(past.transcript, scenario, past, this.latest);
   }
 
   private isTooShort(ttlMs: number, lifetimeMs: number): boolean {
@@ -155,10 +162,11 @@ export class SettingTrials {
   }
 
   private run(scenario: Scenario, choices: FeltChoice[], otherSettings: string, ttlMs: number): Trial {
-    const replayed = scenario === this.today ? this.baseline.replay : this.replay(scenario);
+    const replayed = (this.latest = this.replay(scenario));
     this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
     const weighed = new Map<FeltChoice, Outcome>();
+    if (replayed.outcomes === this.baseline.replay.outcomes) weighed.set(this.felt[0], this.unchanged);
     const savings = choices.map((felt) => {
       // The curve shows every ttl with the cache left alone; other savings matter only if they can be recommended.
       if (!weighed.has(felt) && (felt === this.felt[0] || !this.isTooShort(sameUpToMs, felt.longestMs))) {

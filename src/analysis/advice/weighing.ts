@@ -27,11 +27,11 @@ export interface Weighing {
 }
 
 /** Yields the share done after each replay. The first `inherited` requests count with another session. */
-export function* weigh(asRan: Analysis, today: Today, inherited: number): Generator<number, Weighing> {
+export function* weigh(asRan: Analysis, today: Today, inherited: number, isAlone = false): Generator<number, Weighing> {
   const obstacle = whyNotWeighed(asRan);
   const canChoose = (choice: CacheChoice): boolean => Object.entries(choice).every((pair) => today.canSet(...pair));
   const trials = obstacle ? null : new SettingTrials(asRan, today.scenarioFor({}), canChoose, inherited);
-  const tried = trials ? yield* tryLevers(trials, today) : [];
+  const tried = trials ? yield* tryLevers(trials, today, isAlone) : [];
   const unpriced = { obstacle, longestPauseMs: longestPauseMs(asRan), priced: null };
   if (!trials?.gate || !trials.isPriced) return unpriced;
   const cost = asRan.columns.cost.subarray(inherited).reduce((sum, each) => sum + (each || 0), 0);

@@ -44,7 +44,10 @@ export function planHeartbeats(runs: readonly Run[], scenario: Scenario, past: R
 
   const isDue = (run: Run): boolean =>
     assumedAt(run) > 0 && startOf(run) - startOf(runs[0]) > (1 + DRIFT) * assumedAt(run);
-  if (recorded.length === 0 && (!mayTakeHeartbeats(transcript) || runs.some(isDue))) return null;
+  // A multiple of the interval keeps only some of its heartbeats, so it adds none.
+  const isSparser = (run: Run): boolean => wantedAt(run) > 0 && wantedAt(run) % assumedAt(run) === 0;
+  if (recorded.length === 0 && (!mayTakeHeartbeats(transcript) || runs.some(isDue) || runs.every(isSparser)))
+    return null;
 
   const { origin, isPhaseKnown } = phaseOf(times, startOf(runs[0]), ranEveryAt(firstMoved), wantedAt(firstMoved));
   const beats = new Set(recorded);

@@ -20,8 +20,13 @@ const REQUESTS_PER_STEP = 4000;
 const precedents = new WeakMap<Replay, Precedent>();
 
 /** Works out what every request of a transcript carried. A preview needs `past` for what it keeps of it. */
-export function replay(transcript: Transcript, scenario: Scenario, past: Replay | null = null): Replay {
-  const steps = replayInSteps(transcript, scenario, past);
+export function replay(
+  transcript: Transcript,
+  scenario: Scenario,
+  past: Replay | null = null,
+  earlier: Replay | null = null,
+): Replay {
+  const steps = replayInSteps(transcript, scenario, past, earlier);
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;
