@@ -1,11 +1,13 @@
 // Seeded transcripts for the benchmarks: npx tsx bench/generate.ts SHAPE MB, or: npx tsx bench/generate.ts state SESSIONS
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
 import path from "node:path";
 import { CONTAINERS, indexEntry } from "./generate/containers";
 import { seededRandom } from "./generate/content";
 import { SessionWriter } from "./generate/session";
 import { SHAPES, TTL_MS, type ShapeName } from "./generate/shapes";
+import { traceLines } from "./generate/trace";
 
 export { SHAPES, type ShapeName };
 
@@ -75,6 +77,18 @@ export function generateStateFolder(sessions: number, seed = 1): Promise<string>
     writeFileSync(path.join(folder, "sessions.json"), JSON.stringify(index));
     writeFileSync(path.join(state, "openclaw.json"), JSON.stringify({ agents: { defaults: { contextPruning } } }));
   });
+}
+
+/** Returns the paths of a small session and of its state folder's cache trace, which has that size. */
+export async function generateTracedSession(megabytes: number, seed = 1): Promise<{ file: string; trace: string }> {
+  const session = new SessionWriter(SHAPES.typical, seed);
+  const [file, trace] = [`agents/main/sessions/${session.id}.jsonl`, "logs/cache-trace.jsonl"];
+  const state = await cached(`trace-${megabytes}mb-seed${seed}`, async (folder) => {
+    for (const each of [file, trace]) mkdirSync(path.dirname(path.join(folder, each)), { recursive: true });
+    await CONTAINERS.jsonl.store(path.join(folder, file), batchesOf(session, { megabytes: 1 }), session);
+    await writeFile(path.join(folder, trace), traceLines(session.id, megabytes));
+  });
+  return { file: path.join(state, file), trace: path.join(state, trace) };
 }
 
 if (require.main === module) {

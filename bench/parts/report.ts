@@ -1,5 +1,5 @@
 // `prunescope report`, as a whole process.
-import { generateStateFolder, generateTranscript, SHAPES, type ShapeName } from "../generate";
+import { generateStateFolder, generateTracedSession, generateTranscript, SHAPES, type ShapeName } from "../generate";
 import { inputOf, typical } from "../support/inputs";
 import { cli, floor, peakMegabytes, race } from "../support/processes";
 import { atMost, figure, ms, number, within, type Part } from "../support/rows";
@@ -45,6 +45,19 @@ const million: Part = {
   },
 };
 
+const traced: Part = {
+  name: "cli/trace",
+  async *measure({ seed, large }) {
+    if (!large) return;
+    const { file, trace } = await generateTracedSession(1000, seed);
+    const report = cli(["report", file]);
+    const [time, least] = race(3, report, floor(trace));
+    const work = "CLI: `report`, with a cache trace of 1 GB";
+    yield within(work, time, 1.5, "floor", least);
+    yield atMost(`${work}: peak memory`, peakMegabytes(report), 200, "MB");
+  },
+};
+
 const others: Part = {
   name: "cli/commands",
   async *measure({ seed }) {
@@ -62,4 +75,4 @@ const others: Part = {
   },
 };
 
-export const CLI_PARTS = [small, ...(Object.keys(SHAPES) as ShapeName[]).map(inShape), million, others];
+export const CLI_PARTS = [small, ...(Object.keys(SHAPES) as ShapeName[]).map(inShape), million, traced, others];
