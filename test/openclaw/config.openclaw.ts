@@ -46,10 +46,16 @@ const PRUNING = { mode: "cache-ttl", ttl: "5m" };
 const ADVISED = {
   pruning: PRUNING,
   "pruning and the cache": { mode: "cache-ttl", ttl: "2h", ...LONG },
+  "the cache": LONG,
+  "hard clear on every tool": { ...PRUNING, "hardClear.enabled": true, "tools.allow": [], "tools.deny": [] },
   "keeping a tool": { ...PRUNING, "tools.deny": ["read"] },
   "the heartbeat": { "heartbeat.every": "2h" },
   "the reserve": { "compaction.reserveTokensFloor": 100_000 },
   "the transcript's size": { "compaction.maxActiveTranscriptBytes": "500kb" },
+  "the transcript's size, with a new file": {
+    "compaction.maxActiveTranscriptBytes": "1mb",
+    "compaction.truncateAfterCompaction": true,
+  },
 };
 /** A value that is not the key's default. */
 const sampleOf = ({ name, type }) => BY_NAME[name] ?? BY_TYPE[type] ?? false;

@@ -1,33 +1,13 @@
 // Starts a Gateway process and talks to it as a paired local operator client.
 import { spawn } from "node:child_process";
-import { createHash, generateKeyPairSync, randomUUID, sign } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { openSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { GATEWAY_PORT, GATEWAY_TOKEN, HOME } from "./config.mjs";
+import { greeting } from "./sign-in.mjs";
 
 const SESSION_KEY = "agent:main:main";
-const keys = generateKeyPairSync("ed25519");
-const publicKey = keys.publicKey.export({ format: "jwk" }).x;
-const deviceId = createHash("sha256").update(Buffer.from(publicKey, "base64url")).digest("hex");
-
-function connectParams(nonce) {
-  const scopes = ["operator.admin", "operator.read", "operator.write"];
-  const signedAt = Date.now();
-  const payload = ["v2", deviceId, "cli", "cli", "operator", scopes.join(","), signedAt, GATEWAY_TOKEN, nonce].join(
-    "|",
-  );
-  const signature = sign(null, Buffer.from(payload), keys.privateKey).toString("base64url");
-  return {
-    minProtocol: 3,
-    maxProtocol: 4,
-    client: { id: "cli", version: "1.0.0", platform: "linux", mode: "cli" },
-    role: "operator",
-    scopes,
-    auth: { token: GATEWAY_TOKEN },
-    device: { id: deviceId, publicKey, signature, signedAt, nonce },
-  };
-}
 
 async function connect() {
   const socket = new WebSocket(`ws://127.0.0.1:${GATEWAY_PORT}`);
@@ -45,7 +25,7 @@ async function connect() {
     return waitFor((frame) => frame.id === id && frame.payload?.status !== "accepted");
   };
   const challenge = await waitFor((frame) => frame.event === "connect.challenge");
-  const hello = await request("connect", connectParams(challenge.payload.nonce));
+  const hello = await request("connect", greeting(GATEWAY_TOKEN, challenge.payload.nonce));
   if (!hello.ok) {
     socket.close();
     throw new Error(JSON.stringify(hello.error));

@@ -1,10 +1,11 @@
 // A real Gateway, and an operator's connection to it. Only for scripts that run in the sandbox.
 import { spawn } from "node:child_process";
-import { createHash, generateKeyPairSync, randomUUID, sign } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { on } from "node:events";
 import os from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { greeting } from "../../recorder/sign-in.mjs";
 
 export const STATE = path.join(os.homedir(), ".openclaw");
 export const WORKSPACE = path.join(STATE, "workspace");
@@ -103,26 +104,6 @@ async function connect() {
     return payload;
   }
   const challenge = await frameWhere(({ event }) => event === "connect.challenge");
-  await call("connect", greeting(challenge.payload.nonce));
+  await call("connect", greeting(TOKEN, challenge.payload.nonce));
   return call;
-}
-
-/** A client on loopback that has the token and signs the challenge is paired at once. */
-function greeting(nonce) {
-  const keys = generateKeyPairSync("ed25519");
-  const publicKey = keys.publicKey.export({ format: "jwk" }).x;
-  const id = createHash("sha256").update(Buffer.from(publicKey, "base64url")).digest("hex");
-  const scopes = ["operator.admin", "operator.read", "operator.write"];
-  const signedAt = Date.now();
-  const claim = ["v2", id, "cli", "cli", "operator", scopes.join(","), signedAt, TOKEN, nonce].join("|");
-  const signature = sign(null, Buffer.from(claim), keys.privateKey).toString("base64url");
-  return {
-    minProtocol: 3,
-    maxProtocol: 4,
-    client: { id: "cli", version: "1.0.0", platform: "linux", mode: "cli" },
-    role: "operator",
-    scopes,
-    auth: { token: TOKEN },
-    device: { id, publicKey, signature, signedAt, nonce },
-  };
 }
