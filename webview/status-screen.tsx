@@ -4,6 +4,7 @@ import type { Status } from "../src/inspection/protocol";
 import { formatCount } from "../src/util/format";
 import { t } from "../src/util/translate";
 import { Button, Icon } from "./controls";
+import { Conversation } from "./conversation/conversation";
 import { Glimpse } from "./glimpse";
 import { act } from "./state/host";
 import { useStore } from "./state/store";
@@ -56,6 +57,7 @@ export function EmptySession({ overview: { pruning, cost } }: { overview: Overvi
         <h2>{pruning}</h2>
         <p>{cost.join(" ") || t("Requests will appear here as they are written.")}</p>
       </section>
+      <Conversation />
     </main>
   );
 }

@@ -5,6 +5,7 @@
   const find = (selector) => document.querySelector(selector);
   const textOf = (selector) => find(selector)?.textContent ?? "";
   const isBusy = () => find(".page[aria-busy=true]") !== null;
+  const isFeedBusy = () => find("[role=feed][aria-busy=false]") === null;
   const waiting = new Set();
   const check = () => waiting.forEach((look) => look());
 
@@ -17,16 +18,24 @@
     return fillText.apply(this, args);
   };
 
+  /** The scroll position, once the middle of the conversation is drawn. */
+  function rowInMiddle() {
+    const feed = find("[role=feed]");
+    const { x, y, width, height } = feed.getBoundingClientRect();
+    return document.elementFromPoint(x + width / 2, y + height / 2).closest("article") && feed.scrollTop;
+  }
+  window.addEventListener("scroll", check, true);
+
   /** A result is shown once its reading is truthy and differs from that at the time of the input. */
   const READINGS = {
-    step: () => find("[data-request]").dataset.request,
+    step: () => !isFeedBusy() && find("[data-request]").dataset.request,
     hover: () => textOf(".tooltip strong"),
     zoom: () => drawings,
-    scroll: () => !find(".list-row > .muted:only-child") && find(".list-row").id,
-    preview: () => drawings,
-    firstHit: () => /^[1-9].* found /.test(textOf(".entry-count")),
+    scroll: () => rowInMiddle(),
+    preview: () => !isFeedBusy() && drawings,
+    firstHit: () => /^[1-9].* found /.test(textOf(".filters")),
     allHits() {
-      const count = textOf(".entry-count");
+      const count = textOf(".filters");
       // The count of the list from before the search stays until the first answer.
       searching = count.includes(" found ") || (searching && count.includes(" this text"));
       return searching && count.includes(" this text");
@@ -97,7 +106,7 @@
       hasGlimpse = true;
       void painted().then(({ at }) => (bench.glimpsedAt = at));
     }
-    if (!isShown || drawings === 0 || !find("[data-request]") || !find(".list-row") || isBusy()) return;
+    if (!isShown || drawings === 0 || !find("[data-request]") || isFeedBusy() || isBusy()) return;
     clearInterval(poll);
     void painted().then(({ at }) => (bench.usableAt = at));
   }, 5);

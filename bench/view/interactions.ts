@@ -36,17 +36,15 @@ export async function* pointing(frame: Frame, size: string): AsyncGenerator<Row>
   yield perFrame(`View: zoom, ${size}`, (round) =>
     timeTo(frame, "zoom", "wheel", () => mouse.wheel(0, round < SAMPLES / 2 ? -100 : 100)),
   );
-  const list = frame.getByRole("listbox", { name: "Entries" });
-  await list.evaluate((element) => (element.scrollTop = 0));
-  await list.hover();
+  await frame.getByRole("feed").hover();
   await settle();
-  yield perFrame(`View: scroll, ${size}`, (round) =>
-    timeTo(frame, "scroll", "wheel", () => mouse.wheel(0, round % 20 < 10 ? 120 : -120)),
-  );
+  yield perFrame(`View: scroll, ${size}`, () => timeTo(frame, "scroll", "wheel", () => mouse.wheel(0, -120)));
 }
 
 /** Every value is new, so that no answer comes from a cache. */
 export async function* previews(frame: Frame, size: string, limit: number): AsyncGenerator<Row> {
+  await frame.getByRole("button", { name: "What if…" }).click();
+  await settle();
   const field = frame.locator("#set-ttl input");
   let seconds = 200;
   const change = (): Promise<void> => field.fill(`${(seconds += 7)}s`);
@@ -60,6 +58,7 @@ export async function* previews(frame: Frame, size: string, limit: number): Asyn
 
 /** The median times to the first hit and to the last. */
 export async function search(frame: Frame): Promise<{ first: number; all: number }> {
+  await frame.getByRole("button", { name: "Search", exact: true }).click();
   const field = frame.locator("#search input");
   const rounds = await repeat(5, 500, async (round) => {
     let first = NaN;
@@ -71,7 +70,7 @@ export async function search(frame: Frame): Promise<{ first: number; all: number
       async () => (first = (await timeTo(frame, "firstHit", "input", type)).time),
     );
     await field.fill("");
-    await frame.locator(".entry-count", { hasNotText: "this text" }).waitFor();
+    await frame.locator(".filters").waitFor({ state: "detached" });
     return { first, all: all.time };
   });
   return { first: median(rounds.map(({ first }) => first)), all: median(rounds.map(({ all }) => all)) };

@@ -30,7 +30,7 @@ function listShortened(counts: Partial<Record<Shortened, number>>): string {
 export function describeSeen(
   request: number,
   counts: Record<Shortened, number>,
-  certainty: "known" | "assumed" | "preview",
+  certainty: "known" | "assumed" | "preview" | "foreign",
   boundary: string | undefined,
 ): string {
   const number = formatCount(request + 1);
@@ -40,7 +40,10 @@ export function describeSeen(
     .join(t(", "));
   if (shortened) seen = t("{0}, with {1}", seen, shortened);
   if (certainty === "preview") return t("Request {0} would see {1}.", number, seen);
-  return certainty === "known"
+  // Another program ran the session, and only OpenClaw's limits would have shortened anything.
+  if (certainty === "foreign" && listShortened(counts))
+    return t("Under OpenClaw, request {0} would see {1}.", number, seen);
+  return certainty !== "assumed"
     ? t("Request {0} saw {1}.", number, seen)
     : t("If the assumptions hold, request {0} saw {1}.", number, seen);
 }

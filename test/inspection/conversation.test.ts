@@ -140,6 +140,12 @@ describe("the conversation", () => {
       [18, 26],
     );
     assert.deepEqual(fates(await read({ request: 17, filter: "changed-here" })), Array(3).fill("soft-trimmed"));
+    const named = (await read({ request: 17 })).line.pruned.map(({ name }) => name);
+    assert.deepEqual(named, [
+      "read logs/label-service.log",
+      "read exports/label-batches.csv",
+      "exec tail -n 300 logs/printers.log",
+    ]);
     assert.equal((await read({ request: 18, filter: "changed-here" })).total, 0);
   });
 
@@ -168,6 +174,11 @@ describe("the conversation", () => {
       ];
       assert.deepEqual([counts.protected > 0, line.estimate !== null, pause !== null], Array(3).fill(canPrune), name);
     }
+  });
+
+  it("does not say that OpenClaw's limits cut what another program sent", async () => {
+    const { read } = await openLines(linesOf([user(), call(1), result(1, digits(900_000)), reply()]));
+    assert.match((await read()).line.lead, /^Under OpenClaw, request 2 would see .* 1 truncated/);
   });
 
   it("shows a session in which no request was made", async () => {

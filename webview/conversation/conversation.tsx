@@ -45,7 +45,7 @@ export const Conversation = memo(function Conversation(): ReactElement | null {
     return () => clearTimeout(timer);
   }, [moves, current, filter, query, around]);
 
-  if (!answer) return null;
+  if (!answer || (!answer.line && answer.total === 0)) return null;
   return (
     <div className="conversation">
       {answer.query ? <SearchStatus answer={answer} /> : filter && <Filters counts={answer.counts} chosen={filter} />}

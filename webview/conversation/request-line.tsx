@@ -11,9 +11,12 @@ import { filterBy, showEntry } from "../state/reading";
 import { setState, useStore } from "../state/store";
 import "./request-line.css";
 
+/** A longer name loses its middle, since a path ends in the name of its file. */
+const LONGEST_NAME = 48;
+
 /** The selected request, where it stands in the conversation: what it saw, and why. */
 export function RequestLine({ line, counts }: { line: Line; counts: Conversation["counts"] }): ReactElement {
-  const { lead, verdict, notes, estimate } = line;
+  const { lead, verdict, pruned, notes, estimate } = line;
   const isOpen = useStore((state) => state.lineOpen);
   const isFiltered = useStore((state) => state.filter !== null);
   return (
@@ -46,6 +49,23 @@ export function RequestLine({ line, counts }: { line: Line; counts: Conversation
           )}
         </span>
       </p>
+      {pruned.length > 0 && !isFiltered && (
+        <p className="pruned">
+          {pruned.map(({ entry, lane, name }) => (
+            <Link key={entry} title={name} onClick={() => showEntry(entry)}>
+              <Swatch of={lane} />{" "}
+              {name.length > LONGEST_NAME
+                ? `${name.slice(0, LONGEST_NAME / 3)}…${name.slice((-2 * LONGEST_NAME) / 3)}`
+                : name}
+            </Link>
+          ))}
+          {counts["changed-here"] > pruned.length && (
+            <Link onClick={() => filterBy("changed-here")}>
+              {t("and {0} more", formatCount(counts["changed-here"] - pruned.length))}
+            </Link>
+          )}
+        </p>
+      )}
       {notes.map(({ kind, sentence, entry }) => (
         <p key={sentence} className="line" data-note={kind}>
           {kind === "miss" ? <Swatch of="miss" /> : <Icon name={kind === "change" ? "diff" : "info"} />}

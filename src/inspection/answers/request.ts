@@ -43,6 +43,8 @@ export interface RequestLine {
   lead: string;
   /** Why a round did or did not run, and whether the transcript itself says so. */
   verdict: { sentence: string; pruned: boolean; recorded: boolean };
+  /** The results that lost most to that round. */
+  pruned: { entry: number; lane: string; name: string }[];
   notes: { kind: "miss" | "change" | "info"; sentence: string; entry?: number }[];
   /** OpenClaw's own estimate of the history, in tokens, and the shares of the window at which it trims and clears. */
   estimate: { stored: number; sent: number; window: number; thresholds: number[]; decides: boolean } | null;

@@ -15,16 +15,16 @@ import type { Conversation, RequestLine } from "../answers";
 import { stretchRow } from "../questions/conditions";
 import type { View } from "../view";
 import { rowShowing } from "./flow";
+import { wordsOf } from "./item";
 import type { Marks } from "./marks";
 
 /** These turn on how full OpenClaw took the window to be. */
 const DECIDED_BY_SIZE: Verdict[] = ["pruned", "below-threshold"];
 
-export function requestLine(
-  view: View,
-  { request, analysis, boundary }: Marks,
-  counts: Conversation["counts"],
-): RequestLine {
+const MOST_NAMED = 4;
+
+export function requestLine(view: View, marks: Marks, counts: Conversation["counts"]): RequestLine {
+  const { request, analysis, boundary } = marks;
   const { index } = request;
   const { replay } = analysis;
   const outcome = replay.outcomes.at(index);
@@ -32,12 +32,9 @@ export function requestLine(
   const { miss, pauseMs, cacheLifetimeMs, basis, tokens, cost } = figuresAt(analysis, index);
   const guesses = guessesAt(view.past, view.shown.resolution, index);
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
+  const isOpenClaws = replay.transcript.info.writtenByOpenClaw;
   const certainty =
-    view.shown !== view.asRan
-      ? "preview"
-      : guesses.all && replay.transcript.info.writtenByOpenClaw
-        ? "assumed"
-        : "known";
+    view.shown !== view.asRan ? "preview" : !isOpenClaws ? "foreign" : guesses.all ? "assumed" : "known";
   return {
     request: index,
     lead: describeSeen(index, counts, certainty, boundary?.event?.type),
@@ -46,6 +43,7 @@ export function requestLine(
       pruned: outcome.round !== null,
       recorded: outcome.round?.recorded ?? false,
     },
+    pruned: outcome.round ? prunedHere(marks) : [],
     notes: notesOn(analysis, request, miss),
     estimate: canPrune(outcome.verdict)
       ? {
@@ -62,9 +60,26 @@ export function requestLine(
     basis,
     tokens,
     cost,
-    stretch: replay.transcript.info.writtenByOpenClaw ? stretchRow(stretchAt(view.past.stretches(), index)) : null,
+    stretch: isOpenClaws ? stretchRow(stretchAt(view.past.stretches(), index)) : null,
     logs: logsOn(analysis, index),
   };
+}
+
+/** The results that lost most at this request. */
+function prunedHere(marks: Marks): RequestLine["pruned"] {
+  const { transcript } = marks.analysis.replay;
+  return Array.from(marks.filtered("changed-here").entries, (index) => ({
+    entry: transcript.entries[index],
+    ...marks.markOf(transcript.entries[index]),
+  }))
+    .filter(({ fate }) => fate === "soft-trimmed" || fate === "hard-cleared")
+    .sort((a, b) => b.storedTokens - b.sentTokens - (a.storedTokens - a.sentTokens))
+    .slice(0, MOST_NAMED)
+    .map(({ entry, fate }) => ({
+      entry: entry.index,
+      lane: fate,
+      name: `${entry.facts!.toolName} ${wordsOf(transcript, entry).text}`,
+    }));
 }
 
 function notesOn(analysis: Analysis, request: Request, miss: Miss | null): RequestLine["notes"] {
