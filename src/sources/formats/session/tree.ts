@@ -1,6 +1,7 @@
 import { Ancestry } from "../../../transcript/ancestry";
 import { isBoundary, type Entry } from "../../../transcript/model";
 import type { Place } from "../format";
+import { IdIndex } from "./id-index";
 import { ORDINARY_TYPES, type SessionRecord } from "./record";
 
 /** Resolves parents and the active branch. Only earlier entries can be parents, so there are no cycles. */
@@ -11,8 +12,7 @@ export class SessionTree {
   amendments = 0;
   /** Whether entries should name their parents. Those of format version 1 are a plain list. */
   expectsParents = false;
-  /** Each entry's index by its id. */
-  private readonly indexes = new Map<string, number>();
+  private readonly ids = new IdIndex(this.entries);
   private lastReset = -1;
   private appendParentId = "";
   /** Roots that are chained in file order for as long as no entry names a parent. Null once one has. */
@@ -36,7 +36,6 @@ export class SessionTree {
     const ordinary = !record.side && ORDINARY_TYPES.has(record.type);
     this.attach(entry, record.parentId, ordinary);
     this.entries.push(entry);
-    this.indexes.set(entry.id, index);
     if (isBoundary(record.event)) record.event.firstKept = this.ancestorNamed(entry, record.target);
     else if (record.event?.type === "context-edit") record.event.target = this.ancestorNamed(entry, record.target);
     if (ordinary) {
@@ -44,7 +43,7 @@ export class SessionTree {
       this.appendParentId = "";
       if (record.type === "reset") this.lastReset = index;
     }
-    if (record.type === "leaf" && this.moveTip(record)) this.indexes.set(entry.id, this.tip);
+    if (record.type === "leaf" && this.moveTip(record)) this.ids.redirect(entry.id, this.tip);
     return entry;
   }
 
@@ -58,12 +57,11 @@ export class SessionTree {
     const entry = { ...last, event: null, ...fields, index: entries.length, parent: last.index, detached: false };
     if (this.tip === last.index) this.tip = entry.index;
     entries.push(entry);
-    this.indexes.set(entry.id, entry.index);
     return entry;
   }
 
   holds(id: string | null | undefined): boolean {
-    return typeof id === "string" && this.indexes.has(id);
+    return typeof id === "string" && this.ids.find(id) !== undefined;
   }
 
   private attach(entry: Entry, parentId: string | null | undefined, ordinary: boolean): void {
@@ -90,7 +88,7 @@ export class SessionTree {
 
   private indexOf(id: string | null | undefined): number | undefined {
     if (typeof id !== "string") return id === null ? -1 : undefined;
-    return this.indexes.get(id);
+    return this.ids.find(id);
   }
 
   /** Nothing can continue a branch from before the last reset. */
