@@ -168,9 +168,7 @@ export class History {
   }
 
   private resultStateOf(variant: Variant): ResultState {
-    return (
-      this.parked.take(variant.facts) ?? { original: variant, firstSent: null, mark: null, strayTrim: null, cut: null }
-    );
+    return this.parked.take(variant) ?? { original: variant, firstSent: null, mark: null, strayTrim: null, cut: null };
   }
 
   private truncate(length: number): void {

@@ -1,5 +1,4 @@
-import { resultKey, type Facts } from "../../transcript/facts";
-import { sameVariant, type Variant } from "../prompt/variant";
+import { keyOf, sameVariant, type Variant } from "../prompt/variant";
 
 /** What a round did to a result. Soft text is worked out again whenever it is needed. */
 export type PruneMark = { mode: "soft" } | { mode: "hard"; placeholder: string };
@@ -44,10 +43,11 @@ export class ParkedStates {
     this.isEmpty = false;
   }
 
-  take(facts: Facts): ResultState | null {
+  take(result: Variant): ResultState | null {
     if (this.isEmpty) return null;
+    const { facts } = result;
     if (facts.timestamp < this.keyedFrom) this.keyFrom(this.keyedFrom === Infinity ? facts.timestamp : -Infinity);
-    const key = resultKey(facts);
+    const key = keyOf(result);
     const state = this.byKey.get(key);
     if (state?.original.facts.textLength !== facts.textLength) return null;
     this.byKey.delete(key);
@@ -64,9 +64,8 @@ export class ParkedStates {
   private keyFrom(time: number): void {
     const older: ResultState[] = [];
     for (const state of this.unkeyed) {
-      const { facts } = state.original;
-      if (facts.timestamp < time) older.push(state);
-      else this.byKey.set(resultKey(facts), state);
+      if (state.original.facts.timestamp < time) older.push(state);
+      else this.byKey.set(keyOf(state.original), state);
     }
     this.unkeyed = older;
     this.keyedFrom = time;

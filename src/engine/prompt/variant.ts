@@ -1,4 +1,4 @@
-import { factsOf, type Facts } from "../../transcript/facts";
+import { factsOf, resultKey, type Facts } from "../../transcript/facts";
 import { attachedImages, blocksOf, type Block, type Message } from "../../transcript/message";
 import type { Entry } from "../../transcript/model";
 import type { EditCause, State } from "../types";
@@ -42,6 +42,8 @@ export interface Variant {
   readonly edit: Edit | null;
   /** The variants that were made from this one, as a linked list. */
   derived: Derivation | null;
+  /** See `keyOf`. */
+  key: string | null;
 }
 
 interface Derivation {
@@ -64,6 +66,9 @@ const STATE_AFTER: Record<EditCause, State> = {
 };
 
 export const sameVariant = (a: Variant, b: Variant): boolean => a === b || (a.entry === b.entry && a.path === b.path);
+
+/** A result's key. It is kept, since each compaction and restart asks for that of every result that stays. */
+export const keyOf = (result: Variant): string => (result.key ??= resultKey(result.facts));
 
 /** Facts of a message whose content has become this much narrow text. */
 export const asText = (facts: Facts, textLength: number, textBlocks = 1): Facts => ({
@@ -182,6 +187,7 @@ function storedVariant(entry: Entry): Variant {
     source: null,
     edit: null,
     derived: null,
+    key: null,
   };
 }
 
@@ -198,6 +204,7 @@ function editedVariant(source: Variant, edit: Edit, facts: Facts): Variant {
     source,
     edit,
     derived: null,
+    key: null,
   };
 }
 
