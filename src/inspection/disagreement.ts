@@ -4,6 +4,7 @@ import { isContextPruning } from "../config/keys";
 import type { Contradiction, Overrides, Value } from "../config/types";
 import { PastJob, type Past } from "../past/past";
 import { periodAt } from "../past/subject";
+import { distinct } from "../util/distinct";
 import type { Inspection } from "./inspection";
 import { pause } from "./pause";
 
@@ -25,7 +26,7 @@ export async function disagreementOf(inspection: Inspection, assume: Overrides):
   if (!found) return null;
   const suspects = Object.keys(assume).filter((key) => isSearched(readCorrectionKey(key).name));
   // A release is seldom given wrongly, so the other corrections are doubted first.
-  for (const doubted of [suspects.filter((key) => readCorrectionKey(key).name !== "release"), suspects]) {
+  for (const doubted of distinct([suspects.filter((key) => readCorrectionKey(key).name !== "release"), suspects])) {
     if (doubted.length === 0) continue;
     const others = Object.fromEntries(Object.entries(assume).filter(([key]) => !doubted.includes(key)));
     const job = new PastJob({ ...inspection.evidence, assume: others });

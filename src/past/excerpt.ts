@@ -59,7 +59,7 @@ export class Excerpt {
     const trial = {
       values,
       costs: this.runs.map((run) => costs.subarray(subject.runs[run], subject.endOf(run)).reduce((a, b) => a + b, 0)),
-      priors: this.runs.map((run) => subject.priorAt(subject.runs[run], values)),
+      priors: subject.priorsAt([...this.starts], values),
       misfits,
     };
     this.trials.push(trial);

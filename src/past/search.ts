@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Fit } from "../config/assumptions/types";
 import { distinct } from "../util/distinct";
+import { remembered } from "../util/remembered";
 import { Excerpt, type Trial } from "./excerpt";
 import { movesFrom } from "./moves";
 import { bestPath, type Path } from "./path";
@@ -21,6 +22,7 @@ const LIMITS = {
 
 /** Looks for the conditions that best reproduce the record. It stops after each replay, so that other work can go on. */
 export function* search(subject: Subject): Generator<void, Account> {
+  const costOf = remembered((account: Account) => totalCost(account, subject));
   let best = subject.first;
   let latest = best;
   let runs: number[] = [];
@@ -37,8 +39,8 @@ export function* search(subject: Subject): Generator<void, Account> {
       accounts.push(isDeepStrictEqual(fits, best.fits) ? best : subject.account(fits));
       yield;
     }
-    [latest] = accounts.sort((a, b) => costOf(a, subject) - costOf(b, subject));
-    if (costOf(latest, subject) < costOf(best, subject)) best = latest;
+    [latest] = accounts.sort((a, b) => costOf(a) - costOf(b));
+    if (costOf(latest) < costOf(best)) best = latest;
     if (!latest.misfits.some(({ isTelling, kind }) => isTelling || kind === "snapshot")) break;
   }
   return best;
@@ -119,10 +121,10 @@ function fitsOf({ trials }: Path, { runs, subject }: Excerpt): Fit[] {
   return fits.some(({ values }) => Object.keys(values).length > 0) ? fits : [];
 }
 
-function costOf({ costs, fits }: Account, subject: Subject): number {
+function totalCost({ costs, fits }: Account, subject: Subject): number {
   const priors = fits.map(({ fromRequest, values }) => {
     const change = fromRequest > 0 ? changeCostBetween(fromRequest - 1, fromRequest, subject) : 0;
-    return change + subject.priorAt(fromRequest, values);
+    return change + subject.priorsAt([fromRequest], values)[0];
   });
   return costs.reduce((a, b) => a + b, 0) + priors.reduce((a, b) => a + b, 0);
 }

@@ -3,7 +3,9 @@ import { resolve, type Premises } from "../config/assumptions/resolve";
 import type { Fit, Inputs, ResolutionByPeriod } from "../config/assumptions/types";
 import type { Overrides } from "../config/types";
 import { replay, type Replay } from "../engine";
+import { modelsOf, perModel } from "../transcript/per-model";
 import { firstIndex } from "../util/first-index";
+import { remembered } from "../util/remembered";
 import { priorOf } from "./prior";
 import { score, type Score } from "./score";
 import { UsageModel } from "./usage-model";
@@ -47,9 +49,11 @@ export class Subject {
     return { fits, resolution, replay: replayed, ...score(replayed, this.usage) };
   }
 
-  /** How unlikely these values are for the run that starts at a request. */
-  priorAt(request: number, values: Overrides): number {
-    return priorOf(values, periodAt(this.first.resolution, request), this.inputs.transcript.requests[request].model);
+  /** How unlikely these values are for the runs that start at some requests. */
+  priorsAt(requests: readonly number[], values: Overrides): number[] {
+    const priorsIn = remembered((period: Period) => perModel((model) => priorOf(values, period, model)));
+    const models = modelsOf(this.inputs.transcript);
+    return requests.map((request) => priorsIn(periodAt(this.first.resolution, request))(models[request]));
   }
 
   /** The place in `runs` of the run that made a request. */

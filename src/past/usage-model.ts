@@ -1,5 +1,5 @@
 import { charsOf, imagesOf, type Replay, type Variant } from "../engine";
-import type { Request } from "../transcript/model";
+import type { Request, Usage } from "../transcript/model";
 import { median } from "../util/median";
 
 /** How one recorded prompt follows from the one before it. */
@@ -9,7 +9,14 @@ export interface Step {
   before: Request;
   /** The recorded change in tokens. */
   change: number;
-  /** How far that may lie from the prediction, whatever was pruned. */
+  /** What it adds to the stored history. */
+  chars: number;
+  images: number;
+  messages: number;
+  /** The earlier prompt is unchanged, as far as the usage shows. */
+  onlyAdds: boolean;
+  opensTurn: boolean;
+  /** How far the change may lie from the prediction, whatever was pruned. */
   noise: number;
   /** Tokens that the provider's framing adds for each new message. */
   framing: number;
@@ -47,19 +54,16 @@ export class UsageModel {
   private readonly perImage: Float32Array;
 
   /** Any replay of the whole session will do, since only what it stored is used. */
-  constructor(private readonly replay: Replay) {
+  constructor(replay: Replay) {
     const { requests, entries } = replay.transcript;
     this.steps = findSteps(replay);
-    const plain = this.steps.filter((step): step is Step => step !== null && this.onlyAdds(step));
+    const plain = this.steps.filter((step): step is Step => step?.onlyAdds === true);
     // Some releases send more of a result than they store, until the next turn. So only a step that lasts is measured.
-    const lasts = ({ request }: Step): boolean =>
-      this.onlyAdds(this.steps[request.index + 1] ?? this.steps[request.index]!);
+    const lasts = (step: Step): boolean => (this.steps[step.request.index + 1] ?? step).onlyAdds;
     // Medians settle long before a large session ends.
     const stride = Math.ceil(plain.length / MOST_SAMPLES);
     const sample = plain.filter((_, place) => place % stride === 0);
-    const textual = sample.filter(
-      (step) => this.added(step, "storedImages") === 0 && thinkingBefore(step, requests) === 0,
-    );
+    const textual = sample.filter((step) => step.images === 0 && thinkingBefore(step, requests) === 0);
     const densities = this.densitiesIn(textual.filter(lasts));
     const usual = (this.tokensPerChar = typical(densities, densities[0] ?? TYPICAL.tokensPerChar));
     const deviation = typical(
@@ -67,12 +71,15 @@ export class UsageModel {
       TYPICAL.spread / MAD_SCALE,
     );
     this.spread = Math.max(LEAST.spread, MAD_SCALE * deviation);
-    this.setNoise(textual.filter((step) => this.added(step) < LARGE_STEP_CHARS));
+    this.setNoise(
+      textual.filter((step) => step.chars < LARGE_STEP_CHARS),
+      requests,
+    );
     this.perChar = new Float32Array(entries.length).fill(usual);
-    const images = plain.filter((step) => this.added(step, "storedImages") > 0).map((step) => this.perImageIn(step));
+    const images = plain.filter((step) => step.images > 0).map((step) => this.perImageIn(step));
     this.imageTokens = typical(images, images[0] ?? TYPICAL.imageTokens);
     this.perImage = new Float32Array(entries.length).fill(this.imageTokens);
-    for (const step of plain) if (lasts(step) || this.added(step, "storedImages") > 0) this.measure(step);
+    for (const step of plain) if (lasts(step) || step.images > 0) this.measure(step);
   }
 
   /** The tokens that pruning, cleanup and the size limits have taken from a message. */
@@ -85,40 +92,19 @@ export class UsageModel {
     return chars * this.perChar[entry] + images * this.perImage[entry];
   }
 
-  private added(
-    { request, before }: Step,
-    figure: "storedChars" | "storedImages" | "messages" = "storedChars",
-  ): number {
-    const column = this.replay.outcomes[figure];
-    return column[request.index] - column[before.index];
-  }
-
-  /** A cache read of just the earlier prompt proves that nothing in it changed. Without a cache, growth suggests it. */
-  private onlyAdds(step: Step): boolean {
-    const { cacheRead, cacheWrite } = step.request.usage!;
-    const earlier = step.before.usage!.promptTokens;
-    const isUncached = cacheRead + cacheWrite === 0;
-    return step.change > 0 && (isUncached || (cacheRead >= 0.9 * earlier && cacheRead <= 1.01 * earlier));
-  }
-
   private densitiesIn(steps: Step[]): number[] {
     const from = (chars: number): number[] =>
-      steps.flatMap((step) =>
-        this.added(step) < chars
-          ? []
-          : (step.change - TYPICAL.framing * this.added(step, "messages")) / this.added(step),
-      );
+      steps.flatMap((step) => (step.chars < chars ? [] : (step.change - TYPICAL.framing * step.messages) / step.chars));
     const ofLarge = from(LARGE_STEP_CHARS);
     return ofLarge.length >= MIN_SAMPLES ? ofLarge : from(LARGE_STEP_CHARS / 3);
   }
 
   /** A turn's first request also carries what OpenClaw adds to the user's text, so it is measured apart. */
-  private setNoise(small: Step[]): void {
-    const { requests } = this.replay.transcript;
+  private setNoise(small: Step[], requests: readonly Request[]): void {
     const [inTurn, opening] = [false, true].map((opens) => {
-      const samples = small.filter((step) => opensTurn(step) === opens);
-      const rest = (step: Step): number => step.change - this.added(step) * this.tokensPerChar;
-      const messages = (step: Step): number => Math.max(1, this.added(step, "messages"));
+      const samples = small.filter((step) => step.opensTurn === opens);
+      const rest = (step: Step): number => step.change - step.chars * this.tokensPerChar;
+      const messages = (step: Step): number => Math.max(1, step.messages);
       const framing = typical(
         samples.map((step) => rest(step) / messages(step)),
         0,
@@ -131,27 +117,27 @@ export class UsageModel {
     });
     for (const step of this.steps) {
       if (!step) continue;
-      const { framing, noise } = opensTurn(step) ? opening : inTurn;
-      const images = Math.abs(this.added(step, "storedImages")) * TYPICAL.imageTokens;
+      const { framing, noise } = step.opensTurn ? opening : inTurn;
+      const images = Math.abs(step.images) * TYPICAL.imageTokens;
       step.framing = framing;
       step.noise = noise + images + thinkingBefore(step, requests) / 2;
     }
   }
 
   private contentTokens(step: Step): number {
-    return step.change - step.framing * this.added(step, "messages");
+    return step.change - step.framing * step.messages;
   }
 
   private perImageIn(step: Step): number {
-    const tokens = this.contentTokens(step) - this.added(step) * this.tokensPerChar;
-    return Math.max(0, tokens) / this.added(step, "storedImages");
+    const tokens = this.contentTokens(step) - step.chars * this.tokensPerChar;
+    return Math.max(0, tokens) / step.images;
   }
 
   /** Gives the entries that a step added the density that it shows, as far as that is plausible. */
   private measure(step: Step): void {
-    const chars = this.added(step);
+    const { chars } = step;
     const [from, to] = [step.before.entry.index, step.request.entry.index];
-    if (this.added(step, "storedImages") > 0) {
+    if (step.images > 0) {
       this.perImage.fill(this.perImageIn(step), from, to);
     } else if (chars >= LARGE_STEP_CHARS) {
       const most = 1 + 4 * this.spread;
@@ -162,7 +148,11 @@ export class UsageModel {
   }
 }
 
-const opensTurn = ({ request, before }: Step): boolean => request.turn !== before.turn;
+/** A cache read of just the earlier prompt proves that nothing in it changed. Without a cache, growth suggests it. */
+function onlyAdds({ promptTokens, cacheRead, cacheWrite }: Usage, earlier: number): boolean {
+  const isUncached = cacheRead + cacheWrite === 0;
+  return promptTokens > earlier && (isUncached || (cacheRead >= 0.9 * earlier && cacheRead <= 1.01 * earlier));
+}
 
 /** The output of the replies with thinking whose tokens a step may add or lose: providers drop it when a turn ends. */
 function thinkingBefore(step: Step, requests: readonly Request[]): number {
@@ -170,7 +160,7 @@ function thinkingBefore(step: Step, requests: readonly Request[]): number {
   let tokens = 0;
   for (let i = index; i >= 0 && requests[i].turn === turn; i--) {
     if (requests[i].entry.facts?.thinking) tokens += requests[i].usage?.output ?? 0;
-    if (!opensTurn(step)) break;
+    if (!step.opensTurn) break;
   }
   return tokens;
 }
@@ -186,14 +176,21 @@ function findSteps({ transcript: { requests }, outcomes }: Replay): (Step | null
     const earlier = outcomes.serverSide[request.index] ? null : before;
     before = request;
     if (!earlier) return null;
-    const addsLargeText = outcomes.storedChars[request.index] - outcomes.storedChars[earlier.index] > LEAST_CUT_CHARS;
+    const added = (column: Float64Array): number => column[request.index] - column[earlier.index];
+    const chars = added(outcomes.storedChars);
     return {
       request,
       before: earlier,
       change: tokens - earlier.usage!.promptTokens,
-      noise: 0,
-      framing: 0,
-      addsLargeText,
+      chars,
+      images: added(outcomes.storedImages),
+      messages: added(outcomes.messages),
+      onlyAdds: onlyAdds(request.usage!, earlier.usage!.promptTokens),
+      opensTurn: request.turn !== earlier.turn,
+      // With whole numbers here, V8 would rebuild every step when `setNoise` gives it fractions.
+      noise: NaN,
+      framing: NaN,
+      addsLargeText: chars > LEAST_CUT_CHARS,
     };
   });
 }
