@@ -7,6 +7,7 @@ import {
   type Settings,
 } from "../engine";
 import { NO_COMPAT, type Compat } from "../providers";
+import { remembered } from "../util/remembered";
 import { findKey, KEYS } from "./keys";
 import { flatten } from "./nesting";
 import type { Overrides, Source, Value, Values } from "./types";
@@ -57,13 +58,20 @@ const PRESETS: Record<string, Record<string, Value>> = {
 
 export type Layer = [source: Source, values: Overrides];
 
-/** The value of every key that the release accepts. Later layers win. */
-export function stackLayers(layers: readonly Layer[], rules: Rules): Values {
+/** Every stack of layers starts from a copy, which shares the entries, so those are replaced and never changed. */
+const defaultsOf = remembered((rules: Rules): Values => {
   const values: Values = {};
   for (const { name, accepts } of KEYS) {
     if (accepts(rules)) values[name] = { value: DEFAULT_VALUES[name] ?? null, source: "default" };
   }
   if (rules.serverCompaction === "default-on") values.anthropicServerCompaction.value = true;
+  // V8 copies this copy many times faster than an object that was filled key by key.
+  return { ...values };
+});
+
+/** The value of every key that the release accepts. Later layers win. */
+export function stackLayers(layers: readonly Layer[], rules: Rules): Values {
+  const values = { ...defaultsOf(rules) };
   for (const [source, layer] of layers) {
     const preset = layer["pruning.preset"] as string | undefined;
     const given = preset ? { ...(flatten(PRESETS[preset], "pruning.") as Overrides), ...layer } : layer;
@@ -78,14 +86,17 @@ export function stackLayers(layers: readonly Layer[], rules: Rules): Values {
 
 /** One key is enough to switch a comparison on; this fills in the rest. */
 function completeComparisons(values: Values): void {
-  const strategy = values["pruning.strategy"];
-  if (strategy.source === "default" && LIMITS.some((name) => values[name].value !== null)) strategy.value = "hybrid";
-  if (strategy.value === "time") values["pruning.maxHistoryAge"].value ??= 86_400;
-  if (strategy.value === "count") values["pruning.maxHistoryMessages"].value ??= 50;
+  const isSet = (name: string): boolean => values[name].value !== null;
+  const fillIn = (name: string, value: Value): void => {
+    if (!isSet(name)) values[name] = { ...values[name], value };
+  };
+  if (values["pruning.strategy"].source === "default" && LIMITS.some(isSet))
+    values["pruning.strategy"] = { value: "hybrid", source: "default" };
+  const { value: strategy } = values["pruning.strategy"];
+  if (strategy === "time") fillIn("pruning.maxHistoryAge", 86_400);
+  if (strategy === "count") fillIn("pruning.maxHistoryMessages", 50);
   const trimming = Object.keys(TRIMMING_DEFAULTS);
-  if (trimming.some((name) => values[name].value !== null)) {
-    for (const name of trimming) values[name].value ??= TRIMMING_DEFAULTS[name];
-  }
+  if (trimming.some(isSet)) for (const name of trimming) fillIn(name, TRIMMING_DEFAULTS[name]);
 }
 
 export function settingsFrom(values: Values, compat: Compat = NO_COMPAT): Settings {

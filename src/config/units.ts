@@ -1,14 +1,15 @@
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const DURATION_PART = /(\d+(?:\.\d+)?)(ms|s|m|h|d)/gy;
+const DURATION_PART = /\d+(?:\.\d+)?(?:ms|s|m|h|d)/gy;
 
 /** Milliseconds as OpenClaw reads "90s", "1.5h", "5" (minutes) and, where compound, "1h30m". Null otherwise. */
 export function parseDuration(text: string, compound = true): number | null {
   const written = text.trim().toLowerCase();
   const withUnit = /^\d+(\.\d+)?$/.test(written) ? `${written}m` : written;
-  const parts = [...withUnit.matchAll(DURATION_PART)];
-  if (parts.length === 0 || (parts.length > 1 && !compound)) return null;
-  if (parts.map(([part]) => part).join("") !== withUnit) return null;
-  const total = Math.round(parts.reduce((sum, [, amount, unit]) => sum + Number(amount) * MILLISECONDS[unit], 0));
+  const parts = withUnit.match(DURATION_PART);
+  if (!parts || (parts.length > 1 && !compound) || parts.join("") !== withUnit) return null;
+  const total = Math.round(
+    parts.reduce((sum, part) => sum + parseFloat(part) * MILLISECONDS[/[a-z]+/.exec(part)![0]], 0),
+  );
   return Number.isSafeInteger(total) ? total : null;
 }
 

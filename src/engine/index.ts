@@ -17,16 +17,17 @@ export { mergeNeighbours } from "./prompt/merge";
 export { joinPieces, type Piece, type Span } from "./prompt/pieces";
 export type { Trace } from "./prompt/trace";
 export { VariantCache, looseEntry, type Variant } from "./prompt/variant";
-export { clearsOnServer, isEligible, modelKey } from "./releases/routes";
-export type { Rules } from "./releases/rules";
 export {
   DEFAULT_RELEASE,
   NEWEST_RELEASE,
   RELEASES,
+  compareReleases,
   findRelease,
   newestReleaseAt,
   type Release,
 } from "./releases/releases";
+export { clearsOnServer, isEligible, modelKey } from "./releases/routes";
+export type { Rules } from "./releases/rules";
 export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
 export { reuseReplay } from "./replay/reuse";

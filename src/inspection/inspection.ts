@@ -6,7 +6,7 @@ import type { Prices } from "../analysis/model";
 import { modelName } from "../config/assumptions/evidence";
 import { resolve, type InputProblem, type Resolved } from "../config/assumptions/resolve";
 import { usesPostgres } from "../config/file/database-engine";
-import { findOwner, type Owner } from "../config/file/locate";
+import { findOwner } from "../config/file/locate";
 import { readConfig } from "../config/file/read";
 import { withVariables } from "../config/file/variables";
 import { refuseAny } from "../config/key-errors";
@@ -45,6 +45,9 @@ export interface OpenOptions extends ReadOptions {
   records?: SharedRecords | false;
 }
 
+const once = <Result>(pass: OpenOptions["pass"], key: string, work: () => Result): Result =>
+  pass ? pass.once(key, work) : work();
+
 /** One opened transcript with its configuration. It keeps the view as it ran and each viewer's latest preview. */
 export class Inspection {
   config: Config | null = null;
@@ -72,10 +75,12 @@ export class Inspection {
     if (options.trace !== undefined && !isFile(options.trace)) {
       throw new InputError(t("The cache trace {0} is not a file.", options.trace));
     }
-    const find = (): Promise<Owner | null> => findOwner(file, { env: process.env, home: homedir() }, options.listedBy);
-    const owner = await (options.pass?.once(`owner of ${dirname(file)}`, find) ?? find());
+    const { pass, listedBy } = options;
+    const owner = await once(pass, `owner of ${dirname(file)}`, () =>
+      findOwner(file, { env: process.env, home: homedir() }, listedBy),
+    );
     const located = owner?.configFile ?? null;
-    const isInPostgres = await usesPostgres(located, process.env);
+    const isInPostgres = await once(pass, `database of ${located}`, () => usesPostgres(located, process.env));
     const source = await openTranscript(file, { ...options, agent: owner?.agent }).catch((error: unknown) => {
       if (isInPostgres && isUsersError(error)) error.message += ` ${postgresNotice()}`;
       throw error;
@@ -86,6 +91,7 @@ export class Inspection {
       stateFolder: owner?.stateFolder,
       records: options.records,
       trace: options.trace,
+      pass,
     });
     inspection.isInPostgres = isInPostgres;
     return inspection;
@@ -101,13 +107,14 @@ export class Inspection {
       stateFolder,
       records,
       trace,
-    }: Pick<OpenOptions, "records" | "trace"> & { file?: string; stateFolder?: string } = {},
+      pass,
+    }: Pick<OpenOptions, "records" | "trace" | "pass"> & { file?: string; stateFolder?: string } = {},
   ): Promise<Inspection> {
     const inspection = new Inspection(source, configFile, required);
     if (records !== false && source.transcript.info.format === "session") {
       inspection.recordReader = new RecordReader(file ?? null, source.transcript, records, stateFolder, trace);
     }
-    await inspection.reloadConfig();
+    await inspection.reloadConfig(undefined, pass);
     if (!required || !inspection.configProblem) return inspection;
     source.close();
     throw new InputError(inspection.configProblem);
@@ -229,13 +236,13 @@ export class Inspection {
     return hasNewRecords && change === "unchanged" ? "appended" : change;
   }
 
-  async reloadConfig(chosen?: string): Promise<void> {
+  async reloadConfig(chosen?: string, pass?: OpenOptions["pass"]): Promise<void> {
     if (chosen && chosen !== this.configFile) this.configFiles = [];
     if (chosen) [this.configFile, this.isConfigChosen] = [chosen, true];
     const file = this.isConfigChosen || this.transcript.info.writtenByOpenClaw ? this.configFile : null;
     if (this.configFiles.length === 0) this.configFiles = file ? [file] : [];
     try {
-      this.config = file ? await readConfig(file, process.env) : null;
+      this.config = file ? await once(pass, `config ${file}`, () => readConfig(file, process.env)) : null;
       this.configFiles = this.config?.files ?? [];
       this.configProblem = null;
     } catch (error) {

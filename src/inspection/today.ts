@@ -4,14 +4,14 @@ import { premisesOf, resolve } from "../config/assumptions/resolve";
 import type { Inputs } from "../config/assumptions/types";
 import type { Overrides, Resolution } from "../config/types";
 import { canWrite } from "../config/write/change";
-import { DEFAULT_RELEASE } from "../engine";
+import { compareReleases, DEFAULT_RELEASE } from "../engine";
 
 /** What advice starts from: the installed release and today's config, else the conditions of the last run. */
 export function todayOf(inputs: Omit<Inputs, "set">): Today {
   const premises = premisesOf(inputs);
   const previewOf = (set: Overrides): Resolution => resolve({ ...inputs, set, fromToday: true }, premises).preview!;
   const { values, installation, scenario } = previewOf({});
-  const isOlder = installation.release.version.localeCompare(DEFAULT_RELEASE.version, "en", { numeric: true }) < 0;
+  const isOlder = compareReleases(installation.release, DEFAULT_RELEASE) < 0;
   return {
     scenarioFor: (set) => (Object.keys(set).length > 0 ? previewOf(set).scenario : scenario),
     get: (key) => values[key]?.value ?? null,

@@ -1,5 +1,5 @@
 import type { Route } from "../../engine";
-import { findRelease, type Release } from "../../engine";
+import { compareReleases, findRelease, type Release } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { chatOf } from "../file/places";
 import type { Config, Installation } from "../types";
@@ -14,7 +14,7 @@ export function installedRelease(transcript: Transcript, config: Config | null, 
     found.sign === "named" && found.where === "store" ? found.release : [],
   );
   const named = [config?.lastRelease ?? "", ...inStore].flatMap((name) => findRelease(name) ?? []);
-  return named.sort((a, b) => a.version.localeCompare(b.version, "en", { numeric: true })).at(-1) ?? lastRun;
+  return named.sort(compareReleases).at(-1) ?? lastRun;
 }
 
 /** The last run's release and route count only where today's config is silent. */

@@ -72,9 +72,18 @@ export function resolve(inputs: Inputs, premises: Premises = premisesOf(inputs))
   const last = spans[spans.length - 1];
   const ranOn = releaseOf(last, fits.at(-1)?.values ?? {});
   const installation = installationOf(transcript, config, ranOn.value, routeOf(transcript, last).value);
-  const periods = periodsOf(spans, fits, { transcript, installation, preview: null });
-  const asRan = resolutionOf(periods, scenarioOf(periods, transcript, "as-ran"), transcript, installation);
-  if (!inputs.set && !config?.settings.some(({ key }) => isComparison(key))) return { asRan, preview: null, problems };
+  let known: ResolutionByPeriod | undefined;
+  const resolved: Resolved = {
+    // Most callers that preview have this already, so it is only worked out when it is read.
+    get asRan(): ResolutionByPeriod {
+      if (known) return known;
+      const periods = periodsOf(spans, fits, { transcript, installation, preview: null });
+      return (known = resolutionOf(periods, scenarioOf(periods, transcript, "as-ran"), transcript, installation));
+    },
+    preview: null,
+    problems,
+  };
+  if (!inputs.set && !config?.settings.some(({ key }) => isComparison(key))) return resolved;
 
   const set = { ...inputs.set };
   const leaveOut = (found: KeyProblem[]): void => {
@@ -106,7 +115,7 @@ export function resolve(inputs: Inputs, premises: Premises = premisesOf(inputs))
   const keeps = { modes: !today && inheritsMode && !("mode" in set), rounds: !today };
   const isHeartbeatSet =
     "heartbeat.every" in set || (today && previewed[0].values["heartbeat.every"]?.source === "config");
-  const pastHeartbeat = asRan.values["heartbeat.every"]?.source;
+  const pastHeartbeat = isHeartbeatSet && resolved.asRan.values["heartbeat.every"]?.source;
   const replacesGuessedHeartbeat =
     Boolean(isHeartbeatSet) && pastHeartbeat !== "user" && pastHeartbeat !== "trajectory";
   const withoutMisses = (set[WITHOUT_MISSES] || undefined) as MissCause | undefined;
@@ -117,7 +126,8 @@ export function resolve(inputs: Inputs, premises: Premises = premisesOf(inputs))
     withoutMisses,
     baseline,
   };
-  return { asRan, preview: resolutionOf(previewed, scenario, transcript, installation), problems };
+  resolved.preview = resolutionOf(previewed, scenario, transcript, installation);
+  return resolved;
 }
 
 function resolutionOf(

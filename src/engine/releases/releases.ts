@@ -63,6 +63,13 @@ function rankOf(version: string): number {
   return (year * 100 + month) * 1000 + patch;
 }
 
+const RANKS = RELEASES.map(({ version }) => rankOf(version));
+
+const newestUpTo = (rank: number): Release | undefined => RELEASES[RANKS.findLastIndex((each) => each <= rank)];
+
+/** Orders releases by their numbers, the oldest first. */
+export const compareReleases = (a: Release, b: Release): number => rankOf(a.version) - rankOf(b.version);
+
 /**
  * The release that a name such as "2026.9.6", "v2026.3.23-2" or "9.6" stands for. One that is not in the table
  * behaves like the one before it. Null for anything that is no version, or is older than the table.
@@ -71,7 +78,7 @@ export function findRelease(name: string): Release | null {
   const match = /^v?(?:(\d{4})\.)?(\d{1,2})\.(\d{1,3})(?:-[\w.]+)?$/.exec(name.trim());
   if (!match) return null;
   const version = `${match[1] ?? 2026}.${Number(match[2])}.${Number(match[3])}`;
-  const known = RELEASES.findLast((release) => rankOf(release.version) <= rankOf(version));
+  const known = newestUpTo(rankOf(version));
   if (!known || known.version === version) return known ?? null;
   if (known === NEWEST_RELEASE) return { ...known, version, basis: "later" };
   const isUnplaced = Number(match[3]) >= FIRST_MAINTENANCE && rankOf(version) > rankOf(DEFAULT_RELEASE.version);
@@ -84,5 +91,5 @@ export function findRelease(name: string): Release | null {
 export function newestReleaseAt(time: number): Release {
   const date = new Date(time);
   const endOfMonth = rankOf(`${date.getUTCFullYear()}.${date.getUTCMonth() + 1}.999`);
-  return RELEASES.findLast((release) => rankOf(release.version) <= endOfMonth) ?? RELEASES[0];
+  return newestUpTo(endOfMonth) ?? RELEASES[0];
 }

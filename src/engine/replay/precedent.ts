@@ -63,13 +63,14 @@ const setupsOf = (scenario: Scenario): Setup[] => [...(scenario.earlier ?? []), 
 
 /** A ttl of 0 stops all rounds, and the one that ran lets the record guide them, so those two count as differences. */
 function apartFromTtl(scenario: Scenario, past: Replay): string {
-  const { earlier = [], keeps } = scenario;
-  const setups = setupsOf(scenario).map(({ route, settings, followsRestart, windowOf }, place) => {
-    const from = earlier[place - 1]?.untilRequest ?? 0;
-    const ttlMs = [0, past.conditionsAt(from).settings.ttlMs].indexOf(settings.ttlMs);
-    return [from, route, followsRestart, { ...settings, ttlMs }, distinctModels(past.transcript).map(windowOf)];
+  const setups = setupsOf(scenario).map((setup, place) => {
+    const { settings, windowOf } = setup;
+    const ran = past.conditionsAt(scenario.earlier?.[place - 1]?.untilRequest ?? 0).settings;
+    const ttlMs = [0, ran.ttlMs].indexOf(settings.ttlMs);
+    const windows = distinctModels(past.transcript).map(windowOf);
+    return { ...setup, rules: null, earlier: null, settings: { ...settings, ttlMs }, windows };
   });
-  return JSON.stringify([keeps, setups]);
+  return JSON.stringify(setups);
 }
 
 const distinctModels = remembered((transcript: Transcript) => [...new Set(modelsOf(transcript))]);
