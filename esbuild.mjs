@@ -1,5 +1,6 @@
 // node esbuild.mjs [--debug] [extension worker cli library webview lib]: bundles those named, or all, into dist/.
-import { writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import { noticesFor } from "./scripts/notices.mjs";
@@ -26,11 +27,23 @@ const requireOnDemand = {
   },
 };
 
+/** Cached summaries hold only for the code and the list prices that made them. */
+function buildDigest() {
+  const sources = readdirSync("src", { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const files = [
+    ...sources.sort().map((name) => `src/${name}`),
+    "package.json",
+    "node_modules/@pydantic/genai-prices/package.json",
+  ];
+  return files.reduce((digest, file) => digest.update(readFileSync(file)), createHash("sha1")).digest("hex");
+}
+
 // import() becomes require(), which spares starting Node's ES module loader.
 const node = {
   platform: "node",
   format: "cjs",
   target: "node20",
+  define: { "process.env.PRUNESCOPE_BUILD": JSON.stringify(buildDigest()) },
   supported: { "dynamic-import": false },
   // Its build for Node differs only in reading translations from a file, and loading the means for that takes 4 ms.
   alias: { "@vscode/l10n": "@vscode/l10n/dist/browser.js" },

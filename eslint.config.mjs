@@ -12,14 +12,15 @@ const LAYERS = [
   ["sources", "engine"],
   ["config", "analysis"],
   ["past"],
+  ["overview"],
   ["wording"],
   ["inspection"],
   ["catalog"],
   ["library"],
   ["cli", "extension"],
 ];
-const PURE = ["util", "transcript", "providers", "engine", "analysis"];
-const WORDLESS = ["providers", "engine", "analysis", "past"];
+const PURE = ["util", "transcript", "providers", "engine", "analysis", "overview"];
+const WORDLESS = ["providers", "engine", "analysis", "past", "overview"];
 
 const restrict = (...patterns) => ({ "@typescript-eslint/no-restricted-imports": ["error", { patterns }] });
 const noEditor = { regex: "^vscode$", message: "Only the extension host can use VS Code." };

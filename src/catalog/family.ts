@@ -1,4 +1,5 @@
 // Shares out what the sessions of a folder cost. It reads nothing, so the editor can run it on bills from its cache.
+import type { SessionCosts } from "../overview/summary";
 import type { ListedSession } from "../sources/discovery/list-sessions";
 import type { Origin } from "../transcript/model";
 
@@ -22,16 +23,7 @@ export interface SessionBill {
   calls: PaidCall[];
 }
 
-export interface SessionCosts {
-  /** What the session paid itself. */
-  cost: number | null;
-  cacheWriteShare: number | null;
-  /** The id of the session that it came from, if that is among those listed. */
-  parent: string | null;
-  relation: Origin["relation"] | null;
-  /** What its subagents and forks paid, and theirs in turn. Null if it has none with a price. */
-  descendantsCost: number | null;
-}
+export type { SessionCosts };
 
 export const NO_COSTS: SessionCosts = {
   cost: null,

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { storeFolders, usesPostgres } from "../config/file/database-engine";
-import { listSessions, type ListedSession } from "../sources/discovery/list-sessions";
+import { listSessions, type ListedSession, type ListOptions } from "../sources/discovery/list-sessions";
 import { configAround } from "../sources/discovery/state-folders";
 import { InputError } from "../util/errors";
 import { t } from "../util/translate";
@@ -15,17 +15,22 @@ export interface FolderListing {
 }
 
 /** Lists the sessions on disk, and fails rather than finding none where the config keeps them elsewhere. */
-export async function listFolder(path: string): Promise<FolderListing> {
+export async function listFolder(
+  path: string,
+  options: Pick<ListOptions, "pass" | "recall"> = {},
+): Promise<FolderListing> {
   const config = configAround(path, { env: process.env, home: homedir() });
   const isInPostgres = await usesPostgres(config, process.env);
   const isStateFolder = config !== null && !resolve(path).startsWith(join(dirname(config), "agents"));
   const moved = isStateFolder ? await storeFolders(config, process.env, homedir()) : new Map<string, null>();
   const notices: Notice[] = isInPostgres ? [{ kind: "postgres" }] : [];
   const onNotice = (text: string): number => notices.push({ kind: "reading", text });
-  const sessions = await listSessions(path, { onNotice, storeFolders: [...moved.keys()] }).catch((error: unknown) => {
-    if (isInPostgres && error instanceof InputError) error.message += ` ${postgresNotice()}`;
-    throw error;
-  });
+  const sessions = await listSessions(path, { ...options, onNotice, storeFolders: [...moved.keys()] }).catch(
+    (error: unknown) => {
+      if (isInPostgres && error instanceof InputError) error.message += ` ${postgresNotice()}`;
+      throw error;
+    },
+  );
   if (isInPostgres && sessions.length === 0) throw new InputError(t("{0}: {1}", path, postgresNotice()));
   for (const session of sessions) {
     const agent = moved.get(dirname(session.file));

@@ -15,6 +15,12 @@ const OPTIONS = {
   agent: { type: "string" },
   sort: { type: "string" },
   "no-costs": { type: "boolean" },
+  since: { type: "string" },
+  until: { type: "string" },
+  by: { type: "string" },
+  compare: { type: "boolean" },
+  "fail-if": { type: "string", multiple: true },
+  "no-cache": { type: "boolean" },
   config: { type: "string" },
   release: { type: "string" },
   route: { type: "string" },
@@ -32,8 +38,9 @@ const ASSUMING = ["config", "release", "route", "window", "assume"] as const;
 export const FLAGS_OF = {
   report: ["requests", "verbose", "json", "markdown", "csv", "session", "trace", ...ASSUMING, "set"],
   context: ["request", "search", "verbose", "json", "session", ...ASSUMING, "set"],
-  advise: ["json", "session", "agent", ...ASSUMING],
-  sessions: ["json", "agent", "sort", "no-costs", "config"],
+  advise: ["json", "session", "agent", "no-cache", ...ASSUMING],
+  sessions: ["json", "agent", "sort", "no-costs", "no-cache", "config"],
+  overview: ["since", "until", "by", "compare", "fail-if", "agent", "json", "csv", "markdown", "no-cache", ...ASSUMING],
 } satisfies Record<string, Flag[]>;
 
 export type CommandName = keyof typeof FLAGS_OF;

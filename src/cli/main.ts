@@ -13,6 +13,7 @@ const COMMANDS: Record<CommandName, () => Promise<{ run(call: Call): Promise<voi
   context: () => import("./commands/context"),
   advise: () => import("./commands/advise"),
   sessions: () => import("./commands/sessions"),
+  overview: () => import("./commands/overview"),
 };
 
 async function main(): Promise<void> {

@@ -1,8 +1,8 @@
 import { findings } from "../analysis/findings";
-import type { Finding } from "../analysis/findings/types";
+import type { Finding, SettingFinding } from "../analysis/findings/types";
 import type { Analysis } from "../analysis/model";
 import type { ResolutionByPeriod } from "../config/assumptions/types";
-import type { Overrides } from "../config/types";
+import type { Overrides, SettingWarning } from "../config/types";
 import type { Verdict } from "../engine";
 import { restsOnGuess, stretchAt } from "../past/guesses";
 import type { Past } from "../past/past";
@@ -54,7 +54,18 @@ const ONLY_IN_OPENCLAW = [
 /** Findings, and causes of misses, that hold only if pruning ran as it is replayed. */
 const FROM_REPLAYED_ROUNDS = ["costly-rounds", "ttl-below-cache", "read-again", "pruning-round", "pruning-reverted"];
 
-export function findingsOf({ shown: { analysis, resolution }, past }: View): WordedFinding[] {
+export function findingsOf(view: View): WordedFinding[] {
+  const { asRan, replay } = view.shown.analysis;
+  return foundedFindings(view).map(({ finding, isAssumed }) => {
+    const worded = wordFinding(finding, asRan !== null, replay.transcript.info.writtenByOpenClaw);
+    return isAssumed ? { ...worded, sentence: onlyAssumed(worded.sentence) } : worded;
+  });
+}
+
+export function foundedFindings({
+  shown: { analysis, resolution },
+  past,
+}: View): { finding: Finding | SettingFinding<SettingWarning>; isAssumed: boolean }[] {
   const isPreview = analysis.asRan !== null;
   const { writtenByOpenClaw } = analysis.replay.transcript.info;
   const isFounded = ({ kind, request }: { kind: string; request: number | null }): boolean => {
@@ -76,8 +87,5 @@ export function findingsOf({ shown: { analysis, resolution }, past }: View): Wor
       );
   return findings(analysis, resolution)
     .filter(isFounded)
-    .map((finding) => {
-      const worded = wordFinding(finding, isPreview, writtenByOpenClaw);
-      return isAssumed(finding) ? { ...worded, sentence: onlyAssumed(worded.sentence) } : worded;
-    });
+    .map((finding) => ({ finding, isAssumed: isAssumed(finding) }));
 }

@@ -1,4 +1,4 @@
-import { adviseSession } from "../catalog/advice";
+import { adviseSession } from "../catalog/session-advice";
 import { refuseAny } from "../config/key-errors";
 import type { Overrides } from "../config/types";
 import type { Replay, Route } from "../engine";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { describe, it } from "mocha";
-import { adviseSession } from "../../src/catalog/advice";
+import { adviseSession } from "../../src/catalog/session-advice";
 import { Inspection } from "../../src/inspection/inspection";
 import { summaryOf } from "../../src/inspection/report/report";
 import { readTranscript } from "../../src/sources/open";

@@ -123,7 +123,8 @@ describe("the command line", () => {
   });
 
   it("weighs what a fork repeats once, and skips what it cannot read", () => {
-    const whole = { "fork.jsonl": jsonl(idleSession(12, "fork")) };
+    const [header, ...entries] = idleSession(12, "fork");
+    const whole = { "fork.jsonl": jsonl([{ ...header, parentSession: "s.jsonl" }, ...entries]) };
     const alone = json("advise", folderOf(whole));
     const damaged = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 1, 2, 3]);
     const both = json(

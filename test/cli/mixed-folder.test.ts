@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { describe, it } from "mocha";
-import { adviseFolder } from "../../src/catalog/advice";
-import { listFolder } from "../../src/catalog/list-folder";
+import { adviceOn as rankedOn, describeAdvice } from "../../src/catalog/advice";
+import { summariseFolders } from "../../src/catalog/summarise";
 import { recording } from "../support/recordings";
 import { assistant, header, jsonl, scratchFolders, user } from "../support/sessions";
 
 describe("advice on a folder", () => {
   const scratch = scratchFolders();
-  const adviceOn = async (files) => adviseFolder((await listFolder(scratch(files))).sessions);
+  const adviceOn = async (files) => describeAdvice(rankedOn((await summariseFolders([scratch(files)])).members));
 
   it("leaves out the sessions of another program, and says so", async () => {
     const own = { "own.jsonl": readFileSync(recording("2026.9.6/soft-trim").transcript) };

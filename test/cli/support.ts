@@ -8,7 +8,12 @@ export const CLI = join(ROOT, "dist/cli.js");
 
 /** The environment holds nothing but `env`, so no state folder of the machine's is found. */
 export function cli(args, env = {}) {
-  const options = { cwd: ROOT, encoding: "utf8", maxBuffer: 2 ** 28, env: { OPENCLAW_HOME: __dirname, ...env } };
+  const options = {
+    cwd: ROOT,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    env: { OPENCLAW_HOME: __dirname, XDG_CACHE_HOME: process.env.XDG_CACHE_HOME, ...env },
+  };
   return spawnSync(process.execPath, [CLI, ...args], options);
 }
 

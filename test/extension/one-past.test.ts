@@ -8,7 +8,7 @@ import { readConfig } from "../../src/config/file/read";
 import { rememberConfig } from "../../src/config/records/remembered";
 import { SessionMemory } from "../../src/extension/session-memory";
 import { folderCalls } from "../../src/extension/worker/folder-calls";
-import { memoryKeyOf } from "../../src/extension/worker/remembered";
+import { memoryKeyOf } from "../../src/catalog/choices";
 import { Event } from "../../src/inspection/answers";
 import { Inspection } from "../../src/inspection/inspection";
 import { QuestionHandler } from "../../src/inspection/question-handler";

@@ -1,8 +1,9 @@
-// No test may read or change what Prunescope remembers for the user who runs it.
+// No test may read or change what Prunescope remembers or caches for the user who runs it.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 const folder = mkdtempSync(join(tmpdir(), "prunescope-state-"));
 process.env.XDG_STATE_HOME = folder;
+process.env.XDG_CACHE_HOME = join(folder, "cache");
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));

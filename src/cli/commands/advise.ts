@@ -1,16 +1,17 @@
-import { adviseFolder, adviseSession } from "../../catalog/advice";
+import { adviceOn, describeAdvice, problemsOf } from "../../catalog/advice";
+import { adviseSession } from "../../catalog/session-advice";
 import type { Overrides } from "../../config/types";
 import type { SessionAdvice } from "../../inspection/report/shape";
 import { isFolder } from "../../sources/containers/files";
-import { InputError, UsageError } from "../../util/errors";
+import { UsageError } from "../../util/errors";
 import { formatCount, formatDuration, formatMoney } from "../../util/format";
 import { t } from "../../util/translate";
 import type { WordedAdvice } from "../../wording/advice";
 import type { WordedOption } from "../../wording/advice-options";
 import type { Call } from "../arguments";
-import { findSessions } from "../find-sessions";
 import { flagsFor, inputsOf, withSession } from "../inputs";
-import { json, withProgress, write } from "../output";
+import { json, write } from "../output";
+import { needSessions, readFolder } from "../read-folder";
 import { bullets, commandLine, pairs, paragraph, section, table, verbatim } from "../terminal";
 
 export async function run(call: Call): Promise<void> {
@@ -26,17 +27,9 @@ export async function run(call: Call): Promise<void> {
   return withSession(call, async (inspection) => print(await adviseSession(inspection, assume)));
 }
 
-async function weighFolder({ path, flags: { agent, config } }: Call, assume: Overrides): Promise<SessionAdvice> {
-  const { folder, sessions, notices } = await findSessions(path, agent);
-  if (sessions.length === 0) throw new InputError(t("No sessions were found in {0}.", folder));
-  return withProgress((show) =>
-    adviseFolder(sessions, {
-      config,
-      assume,
-      notices,
-      onProgress: (done, total) => show(t("Weighing sessions: {0} of {1}", done, total)),
-    }),
-  );
+async function weighFolder(call: Call, assume: Overrides): Promise<SessionAdvice> {
+  const { chosen, summaries } = needSessions(await readFolder(call, "analysis", assume));
+  return describeAdvice(adviceOn(chosen), [...summaries.notices, ...problemsOf(chosen)]);
 }
 
 function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {

@@ -1,16 +1,16 @@
-import { readBills } from "../../catalog/bill";
-import { settle, type SessionBill, type SessionCosts } from "../../catalog/family";
-import { readConfig } from "../../config/file/read";
+import { NO_COSTS } from "../../catalog/family";
+import { titlesOf } from "../../catalog/titles";
+import type { SessionCosts } from "../../overview/summary";
 import { orDash } from "../../inspection/report/tables";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
-import { FolderPass } from "../../sources/folder-pass";
 import { UsageError } from "../../util/errors";
 import { formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
-import { describeNotice } from "../../wording/notice";
+import { describeNotice, type Notice } from "../../wording/notice";
 import type { Call } from "../arguments";
 import { findSessions } from "../find-sessions";
-import { json, withProgress, write } from "../output";
+import { json, write } from "../output";
+import { readFolder } from "../read-folder";
 import { bullets, commandLine, paragraph, section, table } from "../terminal";
 
 type SessionRow = ListedSession & SessionCosts;
@@ -21,31 +21,35 @@ const ORDERS = new Map<string, (row: SessionRow) => number | null>([
   ["cache-writes", (row) => row.cacheWriteShare],
 ]);
 
-export async function run({ path, flags }: Call): Promise<void> {
-  const { sort = "date", agent, config, "no-costs": skipsCosts } = flags;
+export async function run(call: Call): Promise<void> {
+  const { path, flags } = call;
+  const { sort = "date", agent, "no-costs": skipsCosts } = flags;
   const rank = ORDERS.get(sort);
   if (!rank) throw new UsageError(t("--sort must be one of: {0}.", [...ORDERS.keys()].join(", ")), "sort");
   if (skipsCosts && sort !== "date") throw new UsageError(t("With --no-costs, sessions can only be sorted by date."));
-  // An unreadable config is one error, not a notice for every session.
-  if (config !== undefined) await readConfig(config, process.env);
-  const { folder, sessions, notices } = await findSessions(path, agent);
-  const bills = new Map<ListedSession, SessionBill[]>();
-  const pass = new FolderPass();
-  await withProgress(async (show) => {
-    for (const session of skipsCosts ? [] : sessions) {
-      show(t("Reading sessions: {0} of {1}", bills.size, sessions.length));
-      const read = await readBills(session, { config, pass });
-      if (read.problem) notices.push({ kind: "no-cost", file: session.file, error: read.problem });
-      bills.set(session, read.bills);
-    }
-  });
-  const rows = settle(sessions, (session) => bills.get(session) ?? [])
-    .map(({ session, costs }): SessionRow => ({ ...session, ...costs }))
+  const { folder, sessions, notices } = await (skipsCosts ? findSessions(path, agent) : readCosts(call));
+  const rows = sessions
+    .map((session): SessionRow => ({ ...session, ...NO_COSTS, ...session }))
     .sort((a, b) => (rank(b) ?? -1) - (rank(a) ?? -1));
   const sentences = notices.map(describeNotice);
   if (!flags.json) return write([...sessionsText(rows, folder), section(t("Notices"), bullets(sentences))]);
-  const dated = rows.map((row) => ({ ...row, listedBy: undefined, updatedAt: new Date(row.updatedAt).toJSON() }));
+  const dated = rows.map((row) => ({
+    ...row,
+    listedBy: undefined,
+    isInStore: undefined,
+    updatedAt: new Date(row.updatedAt).toJSON(),
+  }));
   return write([json({ sessions: dated, notices: sentences }), "\n"]);
+}
+
+async function readCosts(call: Call): Promise<{ folder: string; sessions: SessionRow[]; notices: Notice[] }> {
+  const { folder, chosen, summaries } = await readFolder(call, "costs");
+  const titles = await titlesOf(chosen, ({ isInner }) => isInner);
+  const unread = chosen.flatMap(({ session: { file }, problem }): Notice[] =>
+    problem === null ? [] : [{ kind: "no-cost", file, error: problem }],
+  );
+  const sessions = chosen.map(({ session, costs }, place) => ({ ...session, title: titles[place], ...costs }));
+  return { folder, sessions, notices: [...summaries.notices, ...unread] };
 }
 
 function originOf({ relation, parent }: SessionRow): string {

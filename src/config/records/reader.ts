@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { CacheTrace, type TracedRequest } from "../../sources/records/cache-trace";
+import { CacheTrace, TRACE_LEAD_MS, type TracedRequest } from "../../sources/records/cache-trace";
 import { Trajectory } from "../../sources/records/trajectory";
 import type { Request, Transcript } from "../../transcript/model";
 import type { RequestRecord } from "../../transcript/request-records";
@@ -11,9 +11,6 @@ import { NO_RECORDS, type RecordedRun, type Records } from "./types";
 
 /** Lets sessions that are opened one after another read their state folder's records once. It starts empty. */
 export type SharedRecords = Map<string, FolderRecords>;
-
-/** A request's lines in the trace are written a moment before it starts. */
-const TRACE_LEAD_MS = 5000;
 
 /** Keeps the records of one session current. */
 export class RecordReader {

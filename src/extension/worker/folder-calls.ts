@@ -1,7 +1,8 @@
 import { hash } from "node:crypto";
 import { homedir } from "node:os";
 import { dirname } from "node:path";
-import { adviseFolder } from "../../catalog/advice";
+import { adviceOn, describeAdvice, problemsOf } from "../../catalog/advice";
+import { summariseFolders } from "../../catalog/summarise";
 import { readBills } from "../../catalog/bill";
 import { listFolder } from "../../catalog/list-folder";
 import { findOwner } from "../../config/file/locate";
@@ -14,7 +15,7 @@ import { InputError } from "../../util/errors";
 import { describeNotice, type Notice } from "../../wording/notice";
 import type { Memories } from "../session-memory";
 import type { FolderCalls, ListedFolder, SidebarSession, WorkerEvent } from "./messages";
-import { savedCorrections, useChosenConfig } from "./remembered";
+import { useChosenConfig } from "../../catalog/choices";
 
 /** Of the prices alone, since OpenClaw rewrites its configuration for many other reasons. */
 async function pricesStampOf(
@@ -77,16 +78,20 @@ export function folderCalls(tell: (event: WorkerEvent) => void): FolderCalls {
       (await readBills(session, { config, pass, prepare: (inspection) => useChosenConfig(inspection, memories) }))
         .bills,
     async advise({ sessions, config, memories }) {
-      const onProgress = (done: number, total: number): void => tell({ type: "progress", done, total });
-      const { advice, snippet, notices } = await adviseFolder(sessions, {
-        config,
-        onProgress,
-        async prepare(inspection) {
-          await useChosenConfig(inspection, memories);
-          return savedCorrections(inspection, memories);
+      const wanted = new Set(sessions.map(({ file }) => file));
+      const { members, failure } = await summariseFolders(
+        [...new Set(sessions.map(({ listedBy, file }) => listedBy ?? file))],
+        {
+          upTo: "analysis",
+          cache: false,
+          config,
+          choices: memories,
+          onProgress: (_stage, done, total) => tell({ type: "progress", done, total }),
         },
-      });
-      return { advice, snippet, notices };
+      );
+      const chosen = members.filter(({ session }) => wanted.has(session.file));
+      if (failure && chosen.every(({ problem }) => problem)) throw failure;
+      return describeAdvice(adviceOn(chosen), problemsOf(chosen));
     },
   };
 }

@@ -13,7 +13,7 @@ import { failureOf } from "../failure";
 import { follow } from "./follow";
 import { FollowedSession } from "./followed-session";
 import { EXACT_KEYS, type InspectionCalls, type WorkerEvent } from "./messages";
-import { memoryKeyOf } from "./remembered";
+import { memoryKeyOf } from "../../catalog/choices";
 
 const PROGRESS_MS = 100;
 /** A smaller file is open before a glimpse could be read. */

@@ -1,13 +1,10 @@
 import { printable } from "../../util/printable";
 import { maskData } from "../../util/strings";
 import type { View } from "../view";
+import { dollars, toCsv, type Cell } from "./csv-parts";
 import { requestReport } from "./request";
 import type { RequestReport } from "./shape";
 import { hidingPaths } from "./shareable";
-
-type Cell = string | number | boolean | null | undefined;
-
-const dollars = (amount: number | null | undefined): Cell => amount && Number(amount.toFixed(6));
 
 /** There is a line but no entry id, since a spreadsheet would read an id such as 12e45678 as a number. */
 const COLUMNS: Record<string, (row: RequestReport, asText: (text: string) => string) => Cell> = {
@@ -46,17 +43,10 @@ export async function requestsCsv(view: View): Promise<string> {
   const { analysis } = view.shown;
   const hidePaths = hidingPaths(view);
   const asText = (text: string): string => printable(maskData(hidePaths(text)));
-  const { stringify } = await import("csv-stringify/sync");
   const columns = Object.values(COLUMNS);
   const rows = analysis.replay.transcript.requests.map((request) => {
     const row = requestReport(analysis, request);
     return columns.map((cellOf) => cellOf(row, asText));
   });
-  return stringify([Object.keys(COLUMNS), ...rows], {
-    bom: true,
-    record_delimiter: "windows",
-    escape_formulas: true,
-    // Where the list separator is a semicolon, a spreadsheet would start a new cell after one.
-    quoted_match: /;/,
-  });
+  return toCsv([Object.keys(COLUMNS), ...rows]);
 }

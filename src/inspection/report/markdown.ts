@@ -1,6 +1,4 @@
 import { hidingVariables } from "../../config/file/variables";
-import { maskCredentials } from "../../util/credentials";
-import { printable } from "../../util/printable";
 import { mapStrings } from "../../util/strings";
 import { t } from "../../util/translate";
 import { withRequest } from "../../wording/findings";
@@ -8,28 +6,10 @@ import { describeNotice, type Notice } from "../../wording/notice";
 import { stretchRows } from "../../wording/past";
 import type { Inspection } from "../inspection";
 import type { View } from "../view";
+import { asText, list, section, table } from "./markdown-parts";
 import { allNotices, summaryOf } from "./report";
 import { hidingPaths } from "./shareable";
 import { assumptionRows, figureRows, missRows, overheadRows, settingRows, tokenRows } from "./tables";
-
-/** Markup, and what GitHub would turn into a link, an emoji or a formula. */
-const MARKUP = /[\\`*_[\]<>|~&#]|\$(?!\d)|:(?=\S)|(?<=www)\./gi;
-const WORD_JOINER = "\u2060";
-
-/** A backslash does not stop a mention or an email link. */
-const asText = (text: string): string =>
-  printable(maskCredentials(text)).replace(MARKUP, "\\$&").replaceAll("@", `@${WORD_JOINER}`);
-
-const list = (items: readonly string[]): string => items.map((item) => `- ${asText(item)}`).join("\n");
-
-function table([head, ...rows]: string[][]): string {
-  if (rows.length === 0) return "";
-  const line = (cells: string[]): string => `| ${cells.map(asText).join(" | ")} |`;
-  return [line(head), line(head.map(() => "---")), ...rows.map(line)].join("\n");
-}
-
-const section = (title: string, ...parts: string[]): string[] =>
-  parts.some(Boolean) ? [`## ${title}`, ...parts.filter(Boolean)] : [];
 
 /** For a bug report: figures, assumptions and findings, without message text, paths, titles or ids. */
 export async function markdownReport(inspection: Inspection, view: View): Promise<string> {

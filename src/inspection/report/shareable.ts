@@ -16,6 +16,10 @@ export function hidingPaths({ asRan, shown }: View): Rewrite {
     ...toolTotals(asRan.analysis).map(({ tool }) => tool),
     ...[asRan, shown].flatMap(({ resolution }) => Object.values(resolution.values).flatMap(({ value }) => value)),
   ]);
-  const paths = [...names].filter((name) => typeof name === "string").filter((name) => PATH.test(name.slice(0, 1000)));
+  return hidingPathsIn([...names].filter((name) => typeof name === "string"));
+}
+
+export function hidingPathsIn(names: readonly string[]): Rewrite {
+  const paths = names.filter((name) => PATH.test(name.slice(0, 1000)));
   return replacing(paths.map((path) => [path, lastPart(path)]));
 }

@@ -83,8 +83,8 @@ export function overheadOf(report: JsonObject): number | null {
 }
 
 export interface SessionIndex {
-  /** By session id. */
-  entries: ReadonlyMap<string, IndexEntry>;
+  /** By session id. An entry is worked out when it is asked for. */
+  entries: Pick<ReadonlyMap<string, IndexEntry>, "get" | "keys">;
   /** Why an index that is there was not used. */
   problem: string | null;
 }
@@ -96,17 +96,17 @@ export function readIndex(folder: string): SessionIndex {
   const file = join(folder, "sessions.json");
   if (!statOf(file)) return NO_INDEX;
   const index = isFile(file) ? parseObject(textOf(file)) : null;
-  if (!index) {
-    const problem = t(
-      "The sessions.json beside the transcript is not a readable file of whole JSON, so the title, window and prompt size that it records were not used.",
-    );
-    return { ...NO_INDEX, problem };
-  }
-  const entries = Object.entries(index).map(
-    ([key, entry]) => [stringOf(objectOf(entry).sessionId), indexEntryOf(key, objectOf(entry))] as const,
-  );
-  return { entries: new Map(entries), problem: null };
+  if (!index) return { ...NO_INDEX, problem: brokenIndexNotice() };
+  const keys = new Map(Object.keys(index).map((key) => [stringOf(objectOf(index[key]).sessionId), key]));
+  const get = (id: string): IndexEntry | undefined =>
+    keys.has(id) ? indexEntryOf(keys.get(id)!, objectOf(index[keys.get(id)!])) : undefined;
+  return { entries: { get, keys: () => keys.keys() }, problem: null };
 }
+
+export const brokenIndexNotice = (): string =>
+  t(
+    "The sessions.json beside the transcript is not a readable file of whole JSON, so the title, window and prompt size that it records were not used.",
+  );
 
 function textOf(file: string): string {
   try {

@@ -23,7 +23,8 @@ export async function successorOf(
     return session && session !== id ? { file, session } : null;
   }
   const folder = dirname(file);
-  const [current] = [...readIndex(folder).entries].find(([, { sessionKey }]) => sessionKey === key) ?? [id];
+  const { entries } = readIndex(folder);
+  const current = [...entries.keys()].find((each) => entries.get(each)!.sessionKey === key) ?? id;
   if (current === id) return null;
   const found = childrenOf(folder).find(
     ({ name }) => isTranscriptName(name) && !isArchiveName(name) && idFromName(name) === current,

@@ -30,6 +30,9 @@ const STAGES = ["session:loaded", "cache:state", "stream:context"];
 /** A request starts within this span after its line. */
 const SAME_REQUEST_MS = 5000;
 
+/** A request's lines in the trace are written a moment before it starts. */
+export const TRACE_LEAD_MS = 5000;
+
 const [STAGE, SESSION, RUN] = ["stage", "sessionId", "runId"].map((key) => new RegExp(`"${key}":\\s*"([^"]*)"`));
 
 /** What the cache trace says of the preamble and the thinking level of each request. */
@@ -38,7 +41,7 @@ export class CacheTrace {
   version = 0;
   private readonly lines: RecordFile;
   private readonly runs = new Map<string, TracedRun>();
-  private readonly sessions = new Map<string, TracedRequest[]>();
+  readonly sessions = new Map<string, TracedRequest[]>();
   /** Most requests have the same preamble as many others, and share one object. */
   private readonly known = new Map<string, Preamble>();
 

@@ -10,10 +10,15 @@ const SUFFIX = ".trajectory.jsonl";
 const HEAD_BYTES = 512;
 
 /** Where releases before the database may have left a session's trajectory. Not all of these files exist. */
-export function trajectoryFiles(transcriptFile: string, session: string, agentFolder: string | null): string[] {
+export function trajectoryFiles(
+  transcriptFile: string,
+  session: string,
+  agentFolder: string | null,
+  list: (folder: string) => { name: string }[] = childrenOf,
+): string[] {
   const [folder, name] = [dirname(transcriptFile), basename(transcriptFile)];
   const renamedIn = (place: string): string[] =>
-    childrenOf(place)
+    list(place)
       .filter((child) => child.name.includes(session) && child.name.includes(`${SUFFIX}.`))
       .map((child) => join(place, child.name));
   const files = [

@@ -53,11 +53,15 @@ export async function readCold(
   return { rows: parts.flatMap(({ rows }) => rows).sort((a, b) => a.seq - b.seq), unknownLines };
 }
 
+/** Where an archive may lie. */
+export const coldPaths = (database: string, name: string): string[] =>
+  [resolve(database), realFileOf(database)].map((path) => join(dirname(path), "../sessions/cold", name));
+
 function fileOf(database: string, { name }: ColdPart): string {
   if (!ARCHIVE_NAME.test(name)) {
     throw new InputError(t("The database gives the session's cold archive a name that OpenClaw does not use."));
   }
-  const files = [resolve(database), realFileOf(database)].map((path) => join(dirname(path), "../sessions/cold", name));
+  const files = coldPaths(database, name);
   const file = files.find(statOf);
   if (!file) throw new InputError(t("The session is in cold storage, and its archive {0} is missing.", files[0]));
   return file;

@@ -47,6 +47,8 @@ export interface ColdPart {
   chunk: number | null;
 }
 
+const RUNS = "trajectory_runtime_events";
+const DIGEST_PAGE_ROWS = 128;
 const COLD = "session_transcript_cold_archives";
 const COLD_CHUNKS = "session_transcript_cold_archive_chunks";
 
@@ -77,6 +79,7 @@ export class Store {
   /** The version of the tables' layout. */
   readonly schema: number;
   private readonly tables: Set<unknown>;
+  private readonly columns = new Map<string, unknown[]>();
 
   constructor(private readonly database: DatabaseSync) {
     this.schema = Number(this.all("PRAGMA user_version")[0].user_version);
@@ -104,9 +107,9 @@ export class Store {
     return { agent: stringOf(row?.agent_id) || null, release: stringOf(row?.app_version) || null };
   }
 
-  /** The database's sessions, most recently updated first. */
-  sessions(): StoredSession[] {
-    const live = this.holdsTranscripts ? this.liveSessions() : [];
+  /** The database's sessions, most recently updated first. Where `indexed` is given, only those get their index entry. */
+  sessions(indexed?: readonly string[]): StoredSession[] {
+    const live = this.holdsTranscripts ? this.liveSessions(indexed && new Set(indexed)) : [];
     const taken = new Set(live.map(({ id }) => id));
     const archives = this.archives().map((row): StoredSession => {
       const sessionId = stringOf(row.session_id);
@@ -191,6 +194,23 @@ export class Store {
     return (fromSeq, count) => statement.all(session, fromSeq, count) as unknown as Row[];
   }
 
+  sessionsWithRuns(): string[] {
+    if (!this.columnsOf(RUNS).includes("session_id")) return [];
+    return this.all(`SELECT DISTINCT session_id FROM ${RUNS}`).map((row) => stringOf(row.session_id));
+  }
+
+  /** The rows of a session's transcript or runs, as stored, a page at a time. They serve only to notice a change. */
+  *bytesOf(part: "transcript" | "runs", session: string): Generator<Uint8Array> {
+    const table = part === "runs" ? RUNS : "transcript_events";
+    const values = ["seq", "run_id", "event_json", "event_zstd"].filter((name) => this.columnsOf(table).includes(name));
+    const statement = this.database.prepare(
+      `SELECT max(seq) AS last, CAST(group_concat(concat_ws(' ', ${values.join()}), char(10)) AS BLOB) AS bytes
+       FROM (SELECT * FROM ${table} WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT ${DIGEST_PAGE_ROWS})`,
+    );
+    for (let page = statement.get(session, -Infinity)!; page.bytes; page = statement.get(session, page.last)!)
+      yield page.bytes as Uint8Array;
+  }
+
   private compresses(): boolean {
     return this.columnsOf("transcript_events").includes("event_zstd");
   }
@@ -219,7 +239,7 @@ export class Store {
     return this.all(`SELECT ${columns}, length(archive_blob) AS bytes FROM ${table} ORDER BY created_at`);
   }
 
-  private liveSessions(): StoredSession[] {
+  private liveSessions(indexed?: ReadonlySet<string>): StoredSession[] {
     const columns = ["session_key", "current_session_id", "entry_json", "label", "display_name", "archived_at"];
     const nodes = new Map(this.select("session_nodes", columns).map((node) => [node.session_key, node]));
     const cold = new Set(this.select(COLD, ["session_id"]).map((row) => row.session_id));
@@ -234,7 +254,7 @@ export class Store {
         const node = nodes.get(row.session_key) ?? {};
         const replaced = (node.current_session_id ?? id) !== id;
         // One key can own several transcripts, and its entry describes the current one.
-        const entry = replaced ? {} : (parseObject(stringOf(node.entry_json)) ?? {});
+        const entry = replaced || indexed?.has(id) === false ? {} : (parseObject(stringOf(node.entry_json)) ?? {});
         const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
         const index = indexEntryOf(stringOf(row.session_key), { spawnedBy: row.spawned_by, ...entry, ...names });
         const archived = replaced || Boolean(node.archived_at);
@@ -256,7 +276,13 @@ export class Store {
   }
 
   private columnsOf(table: string): unknown[] {
-    return this.tables.has(table) ? this.all(`PRAGMA table_info(${table})`).map(({ name }) => name) : [];
+    if (!this.tables.has(table)) return [];
+    if (!this.columns.has(table))
+      this.columns.set(
+        table,
+        this.all(`PRAGMA table_info(${table})`).map(({ name }) => name),
+      );
+    return this.columns.get(table)!;
   }
 
   private all(sql: string, ...values: SQLInputValue[]): JsonObject[] {

@@ -1,0 +1,82 @@
+// One file for each folder. It is replaced whole, so of two writers the later wins, and a reader never sees a half.
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import { crc32 } from "node:zlib";
+import { version } from "../../../package.json";
+import { childrenOf, statOf } from "../../sources/containers/files";
+import { digestOf } from "../../sources/digest";
+
+/** The bundler puts in a digest of the sources, so that the CLI and the extension of one build agree. */
+const BUILD = process.env.PRUNESCOPE_BUILD ?? version;
+const KEPT = { files: 32, bytes: 256 * 2 ** 20, ms: 60 * 86_400_000 };
+const CHECKSUM_BYTES = 4;
+
+export function cacheFolder(): string {
+  const { XDG_CACHE_HOME: chosen, LOCALAPPDATA: windows } = process.env;
+  const usual =
+    process.platform === "win32"
+      ? (windows ?? join(homedir(), "AppData", "Local"))
+      : join(homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache");
+  return join(chosen && isAbsolute(chosen) ? chosen : usual, "prunescope", "summaries");
+}
+
+/** A file of JSON that only this build reads. Whatever goes wrong with it only costs time. */
+export class CacheFile<Content> {
+  private readonly name: string;
+
+  constructor(subject: string) {
+    this.name = digestOf(`${BUILD} ${subject}`);
+  }
+
+  /** What passes the checksum has the shape that this build wrote. */
+  read(): Content | null {
+    try {
+      const path = join(cacheFolder(), this.name);
+      if (!statOf(path)?.isFile()) return null;
+      const bytes = readFileSync(path);
+      const body = bytes.subarray(CHECKSUM_BYTES);
+      return bytes.readUInt32LE() === this.checksumOf(body) ? (JSON.parse(body.toString()) as Content) : null;
+    } catch {
+      return null;
+    }
+  }
+
+  write(content: Content): void {
+    try {
+      const folder = cacheFolder();
+      const bytes = Buffer.from(" ".repeat(CHECKSUM_BYTES) + JSON.stringify(content));
+      bytes.writeUInt32LE(this.checksumOf(bytes.subarray(CHECKSUM_BYTES)));
+      const draft = join(folder, `${this.name}.${randomUUID()}`);
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      try {
+        writeFileSync(draft, bytes, { mode: 0o600, flag: "wx" });
+        renameSync(draft, join(folder, this.name));
+      } finally {
+        rmSync(draft, { force: true });
+      }
+      removeOldest(folder);
+    } catch {
+      // The next run works it out again.
+    }
+  }
+
+  private checksumOf(body: Buffer): number {
+    return crc32(body, crc32(this.name));
+  }
+}
+
+/** Other builds, folders that are gone and writers that were killed all leave files behind. */
+function removeOldest(folder: string): void {
+  const files = childrenOf(folder)
+    .map(({ name }) => ({ path: join(folder, name), stats: statOf(join(folder, name)) }))
+    .flatMap(({ path, stats }) => (stats?.isFile() ? { path, size: stats.size, at: stats.mtimeMs } : []))
+    .sort((a, b) => b.at - a.at);
+  let bytes = 0;
+  for (const [place, { path, size, at }] of files.entries()) {
+    bytes += size;
+    if (place > 0 && (place >= KEPT.files || bytes > KEPT.bytes || at < Date.now() - KEPT.ms))
+      rmSync(path, { force: true });
+  }
+}

@@ -1,0 +1,58 @@
+// A folder has hundreds of thousands of calls, so each is known by two 32-bit numbers, and all of a session's by one string.
+
+export function digestCalls(identities: readonly string[]): Int32Array {
+  const digests = new Int32Array(2 * identities.length);
+  identities.forEach((identity, place) => {
+    let [a, b] = [0x811c9dc5, identity.length];
+    for (let i = 0; i < identity.length; i++) {
+      const code = identity.charCodeAt(i);
+      a = Math.imul(a ^ code, 0x01000193);
+      b = Math.imul(b + code, 0x5bd1e995);
+      b ^= b >>> 15;
+    }
+    digests[2 * place] = a;
+    digests[2 * place + 1] = b;
+  });
+  return digests;
+}
+
+export const packCalls = (digests: Int32Array): string => Buffer.from(digests.buffer).toString("base64");
+
+export const unpackCalls = (packed: string): Int32Array =>
+  new Int32Array(new Uint8Array(Buffer.from(packed, "base64")).buffer);
+
+export const callKey = (digests: Int32Array, place: number): string =>
+  `${digests[2 * place]} ${digests[2 * place + 1]}`;
+
+/** Remembers who claimed each call first. A `Map` would take longer than all the rest of a cached overview. */
+export class Claims {
+  /** Three numbers for each call: its digest, and its owner's number plus 1. */
+  private readonly cells: Int32Array;
+  private readonly mask: number;
+
+  constructor(calls: number) {
+    const size = 2 ** Math.ceil(Math.log2(1.5 * calls + 2));
+    this.cells = new Int32Array(3 * size);
+    this.mask = size - 1;
+  }
+
+  /** Gives the calls that nobody holds to `owner`, and tells `onTaken` of each that another holds. */
+  claim(digests: Int32Array, owner: number, onTaken: (place: number, owner: number) => void): void {
+    const { cells, mask } = this;
+    for (let i = 0; i < digests.length; i += 2) {
+      const a = digests[i];
+      const b = digests[i + 1];
+      let cell = b & mask;
+      while (cells[3 * cell + 2] !== 0 && (cells[3 * cell] !== a || cells[3 * cell + 1] !== b))
+        cell = (cell + 1) & mask;
+      const holder = cells[3 * cell + 2] - 1;
+      if (holder >= 0) {
+        if (holder !== owner) onTaken(i / 2, holder);
+        continue;
+      }
+      cells[3 * cell] = a;
+      cells[3 * cell + 1] = b;
+      cells[3 * cell + 2] = owner + 1;
+    }
+  }
+}
