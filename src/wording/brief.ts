@@ -7,6 +7,7 @@ import { restsOnGuess } from "../past/guesses";
 import { hidesCounts, type Doubt, type Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
+import { largestDrop } from "./comparison";
 import { whyNoRound } from "./headline";
 import { missLabel } from "./miss";
 import { formatBill } from "./money";
@@ -77,14 +78,10 @@ function briefServer(cleared: number, isPreview: boolean): Brief {
 
 /** For a preview of a way to shorten the history that no release has. */
 export function briefComparison({ replay, totals }: Analysis): Brief {
-  const dropped = replay.outcomes.dropped.reduce((most, count) => Math.max(most, count), 0);
+  const drop = largestDrop(replay);
   const removed = formatCompact(totals.peakRemovedTokens);
   const lead = t("Only a comparison: OpenClaw cannot do this.");
-  if (dropped > 0)
-    return brief(
-      lead,
-      t("A prompt would lose up to {0} tokens. Messages dropped: {1}.", removed, formatCount(dropped)),
-    );
+  if (drop) return brief(lead, t("Up to {0} of {1} messages would be dropped.", drop[0], drop[1]));
   return totals.peakRemovedTokens > 0
     ? brief(lead, t("Prompts would be up to {0} tokens shorter.", removed))
     : brief(lead, t("No prompt gets shorter by it."));

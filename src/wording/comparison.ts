@@ -8,7 +8,7 @@ const isComparison = ({ asRan, replay: { latest } }: Analysis): boolean =>
   Boolean(asRan && (latest.settings.historyStrategy || latest.settings.toolResultTrimming));
 
 /** The request at which the history strategy drops most, as figures: dropped, of how many, and its number. */
-function largestDrop({ outcomes }: Replay): string[] | null {
+export function largestDrop({ outcomes }: Replay): string[] | null {
   const { dropped, messages, strategy } = outcomes;
   let largest = -1;
   for (let request = 0; request < outcomes.length; request++) {

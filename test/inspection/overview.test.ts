@@ -40,7 +40,7 @@ describe("the inspector's first screen", () => {
       "pruning.maxHistoryMessages": "9",
     });
     assert.equal(briefs.pruning.lead, "Only a comparison: OpenClaw cannot do this.");
-    assert.match(briefs.pruning.rest, /Messages dropped: [1-9]\d\.$/);
+    assert.match(briefs.pruning.rest, /^Up to \d\d of \d\d messages would be dropped\.$/);
     assert.match(effect.sentences.join(" "), /comparison/);
   });
 
