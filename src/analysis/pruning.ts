@@ -23,10 +23,20 @@ export function furthestGate({ outcomes }: Replay): Verdict {
   return GATES.find((gate) => reached.has(gate)) ?? "pruned";
 }
 
-const WITHOUT_ROUNDS: readonly Verdict[] = ["ineligible-route", "mode-off", "inert-release", "server-side", "ttl-zero"];
+/** Who prunes a request. "unable": the release does not, whatever the settings, for this model or at all. */
+export type Pruner = "openclaw" | "server" | "off" | "unable";
+
+const PRUNERS: Partial<Record<Verdict, Pruner>> = {
+  "server-side": "server",
+  "mode-off": "off",
+  "ineligible-route": "unable",
+  "inert-release": "unable",
+};
+
+export const prunerOf = (verdict: Verdict): Pruner => PRUNERS[verdict] ?? "openclaw";
 
 /** Whether OpenClaw itself could prune at a request. Where not, the ttl, thresholds and protection mean nothing. */
-export const canPrune = (verdict: Verdict): boolean => !WITHOUT_ROUNDS.includes(verdict);
+export const canPrune = (verdict: Verdict): boolean => prunerOf(verdict) === "openclaw" && verdict !== "ttl-zero";
 
 /** Whether something that was not understood may hide pruning. A session of the pi agent has none to hide. */
 export const isPastUnknown = ({ transcript }: Replay): boolean =>

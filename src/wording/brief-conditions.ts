@@ -1,4 +1,4 @@
-import type { Pruner } from "../analysis/pruner";
+import type { Pruner } from "../analysis/pruning";
 import type { Stretch } from "../past/types";
 import { formatDuration } from "../util/format";
 import { t } from "../util/translate";

@@ -91,18 +91,21 @@ export function briefCost(analysis: Analysis): Brief {
   const { billedRequests, unpricedRequests, cost } = analysis.totals;
   if (billedRequests === 0) return brief(t("No cost is recorded."), t("Every request failed."));
   const saving = analysis.effect?.saving?.value;
-  if (saving)
-    return brief(
-      costLead(analysis),
-      saving > 0
-        ? t("That is {0} less than as it ran.", formatMoney(saving))
-        : t("That is {0} more than as it ran.", formatMoney(-saving)),
-    );
+  if (saving) return brief(costLead(analysis), describeSaving(saving, typeof analysis.effect?.costToday === "number"));
   return brief(
     costLead(analysis),
     cost !== null && unpricedRequests > 0 && t("Requests without a price: {0}.", formatCount(unpricedRequests)),
     ...briefMisses(analysis),
   );
+}
+
+function describeSaving(saving: number, isAgainstToday: boolean): string {
+  const money = formatMoney(Math.abs(saving));
+  if (isAgainstToday)
+    return saving > 0
+      ? t("That is {0} less than with today's settings.", money)
+      : t("That is {0} more than with today's settings.", money);
+  return saving > 0 ? t("That is {0} less than as it ran.", money) : t("That is {0} more than as it ran.", money);
 }
 
 function costLead(analysis: Analysis): string {
@@ -137,12 +140,10 @@ function briefMisses({ totals: { misses, missCost, tokens }, missGroups, replay 
 export function briefAdvice({ conclusion, options }: Advice, isWhatIf: boolean): Brief {
   if (conclusion.kind !== "change") return briefNoChange(conclusion);
   const option = options.find(({ set }) => set)!;
-  const [saving, rereads] = [option.saving, option.rereadCost].map(formatMoney);
+  const saving = formatMoney(option.saving - option.rereadCost);
   return brief(
     isWhatIf ? t("Under OpenClaw, try {0}.", nameOf(option)) : t("Try {0}.", nameOf(option)),
-    option.rereadCost > 0
-      ? t("Saves about {0}, less {1} for re-reads.", saving, rereads)
-      : t("Saves about {0}.", saving),
+    option.rereadCost > 0 ? t("Saves about {0} after re-reads.", saving) : t("Saves about {0}.", saving),
     conclusion.restsOnServer && t("That rests on a rough estimate."),
     lossOf(option),
   );

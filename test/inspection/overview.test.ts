@@ -34,6 +34,12 @@ describe("the inspector's first screen", () => {
     assert.match(`${brief.lead} ${brief.rest}`, /^Try .+\. Saves about \$[\d.]+\. The model loses nothing\.$/);
   });
 
+  it("says what a preview's saving is measured against", async () => {
+    const restOf = async (set) => (await overviewOf(SAMPLE, { mode: "off", ...set })).briefs.cost.rest;
+    assert.match(await restOf({}), /^That is \$[\d.]+ more than as it ran\.$/);
+    assert.match(await restOf({ "whatIf.fromToday": "true" }), /more than with today's settings\.$/);
+  });
+
   it("says that a previewed comparison is one, and how much it drops", async () => {
     const { briefs, effect } = await overviewOf(SAMPLE, {
       "pruning.strategy": "count",

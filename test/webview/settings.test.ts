@@ -19,6 +19,13 @@ describe("editing the settings", () => {
     assert.deepEqual(withEdits({}, { ttl: "5m" }, past), { ttl: "5m" });
   });
 
+  it("keeps the value that ran where leaving it out would give another", async () => {
+    const past = await (await open(SAMPLE))("overview");
+    const fromToday = { "whatIf.fromToday": "true" };
+    assert.deepEqual(withEdits(fromToday, { ttl: "5m" }, past), { ...fromToday, ttl: "5m" });
+    assert.deepEqual(withEdits(fromToday, { "whatIf.fromToday": "false" }, past), {});
+  });
+
   it("drops the pruning keys when pruning is back to off", async () => {
     const overview = await (await open(SAMPLE))("overview", {}, { mode: "off" });
     const past = { ...overview, assumed: overview.settings };

@@ -30,7 +30,7 @@ export function Header({ overview }: { overview: Overview }): ReactElement {
       <div className="identity">
         <h1 title={`${title}\n${about}`}>{title}</h1>
         {overview.effect ? (
-          <PreviewNote isComparison={overview.effect.isComparison} />
+          <PreviewNote overview={overview} />
         ) : (
           <span className="about muted" title={about}>
             {about}
@@ -55,10 +55,15 @@ export function Header({ overview }: { overview: Overview }): ReactElement {
   );
 }
 
-function PreviewNote({ isComparison }: { isComparison: boolean }): ReactElement {
+function PreviewNote({ overview: { effect, settings } }: { overview: Overview }): ReactElement {
   const set = useStore((state) => state.set);
   const values = Object.entries(set)
-    .map(([key, value]) => `${key} = ${value}`)
+    .map(([key, value]) => {
+      // These are no keys of the config, so their names would mean nothing.
+      const whatIf = settings.find(({ name, group }) => name === key && group === "whatIf");
+      if (!whatIf) return `${key} = ${value}`;
+      return value === "true" ? whatIf.label : `${whatIf.label}: ${value}`;
+    })
     .join(", ");
   const about = values || t("The config file holds comparison settings.");
   function clear(): void {
@@ -68,7 +73,7 @@ function PreviewNote({ isComparison }: { isComparison: boolean }): ReactElement 
   return (
     <>
       <strong className="preview-label" title={about}>
-        <Icon name="beaker" /> {isComparison ? t("Comparison only") : t("Preview")}
+        <Icon name="beaker" /> {effect?.isComparison ? t("Comparison only") : t("Preview")}
         {values && <IconButton icon="close" label={t("Back to as it ran")} onClick={clear} />}
       </strong>
       <span className="about muted" title={about}>

@@ -5,6 +5,7 @@ import { formatCompact, formatPercent } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Checkbox, IconButton, Link, TextField } from "../controls";
 import { useStore } from "../state/store";
+import type { Edit } from "./edits";
 import { adding, dropping, includes, isTicked, readList, splitNames, toggled, type ToolRules } from "./tool-rules";
 
 const SHOWN_AT_FIRST = 5;
@@ -17,14 +18,15 @@ function rulesIn(fields: Field[], inputs: SettingInputs = {}): ToolRules {
 
 interface Props {
   overview: Overview;
-  onEdit(edits: Record<string, string | null>): void;
+  fields: Field[];
+  onEdit: Edit;
 }
 
 /** The one control for `tools.allow` and `tools.deny`: a tick for each tool, and the rules that no tick shows. */
-export function ToolList({ overview: { tools, assumed, pruner }, onEdit }: Props): ReactElement {
+export function ToolList({ overview: { tools, assumed, pruner }, fields, onEdit }: Props): ReactElement {
   const inputs = useStore((state) => state.set);
   const [showsAll, setShowsAll] = useState(false);
-  const [asRan, rules] = [rulesIn(assumed), rulesIn(assumed, inputs)];
+  const [asRan, rules] = [rulesIn(assumed), rulesIn(fields, inputs)];
   const isOff = pruner === "off";
   const isChanged = "tools.allow" in inputs || "tools.deny" in inputs;
   const shown = tools.slice(0, showsAll ? undefined : SHOWN_AT_FIRST);

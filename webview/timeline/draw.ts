@@ -3,7 +3,7 @@ import { drawAxes } from "./draw-axes";
 import { drawEvents } from "./draw-events";
 import { drawPrompts, drawUnknown } from "./draw-prompts";
 import { drawCost, drawLanes } from "./draw-rows";
-import { highest, type Drawing } from "./drawing";
+import { highest, middleOf, type Drawing } from "./drawing";
 import { EVENTS_HEIGHT, LEFT, RIGHT, type Bar, type Geometry } from "./geometry";
 import { Labels } from "./labels";
 import type { Theme } from "./theme";
@@ -29,6 +29,14 @@ export function draw(canvas: HTMLCanvasElement, data: Timeline, geometry: Geomet
   const mostTokens = HEADROOM * Math.max(1, ...sizes.map((tokens) => highest(bars, tokens)));
   const yOf = (tokens: number): number => plotBottom - (tokens / mostTokens) * (plotBottom - EVENTS_HEIGHT);
   const labels = new Labels(context, width);
+  // A session opens on its last request, whose line must not run through a label.
+  for (const bar of bars.filter(({ column }) => data.request[column] === data.lastRequest))
+    labels.reserve({
+      left: middleOf(bar) - 2,
+      right: middleOf(bar) + 2,
+      top: EVENTS_HEIGHT,
+      bottom: geometry.costBottom,
+    });
   const drawing: Drawing = { context, data, geometry, colors, bars, labels, mostTokens, yOf };
   // The earlier a part comes, the better the room that its labels get.
   for (const part of [drawAxes, drawEvents, drawPrompts, drawLanes, drawUnknown, drawCost]) part(drawing);

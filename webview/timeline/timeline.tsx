@@ -66,7 +66,7 @@ function KeepSelectionInView(): null {
 function Chart({ whole, data, range, width }: { whole: Data; data: Data; range: Range; width: number }): ReactElement {
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
-  const isShort = useMedia("(height < 640px)");
+  const isShort = useMedia("(height < 640px) or (width < 700px)");
   const geometry = useMemo(() => geometryOf(width, range, whole, isShort), [width, range, whole, isShort]);
   useLayoutEffect(() => draw(canvas.current!, data, geometry, theme), [data, geometry, theme]);
   return (

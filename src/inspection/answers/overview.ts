@@ -1,4 +1,4 @@
-import type { Pruner } from "../../analysis/pruner";
+import type { Pruner } from "../../analysis/pruning";
 import type { Key } from "../../config/keys";
 import type { Source } from "../../config/types";
 import type { Standing } from "../../past/types";

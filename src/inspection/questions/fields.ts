@@ -1,5 +1,5 @@
 import type { Analysis } from "../../analysis/model";
-import type { Pruner } from "../../analysis/pruner";
+import type { Pruner } from "../../analysis/pruning";
 import { problemMessage } from "../../config/key-errors";
 import { isContextPruning, KEYS, keysFor } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
