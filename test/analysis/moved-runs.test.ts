@@ -38,7 +38,7 @@ describe("a preview of another heartbeat interval", () => {
       route: "api-key",
       "heartbeat.every": "30m",
     });
-    for (const [every, count] of Object.entries({ "1h": 6, "2h": 3, "10m": 38 })) {
+    for (const [every, count] of Object.entries({ "1h": 6, "2h": 3, "10m": 37 })) {
       const set = { "heartbeat.every": every };
       assert.equal(preview(set).effect.heartbeats.after, count, every);
       const advised = analysePreview(replay(transcript, today.scenarioFor(set), asRan.replay), asRan);
@@ -62,6 +62,21 @@ describe("a preview of another heartbeat interval", () => {
     assert.equal(previewToday({}).effect.heartbeats.after, 3);
     assert.deepEqual(preview({ "hardClear.placeholder": "Gone" }).effect.heartbeats, null);
     assert.deepEqual(preview({ "heartbeat.every": "30m" }).totals, asRan.totals);
+  });
+
+  it("lets one that is due during a run wait, or skips it, as the release does", async () => {
+    const session = started()
+      .pause(MINUTE)
+      .say()
+      .fetch(100)
+      .pause(20 * MINUTE)
+      .answer()
+      .pause(MINUTE)
+      .turns(1);
+    const beatsOn = async (release) =>
+      (await session.open({ release, "heartbeat.every": "0m" })).preview({ "heartbeat.every": "30m" }).effect
+        .heartbeats;
+    assert.deepEqual([(await beatsOn("2026.7.35")).after, (await beatsOn("2026.9.6")).after], [1, 0]);
   });
 
   it("allows for one heartbeat more or fewer, unless the record fixes their times", async () => {
@@ -114,7 +129,7 @@ describe("a preview of another heartbeat interval", () => {
     const off = (await twin("heartbeat-75s")).preview({ "heartbeat.every": "0m" });
     assert.deepEqual(
       off.misses.map((request) => missAt(off, request).cause),
-      ["idle"],
+      ["idle", "idle", "idle"],
     );
   });
 

@@ -10,32 +10,18 @@ const FAMILIES = [
   ["reserve", "compaction.reserveTokensFloor", { early: 150_000, late: 20_000 }],
 ] as const;
 
-/**
- * No transcript shows where in the interval another Gateway would have begun, nor which heartbeat it would have skipped
- * while busy. In sessions this short one heartbeat is over a tenth of the bill, and these previews are out by one.
- */
-const OUT_BY_ONE_HEARTBEAT = [
-  "heartbeat-75s as heartbeat-3m",
-  "heartbeat-0m as heartbeat-3m",
-  "heartbeat-pruned-3m as heartbeat-pruned-75s",
-];
-
 const isWithinTenth = (estimate, paid) => Math.abs(estimate / paid - 1) <= 0.1;
-const dearestHeartbeat = ({ requests }) =>
-  Math.max(...requests.filter(({ heartbeat }) => heartbeat).map(({ usage }) => usage.cost.total));
 
 describe("a preview of a recorded twin", () => {
   for (const [family, key, values] of FAMILIES) {
     for (const from of Object.keys(values)) {
       for (const to of Object.keys(values).filter((other) => other !== from)) {
         const pair = `${family}-${from} as ${family}-${to}`;
-        const isOutByOne = OUT_BY_ONE_HEARTBEAT.includes(pair);
-        it(`prices ${pair} within 10% of its bill${isOutByOne ? ", less one heartbeat" : ""}`, async () => {
+        it(`prices ${pair} within 10% of its bill`, async () => {
           const [own, other] = [await twin(`${family}-${from}`), await twin(`${family}-${to}`)];
           const { totals, effect } = own.preview({ [key]: values[to] });
           const paid = other.asRan.totals.cost + other.summaryCost;
-          const estimate = totals.cost - (isOutByOne ? dearestHeartbeat(other.transcript) : 0);
-          assert.ok(isWithinTenth(estimate, paid), `${estimate} against ${paid}`);
+          assert.ok(isWithinTenth(totals.cost, paid), `${totals.cost} against ${paid}`);
           assert.ok(!isWithinTenth(own.asRan.totals.cost, paid), "the twins' bills are too alike to show anything");
           assert.ok(effect.saving.low < effect.saving.high && effect.saving.high <= own.asRan.totals.cost);
         });

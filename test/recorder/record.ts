@@ -7,7 +7,7 @@ import { installOpenClaw } from "../openclaw/support/install";
 import twins from "./twins.mjs";
 
 const NAMESPACES = ["--net", "--mount", "--uts", "--pid", "--fork", "--kill-child", "--mount-proc"];
-const TIME_LIMIT_MS = 1_800_000;
+const TIME_LIMIT_MS = 3_600_000;
 
 async function record(name, { node, root }, folder) {
   const out = path.resolve(folder, name);

@@ -20,6 +20,7 @@ const brief = { ...turn("Here is the brief."), pastedChars: 12_000 };
 const beating = (every) => ({ heartbeat: { every, target: "none" } });
 // Two heartbeats in one minute send the same prompt, which no usual interval does, so these are longer than that.
 const intervals = { "75s": beating("75s"), "3m": beating("3m"), "0m": beating("0m") };
+// Each Gateway starts its intervals at a point of its own, so a session must be long enough for one heartbeat to matter little.
 const heartbeat = {
   contextWindow: 48_000,
   steps: [
@@ -31,6 +32,9 @@ const heartbeat = {
     ...work(4),
     idle(320),
     ...work(5),
+    idle(700),
+    turn("Any news?"),
+    idle(650),
     turn("Anything else?"),
   ],
 };

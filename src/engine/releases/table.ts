@@ -274,6 +274,7 @@ export const TABLE: Record<string, Row> = {
   "2026.9.6": {
     recorded: true,
     heartbeatFilter: "with-events",
+    busyHeartbeat: "skipped",
     modelContextTokens: "capped-by-window",
     addRoutes: ["openrouter-z-ai", "openai"],
   },
