@@ -95,7 +95,7 @@ export default defineConfig(
     ignores: ["src/extension/worker/**"],
     rules: restrict(...barredIn("extension"), {
       regex:
-        "^(\\.\\./)+(?!editor/|util/|catalog/family$|inspection/protocol$|sources/discovery/file-names$)[\\w-]+/|/worker/(?!messages$)",
+        "^(\\.\\./)+(?!editor/|util/|inspection/protocol$|sources/discovery/file-names$)[\\w-]+/|/worker/(?!messages$)",
       allowTypeImports: true,
       message: "The engine runs in the worker, so that activation stays quick.",
     }),

@@ -11,6 +11,8 @@ const absolute = (path: string): string => resolve(baseFolder().fsPath, path.tri
 
 export const followsNewest = (): boolean => settings().get("followNewest", true);
 
+export const listsOtherPrograms = (): boolean => settings().get("listOtherPrograms", true);
+
 export function configPath(): string | undefined {
   const path = settings().get("configPath", "").trim();
   return path ? absolute(path) : undefined;
@@ -27,7 +29,10 @@ export async function saveFolders(folders: string[]): Promise<void> {
   await settings().update("stateFolders", [...new Set(folders)], !inWorkspace);
 }
 
-export function onSettingChange(name: "stateFolders" | "configPath", listener: () => void): vscode.Disposable {
+export function onSettingChange(
+  name: "stateFolders" | "listOtherPrograms" | "configPath",
+  listener: () => void,
+): vscode.Disposable {
   return vscode.workspace.onDidChangeConfiguration((event) => {
     if (event.affectsConfiguration(`prunescope.${name}`)) listener();
   });

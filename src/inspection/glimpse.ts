@@ -5,6 +5,7 @@ import { isDatabase } from "../sources/detect";
 import { idFromName } from "../sources/discovery/file-names";
 import { readIndex } from "../sources/discovery/session-index";
 import { endsInStore, endsOfFile, type Ends } from "../sources/ends";
+import { isPlausibleTime } from "../sources/formats/checked-times";
 import { chooseSession } from "../sources/load-store";
 import { has, Trait } from "../transcript/facts";
 import type { Entry, Transcript } from "../transcript/model";
@@ -31,7 +32,7 @@ export function firstPromptOf({ transcript, tailFrom }: Ends): { text: string; i
   let fallback: string | null = null;
   let tried = 0;
   for (const entry of transcript.entries) {
-    if (tried === PROMPTS_TRIED || (tailFrom > 0 && entry.index === tailFrom)) break;
+    if (tried === PROMPTS_TRIED || entry.index === tailFrom) break;
     if (entry.facts?.role !== "user") continue;
     tried++;
     const text = wordsOf(transcript, entry, NAME_LENGTH).replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ");
@@ -43,12 +44,18 @@ export function firstPromptOf({ transcript, tailFrom }: Ends): { text: string; i
 }
 
 /** What users know a session by: its title, or else its first prompt. */
-export const nameOf = (transcript: Transcript, tailFrom = 0): string | null =>
+export const nameOf = (transcript: Transcript, tailFrom: number | null = null): string | null =>
   transcript.info.title ?? firstPromptOf({ transcript, tailFrom })?.text ?? null;
+
+/** When its last entry was stored, or 0. */
+export function lastTimeOf({ transcript: { entries, info }, tailFrom }: Ends): number {
+  const last = entries.slice(tailFrom ?? 0).findLast(({ storedAt }) => isPlausibleTime(storedAt));
+  return last?.storedAt ?? (tailFrom === null && isPlausibleTime(info.createdAt) ? info.createdAt : 0);
+}
 
 function lastMessagesOf({ transcript, tailFrom }: Ends): Glimpse["messages"] {
   const messages: Glimpse["messages"] = [];
-  for (let index = transcript.entries.length - 1; index >= tailFrom && messages.length < MESSAGES; index--) {
+  for (let index = transcript.entries.length - 1; index >= (tailFrom ?? 0) && messages.length < MESSAGES; index--) {
     const entry = transcript.entries[index];
     const role = entry.facts?.role;
     if ((role !== "user" && role !== "assistant") || has(entry.facts!, Trait.mirror)) continue;
@@ -67,8 +74,8 @@ function glimpseFrom(ends: Ends | null, title: string | null, updatedAt = 0): Gl
   return {
     name: title ?? nameOf(ends.transcript, ends.tailFrom),
     startedAt: info.createdAt || (entries[0]?.storedAt ?? 0),
-    lastAt: entries.slice(ends.tailFrom).findLast(({ storedAt }) => storedAt > 0)?.storedAt ?? updatedAt,
-    model: last && last.entry.index >= ends.tailFrom ? last.model.id : null,
+    lastAt: lastTimeOf(ends) || updatedAt,
+    model: last && last.entry.index >= (ends.tailFrom ?? 0) ? last.model.id : null,
     messages: lastMessagesOf(ends),
   };
 }

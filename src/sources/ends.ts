@@ -1,9 +1,10 @@
 // The two ends of a session, which are quick to read whatever its size.
 import type { Transcript } from "../transcript/model";
+import { stringOf } from "../util/json";
 import { memorySource, readHead, type ByteSource } from "./containers/byte-source";
-import { OpenFile } from "./containers/files";
+import { OpenFile, withFile } from "./containers/files";
 import { LineReader } from "./containers/line-reader";
-import { NEWLINE } from "./containers/lines";
+import { NEWLINE, parseLines } from "./containers/lines";
 import { unpack } from "./containers/sqlite/row-reader";
 import type { Row, Store, StoredSession } from "./containers/sqlite/store";
 import { containerOf, detectFormat } from "./detect";
@@ -27,8 +28,8 @@ const MOST_PACKED_BYTES = 2 * 1024 * 1024;
 export interface Ends {
   /** It lacks its middle, so it is for showing and never for counting or replaying. */
   transcript: Transcript;
-  /** The index of the first entry after the gap, or 0 if there is none. */
-  tailFrom: number;
+  /** The index of the first entry after the gap, or null if there is none. */
+  tailFrom: number | null;
 }
 
 export type IsEnough = (ends: Ends) => boolean;
@@ -54,6 +55,19 @@ export function endsInStore(store: Store, { id, archive }: StoredSession, isEnou
   return wholeIfSmall(memorySource([store.archive(archive.name)]), id);
 }
 
+/** The folder in which pi or Claude Code began a session. Its name in their own folders is spelt with losses. */
+export function workingFolderOf(path: string): string | null {
+  return withFile(path, ({ source }) => {
+    for (const { bytes } of containerOf(source) === "jsonl" ? REACHES : []) {
+      const head = readHead(source, bytes);
+      const { lines } = parseLines(head.subarray(0, head.lastIndexOf(NEWLINE) + 1), 0, 1, ({ cwd }) => stringOf(cwd));
+      const folder = lines.find(({ record }) => record)?.record;
+      if (folder || head.length < bytes) return folder ?? null;
+    }
+    return null;
+  });
+}
+
 /** Whole lines. The tail is null where the head is all that there is. */
 type Pieces = [head: Buffer, tail: Buffer | null];
 
@@ -68,7 +82,7 @@ async function reachOut(
     const reader = new LineReader(memorySource(tail ? [head, tail] : [head]), format);
     await reader.readOn({});
     const transcript = transcriptOf(reader.finish(undefined), id);
-    const ends = { transcript, tailFrom: tail ? transcript.entries.findLastIndex(isIn(head)) + 1 : 0 };
+    const ends = { transcript, tailFrom: tail ? transcript.entries.findLastIndex(isIn(head)) + 1 : null };
     if (!tail || step === REACHES.length - 1 || isEnough(ends)) return ends;
   }
 }
@@ -100,7 +114,7 @@ function rowsAtEnds(store: Store, session: string, count: number): Pieces {
 async function wholeIfSmall(source: ByteSource, id: string): Promise<Ends | null> {
   if (source.size() > MOST_PACKED_BYTES) return null;
   const { finish } = await readLines(memorySource([readHead(source, source.size())]), {});
-  return { transcript: transcriptOf(finish(undefined), id), tailFrom: 0 };
+  return { transcript: transcriptOf(finish(undefined), id), tailFrom: null };
 }
 
 const transcriptOf = (linked: Linked, id: string): Transcript =>

@@ -1,9 +1,6 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { describe, it } from "mocha";
-import { readBills } from "../../src/catalog/bill";
-import { pricedFolders } from "../../src/extension/sessions/tree";
-import { listSessions } from "../../src/sources/discovery/list-sessions";
 import { ClaudeCodeLog, counts, messageId } from "../support/claude-code";
 import { assistant, entry, header, jsonl, scratchFolders, START, user } from "../support/sessions";
 import { json, output } from "./support";
@@ -73,19 +70,6 @@ describe("families of sessions", () => {
     assert.match(text, /\$143\S* +\+\$28\S* .*root/);
     assert.match(text, /helper \(subagent of root\)/);
     assert.doesNotMatch(text + output("sessions", folder, "--json"), /agent:main/);
-  });
-
-  it("shows no cost in the side bar that an unread session could still lower", async () => {
-    const sessions = await listSessions(family());
-    const bills = new Map();
-    for (const listed of sessions) bills.set(listed.id, JSON.parse(JSON.stringify((await readBills(listed)).bills)));
-    const shown = () => {
-      const { costs } = pricedFolders([{ path: "state", sessions }], ({ id }) => bills.get(id));
-      return Object.fromEntries([...costs].map(([{ id }, { cost }]) => [id, cost]));
-    };
-    assert.deepEqual(shown(), { root: 143, fork: 4, rewind: 8, tail: 0, helper: 16 });
-    bills.delete("root");
-    assert.deepEqual(shown(), { helper: 16 });
   });
 
   it("lists Claude Code's subagents and forks, wherever they lie and whatever they replay", () => {

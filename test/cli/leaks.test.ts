@@ -119,12 +119,13 @@ describe("what leaves the program", function () {
   });
 
   describe("from the extension's worker", () => {
-    let worker;
+    let worker, listing;
     const ask = (name, params = {}, set = {}) =>
       worker.call("answer", { name, params, viewParams: { assume: ASSUME, set, branch: null } });
 
     before(async () => {
-      worker = new WorkerClient({ script: join(ROOT, "dist/worker.js"), bundle: undefined, explain: JSON.stringify });
+      const setup = { script: join(ROOT, "dist/worker.js"), bundle: undefined, explain: JSON.stringify };
+      worker = new WorkerClient(setup, (news) => (listing = news.listing ?? listing));
       await worker.call("open", { source: file, session: undefined });
     });
     after(() => worker.end());
@@ -137,8 +138,8 @@ describe("what leaves the program", function () {
         for (const name of names.split(" ")) assertClean(JSON.stringify(await ask(name, params, set)), name);
       }
       assert.ok((await ask("entry", params)).segments.some(({ kind }) => kind === "cut"));
-      const { folders } = await worker.call("list", { extra: [folder], config: undefined, memories: {} });
-      const listed = folders.find(({ path }) => path === folder);
+      await worker.call("lookAtSessions", { extra: [folder], listsOtherPrograms: false, memories: {} });
+      const listed = listing.folders.find(({ path }) => path === folder);
       assertClean(JSON.stringify(listed), "the side bar");
       assert.deepEqual([listed.sessions[0].id, listed.sessions[0].file], [ID, file]);
     });

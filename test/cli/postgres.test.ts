@@ -1,7 +1,7 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { describe, it } from "mocha";
-import { folderCalls } from "../../src/extension/worker/folder-calls";
+import { SessionList } from "../../src/extension/worker/session-list";
 import { assistant, header, jsonl, scratchFolders, user } from "../support/sessions";
 import { STORE, unpackedStore, withSqlite, write } from "../support/stores";
 import { cli } from "./support";
@@ -49,7 +49,8 @@ describe("a state folder whose sessions are in PostgreSQL", () => {
 
   it("says so in the Sessions view", async () => {
     const folder = scratch(CONFIG);
-    const { notices } = await folderCalls(() => {}).list({ extra: [folder], memories: {} });
+    let notices;
+    await new SessionList({ extra: [folder], memories: {} }, (listing) => ({ notices } = listing)).look();
     assert.match(
       notices.find((notice) => notice.startsWith(folder)),
       /PostgreSQL.*\/export-session/,

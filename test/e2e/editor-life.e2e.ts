@@ -1,10 +1,12 @@
+import { after, before, describe, it } from "mocha";
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { after, before, describe, it } from "mocha";
+import { promisify } from "node:util";
 import { RECORDINGS, SAMPLE } from "../support/recordings";
-import { assistant, header, scratchFolders, user, zstdFrame, jsonl } from "../support/sessions";
+import { assistant, header, jsonl, scratchFolders, user, zstdFrame } from "../support/sessions";
+import { addRow, addSession } from "../support/stores";
 import { InspectorPage } from "./support/inspector-page";
 import { startVSCode } from "./support/vscode";
 
@@ -23,14 +25,14 @@ async function installProbe(vs) {
   await vs.load();
 }
 
-function addSession(store) {
-  const rows = SHORT.map((line, seq) => `('short', ${seq}, '${JSON.stringify(line)}', 1)`);
-  const sql = `INSERT INTO session_windows (session_id, session_key, created_at, updated_at) VALUES ('short', 'agent:main:main', 1, 1);
-    INSERT INTO transcript_events (session_id, seq, event_json, created_at) VALUES ${rows};`;
-  const program = 'new (require("node:sqlite").DatabaseSync)(process.argv[1]).exec(process.argv[2])';
+/** Another process runs the SQL, and keeps the database open for a while. */
+function run(store, sql, heldMs = 0) {
+  const program = `const database = new (require("node:sqlite").DatabaseSync)(process.argv[1]);
+    database.exec("PRAGMA busy_timeout = 5000;" + process.argv[2]);
+    setTimeout(() => database.close(), ${heldMs});`;
   // The Node beside code-server has SQLite, which Node 20 lacks.
   const PATH = [dirname(process.env.CODE_SERVER_BIN ?? process.execPath), process.env.PATH].join(delimiter);
-  execFileSync("node", ["--no-warnings", "-e", program, store, sql], { env: { PATH } });
+  return promisify(execFile)("node", ["--no-warnings", "-e", program, store, sql], { env: { PATH } });
 }
 
 describe("an editor's life in VS Code", () => {
@@ -55,6 +57,8 @@ describe("an editor's life in VS Code", () => {
       [SESSION]: transcript,
       "whole.jsonl": transcript,
       "openclaw.json": CONFIG,
+      "empty.jsonl": "",
+      "foreign.jsonl": jsonl([{ level: "info" }]),
       [ARCHIVE]: zstdFrame(jsonl(SHORT)),
       "store.sqlite": readFileSync(
         join(RECORDINGS, "2026.9.6/soft-trim/state/agents/main/agent/openclaw-agent.sqlite"),
@@ -155,16 +159,55 @@ describe("an editor's life in VS Code", () => {
   });
 
   it("opens a store's other session in an editor of its own", async () => {
-    addSession(join(folder, "store.sqlite"));
+    const old = addSession("short").replace("4e12", "1") + addRow("short", 2, assistant("a", "u"));
+    await run(join(folder, "store.sqlite"), old);
     await inspect("store.sqlite");
     assert.ok((await page.request()) > 1);
-    const others = page.frame.getByRole("combobox", { name: "Other sessions in this file" });
-    await others.click();
-    await others.locator("vscode-option").last().click();
+    await page.button("More actions").click();
+    await page.frame.getByRole("menuitem", { name: "short" }).click();
     await vs.webview('[data-request="1"]');
     assert.deepEqual(await vs.page.locator(".tabs-container .tab .label-name").allInnerTexts(), [
-      "store.sqlite",
-      "Session short",
+      "Here are the notes from the pla…",
+      "Prompt u",
     ]);
+  });
+
+  it("stays through a lock on a store, and links to the session that its chat moves to", async () => {
+    const store = join(folder, "store.sqlite");
+    const moveKeyTo = (id) => `UPDATE session_nodes SET current_session_id = '${id}';`;
+    await run(store, `${addSession("live")} ${moveKeyTo("live")} ${addRow("live", 2, assistant("a", "u"))}`);
+    await inspect("store.sqlite");
+    const turn = [user("v", "a"), assistant("b", "v")].map((line, place) => addRow("live", 3 + place, line));
+    const locked = run(store, `PRAGMA locking_mode = EXCLUSIVE; ${turn.join(" ")}`, 6000);
+    await page.frame.getByText("The database is busy").waitFor();
+    await locked;
+    await page.showsRequest(2);
+    await run(store, `${addSession("next")} ${moveKeyTo("next")} ${addRow("next", 2, assistant("c", "u"))}`);
+    await page.frame.getByText("Open the current session").click();
+    await vs.webview('[data-request="1"]');
+  });
+
+  it("offers a foreign file as text, opens an empty one when it grows, and says when it is cut short", async () => {
+    page = new InspectorPage(vs, await vs.inspect("foreign.jsonl", "[role=alert]"));
+    await page.button("Open as text").waitFor();
+    await page.button("Open another file…").waitFor();
+    page = new InspectorPage(vs, await vs.inspect("empty.jsonl", "[role=alert]"));
+    writeFileSync(join(folder, "empty.jsonl"), jsonl(SHORT));
+    await page.showsRequest(1);
+    writeFileSync(join(folder, "empty.jsonl"), "{");
+    await page.frame.getByText("The file was cut short").waitFor();
+  });
+
+  it("uses the config of an added folder that has moved its sessions", async () => {
+    const moved = scratch({ "mine.jsonl": readFileSync(SAMPLE.transcript) });
+    const config = CONFIG.replace("{", `{ "session": { "store": ${JSON.stringify(join(moved, "sessions.json"))} },`);
+    const state = scratch({ "openclaw.json": config });
+    await vs.runCommand("Prunescope: Add a Folder of Sessions…");
+    await vs.enterPath(state);
+    await vs.closeEditors();
+    await vs.page.locator(".sidebar .monaco-list-row", { hasText: "$" }).click();
+    page = await InspectorPage.find(vs);
+    writeFileSync(join(state, "openclaw.json"), "{ agents: ");
+    await page.frame.getByText("The configuration was not used").waitFor();
   });
 });

@@ -8,7 +8,6 @@ import { holdsTranscript } from "../../src/extension/editor/overwrite-guard";
 import { parsePageMessage } from "../../src/extension/editor/page-messages";
 import { failureOf } from "../../src/extension/failure";
 import { withoutLinks } from "../../src/extension/plain-text";
-import { agentsOf, childrenOf } from "../../src/extension/sessions/tree";
 import { PAGE_COMMANDS } from "../../src/inspection/protocol";
 import { scratchFolders } from "../support/sessions";
 
@@ -50,17 +49,8 @@ describe("the extension host", () => {
     assert.doesNotMatch(withoutLinks("[a](command:b) [c](https://d)"), /\]\(/);
   });
 
-  it("groups sessions by day, or ranks them with unknown costs last", () => {
-    const on = (id, day) => ({ id, agent: "main", updatedAt: new Date(2026, 2, day, 12).getTime() });
-    const [agent] = agentsOf([{ path: "state", sessions: [on("a", 2), on("b", 2), on("c", 1)] }]);
-    const costsOf = ({ id }) => ({ b: { cost: 0 }, c: { cost: 2 } })[id];
-    const days = childrenOf(agent, "date", costsOf).map(({ sessions }) => sessions.length);
-    const ranked = childrenOf(agent, "cost", costsOf).map(({ session }) => session.id);
-    assert.deepEqual({ days, ranked }, { days: [2, 1], ranked: ["c", "b", "a"] });
-  });
-
   it("has a key for each of the page's commands", () => {
     const bound = contributes.keybindings.map(({ command }) => command.replace("prunescope.", ""));
-    assert.deepEqual(bound, [...PAGE_COMMANDS]);
+    assert.deepEqual(bound, [...PAGE_COMMANDS, "findSession"]);
   });
 });

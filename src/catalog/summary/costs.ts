@@ -2,14 +2,14 @@
 import { chargeBills, requestBills, type Bill } from "../../analysis/cost/bills";
 import { isBilled, promptCost } from "../../analysis/cost/prices";
 import type { Prices, Rates } from "../../analysis/model";
+import type { SessionSummary } from "../../overview/summary";
+import { digestOf } from "../../sources/digest";
 import { identityOf } from "../../transcript/identity";
 import type { Transcript, Usage } from "../../transcript/model";
-import { mayHoldCopies } from "../bill";
-import { digestOf } from "../../sources/digest";
 import { memoryKeyOf } from "../choices";
+import { mayHoldCopies } from "../family";
 import { callKey, digestCalls, packCalls } from "./calls";
 import { higher, type Slots } from "./slots";
-import type { SessionSummary } from "../../overview/summary";
 
 export interface Costed {
   summary: SessionSummary;

@@ -1,8 +1,8 @@
 // A call that a fork or a rewind copied counts once, for the session that made it.
+import type { Lineage, SessionCosts, SessionSummary } from "../../overview/summary";
 import type { Origin } from "../../transcript/model";
-import { eldestFirst, type SessionCosts } from "../family";
+import { eldestFirst } from "../family";
 import { callKey, Claims, unpackCalls } from "./calls";
-import type { Lineage, SessionSummary } from "../../overview/summary";
 
 export interface Kin {
   /** The calls that an elder made, by `callKey`. */

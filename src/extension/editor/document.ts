@@ -155,6 +155,10 @@ export class SessionDocument implements vscode.CustomDocument {
     await this.load();
   }
 
+  get isBinary(): boolean {
+    return this.opened?.isBinary ?? (isStoreName(this.file.path) || this.file.path.endsWith(".zst"));
+  }
+
   get chosenConfig(): string | undefined {
     return this.remembered?.config;
   }
@@ -208,7 +212,7 @@ export class SessionDocument implements vscode.CustomDocument {
     if (news.type === "progress") this.show({ phase: "loading", doneBytes: news.done, totalBytes: news.total });
     else if (news.type === "glimpse") this.showGlimpse(news.glimpse);
     else if (news.type === "broken") this.halt("failed", this.host.explain(news.failure));
-    else {
+    else if (news.type === "changed") {
       [this.name, this.following] = [news.name, news.following];
       this.announce();
     }
@@ -223,8 +227,7 @@ export class SessionDocument implements vscode.CustomDocument {
   }
 
   private halt(phase: "cancelled" | "failed", message: string): void {
-    const { path } = this.file;
-    this.stop({ phase, message, canOpenAsText: !isStoreName(path) && !path.endsWith(".zst") });
+    this.stop({ phase, message, canOpenAsText: !this.isBinary });
   }
 
   private stop(status: Status): void {

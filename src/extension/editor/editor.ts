@@ -5,19 +5,16 @@ import { maskCredentials } from "../../util/credentials";
 import { t } from "../../util/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
-import { shortened } from "../plain-text";
 import { followsNewest } from "../settings";
 import { Ended } from "../worker-client";
 import { applyConfig } from "./apply-config";
 import { chooseConfig, copyConfig } from "./config-actions";
 import type { SessionDocument } from "./document";
 import { exportCsv } from "./export-csv";
-import { addressOf, openInspector } from "./opening";
+import { addressOf, openInspector, tabTitleOf } from "./opening";
 import { pageHtml } from "./page-html";
 import { parsePageMessage, questionIdOf } from "./page-messages";
 import { showDiff, showLine } from "./show-entry";
-
-const TAB_LENGTH = 32;
 
 /** Joins a page to its document. A hidden page is destroyed, and says "ready" again when it is back. */
 export class InspectorEditor {
@@ -79,6 +76,7 @@ export class InspectorEditor {
       case "openAnother":
         return vscode.commands.executeCommand("prunescope.inspect");
       case "reopenAsText":
+        if (document.isBinary) return host.inform(t("A database or a compressed archive cannot be shown as text."));
         await vscode.commands.executeCommand("vscode.openWith", document.file, "default", this.panel.viewColumn);
         return this.panel.dispose();
       case "cancel":
@@ -91,7 +89,7 @@ export class InspectorEditor {
   private showName(): void {
     const { name, uri } = this.document;
     const { session } = addressOf(uri);
-    const title = name ? shortened(name, TAB_LENGTH) : session && t("Session {0}", session.slice(0, 8));
+    const title = name ? tabTitleOf(name) : session && t("Session {0}", session.slice(0, 8));
     if (title && !this.closed) this.panel.title = title;
   }
 

@@ -1,39 +1,47 @@
 import * as vscode from "vscode";
-import { isStoreName } from "../../sources/discovery/file-names";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
-import { openInspector } from "../editor/opening";
 import type { Host } from "../host";
 import { onSettingChange, saveFolders, writtenFolders } from "../settings";
 import { advise } from "./advise";
+import { SessionFeed } from "./feed";
+import { findSession, openListed } from "./find";
 import { nameOf } from "./items";
-import type { AgentNode, Order, SessionNode, TreeNode } from "./tree";
+import { agentsOf, type AgentNode, type Order, type SessionNode, type TreeNode } from "./tree";
 import { SessionsView } from "./view";
 
+const LIST_SETTINGS = ["stateFolders", "listOtherPrograms", "configPath"] as const;
+
 export function registerSessionsView(host: Host): void {
-  const view = new SessionsView(host);
+  const feed = new SessionFeed(host);
+  const view = new SessionsView(host, feed);
   const tree = vscode.window.createTreeView("prunescope.sessions", { treeDataProvider: view });
+  let held = tree.visible ? feed.hold() : null;
   host.context.subscriptions.push(
+    feed,
     view,
     tree,
-    // What was listed before the view was hidden may be days old.
-    tree.onDidChangeVisibility(({ visible }) => visible || view.refresh()),
-    onSettingChange("stateFolders", () => view.refresh()),
-    onSettingChange("configPath", () => view.refresh()),
+    feed.onChange(() => view.redraw()),
+    tree.onDidChangeVisibility(({ visible }) => {
+      held?.dispose();
+      held = visible ? feed.hold() : null;
+      // "Today" may have passed.
+      if (visible) view.redraw();
+    }),
+    ...LIST_SETTINGS.map((name) => onSettingChange(name, () => feed.restart())),
   );
 
-  host.memory.onConfigChange = () => view.refresh();
+  host.memory.onConfigChange = () => feed.restart();
 
-  host.addCommand("refreshSessions", () => view.refresh());
+  host.addCommand("findSession", () => findSession(feed));
+  host.addCommand("refreshSessions", () => feed.restart());
   host.addCommand("sortSessions", () => sort(view));
   host.addCommand("addFolder", addFolder);
   host.addCommand("removeFolder", () => removeFolder(host));
-  host.addCommand<SessionNode>("openListed", (node) => {
-    const { file, id } = (node as SessionNode).session;
-    return openInspector(vscode.Uri.file(file), isStoreName(file) ? id : undefined);
-  });
+  host.addCommand<SessionNode>("openListed", (node) => openListed(node!.session));
+  host.addCommand<string>("showMoreSessions", (parent) => view.showMore(parent!));
   host.addCommand<TreeNode>("advise", async (node) => {
-    const agent = node?.kind === "agent" ? node : await pickAgent(host, view);
+    const agent = node?.kind === "agent" ? node : await pickAgent(host, feed);
     if (!agent) return;
     await advise(host, agent);
     host.reach("hasAdvice");
@@ -65,6 +73,7 @@ async function addFolder(): Promise<void> {
     throw new UsageError(t("Sessions can only be listed from the disk of the computer that runs Prunescope."));
   }
   await saveFolders([...writtenFolders(), picked[0].fsPath]);
+  await vscode.commands.executeCommand("prunescope.sessions.focus");
 }
 
 async function removeFolder(host: Host): Promise<void> {
@@ -74,9 +83,9 @@ async function removeFolder(host: Host): Promise<void> {
   if (choice) await saveFolders(folders.filter((folder) => folder !== choice));
 }
 
-async function pickAgent(host: Host, view: SessionsView): Promise<AgentNode | undefined> {
-  view.refresh();
-  const { agents, notices } = await view.listed();
+async function pickAgent(host: Host, feed: SessionFeed): Promise<AgentNode | undefined> {
+  const { folders, notices } = await feed.fresh();
+  const agents = agentsOf(folders).filter(({ sessions }) => sessions.length > 0);
   if (agents.length === 0) host.inform(notices[0] ?? t("No sessions were found."), { [t("Add Folder")]: addFolder });
   if (agents.length <= 1) return agents[0];
   const items = agents.map((agent) => ({ label: nameOf(agent), description: agent.folder, agent }));

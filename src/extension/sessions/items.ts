@@ -1,112 +1,169 @@
 // How each row of the Sessions view looks. Labels and tooltips are plain strings, which VS Code never reads as Markdown.
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import type { SessionCosts } from "../../catalog/family";
 import { maskCredentials } from "../../util/credentials";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
-import { keyOf } from "./cost-cache";
-import { dayOf, type AgentNode, type DayNode, type Order, type SessionNode } from "./tree";
+import { shortened } from "../plain-text";
+import type { ListedFolder, SidebarSession } from "../worker/messages";
+import { dayOf, type AgentNode, type Order, type PeriodNode, type SessionNode, type TreeNode } from "./tree";
 
-const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+/** What fits a side bar of the usual width, with a cost after it. */
+const NAME_COLUMNS = 24;
+const ICONS = { subagent: "type-hierarchy-sub", fork: "repo-forked" };
 const DATE_STYLES = {
-  day: { dateStyle: "medium" },
   time: { timeStyle: "short" },
+  weekday: { weekday: "long", month: "short", day: "numeric" },
+  day: { month: "short", day: "numeric" },
+  date: { dateStyle: "medium" },
+  month: { year: "numeric", month: "long" },
   both: { dateStyle: "medium", timeStyle: "short" },
 } as const;
 const dateFormats: Partial<Record<keyof typeof DATE_STYLES, Intl.DateTimeFormat>> = {};
 
-const formatDate = (time: number, style: keyof typeof DATE_STYLES): string =>
-  (dateFormats[style] ??= new Intl.DateTimeFormat(vscode.env.language, DATE_STYLES[style])).format(time);
+function formatDate(time: number, style: keyof typeof DATE_STYLES): string {
+  dateFormats[style] ??= new Intl.DateTimeFormat(vscode.env.language, DATE_STYLES[style]);
+  return Number.isNaN(new Date(time).getTime()) ? "" : dateFormats[style].format(time);
+}
 
-const countOf = ({ sessions }: AgentNode | DayNode): string =>
-  sessions.length === 1 ? t("1 session") : t("{0} sessions", formatCount(sessions.length));
+function countOf(count: number): string {
+  if (count === 0) return t("no sessions");
+  return count === 1 ? t("1 session") : t("{0} sessions", formatCount(count));
+}
 
-export const nameOf = ({ agent, folder }: AgentNode): string => agent ?? maskCredentials(basename(folder));
+const lastPartOf = (path: string): string => maskCredentials(basename(path.replaceAll("\\", "/")) || path);
 
-export function agentItem(node: AgentNode): vscode.TreeItem {
+export const nameOf = ({ agent, program, folder }: Pick<AgentNode, "agent" | "program" | "folder">): string =>
+  agent ?? program ?? lastPartOf(folder);
+
+const titleOf = ({ name, id }: SidebarSession): string =>
+  name ?? t("Session {0}", id.replace(/^agent-/, "").slice(0, 8));
+
+function agentItem(node: AgentNode): vscode.TreeItem {
+  const { id, agent, program, folder, heads } = node;
+  const count = countOf(heads.length);
   return {
-    id: node.id,
+    id,
     label: nameOf(node),
-    description: node.agent ? `${countOf(node)} · ${maskCredentials(basename(node.folder))}` : countOf(node),
-    tooltip: maskCredentials(node.folder),
-    iconPath: new vscode.ThemeIcon(node.agent ? "hubot" : "folder"),
-    collapsibleState: Expanded,
-    contextValue: "agent",
+    description: agent ? `${count} · ${lastPartOf(folder)}` : count,
+    tooltip: maskCredentials(folder),
+    iconPath: new vscode.ThemeIcon(agent ? "hubot" : program ? "terminal" : "folder-library"),
+    collapsibleState: heads.length > 0 ? Expanded : None,
+    contextValue: heads.length > 0 ? "agent" : undefined,
   };
 }
 
-function dayLabel(time: number): string {
-  const date = new Date();
+function periodLabel({ kind, heads }: PeriodNode): string {
+  const [time, date] = [heads[0].session.updatedAt, new Date()];
+  if (kind === "month") return formatDate(time, "month");
   if (dayOf(time) === dayOf(date.getTime())) return t("Today");
-  return dayOf(time) === dayOf(date.setDate(date.getDate() - 1)) ? t("Yesterday") : formatDate(time, "day");
+  return dayOf(time) === dayOf(date.setDate(date.getDate() - 1)) ? t("Yesterday") : formatDate(time, "weekday");
 }
 
-export function dayItem(node: DayNode): vscode.TreeItem {
-  return {
-    id: node.id,
-    label: dayLabel(node.sessions[0].updatedAt),
-    description: countOf(node),
-    collapsibleState: node.isNewest ? Expanded : Collapsed,
-  };
+function costOf({ costs }: SidebarSession): string[] {
+  if (!costs || costs.cost === null) return [];
+  const own = formatMoney(costs.cost);
+  return [costs.descendantsCost ? `${own} + ${formatMoney(costs.descendantsCost)}` : own];
 }
 
-function figuresOf(costs: SessionCosts | undefined): { short: string[]; long: string[] } {
-  if (!costs) return { short: ["…"], long: [t("The cost is being worked out.")] };
-  const { cost, cacheWriteShare } = costs;
-  if (cost === null)
-    return { short: [t("cost unknown")], long: [t("The cost is unknown. Open the session to see why.")] };
+function costSentences({ costs }: SidebarSession): string[] {
+  if (!costs) return [t("The cost is being worked out.")];
+  const { cost, cacheWriteShare, descendantsCost } = costs;
+  const others = descendantsCost ? [t("Its subagents and forks cost another {0}.", formatMoney(descendantsCost))] : [];
+  if (cost === null) return [t("The cost is unknown. Open the session to see why."), ...others];
   const money = formatMoney(cost);
-  if (cacheWriteShare === null) return { short: [money], long: [t("It cost {0}.", money)] };
-  const share = formatPercent(cacheWriteShare);
-  return {
-    short: [money, t("{0} writes", share)],
-    long: [t("It cost {0}, of which {1} went on writing to the prompt cache.", money, share)],
-  };
-}
-
-function originOf({ relation, parent }: SessionCosts): string[] {
-  if (parent === null) return relation === "subagent" ? [t("It is a subagent.")] : [];
-  const id = maskCredentials(parent);
+  if (cacheWriteShare === null) return [t("It cost {0}.", money), ...others];
   return [
-    relation === "subagent"
-      ? t("It is a subagent of {0}.", id)
-      : t("It is a fork of {0}, which paid for what it copied.", id),
+    t("It cost {0}, of which {1} went on writing to the prompt cache.", money, formatPercent(cacheWriteShare)),
+    ...others,
   ];
 }
 
-const ICONS = { subagent: "type-hierarchy-sub", fork: "repo-forked" };
+const relationOf = ({ parent, costs }: SidebarSession): keyof typeof ICONS | null =>
+  parent === null ? (costs?.relation ?? null) : "subagent";
 
-export function sessionItem(node: SessionNode, costs: SessionCosts | undefined, order: Order): vscode.TreeItem {
-  const { title, id, updatedAt, archived, file } = node.session;
-  const { short, long } = figuresOf(costs);
-  if (costs) long.push(...originOf(costs));
-  if (costs?.descendantsCost) {
-    const money = formatMoney(costs.descendantsCost);
-    short[0] += ` + ${money}`;
-    long.push(t("Its subagents and forks cost another {0}.", money));
-  }
+function originSentences(session: SidebarSession): string[] {
+  if (relationOf(session) === "subagent") return [t("It is a subagent.")];
+  const source = session.costs?.parent;
+  return source ? [t("It is a fork of {0}, which paid for what it copied.", maskCredentials(source))] : [];
+}
+
+function iconOf(session: SidebarSession): vscode.ThemeIcon | undefined {
+  const relation = relationOf(session);
+  if (relation) return new vscode.ThemeIcon(ICONS[relation]);
+  return session.archived ? new vscode.ThemeIcon("archive") : undefined;
+}
+
+function sessionItem(node: SessionNode, order: Order): vscode.TreeItem {
+  const { id, session, heads, isUnderDay } = node;
+  const { updatedAt, archived, file, costs } = session;
+  const share = order === "cacheWriteShare" ? (costs?.cacheWriteShare ?? null) : null;
+  const isThisYear = new Date(updatedAt).getFullYear() === new Date().getFullYear();
   const when = formatDate(updatedAt, "both");
-  const label = title ?? id.slice(0, 8);
+  const sentences = [
+    titleOf(session),
+    archived ? t("Archived, last active {0}", when) : t("Last active {0}", when),
+    ...costSentences(session),
+    ...originSentences(session),
+  ];
   return {
-    id: keyOf(node.session),
-    // The figures lead, since a narrow side bar cuts off the end of the row.
-    label: short.join(" · "),
-    description: `${formatDate(updatedAt, order === "date" ? "time" : "day")} · ${label}`,
-    tooltip: [
-      title ?? maskCredentials(id),
-      archived ? t("Archived, last active {0}", when) : t("Last active {0}", when),
-      ...long,
-      maskCredentials(file),
-    ].join("\n"),
-    accessibilityInformation: { label: [label, when, ...long].join(", ") },
-    iconPath: new vscode.ThemeIcon(
-      archived ? "archive" : costs?.relation ? ICONS[costs.relation] : "comment-discussion",
-    ),
+    id,
+    label: shortened(titleOf(session), NAME_COLUMNS),
+    description: [
+      ...(share === null ? [] : [t("{0} writes", formatPercent(share))]),
+      ...costOf(session),
+      formatDate(updatedAt, isUnderDay ? "time" : isThisYear ? "day" : "date"),
+    ].join(" · "),
+    tooltip: [...sentences, maskCredentials(file)].join("\n"),
+    accessibilityInformation: { label: sentences.join(", ") },
+    iconPath: iconOf(session),
+    collapsibleState: heads.length > 0 ? Collapsed : None,
     command: { command: "prunescope.openListed", title: t("Inspect"), arguments: [node] },
   };
 }
 
-export function noticeItem(sentence: string): vscode.TreeItem {
-  return { label: sentence, tooltip: sentence, iconPath: new vscode.ThemeIcon("warning") };
+export function itemOf(node: TreeNode, order: Order): vscode.TreeItem {
+  switch (node.kind) {
+    case "agent":
+      return agentItem(node);
+    case "day":
+    case "month":
+    case "project":
+      return {
+        id: node.id,
+        label: node.kind === "project" ? lastPartOf(node.path) : periodLabel(node),
+        description: countOf(node.heads.length),
+        tooltip: node.kind === "project" ? node.path : undefined,
+        collapsibleState: node.isOpen ? Expanded : Collapsed,
+      };
+    case "session":
+      return sessionItem(node, order);
+    case "more": {
+      const label = t("Show more ({0} left)", formatCount(node.count));
+      const command = { command: "prunescope.showMoreSessions", title: label, arguments: [node.parent] };
+      return { label, command, iconPath: new vscode.ThemeIcon("ellipsis") };
+    }
+    case "notices":
+      return {
+        id: node.kind,
+        label: t("{0} notices", formatCount(node.sentences.length)),
+        iconPath: new vscode.ThemeIcon("warning"),
+        collapsibleState: Collapsed,
+      };
+    case "notice":
+      return { label: node.sentence, tooltip: node.sentence, iconPath: new vscode.ThemeIcon("warning") };
+  }
+}
+
+/** A session as a row of the search. */
+export function choiceOf(session: SidebarSession, { path, program }: ListedFolder): vscode.QuickPickItem {
+  const { agent, project, updatedAt } = session;
+  const place = [nameOf({ agent, program, folder: path }), ...(project ? [lastPartOf(project)] : [])];
+  return {
+    // A quick pick draws "$(name)" as an icon.
+    label: titleOf(session).replaceAll("$(", "$\u200b("),
+    detail: [...place, formatDate(updatedAt, "both"), ...costOf(session)].join(" · "),
+    iconPath: iconOf(session) ?? new vscode.ThemeIcon("comment"),
+  };
 }

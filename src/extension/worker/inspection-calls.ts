@@ -1,4 +1,5 @@
 import { homedir } from "node:os";
+import { memoryKeyOf } from "../../catalog/choices";
 import { findOwner } from "../../config/file/locate";
 import { hidingVariables } from "../../config/file/variables";
 import { rememberConfig } from "../../config/records/remembered";
@@ -13,7 +14,6 @@ import { failureOf } from "../failure";
 import { follow } from "./follow";
 import { FollowedSession } from "./followed-session";
 import { EXACT_KEYS, type InspectionCalls, type WorkerEvent } from "./messages";
-import { memoryKeyOf } from "../../catalog/choices";
 
 const PROGRESS_MS = 100;
 /** A smaller file is open before a glimpse could be read. */
@@ -107,6 +107,7 @@ export function inspectionCalls(tell: (news: WorkerEvent) => void): InspectionCa
         name: followed.name,
         identity: memoryKeyOf(transcript),
         isText: transcript.info.container === "jsonl",
+        isBinary: ["sqlite", "zstd"].includes(transcript.info.container),
       };
     },
     useConfig,

@@ -5,6 +5,7 @@ import { failureOf } from "../failure";
 import { folderCalls } from "./folder-calls";
 import { inspectionCalls } from "./inspection-calls";
 import { EXACT_KEYS, type Call, type Calls, type FromWorker, type WorkerData } from "./messages";
+import { sidebarCalls } from "./sidebar-calls";
 
 const port = parentPort as MessagePort;
 const post = (message: FromWorker, exactKeys?: string[]): void => port.postMessage(maskData(message, exactKeys));
@@ -12,7 +13,11 @@ const post = (message: FromWorker, exactKeys?: string[]): void => port.postMessa
 const { bundle } = workerData as WorkerData;
 if (bundle) loadTranslations({ contents: bundle });
 
-const calls: Calls = { ...inspectionCalls(post), ...folderCalls(post) };
+const calls: Calls = {
+  ...inspectionCalls(post),
+  ...sidebarCalls((event) => post(event, EXACT_KEYS.lookAtSessions)),
+  ...folderCalls(post),
+};
 
 port.on("message", async ({ id, name, params }: Call) => {
   try {

@@ -1,7 +1,7 @@
 // What the extension host and its workers say to each other.
-import type { SessionBill } from "../../catalog/family";
 import type { AnswerTo, Following, Glimpse, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
 import type { SessionAdvice } from "../../inspection/report/shape";
+import type { SessionCosts } from "../../overview/summary";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 import type { SessionAddress } from "../../sources/discovery/successor";
 import type { Memories } from "../session-memory";
@@ -18,6 +18,7 @@ export interface Opened {
   identity: string;
   /** Whether it is uncompressed JSON Lines. */
   isText: boolean;
+  isBinary: boolean;
 }
 
 export interface Question<Name extends QuestionName = QuestionName> {
@@ -41,16 +42,33 @@ export interface InspectionCalls {
   closePage(page: number): Promise<void>;
 }
 
+/** Its `updatedAt` is the time of its last entry, once that is known. */
 export interface SidebarSession extends ListedSession {
-  /** Changes when the prices in the session's configuration do. */
-  pricesStamp: string;
+  /** Tells it from all others in the list. */
+  key: string;
+  /** Its title, or else its first prompt. */
+  name: string | null;
+  /** The folder in which pi or Claude Code worked. */
+  project: string | null;
+  /** The id of the session that it is a subagent of. */
+  parent: string | null;
+  /** Null while they are worked out. */
+  costs: SessionCosts | null;
   /** It lies inside the file of a listed session, and is weighed along with that one. */
-  isInner?: true;
+  isInner: boolean;
 }
 
 export interface ListedFolder {
   path: string;
+  /** The other program whose usual folder it is. */
+  program: string | null;
+  /** Newest first. */
   sessions: SidebarSession[];
+}
+
+export interface Listing {
+  folders: ListedFolder[];
+  notices: string[];
 }
 
 /** The config that is set for all sessions, and what the user has said about single ones. */
@@ -59,14 +77,22 @@ export interface Choices {
   memories: Memories;
 }
 
+export interface ListOptions extends Choices {
+  /** Folders beyond the usual ones. */
+  extra: string[];
+  listsOtherPrograms: boolean;
+}
+
+export interface SidebarCalls {
+  /** Sends a "listing" whenever there is more to show, also after it has returned. The first call's options hold. */
+  lookAtSessions(options: ListOptions): Promise<void>;
+}
+
 export interface FolderCalls {
-  /** The state folders of this machine, and these others. */
-  list(params: Choices & { extra: string[] }): Promise<{ folders: ListedFolder[]; notices: string[] }>;
-  bills(params: Choices & { session: ListedSession }): Promise<SessionBill[]>;
   advise(params: Choices & { sessions: ListedSession[] }): Promise<SessionAdvice>;
 }
 
-export type Calls = InspectionCalls & FolderCalls;
+export type Calls = InspectionCalls & SidebarCalls & FolderCalls;
 export type CallName = keyof Calls;
 
 /** All that a worker says is masked, except under these keys, which the host works with and does not show as they are. */
@@ -75,8 +101,7 @@ export const EXACT_KEYS: Partial<Record<CallName, string[]>> = {
   files: ["transcript", "config"],
   successor: ["file", "session"],
   answer: ["edits", "images"],
-  list: ["id", "file", "path", "listedBy"],
-  bills: ["id"],
+  lookAtSessions: ["id", "key", "parent", "file", "path", "listedBy"],
 };
 
 export interface Call {
@@ -90,6 +115,7 @@ export type Failure = { message: string } | { trace: string };
 
 export type WorkerEvent =
   | { type: "progress"; done: number; total: number }
+  | { type: "listing"; listing: Listing }
   | { type: "glimpse"; glimpse: Glimpse }
   | { type: "changed"; name: string | null; following: Following }
   /** Following the transcript failed, or the worker has died. */

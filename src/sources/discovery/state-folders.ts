@@ -26,7 +26,7 @@ const NAMES = ["openclaw", "clawdbot", "moltbot", "moldbot"];
 const PROFILE_PREFIX = ".openclaw-";
 const AGENT_SUBFOLDERS = ["sessions", "agent", "session-sqlite-import-archive"];
 
-function pathFrom(value: string | undefined, home: string): string | null {
+export function pathFrom(value: string | undefined, home: string): string | null {
   const path = value?.trim();
   return path ? resolve(path.replace(/^~(?=$|[\\/])/, () => home)) : null;
 }

@@ -7,9 +7,11 @@ import { withUnknown } from "./with-unknown";
 const EARLIEST = Date.UTC(2000, 0);
 const LATEST = Date.UTC(3000, 0);
 
+export const isPlausibleTime = (time: number): boolean => time >= EARLIEST && time <= LATEST;
+
 /** Pruning and caching turn on pauses, so nothing may be concluded from times that cannot be right. */
 export function withCheckedTimes(linked: Linked): Linked {
-  const untimed = linked.requests.filter(({ startedAt }) => startedAt < EARLIEST || startedAt > LATEST);
+  const untimed = linked.requests.filter(({ startedAt }) => !isPlausibleTime(startedAt));
   if (untimed.length === 0) return linked;
   const [{ entry }] = untimed;
   const notice = t(

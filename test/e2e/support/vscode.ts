@@ -54,7 +54,10 @@ function writeProfile(vsix, settings) {
 
 function environmentFor(codeServer, profile) {
   const inherited = Object.entries(process.env).filter(
-    ([variable]) => !/^(PORT$|CODE_SERVER_HOST$|VSCODE_|XDG_|OPENCLAW_|CLAWDBOT_)/.test(variable),
+    ([variable]) =>
+      !/^(PORT$|CODE_SERVER_HOST$|VSCODE_|XDG_|OPENCLAW_|CLAWDBOT_|CLAUDE_CONFIG_DIR$|PI_CODING_AGENT_DIR$)/.test(
+        variable,
+      ),
   );
   return {
     ...Object.fromEntries(inherited),
