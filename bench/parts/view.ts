@@ -80,10 +80,18 @@ async function* memory(editor: Editor): AsyncGenerator<Row> {
   yield atMost("Extension host: memory kept after closing it", (100 * kept) / peak, 20, "%", `${number(kept)} MB`);
 }
 
-async function* sessions({ vscode: { page } }: Editor): AsyncGenerator<Row> {
+async function* sessions(editor: Editor): AsyncGenerator<Row> {
+  const { page } = editor.vscode;
   const icon = page.locator('.activitybar .action-label[aria-label^="Prunescope"]');
   const { time } = await timeTo(page.mainFrame(), "sessions", "pointerup", () => icon.click());
   yield atMost("View: list 1,000 sessions, with activation", time, 1000, "ms");
+  await page.locator(".sidebar .monaco-list-row", { hasText: "$" }).first().waitFor({ timeout: 120_000 });
+  await editor.vscode.runCommand("Prunescope: Sort Sessions…");
+  await editor.vscode.choose(/^Cost/);
+  await editor.vscode.runCommand("Prunescope: Find Session…");
+  await page.getByPlaceholder("Find a session").pressSequentially("no such title");
+  await settle();
+  yield atMost("Extension host: longest stall in listing and finding", Math.max(...editor.host("stall")), 50, "ms");
 }
 
 /** Takes some whole turns, and the unfinished one after them, off the end of a file. */

@@ -23,4 +23,3 @@ export const eldestFirst = (a: Birth, b: Birth): number =>
 export function mayHoldCopies({ info, requests, charges }: Transcript): boolean {
   return info.origin !== null || [requests[0], charges[0]].some((first) => first && first.startedAt < info.createdAt);
 }
-

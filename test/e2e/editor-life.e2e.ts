@@ -163,6 +163,7 @@ describe("an editor's life in VS Code", () => {
     await run(join(folder, "store.sqlite"), old);
     await inspect("store.sqlite");
     assert.ok((await page.request()) > 1);
+    assert.equal(await vs.page.locator(".editor-actions .codicon-go-to-file").count(), 0);
     await page.button("More actions").click();
     await page.frame.getByRole("menuitem", { name: "short" }).click();
     await vs.webview('[data-request="1"]');

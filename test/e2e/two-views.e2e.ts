@@ -43,6 +43,16 @@ describe("opening a session in VS Code", () => {
     await vs.webview('[data-request="31"]');
   });
 
+  it("ticks the walkthrough's third step at a preview", async () => {
+    const page = new InspectorPage(vs, await vs.inspect(SESSION));
+    await page.button("What if…").click();
+    await page.type("ttl", "10m");
+    await vs.runCommand("Welcome: Open Walkthrough");
+    await vs.choose("Get Started with Prunescope");
+    const tick = (step) => vs.page.locator(`[data-done-step-id$="#${step}"].complete`);
+    await tick("preview").waitFor();
+  });
+
   it("shows a long session's last messages at once, and cancels its replay", async () => {
     const page = new InspectorPage(vs, await vs.inspect("long.jsonl", ".glimpse"));
     assert.match(await page.text(".glimpse"), /Prompt u0[^]*claude-sonnet-4-5[^]*Reply a199999/);

@@ -7,5 +7,5 @@ const folder = mkdtempSync(join(tmpdir(), "prunescope-state-"));
 process.env.XDG_STATE_HOME = folder;
 process.env.XDG_CACHE_HOME = join(folder, "cache");
 // Nor may one list that user's sessions of pi and Claude Code.
-process.env.PI_CODING_AGENT_DIR = process.env.CLAUDE_CONFIG_DIR = folder;
+process.env.PI_CODING_AGENT_SESSION_DIR = process.env.CLAUDE_CONFIG_DIR = join(folder, "none");
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));

@@ -85,7 +85,8 @@ export class SessionList {
       this.pricedStamp = isWhole ? stamp : "in part";
       this.show();
       for (const { session, summary, isInner } of members) {
-        const mayLackName = isInner || (summary?.hasTitle && this.labels.of(session)?.hasGap);
+        const label = this.labels.of(session);
+        const mayLackName = isInner || (summary && label?.hasGap && (summary.hasTitle || label.prompt === null));
         if (mayLackName && (await this.labels.readWhole(session.file))) await this.drawNowAndThen();
       }
       this.show();

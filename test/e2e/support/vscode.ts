@@ -55,9 +55,7 @@ function writeProfile(vsix, settings) {
 function environmentFor(codeServer, profile) {
   const inherited = Object.entries(process.env).filter(
     ([variable]) =>
-      !/^(PORT$|CODE_SERVER_HOST$|VSCODE_|XDG_|OPENCLAW_|CLAWDBOT_|CLAUDE_CONFIG_DIR$|PI_CODING_AGENT_DIR$)/.test(
-        variable,
-      ),
+      !/^(PORT$|CODE_SERVER_HOST$|VSCODE_|XDG_|OPENCLAW_|CLAWDBOT_|CLAUDE_CONFIG_DIR$|PI_CODING_AGENT_)/.test(variable),
   );
   return {
     ...Object.fromEntries(inherited),
