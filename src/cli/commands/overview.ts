@@ -4,11 +4,11 @@ import { t } from "../../util/translate";
 import type { Call } from "../arguments";
 import { inputsOf } from "../inputs";
 import { json, warn, write } from "../output";
-import { overviewCsv, overviewJson } from "../overview/data";
+import { overviewCsv, overviewJson } from "../../catalog/report/data";
 import { limitOf, type Limit } from "../overview/fail-if";
-import { overviewMarkdown } from "../overview/markdown";
+import { overviewMarkdown } from "../../catalog/report/markdown";
 import { queryOf } from "../overview/query";
-import { show } from "../overview/shown";
+import { show } from "../../catalog/report/shown";
 import { overviewText } from "../overview/text";
 import { needSessions, readFolder } from "../read-folder";
 

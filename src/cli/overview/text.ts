@@ -5,7 +5,7 @@ import { t } from "../../util/translate";
 import { answersOf, describeCoverage, describeFindingIn } from "../../wording/overview";
 import { describeChange } from "../../wording/overview-changes";
 import { bullets, commandLine, paragraph, section, table } from "../terminal";
-import { groupTables, moneyOrDash, scopeOf, titlesIn, type Shown } from "./shown";
+import { groupTables, moneyOrDash, scopeOf, titlesIn, type Shown } from "../../catalog/report/shown";
 
 const MOST = { options: 3, changes: 3, sessions: 5 };
 const MARGIN = "     ";

@@ -1,7 +1,7 @@
 // What the terminal, the Markdown and the JSON of an overview share.
-import { describeAdvice, problemsOf } from "../../catalog/advice";
-import { adviceOf, type OverviewAdvice } from "../../catalog/overview-advice";
-import { titlesOf } from "../../catalog/titles";
+import { describeAdvice, problemsOf } from "../advice";
+import { adviceOf, type OverviewAdvice } from "../overview-advice";
+import { titlesOf } from "../titles";
 import { overviewOf } from "../../overview/overview";
 import type { Member } from "../../overview/summary";
 import type { Group, Overview, OverviewQuery } from "../../overview/types";
@@ -10,7 +10,7 @@ import { t } from "../../util/translate";
 import type { WordedAdvice } from "../../wording/advice";
 import { describeNotice } from "../../wording/notice";
 import { caveatsOf, describePeriod, groupingLabel, groupLabel } from "../../wording/overview";
-import type { ReadFolder } from "../read-folder";
+import type { FolderSummaries } from "../summarise";
 
 export interface Shown {
   overview: Overview;
@@ -21,7 +21,11 @@ export interface Shown {
   notices: { reading: string[]; figures: string[]; advice: string[] };
 }
 
-export function show({ summaries, chosen }: ReadFolder, query: OverviewQuery): Shown {
+/** `chosen` are the sessions whose problems are told. All must be analysed. */
+export function show(
+  { summaries, chosen }: { summaries: FolderSummaries; chosen: Member[] },
+  query: OverviewQuery,
+): Shown {
   const overview = overviewOf(summaries, query);
   const ranked = adviceOf(summaries, query)!;
   const { advice, snippet, notices } = describeAdvice(ranked);
