@@ -116,8 +116,9 @@ export function createPruner(options: PrunerOptions): Pruner {
     const original = entry.index < 0 ? variants.messageOf(entry) : fed[entry.index].original;
     if (sent.state === "dropped") return isSystem(original as Message) ? original : null;
     if (!sent.edit) return original;
-    if (!editedMessages.has(sent)) editedMessages.set(sent, { ...original, content: variants.render(sent) });
-    return editedMessages.get(sent)!;
+    let edited = editedMessages.get(sent);
+    if (!edited) editedMessages.set(sent, (edited = { ...original, content: variants.render(sent) }));
+    return edited;
   }
 
   const messagesOf = (items: readonly PromptItem[]): object[] =>
