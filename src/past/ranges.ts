@@ -73,20 +73,17 @@ export function windowRange(part: Part, model: Model, { replay }: Account, subje
   const { source } = part.period.values["hardClear.enabled"];
   const variants: Overrides[] =
     source === "default" && !isTtlKnown(part.period) ? [{}, { "hardClear.enabled": false }] : [{}];
-  const costWith = (window: number): number =>
-    Math.min(
-      ...variants.map((variant) =>
-        excerpt.costOf({ ...part.period.fitted, ...variant, [windowKey(model)]: window }, part.from),
-      ),
-    );
+  const costWith = (window: number, variant: Overrides): number =>
+    excerpt.costOf({ ...part.period.fitted, ...variant, [windowKey(model)]: window }, part.from);
   const fitted = part.period.setup.windowOf(model);
-  const limit = costWith(fitted) + WINDOW_SEARCH.tolerance;
+  const limit = Math.min(...variants.map((variant) => costWith(fitted, variant))) + WINDOW_SEARCH.tolerance;
+  const fits = (window: number): boolean => variants.some((variant) => costWith(window, variant) < limit);
   const edge = (factor: number): number | null => {
     let [inside, outside] = [fitted, Math.round(fitted * factor)];
-    if (costWith(outside) < limit) return null;
+    if (fits(outside)) return null;
     for (let step = 0; step < WINDOW_SEARCH.steps; step++) {
       const middle = Math.round(Math.sqrt(inside * outside));
-      if (costWith(middle) < limit) inside = middle;
+      if (fits(middle)) inside = middle;
       else outside = middle;
     }
     // The outer value keeps the range from claiming too much.

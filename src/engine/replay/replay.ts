@@ -87,8 +87,9 @@ class Replayer {
     this.markers = new RunMarkers(transcript, scenario, past);
     this.heartbeats = past && scenario.view === "preview" ? planHeartbeats(this.markers.runs, scenario, past) : null;
     this.deltas = historyDeltasOf(transcript, scenario);
-    this.log = new SentLog(transcript.entries.length, transcript.requests.length);
-    this.outcomes = createOutcomeTable(transcript.requests.length);
+    const { entries, requests } = transcript;
+    this.log = new SentLog(entries.length, requests.length, scenario.excerpt ? 0 : 2 * entries.length);
+    this.outcomes = createOutcomeTable(requests.length);
     // Moved heartbeats restart the clock or not by the ttl, which the pauses in the outcomes do not show.
     if (scenario.view === "preview" && past?.outcomes.length && !scenario.excerpt && !this.heartbeats) {
       const own = new Precedent(scenario, past, this.outcomes, this.log);

@@ -44,12 +44,13 @@ export class SentLog implements Observer {
   /** The pipeline that prepares the requests from now on. */
   pipeline!: Pipeline;
 
-  constructor(entries: number, requests: number) {
+  /** `capacity` is how many sendings to expect. */
+  constructor(entries: number, requests: number, capacity: number) {
     this.results = new ResultLog(entries);
-    this.variants = new Array(2 * entries);
-    this.entries = new IntList(2 * entries);
-    this.places = new IntList(2 * entries);
-    this.originals = new IntList(2 * entries);
+    this.variants = new Array(capacity);
+    this.entries = new IntList(capacity);
+    this.places = new IntList(capacity);
+    this.originals = new IntList(capacity);
     this.heads = new Int32Array(requests);
     this.tails = new Int32Array(requests);
     this.followedSnapshot = new Uint8Array(requests);
