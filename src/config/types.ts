@@ -25,7 +25,7 @@ export interface Assumption<T> {
 export type Reason =
   | { kind: "release-chosen" | "release-in-status" | "release-in-store" | "release-in-config" | "release-default" }
   | { kind: "release-in-bundle" | "release-in-trajectory" | "release-of-nearby-run" | "release-fits" }
-  | { kind: "route-in-trajectory" | "window-fits" }
+  | { kind: "route-in-trajectory" | "window-fits" | "recorded-by-library" }
   | { kind: "release-newest-possible"; oldest: string }
   | { kind: "route-chosen" | "route-pruned-by-client" | "route-in-config" | "route-default" }
   | { kind: "window-chosen" | "window-in-index" | "window-in-config" | "window-of-model" | "window-default" }

@@ -1,6 +1,6 @@
 import type { MissCause } from "../providers";
 import type { Route } from "../providers";
-import type { Entry, Model } from "../transcript/model";
+import type { Entry, Host, Model } from "../transcript/model";
 import type { Figures } from "./figures";
 import type { Rules } from "./releases/rules";
 import type { Settings } from "./settings";
@@ -23,6 +23,8 @@ export interface Setup extends Omit<Conditions, "window"> {
   windowOf(model: Model): number;
   /** The Gateway was restarted just before it came into force, and forgot what it held in memory. */
   followsRestart?: boolean;
+  /** Set where the library prunes for another agent than OpenClaw. */
+  host?: Host;
 }
 
 /** What to replay. Its own setup is that of the last run. */

@@ -67,9 +67,9 @@ export function foundedFindings({
   past,
 }: View): { finding: Finding | SettingFinding<SettingWarning>; isAssumed: boolean }[] {
   const isPreview = analysis.asRan !== null;
-  const { writtenByOpenClaw } = analysis.replay.transcript.info;
+  const { writtenByOpenClaw, host } = analysis.replay.transcript.info;
   const isFounded = ({ kind, request }: { kind: string; request: number | null }): boolean => {
-    if (!isPreview && !writtenByOpenClaw && ONLY_IN_OPENCLAW.includes(kind)) return false;
+    if (!isPreview && !writtenByOpenClaw && !host && ONLY_IN_OPENCLAW.includes(kind)) return false;
     const verdict = CLAIMS[kind as Finding["kind"]];
     if (isPreview || !verdict || request === null) return true;
     const stretch = stretchAt(past.standings(), request);

@@ -28,7 +28,8 @@ const excerptAt = (requests: number[], subject: Subject): Excerpt =>
     [...new Set(requests.map((request) => subject.runOf(request)))].sort((a, b) => a - b),
   );
 
-export function isTtlKnown({ values: { ttl }, span }: Period): boolean {
+export function isTtlKnown({ values: { ttl }, span, setup }: Period): boolean {
+  if (setup.host) return true;
   return ttl.source === "user" || ttl.source === "trajectory" || (span.isConfigDated && ttl.source !== "fit");
 }
 

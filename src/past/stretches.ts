@@ -80,7 +80,8 @@ function changesBetween(before: Part, now: Omit<Part, "changes">): Change[] {
 }
 
 /** The files name the release and the pruning settings of the time. */
-function isOnFile({ release, values, span }: Period): boolean {
+function isOnFile({ release, values, span, setup }: Period): boolean {
+  if (setup.host) return true;
   const isNamed = release.source !== "default" && release.source !== "fit";
   return isNamed && (values.ttl.source === "trajectory" || span.isConfigDated);
 }

@@ -62,7 +62,22 @@ export interface SessionInfo {
   preamble: Preamble | null;
   /** Another program that built the prompts, such as "codex". */
   harness: string | null;
+  /** Set where an agent wrote the session through the library. */
+  host?: RecordedHost;
   bytes: number;
+}
+
+/** How the library treats an agent's calls. It keeps one clock for a conversation, and leaves no markers. */
+export interface Host {
+  /** Every call is pruned as one to this model, whichever answers it. */
+  model: Model;
+  /** Whether OpenClaw's repairs apply. Without them the history is taken as it is, thinking included. */
+  repairs: boolean;
+}
+
+export interface RecordedHost extends Host {
+  /** The release, the window and the settings, by the keys of `--set`. They are as stored, and not yet checked. */
+  values: Record<string, unknown>;
 }
 
 export interface Origin {

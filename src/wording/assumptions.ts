@@ -51,6 +51,8 @@ function describeReason(reason: Reason): string {
       return t("This release's rules come closest to the recorded usage. Others with the same rules would too.");
     case "route-in-trajectory":
       return t("OpenClaw recorded another address than Anthropic's for the run.");
+    case "recorded-by-library":
+      return t("The agent recorded this as the value that it pruned by.");
     case "window-fits":
       return t("No file gives the window of that time. This one comes closest to what the session records.");
     case "release-chosen":

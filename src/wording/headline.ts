@@ -103,7 +103,7 @@ export function whyNoRound(analysis: Analysis): string {
       return t("This release does not prune for this provider and model.");
     case "mode-off":
       if (asRan) return t("It would be switched off; mode=cache-ttl switches it on.");
-      return replay.transcript.info.writtenByOpenClaw
+      return replay.transcript.info.writtenByOpenClaw || replay.transcript.info.host
         ? t("It was switched off.")
         : t("Nothing in the transcript shows that it was on.");
     case "inert-release":

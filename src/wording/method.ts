@@ -51,6 +51,8 @@ export function describeMethod(analysis: Analysis, release: Release): string[] {
         formatCount(runs.total),
       ),
     );
+  } else if (transcript.info.host) {
+    sentences.push(t("An agent recorded this session through the library, with the settings that it pruned by."));
   } else {
     sentences.push(t("Nothing shows that OpenClaw wrote this session, so the replay is a what-if."));
   }

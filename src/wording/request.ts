@@ -12,7 +12,12 @@ const LONGEST_ERROR = 300;
 /** Why a round did or did not run before a request. */
 export function describeVerdict(replay: Replay, request: number, guesses: Guesses = {}): string {
   const { requests, unknowns, info } = replay.transcript;
-  if (!info.writtenByOpenClaw && replay.view === "as-ran" && replay.outcomes.verdict[request] === "mode-off")
+  if (
+    !info.writtenByOpenClaw &&
+    !info.host &&
+    replay.view === "as-ran" &&
+    replay.outcomes.verdict[request] === "mode-off"
+  )
     return t("No pruning: nothing shows that OpenClaw ran this session.");
   const verdict = describeGates(replay, request, guesses);
   if (replay.outcomes.round[request]?.recorded) return verdict;

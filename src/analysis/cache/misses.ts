@@ -127,7 +127,8 @@ const ONLY_IN_OPENCLAW: readonly Divergence["cause"][] = [
 /** A size limit or an edit of messages must come early enough in the history to account for half of what was lost. */
 function accountsForLoss(edit: Divergence, replay: Replay, columns: Columns, request: number): boolean {
   const cause = CAUSE_OF_EDIT[edit.cause];
-  const isForeign = replay.view === "as-ran" && !replay.transcript.info.writtenByOpenClaw;
+  const { writtenByOpenClaw, host } = replay.transcript.info;
+  const isForeign = replay.view === "as-ran" && !writtenByOpenClaw && !host;
   if (isForeign && ONLY_IN_OPENCLAW.includes(edit.cause)) return false;
   if (cause !== "size-limit" && cause !== "history-edit" && cause !== "heartbeat") return true;
   const before = columns.previous[request];

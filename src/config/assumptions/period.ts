@@ -12,6 +12,7 @@ import { findKey, isComparison } from "../keys";
 import { settingsFrom, SMART_TTL, stackLayers } from "../settings-from-values";
 import type { Assumption, Config, ConfigSetting, Installation, Overrides, SettingWarning, Values } from "../types";
 import { evidenceOf } from "./evidence";
+import { hostValuesOf } from "./host-values";
 import type { MarkerEvidence } from "./markers";
 import { chosenRoute, guessRoute } from "./route";
 import { namedRelease, type Span } from "./spans";
@@ -79,6 +80,8 @@ export function provenModeOf(
   rules: Rules,
   config: Config | null,
 ): string | null {
+  const byHost = hostValuesOf(transcript);
+  if (byHost) return byHost.mode as string;
   // Snapshots go on listing earlier rounds after pruning is switched off, so they prove it only where no clock does.
   if (markers.clocked || (markers.pruned && !evidenceOf(transcript).clocked)) return "cache-ttl";
   // What is not understood may be a newer release's markers.
@@ -102,6 +105,9 @@ function smartDefaults(credential: Config["credential"], modeIsWritten: boolean,
     ...(credential === "oauth" ? { "heartbeat.every": "1h" } : { cacheRetention: rules.apiKeyCacheRetention }),
   };
 }
+
+/** Where the library keeps the clock, it prunes unless told not to, and is not told the size of the system prompt. */
+const LIBRARY_DEFAULTS: Overrides = { mode: "cache-ttl", "pruning.systemPromptTokens": 0 };
 
 /** The user's corrections, as settings that a previewed release may reject just as it would a config's. */
 const asSettings = (assume: Overrides): ConfigSetting[] =>
@@ -152,8 +158,10 @@ export function resolvePeriod({ transcript, installation, span, fromRequest, fit
   const overheadChars = transcript.pinnedPrompt.overheadChars ?? transcript.info.overheadChars;
   const systemPromptTokens = overheadChars ? Math.round(overheadChars / CHARS_PER_TOKEN) : evidence.overheadTokens;
 
-  const defaults = smartDefaults(credential, modeIsWritten, rules);
+  const { host } = transcript.info;
+  const defaults = host ? LIBRARY_DEFAULTS : smartDefaults(credential, modeIsWritten, rules);
   const proven: Overrides = {
+    ...hostValuesOf(transcript),
     ...(provenMode && { mode: provenMode }),
     ...(evidence.writesForAnHour && { cacheRetention: "long" }),
     ...(evidence.placeholder && { "hardClear.placeholder": evidence.placeholder }),
@@ -163,7 +171,7 @@ export function resolvePeriod({ transcript, installation, span, fromRequest, fit
   const ofThePast = (name: string): boolean => !today && stillHolds(name) && findKey(name)?.group !== "assumptions";
   const values = stackLayers(
     [
-      ["default", { ...defaults, "pruning.systemPromptTokens": systemPromptTokens }],
+      ["default", { "pruning.systemPromptTokens": systemPromptTokens, ...defaults }],
       ["config", fromConfig.values],
       ["fit", only({ ...span.nearby, ...fitted }, ofThePast)],
       ["transcript", only(proven, stillHolds)],
@@ -198,10 +206,11 @@ export function resolvePeriod({ transcript, installation, span, fromRequest, fit
       settings: settingsFrom(values, compat),
       windowOf: perModel((model) => windowOf(model).value),
       followsRestart: span.followsRestart && fromRequest === span.from,
+      host,
     },
     provenMode,
     isConfiguredOn: "mode" in written ? written.mode === "cache-ttl" : Boolean(config?.credential),
-    isTtlShortened: credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl,
+    isTtlShortened: !host && credential !== null && modeIsWritten && written.mode === "cache-ttl" && !hasTtl,
     isTtlGuessed: values.ttl.source === "fit" || (values.ttl.source === "default" && !config && !preview),
     misread: () => distinct([...fromConfig.warnings, ...corrections.warnings].filter((each) => !isReplaced(each))),
   };

@@ -9,6 +9,7 @@ import type { Assumption, Config, Overrides } from "../types";
 import { erasOf, type Era } from "./eras";
 import { evidenceOf } from "./evidence";
 import { guessRelease } from "./guess-release";
+import { hostValuesOf } from "./host-values";
 import { markersIn, type MarkerEvidence, type RequestRange } from "./markers";
 import { recordedValues } from "./recorded-values";
 
@@ -55,6 +56,7 @@ export function findSpans(transcript: Transcript, today: Config | null, records:
     const corrections = correctionsAt(assume, start.from);
     const release =
       namedRelease(corrections, "user", "release-chosen") ??
+      namedRelease(hostValuesOf(transcript) ?? {}, "transcript", "recorded-by-library") ??
       namedRelease(recorded, "trajectory", "release-in-trajectory") ??
       guessRelease(era, {
         nearbyRun: nearbyRun as string | undefined,
@@ -78,7 +80,7 @@ export function findSpans(transcript: Transcript, today: Config | null, records:
 export function namedRelease(
   { release }: Overrides,
   source: Assumption<Release>["source"],
-  kind: "release-chosen" | "release-in-trajectory" | "release-fits",
+  kind: "release-chosen" | "release-in-trajectory" | "release-fits" | "recorded-by-library",
 ): Assumption<Release> | null {
   const value = release ? findRelease(release as string) : null;
   return value && { value, source, reason: { kind } };

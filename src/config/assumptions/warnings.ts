@@ -26,7 +26,7 @@ export function* settingWarnings(
     yield { id: "inert-release", key: "release", release: release.version };
     return;
   }
-  const eligible = models.filter((model) => isEligible(model, rules, settings));
+  const eligible = models.filter((model) => isEligible(setup.host?.model ?? model, rules, settings));
   if (eligible.length < models.length) {
     const names = new Set(models.filter((model) => !eligible.includes(model)).map(modelName));
     yield { id: "ineligible-route", key: "mode", release: release.version, models: [...names] };

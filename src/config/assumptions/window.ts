@@ -36,6 +36,8 @@ export function windowFor(model: Model | null, context: Context): Assumption<num
   const { window, contextTokens } = context.values;
   if (window.source === "user")
     return { value: window.value as number, source: "user", reason: { kind: "window-chosen" } };
+  if (window.source === "transcript")
+    return { value: window.value as number, source: "transcript", reason: { kind: "recorded-by-library" } };
   const found = uncappedWindow(model, context);
   const cap = context.rules.defaultContextTokens === "cap" ? (contextTokens.value as number | null) : null;
   // What was recorded or fitted has been through the limit that held at the time.

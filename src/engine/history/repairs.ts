@@ -2,7 +2,7 @@ import { has, STUB_TEXT, Trait, type ToolCall } from "../../transcript/facts";
 import { textBlock } from "../../transcript/message";
 import { replaceEdit } from "../prompt/edits";
 import type { Edit, Variant, VariantCache } from "../prompt/variant";
-import type { RepairStyle } from "../releases/repair-style";
+import { NO_REPAIRS, type RepairStyle } from "../releases/repair-style";
 import type { Rules } from "../releases/rules";
 import { FORGET_ATTACHMENTS } from "./cleanup";
 import { idleTurnLength, opensHeartbeat } from "./heartbeats";
@@ -21,7 +21,7 @@ const MERGE: Edit = { key: "merge", cause: null, predict: (facts) => ({ ...facts
 
 /** The repairs that OpenClaw makes to the stored history at the start of every run. */
 export class Repairer {
-  style: RepairStyle = { mergesUsers: true, standIn: "" };
+  style: RepairStyle = NO_REPAIRS;
   private readonly standIns = new WeakMap<ToolCall, Variant>();
   private readonly dropUnsigned: Edit;
   private readonly dropAllThinking: Edit;
@@ -36,6 +36,7 @@ export class Repairer {
 
   /** Repairs `raw[from..to)`, where `from` is 0 or a rest point. The new rest point counts pieces from there. */
   run(raw: readonly Variant[], from: number, to: number): { pieces: RepairedMessage[]; rest: RestPoint | null } {
+    if (!this.style.repairs) return unrepaired(raw, from, to);
     const pieces = this.pairCalls(raw, from, to);
     if (this.rules.stubs === "dropped-at-end") while (pieces.length > 0 && isStub(pieces.at(-1)!)) pieces.pop();
     const compactedAt = raw[0]?.facts.role === "compactionSummary" ? raw[0].entry.storedAt : 0;
@@ -162,6 +163,12 @@ export class Repairer {
     pieces.length = kept;
     return { pieces, rest: restIndex < 0 ? null : { rawIndex: restIndex, pieces: restPieces } };
   }
+}
+
+/** No message depends on a later one here, so the last is a rest point. */
+function unrepaired(raw: readonly Variant[], from: number, to: number): ReturnType<Repairer["run"]> {
+  const pieces = raw.slice(from, to).map((variant, i) => ({ variant, joinsPrevious: false, rawIndex: from + i }));
+  return { pieces, rest: pieces.length > 0 ? { rawIndex: to - 1, pieces: pieces.length - 1 } : null };
 }
 
 const FAILED = Trait.error | Trait.aborted;

@@ -5,6 +5,8 @@ import type { Rules } from "./rules";
 
 /** The repairs that depend on a run's model. */
 export interface RepairStyle {
+  /** False leaves every message as and where it is. */
+  repairs: boolean;
   /** Neighbouring user messages become one. */
   mergesUsers: boolean;
   /** The text that is sent for the result of a call that has none. */
@@ -14,7 +16,10 @@ export interface RepairStyle {
 const INTERRUPTED =
   "Tool call interrupted before a result was recorded; its outcome is unknown. Retry only if the operation is read-only or safe to repeat. If it may have had side effects, verify the current state first instead of repeating it.";
 
+export const NO_REPAIRS: RepairStyle = { repairs: false, mergesUsers: false, standIn: "" };
+
 export const repairStyleOf = (model: Model, rules: Rules): RepairStyle => ({
+  repairs: true,
   mergesUsers: mergesUsers(model, rules),
   standIn: standInFor(model, rules),
 });

@@ -2,7 +2,7 @@ import { dropsOldThinking } from "../../providers";
 import type { Model } from "../../transcript/model";
 import type { RunShape } from "../history/boundaries";
 import type { Setup } from "../types";
-import { repairStyleOf, type RepairStyle } from "./repair-style";
+import { NO_REPAIRS, repairStyleOf, type RepairStyle } from "./repair-style";
 import { clearsOnServer, compactsOnServer, isEligible } from "./routes";
 
 /** What a run's model means for the engine. */
@@ -11,14 +11,15 @@ export interface ModelTraits extends RunShape, RepairStyle {
   compactsOnServer: boolean;
 }
 
-export function traitsOf(model: Model, scenario: Setup): ModelTraits {
-  const { rules, route, settings } = scenario;
+export function traitsOf(called: Model, scenario: Setup): ModelTraits {
+  const { rules, route, settings, host } = scenario;
+  const { model = called, repairs = true } = host ?? {};
   return {
-    window: scenario.windowOf(model),
-    dropsThinking: dropsOldThinking(model, rules),
+    window: scenario.windowOf(called),
+    dropsThinking: repairs && dropsOldThinking(model, rules),
     onServer: clearsOnServer(model, route, rules, settings),
     compactsOnServer: compactsOnServer(model, rules, settings),
     eligible: isEligible(model, rules, settings),
-    ...repairStyleOf(model, rules),
+    ...(repairs ? repairStyleOf(model, rules) : NO_REPAIRS),
   };
 }

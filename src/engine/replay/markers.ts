@@ -26,8 +26,9 @@ export class RunMarkers {
     private readonly scenario: Scenario,
     private readonly past: Replay | null,
   ) {
-    const { view, keeps, rules } = scenario;
-    this.areUsable = view === "as-ran" || (past?.latest.rules.markerAt === rules.markerAt && keeps !== undefined);
+    const { view, keeps, rules, host } = scenario;
+    this.areUsable =
+      !host && (view === "as-ran" || (past?.latest.rules.markerAt === rules.markerAt && keeps !== undefined));
     const { runs, openingClocks } = runsOf(transcript, rules.markerAt, this.areUsable);
     this.runs = runs;
     this.markedRuns = runs.reduce((count, run) => count + Number(run.marked), 0);
@@ -37,13 +38,15 @@ export class RunMarkers {
 
   /** The clock that a run starts with. From 2026.4.7 each model has its own. */
   clockFor(model: Model, rules: Rules): number | null {
-    return rules.clockPerModel ? (this.byModel.get(this.keyOf(model)) ?? null) : this.latest;
+    const isPerModel = rules.clockPerModel && !this.scenario.host;
+    return isPerModel ? (this.byModel.get(this.keyOf(model)) ?? null) : this.latest;
   }
 
   /** Whether a run had pruning on, where the record says so. Null leaves it to the settings. */
   provenMode(index: number, { rules, settings }: Setup): boolean | null {
     const { past, scenario } = this;
     const run = this.runs[index];
+    if (scenario.host) return null;
     if (scenario.view === "as-ran")
       return run.marked || (this.mayHideMarker(index) || !wasDue(run, rules) ? null : false);
     if (!past) return null;

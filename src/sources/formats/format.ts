@@ -29,7 +29,10 @@ export interface Linker<Parsed = unknown> {
 }
 
 export interface Linked extends Omit<Transcript, "info" | "neighbours"> {
-  info: Pick<SessionInfo, "id" | "format" | "version" | "writtenByOpenClaw" | "title" | "origin" | "createdAt">;
+  info: Pick<
+    SessionInfo,
+    "id" | "format" | "version" | "writtenByOpenClaw" | "title" | "origin" | "createdAt" | "host"
+  >;
   /** The file's other sessions. */
   others: SessionChoice[];
   /** Those of them that were read along with this one. */

@@ -82,16 +82,26 @@ export class SessionLinker {
 
   linked(): Linked {
     const evidence = this.evidence.list();
-    // pi can write one-hour usage too.
-    const writtenByOpenClaw = this.byOpenClaw || evidence.some(({ sign }) => sign !== "one-hour-writes");
     const { header, title } = this;
+    const host = header?.extra?.host;
+    // pi can write one-hour usage too.
+    const writtenByOpenClaw = !host && (this.byOpenClaw || evidence.some(({ sign }) => sign !== "one-hour-writes"));
     const newerFormat: Unknown[] = this.isNewerFormat ? [{ kind: "format", from: 0 }] : [];
     const version = header?.version ?? null;
     const forkedFrom = header?.extra?.forkedFrom;
     const origin = forkedFrom ? { id: forkedFrom, relation: "fork" as const } : null;
     const createdAt = header?.storedAt ?? 0;
     return {
-      info: { id: header?.id ?? "", format: "session", version, writtenByOpenClaw, title, origin, createdAt },
+      info: {
+        id: header?.id ?? "",
+        format: "session",
+        version,
+        writtenByOpenClaw,
+        title,
+        origin,
+        createdAt,
+        ...(host && { host }),
+      },
       entries: this.tree.entries.slice(),
       requests: this.ledger.requests.slice(),
       charges: this.ledger.charges(),

@@ -1,9 +1,16 @@
 import { factsOf, type Facts } from "../../../transcript/facts";
 import { blocksOf, sentTextOf, textsOf, type Message } from "../../../transcript/message";
-import type { Boundary, ContextEdit, PromptPin, PromptRestart, ReleaseSign } from "../../../transcript/model";
+import type {
+  Boundary,
+  ContextEdit,
+  PromptPin,
+  PromptRestart,
+  RecordedHost,
+  ReleaseSign,
+} from "../../../transcript/model";
 import { normaliseMessage } from "../../../transcript/normalise";
 import type { Preamble } from "../../../transcript/preamble";
-import { amountOf, objectOf, stringOf, timeOf, type JsonObject } from "../../../util/json";
+import { amountOf, isObject, objectOf, stringOf, timeOf, type JsonObject } from "../../../util/json";
 import { idFromName } from "../../discovery/file-names";
 import { pinnedPreamble } from "../../preambles";
 import type { StoredCharge } from "../charge-log";
@@ -57,6 +64,8 @@ interface Extra {
   isStray?: boolean;
   /** In a header, the id of the session that this one was forked from. */
   forkedFrom?: string;
+  /** In a header, how the library pruned for the agent that wrote it. */
+  host?: RecordedHost;
 }
 
 /** The types of entry that can be the tip of a branch. */
@@ -147,7 +156,8 @@ function readMessage(record: SessionRecord, message: Message, stored: JsonObject
     const injected = message.stopReason === "injected";
     const byGateway = injected || message.provider === "openclaw" || Boolean(stored.openclawDeliveryMirror);
     if (stored.providerReplay !== undefined) readProviderReplay(record, stored);
-    if (!byGateway) readModelCall(record, message, stored);
+    // The library records no request for a reply that was already in the history it was given.
+    if (!byGateway && stored.noRequest !== true) readModelCall(record, message, stored);
     const usage = objectOf(stored.usage);
     if (injected) record.evidence = { sign: "injected-reply" };
     else if (objectOf(usage.cost).status !== undefined) record.evidence = { sign: "cost-status" };
@@ -178,6 +188,13 @@ function readModelCall(record: SessionRecord, message: Message, stored: JsonObje
 function forkSourceOf({ parentSession, branchedFrom }: JsonObject): string {
   const source = stringOf(parentSession ?? branchedFrom);
   return source.startsWith("sqlite:") ? (source.split(":")[2] ?? "") : idFromName(source.replaceAll("\\", "/"));
+}
+
+function hostOf({ prunescope }: JsonObject): RecordedHost | undefined {
+  if (!isObject(prunescope)) return undefined;
+  const { provider, id, api } = objectOf(prunescope.model);
+  const model = { provider: stringOf(provider), id: stringOf(id), api: stringOf(api) };
+  return { model, repairs: prunescope.repairs === true, values: objectOf(prunescope.values) };
 }
 
 function readProviderReplay(record: SessionRecord, stored: JsonObject): void {
@@ -219,7 +236,7 @@ function readControl(record: SessionRecord, line: JsonObject): void {
     case "session":
       record.version = amountOf(line.version) ?? 1;
       record.thinkingLevel = stringOf(line.thinkingLevel);
-      record.extra = { forkedFrom: forkSourceOf(line) };
+      record.extra = { forkedFrom: forkSourceOf(line), host: hostOf(line) };
       if (record.version >= 4) record.evidence = { sign: "header-v4" };
       break;
     case "compaction":
