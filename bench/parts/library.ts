@@ -1,3 +1,4 @@
+import { SHAPES } from "../../test/library/sdk-shapes";
 import { generateTranscript } from "../generate";
 import { typical } from "../support/inputs";
 import { floor, race, runJob } from "../support/processes";
@@ -40,7 +41,14 @@ const replay: Part = {
 const live: Part = {
   name: "library/live",
   async *measure() {
-    const { base, moreText, moreMessages } = runJob("live", 3);
+    const { openclaw: base, moreText, moreMessages, middleware, ...times } = runJob("live", 3);
+    yield atMost("Live pruner: a request on 2,000 messages", base, 1, "ms");
+    for (const format of Object.keys(SHAPES)) {
+      const name = `Live pruner: 2,000 messages as ${format}`;
+      yield within(name, times[format], 2, "OpenClaw's shape", base);
+      yield atMost(`${name}, with 500 results trimmed`, times[`${format} trimmed`], 1, "ms");
+    }
+    yield atMost("Middleware: 2,000 messages that the AI SDK has made anew", middleware, 1, "ms");
     yield within("Live pruner: a request after 50 times the text", moreText, 1.5, "the usual", base);
     yield figure("Live pruner: a request after 10 times the messages", `${ms(moreMessages)} against ${ms(base)}`);
   },

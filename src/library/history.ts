@@ -3,10 +3,11 @@ import { normaliseMessage } from "../transcript/normalise";
 import { UsageError } from "../util/errors";
 import { isObject } from "../util/json";
 import { t } from "../util/translate";
-import { foreignShapeOf, type ForeignShape } from "./shapes";
+import { notAHistory } from "./formats";
+import { foreignShapeOf, FORMAT_OF_SDK, type ForeignShape } from "./shapes";
 
 /**
- * The one way in for a host's messages, from `from` on: refuses them or gives them the types that the engine relies on.
+ * The way in for messages in OpenClaw's shape, from `from` on: refuses them or gives them the types that the engine relies on.
  * A message with a role of the host's own comes out as a custom one.
  */
 export function readHistory(history: readonly object[], from = 0): Message[] {
@@ -30,15 +31,13 @@ function checkShapes(history: readonly object[], from: number): void {
   if (unknown) throw unknown;
 }
 
-export const notAHistory = (): UsageError =>
-  new UsageError(t("history must be an array of message objects."), "history");
-
 function refusal(index: number, { sdk, sign }: ForeignShape): UsageError {
   const found = sdk
     ? t("history[{0}] is in the {1} shape ({2}).", index, sdk, sign)
     : t("history[{0}] is in an unknown shape ({1}).", index, sign);
-  const wanted = t(
-    "Convert the history to the shape of OpenClaw and pi: roles user, assistant and toolResult, with text, image, thinking and toolCall blocks.",
-  );
+  const format = FORMAT_OF_SDK.get(sdk);
+  const wanted = format
+    ? t('Set the option format to "{0}".', format)
+    : t("Convert the history to one of the shapes that the option format names.");
   return new UsageError(`${found} ${wanted}`, "history");
 }

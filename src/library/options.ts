@@ -3,11 +3,14 @@ import { findKey } from "../config/keys";
 import { flatten } from "../config/nesting";
 import { checkAccepted, checkForms, whatIfProblems } from "../config/overrides";
 import { settingsFrom, stackLayers } from "../config/settings-from-values";
-import type { Route, Settings } from "../engine";
-import { DEFAULT_RELEASE, findRelease, type Release } from "../engine";
+import { DEFAULT_RELEASE, findRelease, type Route } from "../engine";
+import type { Model } from "../transcript/model";
 import { UsageError } from "../util/errors";
-import { isObject } from "../util/json";
+import { objectOf } from "../util/json";
 import { t } from "../util/translate";
+import { OBJECT, type Form } from "./check-options";
+import { findFormat, type MessageFormat } from "./formats";
+import type { LiveSetup } from "./live-pruner";
 
 /** Settings as OpenClaw's `contextPruning` holds them, with the other groups beside them. Sizes may read "20mb". */
 export interface LiveSettings {
@@ -58,27 +61,46 @@ export interface LiveSettings {
   toolResultTrimming?: { maxResultLength?: number; maxImagePayload?: number | string; truncationSuffix?: string };
 }
 
-export interface LiveOptions {
+/** What every way to prune takes. */
+export interface PruningOptions {
+  /** The shape of the messages. "openclaw" by default. */
+  format?: MessageFormat;
   /** The model's context window in tokens. */
   window: number;
-  /** The OpenClaw release whose rules to follow. Default: 2026.9.6, the newest that recordings check. */
-  release?: string;
-  /** Default "oauth". With "api-key", newer releases leave clearing to Anthropic's server. */
-  route?: Route;
   settings?: LiveSettings;
+  /** The OpenClaw release whose rules apply. By default 2026.9.6, the newest that recordings check. */
+  release?: string;
+  /** OpenClaw prunes only for some providers. Without a model, pruning can always run. */
+  model?: Model;
 }
 
+const MODEL: Form = {
+  fits: (model) => ["provider", "id", "api"].every((field) => typeof objectOf(model)[field] === "string"),
+  problem: (key) => t("{0} must be an object with the texts provider, id and api.", key),
+};
+
+export const PRUNING_OPTIONS = { format: null, window: null, settings: OBJECT, release: null, model: MODEL };
+
+const ANY_ANTHROPIC_MODEL: Model = { provider: "anthropic", id: "", api: "anthropic-messages" };
+
 /** Checks a program's settings and fills in the plain defaults; the smart ones belong to OpenClaw's config file. */
-export function resolveLive(options: LiveOptions): { release: Release; route: Route; settings: Settings } {
+export function setupOf(options: PruningOptions & { route?: Route }): LiveSetup {
   const { window, release: version = DEFAULT_RELEASE.version, route = "oauth", settings = {} } = options;
   checkForms({ window, release: version, route });
-  if (!isObject(settings)) throw new UsageError(t("settings must be an object."), "settings");
   const given = flatten(settings);
-  const misplaced = Object.keys(given).find((name) => findKey(name)?.group === "assumptions");
+  const misplaced = Object.keys(given).find((name) => findKey(name)?.group === "assumptions" || name === "format");
   if (misplaced) throw new UsageError(t("{0} belongs beside settings, not inside it.", misplaced), misplaced);
   checkForms(given);
   refuseAny(whatIfProblems(given));
   const release = findRelease(version) ?? DEFAULT_RELEASE;
   checkAccepted(given, release);
-  return { release, route, settings: settingsFrom(stackLayers([["user", given]], release.rules)) };
+  const { provider, id, api } = options.model ?? ANY_ANTHROPIC_MODEL;
+  return {
+    release: release.version,
+    rules: release.rules,
+    route,
+    settings: settingsFrom(stackLayers([["user", given]], release.rules)),
+    windowOf: () => window,
+    host: { model: { provider, id, api }, repairs: findFormat(options.format) === null },
+  };
 }

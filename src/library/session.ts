@@ -9,6 +9,7 @@ import type { Report, RequestContext, SessionAdvice } from "../inspection/report
 import { UsageError } from "../util/errors";
 import { maskData } from "../util/strings";
 import { t } from "../util/translate";
+import { checkForm, checkOptions, OBJECT, TEXT } from "./check-options";
 
 /** Each is the command line's option of the same name. */
 export interface SessionOptions {
@@ -36,8 +37,17 @@ export interface Session {
   close(): void;
 }
 
+const OPTIONS = { session: TEXT, config: TEXT, release: null, route: null, window: null, assume: OBJECT };
+
+function setIn(options: PreviewOptions): Overrides {
+  checkOptions(options, { set: OBJECT });
+  return { ...options.set };
+}
+
 /** Opens a transcript, an archive or a session in OpenClaw's database, read-only. */
 export async function openSession(file: string, options: SessionOptions = {}): Promise<Session> {
+  checkForm("file", file, TEXT);
+  checkOptions(options, OPTIONS);
   const { session, config, release, route, window } = options;
   const named = Object.entries({ release, route, window }).filter(([, value]) => value !== undefined);
   const assume = { ...options.assume, ...Object.fromEntries(named) } as Overrides;
@@ -62,15 +72,16 @@ export async function openSession(file: string, options: SessionOptions = {}): P
   }
   return {
     requests: open.transcript.requests.length,
-    async report({ set } = {}) {
-      const view = await inspection().view({ assume, set: { ...set } });
+    async report(preview = {}) {
+      const view = await inspection().view({ assume, set: setIn(preview) });
       const { analysis } = view.shown;
       const requests = analysis.replay.transcript.requests.map((request) => maskData(requestReport(analysis, request)));
       // Results are the caller's to change, so they share nothing with what is kept for the next call.
       return { ...structuredClone(maskData(reportHead(await summaryOf(inspection(), view)))), requests };
     },
-    context(request, { set } = {}) {
-      const key = JSON.stringify(set ?? {});
+    context(request, preview = {}) {
+      const set = setIn(preview);
+      const key = JSON.stringify(set);
       if (latest?.key !== key) latest = { key, replay: inspection().replay({ assume, set }) };
       return structuredClone(requestContext(latest.replay, numberedRequest(inspection().transcript, request)));
     },

@@ -1,6 +1,7 @@
 // Tells messages that are not in OpenClaw's shape. Its repairs would take what they do not know for blank and drop it.
 import { isObject, objectsOf, type JsonObject } from "../util/json";
 import { t } from "../util/translate";
+import type { SdkFormat } from "./formats";
 
 export interface ForeignShape {
   /** Null when no known SDK writes it. */
@@ -16,6 +17,13 @@ const VERCEL = "Vercel AI SDK";
 const GEMINI = "Gemini";
 const LANGCHAIN = "LangChain";
 const BEDROCK = "Bedrock Converse";
+
+export const FORMAT_OF_SDK = new Map<string | null, SdkFormat>([
+  [ANTHROPIC, "anthropic"],
+  [CHAT, "openai-chat"],
+  [RESPONSES, "openai-responses"],
+  [VERCEL, "ai-sdk"],
+]);
 
 const BLOCK_TYPES: [sdk: string, types: RegExp][] = [
   [ANTHROPIC, /^((\w+_)?tool_(use|result)|document|search_result|container_upload)$/],

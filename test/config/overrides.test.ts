@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { describe, it } from "mocha";
 import { KEYS, keysFor } from "../../src/config/keys";
-import { resolveLive } from "../../src/library/options";
+import { setupOf } from "../../src/library/options";
 import { formatValue, parseOverride } from "../../src/config/overrides";
 import { findRelease } from "../../src/engine/releases/releases";
 import { DEFAULT_RESULT_TRIMMING, DEFAULT_SETTINGS } from "../../src/engine/settings";
 import { preview, readText, session } from "./helpers";
 
-const live = (settings, release?) => resolveLive({ window: 200_000, settings, release }).settings;
+const live = (settings, release?) => setupOf({ window: 200_000, settings, release }).settings;
 
 describe("typed settings", () => {
   it("are read as their key's type", () => {
@@ -105,6 +105,6 @@ describe("a program's settings", () => {
     assert.throws(() => live({ tool: { deny: [] } }), { key: "tool.deny" });
     assert.throws(() => live({ softTrim: { maxChars: 10 } }), /2026\.1\.29 to 2026\.7\.35/);
     assert.throws(() => live({ ttl: "1h30m" }, "2026.2.22"), /only one unit/);
-    assert.throws(() => resolveLive({}), { key: "window" });
+    assert.throws(() => setupOf({}), { key: "window" });
   });
 });

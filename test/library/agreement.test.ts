@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { findKey } from "../../src/config/keys";
 import { findRelease } from "../../src/engine/releases/releases";
 import { replay } from "../../src/engine/replay/replay";
-import { resolveLive } from "../../src/library/options";
+import { setupOf } from "../../src/library/options";
 import { anyCase, linearSession } from "../engine/random-session";
 import { MODEL, transcriptOf } from "../engine/support";
 import { essence, playLive } from "./support";
@@ -55,14 +55,13 @@ describe("the live pruner, on random sessions with frozen input", () => {
     const seen = new Set();
     const property = fc.asyncProperty(linearSession, anyOptions, async (lines, options) => {
       const transcript = await transcriptOf(lines);
-      const { release, route, settings } = resolveLive(options);
-      const scenario = { view: "preview", rules: release.rules, route, settings, windowOf: () => options.window };
+      const scenario = { ...setupOf(options), host: undefined, view: "preview" };
       const replayed = replay(transcript, scenario);
       playLive(transcript, options).forEach(({ messages, verdict, round, log }, index) => {
         const outcome = replayed.outcomes.at(index);
         assert.deepEqual(essence(messages), essence(replayed.historyAt(transcript.requests[index]).messages()));
         assert.deepEqual([verdict, round, log !== null], [outcome.verdict, outcome.round, outcome.strategy !== null]);
-        if (round) seen.add(release.rules.roundsLast ? "lasting round" : "passing round");
+        if (round) seen.add(scenario.rules.roundsLast ? "lasting round" : "passing round");
         if (log) seen.add("strategy");
       });
     });

@@ -10,7 +10,7 @@ const run = (source, type) =>
 
 describe("the built library", () => {
   const page = readFileSync(join(ROOT, "docs/library.md"), "utf8");
-  const examples = [...page.matchAll(/^## (.*)\n[^]*?```js\n([^]*?)```\n\n```text\n([^]*?)```/gm)];
+  const examples = [...page.matchAll(/^## (.*)\n(?:(?!^## )[^])*?```js\n([^]*?)```\n\n```text\n([^]*?)```/gm)];
 
   it("documents the output of every example", () => assert.equal(examples.length, page.split("```js\n").length - 1));
 
@@ -19,7 +19,8 @@ describe("the built library", () => {
   }
 
   it("has the same exports for require as for import", () => {
-    const names = "InputError UsageError compact createPruner isContextOverflow openSession\n";
+    const names =
+      "InputError UsageError compact createPruner isContextOverflow openSession pruningMiddleware withPruning\n";
     assert.equal(run('console.log(...Object.keys(require("prunescope")).sort())', "commonjs"), names);
     const imported =
       'console.log(...Object.keys(await import("prunescope")).filter((name) => !/^(default|module)/.test(name)))';
