@@ -148,6 +148,25 @@ describe("an agent's record", () => {
     );
   });
 
+  it("holds every call, even where all have the same time, id and usage", async () => {
+    const record = newFolder();
+    const reply = says("assistant", "Same.");
+    const ask = withPruning(() => ({ ...RESPONSES.anthropic(reply), id: "msg" }), {
+      format: "anthropic",
+      window: 20_000,
+      record,
+      now: () => START,
+    });
+    const history = [];
+    for (const words of ["One.", "Two.", "Three."]) {
+      await ask([...history, says("user", words)]);
+      history.push(says("user", words), reply);
+    }
+    const session = await openSession(filesIn(record)[0]);
+    session.close();
+    assert.equal(session.requests, 3);
+  });
+
   it("can be read by its owner alone", async function () {
     if (process.platform === "win32") this.skip();
     const { record } = await reportOn("anthropic", {});

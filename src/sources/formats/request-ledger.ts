@@ -22,6 +22,8 @@ export class RequestLedger {
   private readonly models = new Map<string, Model>();
   private readonly strings = new Interner();
   private lastModel: Model | null = null;
+  /** The library records each call once, however alike two of them are. */
+  mayHoldCopies = true;
   private turn = 0;
   private prompted = false;
   private heartbeat = false;
@@ -115,7 +117,7 @@ export class RequestLedger {
 
   /** Remembers the request if it is the first of its kind. */
   private findOriginal(request: Request, id: string | number, stamp: number): Request | null {
-    if (!id) return null;
+    if (!id || !this.mayHoldCopies) return null;
     let key = id;
     let earlier = this.known.get(key);
     if (earlier && !this.repeats(request, earlier, stamp)) {

@@ -55,6 +55,7 @@ export class SessionLinker {
     this.byOpenClaw ||= record.byOpenClaw;
     if (record.type === "session") {
       this.header ??= record;
+      this.ledger.mayHoldCopies = !this.header.extra?.host;
       if (record.evidence) this.evidence.add(record.evidence);
       this.tree.expectsParents = record.version > 1;
       return;
