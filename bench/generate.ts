@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import path from "node:path";
-import { CONTAINERS, indexEntry } from "./generate/containers";
+import { CONTAINERS, fullIndexEntry, indexEntry, writeDatabase, type StoredSession } from "./generate/containers";
 import { seededRandom } from "./generate/content";
 import { SessionWriter } from "./generate/session";
 import { SHAPES, TTL_MS, type ShapeName } from "./generate/shapes";
@@ -89,6 +89,35 @@ export async function generateTracedSession(megabytes: number, seed = 1): Promis
     await writeFile(path.join(folder, trace), traceLines(session.id, megabytes));
   });
   return { file: path.join(state, file), trace: path.join(state, trace) };
+}
+
+/** A month of sessions of half a megabyte on average. Their sizes are spread as real ones are, from 2 kB to 20 MB. */
+function* monthOf(count: number, seed: number): Generator<StoredSession> {
+  const random = seededRandom(seed);
+  const normal = (): number => Math.sqrt(-2 * Math.log(random.next())) * Math.cos(2 * Math.PI * random.next());
+  const weights = Array.from({ length: count }, () => Math.exp(1.45 * Math.max(-3, Math.min(3.2, normal()))));
+  const whole = weights.reduce((a, b) => a + b);
+  for (const [n, weight] of weights.entries()) {
+    const session = new SessionWriter(SHAPES.typical, random.int(0, 2 ** 31), random.int(0, 29));
+    const batches = batchesOf(session, { megabytes: (0.5 * count * weight) / whole });
+    yield { key: `agent:main:bench:${n}`, session, batches, entry: () => fullIndexEntry(session, `Task ${n}`) };
+  }
+}
+
+/** Returns the path of a state folder with a month's work, in files or in one database. */
+export function generateMonth(sessions: number, container: "jsonl" | "sqlite", seed = 1): Promise<string> {
+  return cached(`month-${sessions}-${container}-seed${seed}`, async (state) => {
+    const folder = path.join(state, "agents/main", container === "sqlite" ? "agent" : "sessions");
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path.join(state, "openclaw.json"), JSON.stringify({ agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl: "1h" } } } }));
+    if (container === "sqlite") return writeDatabase(path.join(folder, "openclaw-agent.sqlite"), monthOf(sessions, seed));
+    const index: Record<string, object> = {};
+    for (const { key, session, batches, entry } of monthOf(sessions, seed)) {
+      await CONTAINERS.jsonl.store(path.join(folder, `${session.id}.jsonl`), batches, session);
+      index[key] = entry();
+    }
+    writeFileSync(path.join(folder, "sessions.json"), JSON.stringify(index));
+  });
 }
 
 if (require.main === module) {

@@ -40,10 +40,11 @@ export class SessionWriter {
   constructor(
     private readonly shape: Shape,
     seed: number,
+    daysOn = 0,
   ) {
     this.random = seededRandom(seed);
     this.id = [8, 4, 4, 4, 12].map(this.random.hex).join("-");
-    this.now = Date.parse(FIRST_DAY[shape.release]) + this.random.int(0, 86_400_000);
+    this.now = Date.parse(FIRST_DAY[shape.release]) + daysOn * 86_400_000 + this.random.int(0, 86_400_000);
     const [version, timestamp] = [shape.release === "2026.9.6" ? 4 : 3, new Date(this.now).toISOString()];
     this.lines.push(JSON.stringify({ type: "session", version, id: this.id, timestamp, cwd: "/workspace" }));
     this.firstId = this.other.tip = this.append("model_change", MODEL);

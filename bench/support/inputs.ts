@@ -1,5 +1,5 @@
 import path from "node:path";
-import { generateTranscript, SHAPES, type ShapeName } from "../generate";
+import { generateMonth, generateTranscript, SHAPES, type ShapeName } from "../generate";
 import { run } from "./processes";
 
 export interface Input {
@@ -22,8 +22,20 @@ export async function inputOf(shape: ShapeName, megabytes: number, seed: number)
   const plain = await generateTranscript(PLAIN_TWIN[shape] ?? shape, { megabytes }, seed);
   if (SHAPES[shape].container === "jsonl") return { file: plain, plain, node: process.execPath };
   const node = nodeWithSqlite();
-  const call = `require("./bench/generate").generateTranscript(...${JSON.stringify([shape, { megabytes }, seed])})`;
-  return { file: run([node, "--require", "tsx/cjs", "-e", `${call}.then(console.log)`]).stdout.trim(), plain, node };
+  return { file: generateOn(node, "generateTranscript", [shape, { megabytes }, seed]), plain, node };
+}
+
+/** Here `file` and `plain` are state folders. */
+export async function monthOf(sessions: number, container: "jsonl" | "sqlite", seed: number): Promise<Input> {
+  const plain = await generateMonth(sessions, "jsonl", seed);
+  if (container === "jsonl") return { file: plain, plain, node: process.execPath };
+  const node = nodeWithSqlite();
+  return { file: generateOn(node, "generateMonth", [sessions, container, seed]), plain, node };
+}
+
+function generateOn(node: string, name: string, args: unknown[]): string {
+  const call = `require("./bench/generate").${name}(...${JSON.stringify(args)})`;
+  return run([node, "--require", "tsx/cjs", "-e", `${call}.then(console.log)`]).stdout.trim();
 }
 
 export const typical = (megabytes: number, seed: number): Promise<string> =>

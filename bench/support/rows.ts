@@ -28,6 +28,12 @@ export function atMost(work: string, value: number, limit: number, unit: string,
   return { work, measured, target: `≤ ${number(limit)} ${unit}`, verdict: value <= limit ? "holds" : "misses" };
 }
 
+/** A speed as a multiple of another's. */
+export function fasterThan(work: string, time: number, factor: number, other: string, otherTime: number): Row {
+  const measured = `${number(otherTime / time)} × ${other}'s speed (${ms(time)} against ${ms(otherTime)})`;
+  return { work, measured, target: `≥ ${number(factor)} ×`, verdict: otherTime / time >= factor ? "holds" : "misses" };
+}
+
 /** A time as a multiple of another. */
 export const within = (work: string, time: number, factor: number, other: string, otherTime: number): Row =>
   atMost(work, time / otherTime, factor, `× ${other}`, `${ms(time)} against ${ms(otherTime)}`);
