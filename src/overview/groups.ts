@@ -1,6 +1,6 @@
 // Cuts a period from the summaries, and shares out its cost.
+import { DAY_MS, dayOf, startOfDay } from "./periods";
 import { TOKEN_KINDS, type Member, type SessionSummary, type Slot, type Top } from "./summary";
-import { dayOf } from "./periods";
 import { NONE, type Group, type Grouping, type Lead, type OverviewQuery, type OverviewTotals } from "./types";
 
 /** A session with its slots in a period. */
@@ -22,10 +22,17 @@ export function cutsOf(members: readonly Member[], { since, until, agent }: Over
   });
 }
 
-/** Remembers the day of each quarter, since making a date takes longer than all else that is done with a slot. */
+/** Remembers the days that it has met, since making a date takes longer than all else that is done with a slot. */
 export function dayFinder(): (slot: Slot) => string {
-  let known = { day: NONE, at: 0 };
-  return ({ at }) => (at === known.at ? known : (known = { day: at > 0 ? dayOf(at) : NONE, at })).day;
+  const known = new Map<number, { day: string; since: number; until: number }[]>();
+  return ({ at }) => {
+    if (at <= 0) return NONE;
+    const near = Math.floor(at / DAY_MS);
+    const days = known.get(near) ?? known.set(near, []).get(near)!;
+    for (const { day, since, until } of days) if (at >= since && at < until) return day;
+    days.push({ day: dayOf(at), since: startOfDay(at), until: startOfDay(at, 1) });
+    return days[days.length - 1].day;
+  };
 }
 
 type Take = (key: string, cost: number | null, requests: number, top: Top | null) => void;
@@ -42,8 +49,9 @@ export function splitter(by: Grouping): (cut: Cut, slot: Slot, take: Take) => vo
       );
     }
     if (by === "cause") {
+      if (!slot.misses) return take(NONE, cost, requests, top);
       let [rest, hits] = [cost, requests];
-      for (const miss of slot.misses ?? []) {
+      for (const miss of slot.misses) {
         take(miss.cause, cost === null ? null : miss.cost, miss.count, miss.top);
         [rest, hits] = [rest === null ? null : rest - miss.cost, hits - miss.count];
       }
@@ -80,7 +88,10 @@ export class Tally {
     this.requests += requests;
     if (member !== this.lastMember) this.sessions++;
     this.lastMember = member;
-    if (top && top[1] > this.most) [this.lead, this.most] = [{ member, request: top[0] }, top[1]];
+    if (top && top[1] > this.most) {
+this.lead = { member, request: top[0] };
+this.most = top[1];
+}
     this.lead ??= { member, request: null };
   }
 }

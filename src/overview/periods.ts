@@ -1,6 +1,6 @@
 import type { Period } from "./types";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 const twoDigits = (value: number): string => String(value).padStart(2, "0");
 

@@ -14,6 +14,7 @@ import {
 } from "../overview/types";
 import { formatCount, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+import type { WordedOption } from "./advice-options";
 import { wordFinding } from "./findings";
 import { missLabel } from "./miss";
 
@@ -211,6 +212,16 @@ export function describePeriod({ since, until }: Partial<Period>): string {
   const to = until === undefined ? null : until === startOfDay(until) ? dayOf(until - 1) : moment(until);
   if (from === null) return to === null ? t("All time") : t("Up to {0}", to);
   return to === null ? t("Since {0}", from) : from === to ? from : t("{0} to {1}", from, to);
+}
+
+/** An option in few words: its saving, then what it costs the model, added up over the tools. */
+export function briefly({ sentences, loses: { tools } }: WordedOption): string[] {
+  if (tools.length < 2 || tools[0].saving === null) return sentences;
+  const total = (name: "results" | "neededLater"): string => formatCount(tools.reduce((sum, tool) => sum + tool[name], 0));
+  return [
+    sentences[0],
+    t("Tool results that would be shortened: {0}. Files or results among them that were needed later: {1}.", total("results"), total("neededLater")),
+  ];
 }
 
 /** Which sessions the advice weighs. */

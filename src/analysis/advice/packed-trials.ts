@@ -40,7 +40,7 @@ export function savingsOf({ lever, set: written, preview }: Option): (trials: Pa
   const found = new Map<string, number>();
   return ({ settings, places, outcomes }) => {
     if (!found.has(settings)) found.set(settings, (JSON.parse(settings) as Setting[]).findIndex(isIt));
-    return outcomes[Number(places.split(",")[found.get(settings)!])]?.saving.value ?? 0;
+    return outcomes[Number(places.split(",", found.get(settings)! + 1)[found.get(settings)!])]?.saving.value ?? 0;
   };
 }
 
@@ -64,12 +64,26 @@ export class TrialSums {
   candidates(): Candidates {
     const candidates = new Candidates();
     for (const [json, alike] of this.sums) {
-      const settings = JSON.parse(json) as Setting[];
-      for (const [places, { outcomes, lossesToday }] of alike) {
-        const tried = places.split(",").map((place, trial) => ({ ...outcomes[Number(place)], ...settings[trial] }));
-        candidates.add(tried, lossesToday);
+      let trials: TrialSaving[] | null = null;
+      let lossesToday: Losses = new Map();
+      for (const [places, sum] of alike) {
+        const own = places.split(",").map((place) => sum.outcomes[Number(place)]);
+        trials = trials ? addPairs(trials, own) : own;
+        lossesToday = addLosses(lossesToday, sum.lossesToday);
       }
+      const tried = (JSON.parse(json) as Setting[]).map((setting, place) => ({ ...trials![place], ...setting }));
+      candidates.add(tried, lossesToday);
     }
     return candidates;
   }
+}
+
+/** Settings that have come out alike in both lists share one sum. */
+function addPairs(first: TrialSaving[], second: TrialSaving[]): TrialSaving[] {
+  const sums = new Map<TrialSaving, Map<TrialSaving, TrialSaving>>();
+  return first.map((a, place) => {
+    const b = second[place];
+    const withA = sums.get(a) ?? sums.set(a, new Map()).get(a)!;
+    return withA.get(b) ?? withA.set(b, addOutcomes(a, b)).get(b)!;
+  });
 }

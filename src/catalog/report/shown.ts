@@ -2,6 +2,7 @@
 import { describeAdvice, problemsOf } from "../advice";
 import { adviceOf, type OverviewAdvice } from "../overview-advice";
 import { titlesOf } from "../titles";
+import { cutsOf, groupsOf } from "../../overview/groups";
 import { overviewOf } from "../../overview/overview";
 import type { Member } from "../../overview/summary";
 import type { Group, Overview, OverviewQuery } from "../../overview/types";
@@ -70,7 +71,14 @@ export function groupTables({ overview, query, members }: Shown): string[][][] {
   if (overview.groups.length === 0) return [];
   if (query.by) return [groupRows(overview)];
   if (!overview.totals.cost) return [];
-  const others = (["model", "trigger"] as const).map((by) => overviewOf({ members, folders: [] }, { ...query, by }));
+  const { previous } = overview;
+  const [now, before] = [cutsOf(members, query), previous ? cutsOf(members, { ...query, ...previous.period }) : []];
+  const others = (["model", "trigger"] as const).map((by) => ({
+    ...overview,
+    by,
+    groups: groupsOf(now, by),
+    previous: previous && { ...previous, groups: groupsOf(before, by) },
+  }));
   return [overview, ...others].map(groupRows).filter((rows) => rows.length > 2);
 }
 

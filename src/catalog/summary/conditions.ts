@@ -1,41 +1,49 @@
 // Did a change work? The files show what each session ran under, and the work since a change is replayed without it.
-import { isUsersError } from "../../util/errors";
 import { unsimulatedIn } from "../../analysis/effect";
 import type { Preview } from "../../analysis/preview";
 import { modelName } from "../../config/assumptions/evidence";
 import type { Period } from "../../config/assumptions/period";
 import { configLayer } from "../../config/file/config-layer";
 import { settingsFor } from "../../config/file/places";
+import { hidingVariables } from "../../config/file/variables";
 import { findKey, isComparison } from "../../config/keys";
 import type { Records } from "../../config/records/types";
 import type { Installation, Overrides } from "../../config/types";
 import type { Inspection } from "../../inspection/inspection";
 import type { View } from "../../inspection/view";
+import type { Step } from "../../overview/steps";
+import type { Observation, OldReplay, Top, Trigger } from "../../overview/summary";
 import { hidesCounts } from "../../past/types";
 import { digestOf } from "../../sources/digest";
-import type { Step } from "../../overview/steps";
+import { isUsersError } from "../../util/errors";
+import { mapStrings } from "../../util/strings";
 import { higher } from "./slots";
-import type { Observation, OldReplay, Top, Trigger } from "../../overview/summary";
+
+/** Fewer turns without a marker have more likely been cut short than run with pruning off. */
+const TURNS_THAT_PROVE_OFF = 3;
 
 export function observe({ asRan }: View, records: Records, inherited: number, trigger: Trigger): Observation[] {
   const { periods, installation } = asRan.resolution;
   const { requests, info } = asRan.analysis.replay.transcript;
   if (!info.writtenByOpenClaw || requests.length === 0) return [];
   const kind = digestOf(`${installation.models.slice(-1).map(modelName).join()} ${trigger}`);
+  const asWritten = hidingVariables(installation.config);
   const observations = periods.flatMap((period, place): Observation[] => {
     const from = Math.max(period.fromRequest, inherited);
-    if (from >= (periods[place + 1]?.fromRequest ?? requests.length)) return [];
+    const until = periods[place + 1]?.fromRequest ?? requests.length;
+    if (from >= until) return [];
     const at = requests[from].startedAt;
     const version = records.configs.findLast((each) => each.from <= at);
     const isDated = Boolean(version?.config) && records.configs.length > 1;
-    const values = JSON.stringify(knownValues(period, installation, isDated));
+    const turns = requests[until - 1].turn - requests[from].turn + 1;
+    const values = JSON.stringify(mapStrings(knownValues(period, installation, isDated, turns), asWritten));
     return [{ at, kind, values, configSince: version && version.from > -Infinity ? version.from : null }];
   });
   return observations.filter(({ values }, place) => values !== "{}" && values !== observations[place - 1]?.values);
 }
 
 /** `isDated`: the period's config is known to have held then, so what it leaves out is known too. */
-function knownValues(period: Period, installation: Installation, isDated: boolean): Overrides {
+function knownValues(period: Period, installation: Installation, isDated: boolean, turns: number): Overrides {
   const { release, span } = period;
   const known: Overrides = {};
   if (["trajectory", "user"].includes(release.source) || release.reason.kind === "release-in-status")
@@ -46,8 +54,9 @@ function knownValues(period: Period, installation: Installation, isDated: boolea
     if (source === "trajectory" || source === "user" || isDated) known[name] = value ?? "";
   }
   // One marker or one long write settles these for a whole session, although it may have begun before the change.
-  if (period.values.mode.source === "transcript")
-    known.mode = isDated ? (period.isConfiguredOn ? "cache-ttl" : "off") : period.values.mode.value!;
+  const { mode } = period.values;
+  if (mode.source === "transcript" && isDated) known.mode = period.isConfiguredOn ? "cache-ttl" : "off";
+  else if (mode.source === "transcript" && (mode.value !== "off" || turns >= TURNS_THAT_PROVE_OFF)) known.mode = mode.value!;
   if (isDated && period.values.cacheRetention?.source === "transcript") {
     const settings = settingsFor(span.config, installation, installation.models.at(-1) ?? null, release.value.rules);
     known.cacheRetention = configLayer(settings, span.config?.format, release.value).values.cacheRetention ?? "";

@@ -2,7 +2,7 @@ import { dayOf } from "../../overview/periods";
 import type { Lead, Overview } from "../../overview/types";
 import { formatMoney } from "../../util/format";
 import { t } from "../../util/translate";
-import { answersOf, describeCoverage, describeFindingIn } from "../../wording/overview";
+import { answersOf, briefly, describeCoverage, describeFindingIn } from "../../wording/overview";
 import { describeChange } from "../../wording/overview-changes";
 import { bullets, commandLine, paragraph, section, table } from "../terminal";
 import { groupTables, moneyOrDash, scopeOf, titlesIn, type Shown } from "../../catalog/report/shown";
@@ -39,8 +39,8 @@ function adviceText({ advice: { options, sentence, drivers, covers, snippet }, o
   const best = options
     .slice(0, MOST.options)
     .map(
-      ({ title, sentences }, place) =>
-        paragraph(title, `  ${place + 1}. `, "bold") + paragraph(sentences.join(" "), MARGIN),
+      (option, place) =>
+        paragraph(option.title, `  ${place + 1}. `, "bold") + paragraph(briefly(option).join(" "), MARGIN),
     );
   const more = snippet ? ` ${t("prunescope advise gives every option, with the lines for openclaw.json.")}` : "";
   return [
