@@ -109,8 +109,12 @@ export function generateMonth(sessions: number, container: "jsonl" | "sqlite", s
   return cached(`month-${sessions}-${container}-seed${seed}`, async (state) => {
     const folder = path.join(state, "agents/main", container === "sqlite" ? "agent" : "sessions");
     mkdirSync(folder, { recursive: true });
-    writeFileSync(path.join(state, "openclaw.json"), JSON.stringify({ agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl: "1h" } } } }));
-    if (container === "sqlite") return writeDatabase(path.join(folder, "openclaw-agent.sqlite"), monthOf(sessions, seed));
+    writeFileSync(
+      path.join(state, "openclaw.json"),
+      JSON.stringify({ agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl: "1h" } } } }),
+    );
+    if (container === "sqlite")
+      return writeDatabase(path.join(folder, "openclaw-agent.sqlite"), monthOf(sessions, seed));
     const index: Record<string, object> = {};
     for (const { key, session, batches, entry } of monthOf(sessions, seed)) {
       await CONTAINERS.jsonl.store(path.join(folder, `${session.id}.jsonl`), batches, session);

@@ -40,7 +40,14 @@ const inContainer = (container: "jsonl" | "sqlite", label: string): Part => ({
     const tenth = (await monthOf(SESSIONS / 10, container, seed)).file;
     const state = scratch(`month-${container}`);
     cpSync(file, state, { recursive: true });
-    const ccusage = peerCommand("ccusage", ["openclaw", "session", "--open-claw-path", path.join(plain, "agents"), "--offline", "--json"]);
+    const ccusage = peerCommand("ccusage", [
+      "openclaw",
+      "session",
+      "--open-claw-path",
+      path.join(plain, "agents"),
+      "--offline",
+      "--json",
+    ]);
     const overview = cli(["overview", state], node);
     const forget = (): void => rmSync(scratch("home/.cache"), { recursive: true });
     const first = (command: Command): number => (forget(), run(command).time);
@@ -57,7 +64,12 @@ const inContainer = (container: "jsonl" | "sqlite", label: string): Part => ({
     const [work, peer] = [`CLI: ${SESSIONS.toLocaleString("en")} sessions as ${label}`, labelOf("ccusage")];
     const ours = JSON.parse(run([...overview, "--json"]).stdout).totals.cost;
     const theirs = JSON.parse(run(ccusage).stdout).totals.totalCost;
-    yield atMost(`${work}: the total's distance from ${peer}'s`, Math.round(1e6 * Math.abs(ours - theirs)) / 1e4, 0.1, "cents");
+    yield atMost(
+      `${work}: the total's distance from ${peer}'s`,
+      Math.round(1e6 * Math.abs(ours - theirs)) / 1e4,
+      0.1,
+      "cents",
+    );
     yield fasterThan(`${work}: \`overview\` from the cache`, timeOf("cached"), 10, peer, timeOf("peer"));
     yield atMost(`${work}: \`overview\` from the cache: peak memory`, peakMegabytes(overview), 80, "MB");
     yield fasterThan(`${work}: \`overview\` with 1% changed`, timeOf("changed"), 6, peer, timeOf("peer"));

@@ -89,9 +89,9 @@ export class Tally {
     if (member !== this.lastMember) this.sessions++;
     this.lastMember = member;
     if (top && top[1] > this.most) {
-this.lead = { member, request: top[0] };
-this.most = top[1];
-}
+      this.lead = { member, request: top[0] };
+      this.most = top[1];
+    }
     this.lead ??= { member, request: null };
   }
 }

@@ -217,10 +217,15 @@ export function describePeriod({ since, until }: Partial<Period>): string {
 /** An option in few words: its saving, then what it costs the model, added up over the tools. */
 export function briefly({ sentences, loses: { tools } }: WordedOption): string[] {
   if (tools.length < 2 || tools[0].saving === null) return sentences;
-  const total = (name: "results" | "neededLater"): string => formatCount(tools.reduce((sum, tool) => sum + tool[name], 0));
+  const total = (name: "results" | "neededLater"): string =>
+    formatCount(tools.reduce((sum, tool) => sum + tool[name], 0));
   return [
     sentences[0],
-    t("Tool results that would be shortened: {0}. Files or results among them that were needed later: {1}.", total("results"), total("neededLater")),
+    t(
+      "Tool results that would be shortened: {0}. Files or results among them that were needed later: {1}.",
+      total("results"),
+      total("neededLater"),
+    ),
   ];
 }
 

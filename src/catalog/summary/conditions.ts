@@ -56,7 +56,8 @@ function knownValues(period: Period, installation: Installation, isDated: boolea
   // One marker or one long write settles these for a whole session, although it may have begun before the change.
   const { mode } = period.values;
   if (mode.source === "transcript" && isDated) known.mode = period.isConfiguredOn ? "cache-ttl" : "off";
-  else if (mode.source === "transcript" && (mode.value !== "off" || turns >= TURNS_THAT_PROVE_OFF)) known.mode = mode.value!;
+  else if (mode.source === "transcript" && (mode.value !== "off" || turns >= TURNS_THAT_PROVE_OFF))
+    known.mode = mode.value!;
   if (isDated && period.values.cacheRetention?.source === "transcript") {
     const settings = settingsFor(span.config, installation, installation.models.at(-1) ?? null, release.value.rules);
     known.cacheRetention = configLayer(settings, span.config?.format, release.value).values.cacheRetention ?? "";

@@ -38,7 +38,15 @@ export async function readSummaries(
   { config, assume, choices = {}, signal, pass, records }: ReadContext,
   order: Order,
 ): Promise<SessionSummary[]> {
-  const options = { session: id, listedBy, config, signal, pass, records: order.analyses && records };
+  const options = {
+    session: id,
+    listedBy,
+    config,
+    signal,
+    pass,
+    records: order.analyses && records,
+    skims: !order.analyses,
+  };
   const opened = await Inspection.open(file, options);
   try {
     const summaries: SessionSummary[] = [];

@@ -29,7 +29,13 @@ export class LineReader {
     this.tornLine = null;
     for (let count = 1; this.text.end < size; count++) {
       const chunk = chunks.read(this.text.end, this.line);
-      const { lines, nextLine } = parseLines(chunk, this.text.end, this.line, this.format.recordOf);
+      const { lines, nextLine } = parseLines(
+        chunk,
+        this.text.end,
+        this.line,
+        this.format.recordOf,
+        options.skims ? this.format.skim : undefined,
+      );
       if (chunk.at(-1) !== NEWLINE && !lines.some(({ record }) => record)) {
         // The rest of this line may still come, so it is left for the next read.
         this.tornLine = lines[0]?.line ?? null;

@@ -52,6 +52,7 @@ export function parseLines<Parsed>(
   offset: number,
   firstLine: number,
   recordOf: Format<Parsed>["recordOf"],
+  skim?: Format<Parsed>["skim"],
 ): { lines: Line<Parsed>[]; nextLine: number } {
   const lines: Line<Parsed>[] = [];
   let line = firstLine;
@@ -67,8 +68,9 @@ export function parseLines<Parsed>(
     if (end > start && chunk[end - 1] === RETURN) end--;
     // A byte-order mark or stray characters can precede a record.
     if (chunk[start] !== OPENING_BRACE) start += Math.max(0, chunk.subarray(start, end).indexOf(OPENING_BRACE));
-    const text = chunk.toString("utf8", start, end);
-    const record = chunk[start] === OPENING_BRACE ? parseRecord(text, line, recordOf) : null;
+    const skimmed = skim && newline >= 0 ? skim(chunk.subarray(start, end)) : null;
+    const text = skimmed ? "" : chunk.toString("utf8", start, end);
+    const record = skimmed ?? (chunk[start] === OPENING_BRACE ? parseRecord(text, line, recordOf) : null);
     // A file whose lines end in bare carriage returns is one long line, and is refused for that.
     const mayBeJoined = !record && text.includes("{", 1) && !text.includes("}\r{");
     if (mayBeJoined) addJoined(lines, chunk.subarray(start, end), line, offset + start, recordOf);

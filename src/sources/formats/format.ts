@@ -17,6 +17,8 @@ export interface Format<Parsed = unknown> {
   recognises(line: JsonObject): boolean;
   /** Plain data that depends on no other line, or null if the line is not of this format. */
   recordOf(line: JsonObject): Parsed | null;
+  /** A record that gives the same bill as a line, without parsing it, or null where it has to be parsed. */
+  skim?(line: Buffer): Parsed | null;
   createLinker(textAt: TextAt): Linker<Parsed>;
 }
 

@@ -1,0 +1,272 @@
+import assert from "node:assert/strict";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, describe, it } from "mocha";
+import { seededRandom } from "../../bench/generate/content";
+import { describeAdvice } from "../../src/catalog/advice";
+import { cacheFolder } from "../../src/catalog/cache/cache-file";
+import { adviceOf } from "../../src/catalog/overview-advice";
+import { summariseFolders } from "../../src/catalog/summarise";
+import { overviewOf } from "../../src/overview/overview";
+import { GROUPINGS } from "../../src/overview/types";
+import { START } from "../engine/support";
+import { recordedFiles, TRAJECTORY_TABLE } from "../records/support";
+import { jsonl, scratchFolders } from "../support/sessions";
+import { STORE, withSqlite, write } from "../support/stores";
+import { agentFiles, DAY, settled, work } from "./support";
+
+/** All that a user can see, and how many sessions had to be read for it. */
+async function look(folder, options = {}) {
+  let read = 0;
+  const summaries = await summariseFolders([folder], {
+    ...options,
+    onProgress: (_stage, done, total) => (read += Number(done < total)),
+  });
+  const advice = adviceOf(summaries);
+  const query = { since: START + 2 * DAY, until: START + 9 * DAY, compare: true };
+  const seen = {
+    members: summaries.members.map(({ session, costs, problem }) => ({ session, costs, problem })),
+    notices: summaries.notices,
+    overviews: advice && [overviewOf(summaries, query), ...GROUPINGS.map((by) => overviewOf(summaries, { by }))],
+    advice: advice && [describeAdvice(advice), advice.leads],
+  };
+  return { seen: JSON.parse(JSON.stringify(seen)), read, summaries };
+}
+
+const configText = (ttl, input) =>
+  JSON.stringify({
+    agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl }, heartbeat: { $include: "beat.json" } } },
+    models: { providers: { anthropic: { models: [{ id: "claude-sonnet-4-5", cost: { input, output: 9 } }] } } },
+  });
+
+const runOf = (id, at, ttl) =>
+  ["session.started", "trace.metadata", "session.ended"].map((type, place) => ({
+    type,
+    ts: new Date(at + (place === 2 ? DAY : place)).toISOString(),
+    sessionId: id,
+    runId: `run-${id}`,
+    data: {
+      trigger: ttl === "1m" ? "cron" : "user",
+      harness: { version: "2026.9.6" },
+      config: { redacted: JSON.parse(configText(ttl, 1)) },
+    },
+  }));
+
+/** Writes a file and leaves its date as it was, as a restore from a backup does. */
+function rewrite(file, text) {
+  const { atimeMs, mtimeMs } = statSync(file);
+  writeFileSync(file, text);
+  utimesSync(file, atimeMs / 1000, mtimeMs / 1000);
+}
+
+function inFiles(folder) {
+  const fileOf = (name) => join(folder, "agents/main/sessions", name);
+  const index = {};
+  mkdirSync(fileOf(""), { recursive: true });
+  return {
+    add: (id, lines) => appendFileSync(fileOf(`${id}.jsonl`), jsonl(lines)),
+    replace: (id, from, to) =>
+      rewrite(fileOf(`${id}.jsonl`), readFileSync(fileOf(`${id}.jsonl`), "utf8").replace(from, to)),
+    remove: (id) => rmSync(fileOf(`${id}.jsonl`)),
+    index(id, key, entry) {
+      for (const other of Object.keys(index)) if (index[other].sessionId === id) delete index[other];
+      writeFileSync(
+        fileOf("sessions.json"),
+        JSON.stringify(Object.assign(index, { [key]: { sessionId: id, ...entry } })),
+      );
+    },
+    record: (id, events) => writeFileSync(fileOf(`${id}.trajectory.jsonl`), jsonl(events)),
+  };
+}
+
+function inStore(folder) {
+  const sql = (text) => write(join(folder, STORE), text);
+  mkdirSync(join(folder, "agents/main/agent"), { recursive: true });
+  sql(`CREATE TABLE session_windows (session_id TEXT PRIMARY KEY, session_key TEXT, updated_at INTEGER);
+    CREATE TABLE session_nodes (session_key TEXT PRIMARY KEY, current_session_id TEXT, entry_json TEXT);
+    CREATE TABLE transcript_events (session_id TEXT, seq INTEGER PRIMARY KEY, event_json TEXT);
+    ${TRAJECTORY_TABLE} PRAGMA user_version = 23`);
+  return {
+    add: (id, lines) =>
+      sql(`INSERT OR IGNORE INTO session_windows VALUES ('${id}', 'agent:main:${id}', 1);
+        INSERT INTO transcript_events VALUES ${lines.map((line) => `('${id}', NULL, '${JSON.stringify(line)}')`)}`),
+    replace: (id, from, to) =>
+      sql(`UPDATE transcript_events SET event_json = replace(event_json, '${from}', '${to}') WHERE seq =
+        (SELECT min(seq) FROM transcript_events WHERE session_id = '${id}' AND instr(event_json, '${from}'))`),
+    remove: (id) => sql(`DELETE FROM transcript_events WHERE session_id = '${id}'`),
+    index: (id, key, entry) =>
+      sql(`UPDATE session_windows SET session_key = '${key}' WHERE session_id = '${id}';
+        REPLACE INTO session_nodes VALUES ('${key}', '${id}', '${JSON.stringify(entry)}')`),
+    record: (id, events) =>
+      sql(
+        `REPLACE INTO trajectory_runtime_events VALUES ${events.map((event, seq) => `('${id}', ${seq}, '${event.runId}', '${JSON.stringify(event)}', 1)`)}`,
+      ),
+  };
+}
+
+describe("the cache of summaries", function () {
+  this.timeout(120_000);
+  const scratch = scratchFolders();
+  const usual = process.env.XDG_CACHE_HOME;
+  beforeEach(() => void (process.env.XDG_CACHE_HOME = scratch()));
+  afterEach(() => void (process.env.XDG_CACHE_HOME = usual));
+
+  async function holdsUnderChanges(seed, storageIn) {
+    const random = seededRandom(seed);
+    const folder = scratch({ "beat.json": '{"every":"1h"}', "openclaw.json": configText("5m", 1) });
+    const storage = storageIn(folder);
+    const sessions: { id: string; lines: ReturnType<typeof work>; written: number }[] = [];
+    const choices = {};
+    let made = 0;
+    const some = () => random.pick(sessions);
+    function begin(linesFor) {
+      const id = `s${made++}`;
+      const lines = linesFor(id);
+      sessions.push({ id, lines, written: 9 });
+      storage.add(id, lines.slice(0, 9));
+      storage.index(id, `agent:main:${id}`, {});
+    }
+    const fresh = (id) =>
+      work(id, {
+        start: random.int(0, 8 * DAY),
+        turns: 8,
+        pause: random.pick([60_000, 600_000]),
+        priced: made % 2 === 0,
+      });
+    const changes = {
+      add: () => begin(fresh),
+      fork() {
+        const [header, ...entries] = some().lines;
+        const timestamp = new Date(START + 9 * DAY + made).toISOString();
+        begin((id) => [{ ...header, id, timestamp }, ...entries]);
+      },
+      append() {
+        for (const session of [some(), some()]) {
+          const added = session.lines.slice(session.written, (session.written += 8));
+          if (added.length > 0) storage.add(session.id, added);
+        }
+      },
+      rewriteAtSameSize: () => storage.replace(some().id, '"output":10', `"output":${random.int(11, 99)}`),
+      rewrite: () => storage.replace(some().id, '"claude-sonnet-4-5"', '"claude-opus-4-5"'),
+      damage: () => storage.replace(some().id, '"toolCall"', '"toolCall{'),
+      remove: () => storage.remove(sessions.splice(random.int(0, sessions.length - 1), 1)[0].id),
+      index: ({ id } = some()) =>
+        storage.index(id, `agent:main:cron:${id}`, { contextTokens: random.pick([9000, 16_000]) }),
+      record: ({ id, lines } = some()) =>
+        storage.record(id, runOf(id, Date.parse(lines[1].timestamp), random.pick(["1m", "2h"]))),
+      config: () =>
+        writeFileSync(join(folder, "openclaw.json"), configText(random.pick(["5m", "1h"]), random.int(2, 9))),
+      date: () => utimesSync(join(folder, "openclaw.json"), new Date(), new Date(START + random.int(1, 7) * DAY)),
+      include: () => rewrite(join(folder, "beat.json"), `{"every":"${random.int(2, 9)}m"}`),
+      backup: () => writeFileSync(join(folder, "openclaw.json.bak"), configText(`${random.int(1, 9)}m`, 1)),
+      correct: () => (choices[`${some().id} e1`] = { assume: { mode: "cache-ttl", ttl: "1m", window: "8000" } }),
+      choose() {
+        writeFileSync(join(folder, "other.json"), configText("2m", random.int(2, 9)));
+        choices[`${some().id} e1`] = { assume: {}, config: join(folder, "other.json") };
+      },
+    };
+    for (let count = 0; count < 5; count++) changes.add();
+    const order = [...Object.keys(changes), ...Object.keys(changes)].map((name) => [random.next(), name] as const);
+    for (const [, name] of order.sort(([a], [b]) => a - b)) {
+      changes[name]();
+      await settled();
+      // A run that asks for less must leave the cache sound for one that asks for more.
+      for (const upTo of random.chance(0.3) ? ["costs", "changes"] : ["changes"]) {
+        const { seen } = await look(folder, { choices, upTo, cache: false });
+        assert.deepEqual((await look(folder, { choices, upTo })).seen, seen, `seed ${seed}, after ${name}`);
+      }
+      assert.equal((await look(folder, { choices })).read, 0, `seed ${seed}, after ${name}`);
+    }
+  }
+
+  it("gives what a fresh reading does while files change", () => holdsUnderChanges(1, inFiles));
+  withSqlite("gives what a fresh reading does while a store changes", () => holdsUnderChanges(2, inStore));
+
+  async function cachedFolder() {
+    const sessions = {
+      "telegram:direct:5551234": work("a", { prompt: "Secret plans" }),
+      other: work("b", { start: DAY }),
+    };
+    const folder = scratch(agentFiles("main", sessions, { other: { label: "Secret title" } }));
+    await settled();
+    const { seen } = await look(folder);
+    return { folder, seen, file: join(cacheFolder(), readdirSync(cacheFolder())[0]) };
+  }
+
+  it("reads only the session that changed", async () => {
+    const { folder } = await cachedFolder();
+    appendFileSync(join(folder, "agents/main/sessions/a.jsonl"), "\n");
+    assert.equal((await look(folder)).read, 1);
+  });
+
+  it("notices a new cache trace", async () => {
+    const { "logs/cache-trace.jsonl": trace, ...files } = recordedFiles("cache-trace-chat");
+    const folder = scratch({ ...files, "logs/other": "" });
+    await settled();
+    await look(folder);
+    writeFileSync(join(folder, "logs/cache-trace.jsonl"), trace);
+    const { seen, read } = await look(folder);
+    assert.equal(read, 1);
+    assert.deepEqual(seen, (await look(folder, { cache: false })).seen);
+  });
+
+  it("is private, and holds no text, path or chat id", async () => {
+    const { folder, file } = await cachedFolder();
+    const text = readFileSync(file, "latin1");
+    assert.match(text, /claude-sonnet-4-5/);
+    for (const secret of ["Secret", "5551234", "0123456789", ".jsonl", folder])
+      assert.ok(!text.includes(secret), secret);
+    if (process.platform !== "win32")
+      assert.deepEqual(
+        [file, cacheFolder()].map((path) => statSync(path).mode & 0o77),
+        [0, 0],
+      );
+  });
+
+  it("only costs time when it is damaged or cannot be written", async () => {
+    const { folder, file, seen } = await cachedFolder();
+    const whole = readFileSync(file, "latin1");
+    for (const damaged of ["", whole.slice(0, 500), whole.replace('"requests":8', '"requests":9')]) {
+      assert.notEqual(damaged, whole);
+      writeFileSync(file, damaged, "latin1");
+      const again = await look(folder);
+      assert.deepEqual([again.seen, again.read], [seen, 2]);
+    }
+    process.env.XDG_CACHE_HOME = file;
+    assert.deepEqual((await look(folder)).seen, seen);
+  });
+
+  it("serves two writers at once, and keeps only so many files", async () => {
+    const { folder, file, seen } = await cachedFolder();
+    rmSync(file);
+    for (let count = 0; count < 50; count++) writeFileSync(join(cacheFolder(), `old-${count}`), "");
+    await settled();
+    for (const each of await Promise.all([look(folder), look(folder)])) assert.deepEqual(each.seen, seen);
+    assert.equal(readdirSync(cacheFolder()).length, 32);
+    assert.equal((await look(folder)).read, 0);
+  });
+
+  it("gives the costs first, and keeps what was read before a cancellation", async () => {
+    const folder = scratch(agentFiles("main", { a: work("a"), b: work("b", { start: DAY }) }));
+    await settled();
+    const controller = new AbortController();
+    let first;
+    const onCosts = (summaries) => (first = overviewOf(summaries));
+    const onProgress = (stage, done) => stage === "analysis" && done === 1 && controller.abort();
+    await assert.rejects(summariseFolders([folder], { signal: controller.signal, onCosts, onProgress }), {
+      name: "AbortError",
+    });
+    const { summaries, read } = await look(folder);
+    assert.deepEqual([first.isAnalysed, first.totals.missCost, read], [false, null, 1]);
+    assert.equal(first.totals.cost, overviewOf(summaries).totals.cost);
+  });
+});
