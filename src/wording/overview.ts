@@ -84,7 +84,7 @@ function costAnswer({ totals, previous, difference, sessions: [top] }: Overview)
 
 export function describeDifference(part: DifferencePart): Linked {
   const { agent, amount, lead } = part;
-  const change = amount > 0 ? t("{0} more", formatMoney(amount)) : t("{0} less", formatMoney(-amount));
+  const change = amount > 0 ? t("{0} more spent", formatMoney(amount)) : t("{0} less spent", formatMoney(-amount));
   const text =
     agent === NONE ? t("{0}: {1}", change, reasonFor(part)) : t("{0} for {1}: {2}", change, agent, reasonFor(part));
   return { text, lead, focus: { group: { by: "agent", key: agent } } };

@@ -84,7 +84,7 @@ describe("prunescope overview", function () {
     near(amount, costOf(research.b) - costOf(research.a));
     assert.equal(sessions[0].title, "Survey");
     const text = cli(["overview", folder, ...week], { TZ: "UTC" }).stdout.replace(/\s+/g, " ");
-    assert.match(text, /more for research: the work moved .* See request 40 of session after/);
+    assert.match(text, /more spent for research: the work moved .* See request 40 of session after/);
   });
 
   it("cuts days in local time, also where the offset is no whole hour", () => {
