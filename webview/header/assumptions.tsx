@@ -69,7 +69,7 @@ function Panel({ overview, focused }: { overview: Overview; focused: string }): 
       <div className="toolbar">
         <h2>{t("What really ran")}</h2>
         <span className="spacer muted">
-          {overview.isOpenClaws
+          {overview.followsRules
             ? sentence
             : t("Nothing shows that OpenClaw ran this session. Previews start from these values.")}
         </span>

@@ -85,15 +85,15 @@ function PreviewNote({ overview: { effect, settings } }: { overview: Overview })
 
 /** The conditions of the last run, and how sure the session's past is. */
 function Conditions({
-  overview: { leastSure, stretchCount, isOpenClaws, briefs },
+  overview: { leastSure, stretchCount, followsRules, briefs },
 }: {
   overview: Overview;
 }): ReactElement {
   const isOpen = useStore((state) => state.assumption !== null);
   const isCorrected = useStore((state) => Object.keys(state.assume).length > 0);
   const howSure = [
-    isOpenClaws && standingText(leastSure),
-    isOpenClaws && stretchCount > 1 && t("last of {0} parts", formatCount(stretchCount)),
+    followsRules && standingText(leastSure),
+    followsRules && stretchCount > 1 && t("last of {0} parts", formatCount(stretchCount)),
     isCorrected && t("corrected"),
   ].filter(Boolean);
   return (
@@ -104,12 +104,12 @@ function Conditions({
       data-standing={leastSure.standing}
       aria-haspopup="dialog"
       aria-expanded={isOpen}
-      title={isOpenClaws ? leastSure.sentence : undefined}
+      title={followsRules ? leastSure.sentence : undefined}
       onClick={() => setState({ assumption: isOpen ? null : "release", scope: null })}
     >
-      {isOpenClaws && <Icon name={STANDING_ICONS[leastSure.standing]} />}
+      {followsRules && <Icon name={STANDING_ICONS[leastSure.standing]} />}
       <span className="conditions-text">
-        {isOpenClaws ? (briefs?.conditions ?? t("Conditions")) : t("No sign of OpenClaw")}
+        {followsRules ? (briefs?.conditions ?? t("Conditions")) : t("No sign of OpenClaw")}
         {howSure.length > 0 && <span className="standing muted"> · {howSure.join(" · ")}</span>}
       </span>
       <Icon name="chevron-down" />

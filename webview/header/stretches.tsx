@@ -26,7 +26,7 @@ export const correctStretch = ({ from, until }: StretchRow): void =>
   setState({ assumption: "release", scope: { from, until } });
 
 export function Stretches({
-  overview: { stretches, stretchCount, isOpenClaws },
+  overview: { stretches, stretchCount, followsRules },
   scope,
 }: {
   overview: Overview;
@@ -71,7 +71,7 @@ export function Stretches({
                 </Link>
               </th>
               <td className="changes">{row.changes}</td>
-              <td>{isOpenClaws ? row.release : "–"}</td>
+              <td>{followsRules ? row.release : "–"}</td>
               <td>{routeText(row)}</td>
               <td>{row.window}</td>
               <td>{row.ttl ?? t("off")}</td>

@@ -29,6 +29,8 @@ export interface Overview {
   roundsDisagree: boolean;
   /** Otherwise pi or Claude Code ran it, and OpenClaw's release and settings are only a what-if. */
   isOpenClaws: boolean;
+  /** OpenClaw's rules held for it, whether OpenClaw or the library applied them. */
+  followsRules: boolean;
   /** The latest stretches, of `stretchCount`, and the one of all that is least sure. */
   stretches: StretchRow[];
   stretchCount: number;

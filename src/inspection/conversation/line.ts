@@ -32,9 +32,10 @@ export function requestLine(view: View, marks: Marks, counts: Conversation["coun
   const { miss, pauseMs, cacheLifetimeMs, basis, tokens, cost } = figuresAt(analysis, index);
   const guesses = guessesAt(view.past, view.shown.resolution, index);
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
-  const isOpenClaws = replay.transcript.info.writtenByOpenClaw;
+  const { writtenByOpenClaw, host } = replay.transcript.info;
+  const followsRules = writtenByOpenClaw || host !== undefined;
   const certainty =
-    view.shown !== view.asRan ? "preview" : !isOpenClaws ? "foreign" : guesses.all ? "assumed" : "known";
+    view.shown !== view.asRan ? "preview" : !followsRules ? "foreign" : guesses.all ? "assumed" : "known";
   return {
     request: index,
     lead: describeSeen(index, counts, certainty, boundary?.event?.type),
@@ -60,7 +61,7 @@ export function requestLine(view: View, marks: Marks, counts: Conversation["coun
     basis,
     tokens,
     cost,
-    stretch: isOpenClaws ? stretchRow(stretchAt(view.past.stretches(), index)) : null,
+    stretch: followsRules ? stretchRow(stretchAt(view.past.stretches(), index)) : null,
     logs: logsOn(analysis, index),
   };
 }

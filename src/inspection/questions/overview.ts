@@ -88,6 +88,7 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
     roundsDisagree: firstDisagreement(view.past) !== null,
     isOpenClaws: info.writtenByOpenClaw,
+    followsRules: info.writtenByOpenClaw || info.host !== undefined,
     stretches: stretches.slice(-MOST_STRETCHES).map(stretchRow),
     stretchCount: stretches.length,
     leastSure: stretchRow(leastSure(stretches)),
