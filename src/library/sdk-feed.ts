@@ -101,6 +101,8 @@ export class SdkFeed implements Feed {
 
   /** A message that differs only in what the engine does not see, such as a cache mark, is still the same one. */
   private takesFor(given: Given, message: JsonObject, index: number): boolean {
+    // The AI SDK 7 hands what one step sent to the next as its history.
+    if (message && given.sent?.message === message) return true;
     const isCopy = isEqual(given.snapshot, message);
     if (!isCopy) {
       const { snapshot, read } = this.read(message, index);

@@ -275,6 +275,14 @@ for (const format of FORMATS) {
       assert.deepEqual(trimmedIn(history.slice(4).with(2, answers("call_0", log("b1")))), ["a2", "a3"]);
     });
 
+    it("stays pruned when what was sent is passed in its place for a while", () => {
+      const history = shape(turns("a", 5));
+      const pruner = rested(format);
+      const { messages } = pruner.prune(history, { now: HOUR });
+      for (const given of [messages, history]) assert.deepEqual(pruner.prune(given, { now: HOUR }).messages, messages);
+      assert.equal(countTrimmed(messages), 4);
+    });
+
     it("is refused under any other format, by the name of its own", async () => {
       const history = shape(turns("a", 1));
       for (const other of ["openclaw", ...FORMATS].filter((each) => each !== format)) {
