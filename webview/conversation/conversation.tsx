@@ -7,6 +7,7 @@ import { fetchAnswer } from "../state/answer-cache";
 import { queryOf, useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import "./conversation.css";
+import { enterOrLeave } from "./feed-keys";
 import { Filters, SearchStatus } from "./filters";
 import { Events, Row, Turn } from "./item";
 import "./markdown.css";
@@ -63,6 +64,15 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
   const requestLine = line && !query && <RequestLine line={line} counts={counts} />;
   return (
     <>
+      {/* It is drawn below the feed, but Tab would never get through the rows to it. */}
+      {line && !query && lineIs !== "in" && (
+        <button type="button" className="line-pointer" title={t("Scroll to the selected request")} onClick={showLine}>
+          <Icon name={lineIs === "above" ? "arrow-up" : "arrow-down"} />
+          <span>
+            <strong>{line.lead}</strong> {line.verdict.sentence}
+          </span>
+        </button>
+      )}
       <div
         ref={feed}
         className="feed"
@@ -70,6 +80,7 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
         aria-label={t("Conversation")}
         aria-busy={!isCurrent || total === 0}
         tabIndex={0}
+        onKeyDown={enterOrLeave}
       >
         <div>
           <div className="undrawn" style={{ height: offset * height }} />
@@ -99,14 +110,6 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
           <div className="undrawn" style={{ height: (total - end) * height }} />
         </div>
       </div>
-      {line && !query && lineIs !== "in" && (
-        <button type="button" className="line-pointer" title={t("Scroll to the selected request")} onClick={showLine}>
-          <Icon name={lineIs === "above" ? "arrow-up" : "arrow-down"} />
-          <span>
-            <strong>{line.lead}</strong> {line.verdict.sentence}
-          </span>
-        </button>
-      )}
     </>
   );
 }

@@ -11,14 +11,15 @@ import { useStore } from "../state/store";
 import { fateLabel, laneOf } from "./mark";
 
 /** The switch and the search, at the end of the tab row. */
-export function ConversationTools(): ReactElement {
+export function ConversationTools({ isNarrow }: { isNarrow: boolean }): ReactElement {
   const filter = useStore((state) => state.filter);
   const search = useStore((state) => state.search);
   if (!search)
     return (
       <>
         <Checkbox
-          label={t("Only what changed")}
+          label={isNarrow ? t("Changes") : t("Only what changed")}
+          title={isNarrow ? t("Only what changed") : undefined}
           value={filter !== null}
           onChange={(on) => filterBy(on ? "changed" : null)}
         />

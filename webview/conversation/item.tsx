@@ -57,6 +57,7 @@ const isSame = (a: Props, b: Props): boolean => JSON.stringify(a) === JSON.strin
 export const Row = memo(function Row({ item, query, namesSpeaker }: Props): ReactElement {
   const { entry, role, request, mark, match } = item;
   const isOpen = useStore((state) => state.opened.includes(entry));
+  const sought = useStore((state) => (isOpen && state.sought?.entry === entry ? state.sought.text : ""));
   const isResult = role === "toolResult";
   const isFolded = isResult || item.compaction !== null || match !== null;
   const toggle = { type: "button", "aria-expanded": isOpen, onClick: () => toggleEntry(entry) } as const;
@@ -86,7 +87,7 @@ export const Row = memo(function Row({ item, query, namesSpeaker }: Props): Reac
               className={item.text.includes(" ") ? "subject" : "subject path"}
               title={isResult ? item.text : undefined}
             >
-              <Subject item={item} query={query} />
+              <Subject item={item} query={query || sought} />
             </span>
             <MarkLabel mark={mark} />
           </button>

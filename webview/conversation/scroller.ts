@@ -59,7 +59,9 @@ export class Scroller {
   look({ offset, items, total, lineAt }: Conversation): Sight {
     const { feed, rows, line } = this;
     const shown = rows.filter((row) => this.isOnScreen(row));
-    this.held = shown.map((row) => ({ entry: row.dataset.entry!, top: this.topOf(row) }));
+    // A row that is open is the one being read, even before its text has come.
+    const open = shown.filter((row) => row.querySelector('[aria-expanded="true"]'));
+    this.held = [...open, ...shown].map((row) => ({ entry: row.dataset.entry!, top: this.topOf(row) }));
     this.knownTop = feed.scrollTop;
     this.isAtEnd = feed.scrollTop > 0 && feed.scrollTop + feed.clientHeight >= feed.scrollHeight - 2;
     let [first, last] = [shown[0], shown.at(-1)].map((row) => offset + rows.indexOf(row!));
@@ -75,7 +77,7 @@ export class Scroller {
       first,
       last,
       line: line && this.isOnScreen(line) ? "in" : isLineAbove ? "above" : "below",
-      hasOpenRow: shown.some((row) => row.querySelector(".entry-detail")),
+      hasOpenRow: open.length > 0,
     };
   }
 

@@ -56,7 +56,7 @@ export function usePlace(feed: RefObject<HTMLElement | null>, shown: Conversatio
       // The last reply is where a conversation ends, however long it is.
       if (shown.isLastRequest || !shown.line) own.showEnd();
       else own.showLine();
-    } else if (before.shown !== shown) own.holdEnd();
+    } else if (before.shown !== shown && shown.total === before.total) own.holdEnd();
     look(false);
   }, [feed, shown, isCurrent, jump, look]);
 

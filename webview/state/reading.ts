@@ -23,7 +23,10 @@ export function select(request: number): void {
   setState({ request, follow: false, tab, ...(!queryOf(state) && jumpTo("line")) });
 }
 
-export const filterBy = (filter: Filter | null): void => setState({ filter, around: placeBeingRead() });
+export function filterBy(filter: Filter | null): void {
+  const around = placeBeingRead();
+  setState({ filter, ...(around === "line" ? jumpTo(around) : { around }) });
+}
 
 const withOpen = (entry: number): number[] =>
   [...getState().opened.filter((other) => other !== entry), entry].slice(-MOST_OPENED);

@@ -1,9 +1,10 @@
-import type { KeyboardEvent, ReactElement } from "react";
+import { useRef, type KeyboardEvent, type ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { IconButton } from "../controls";
 import { Conversation } from "../conversation/conversation";
 import { ConversationTools } from "../conversation/filters";
+import { useWidth } from "../shared/use-width";
 import { setState, useStore, type Tab } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import { AdviceTab } from "./advice-tab";
@@ -11,15 +12,22 @@ import { CompactionsTab } from "./compactions-tab";
 import { FindingsTab } from "./findings-tab";
 import { RequestsTab } from "./requests-tab";
 import "./tabs.css";
+import { useKeptFocus } from "./use-kept-focus";
 import { WindowTab } from "./window-tab";
 
+/** Below this width, the longest labels give way to short ones, so that the bar keeps to one row. */
+const NARROW = 780;
+
 export function Tabs({ overview }: { overview: Overview | undefined }): ReactElement {
+  const frame = useRef<HTMLDivElement>(null);
+  const isNarrow = useWidth(frame) < NARROW;
+  useKeptFocus(frame);
   const chosen = useStore((state) => state.tab);
   const expanded = useStore((state) => state.expanded);
   const { answer: findings } = useAnswer("findings", {}, { delayMs: 300 });
   const tabs: [Tab, string, number?][] = [
     ["conversation", t("Conversation")],
-    ["window", t("What fills the window")],
+    ["window", isNarrow ? t("Window") : t("What fills the window")],
     ["findings", t("Findings"), findings?.length],
     ["advice", t("Advice")],
     ["requests", t("Requests")],
@@ -43,7 +51,7 @@ export function Tabs({ overview }: { overview: Overview | undefined }): ReactEle
   }
 
   return (
-    <div className="tabs">
+    <div ref={frame} className="tabs">
       <div className="tab-bar">
         <div role="tablist" aria-label={t("Details")} onKeyDown={handleKey}>
           {tabs.map(([name, label, count]) => (
@@ -60,7 +68,7 @@ export function Tabs({ overview }: { overview: Overview | undefined }): ReactEle
             </button>
           ))}
         </div>
-        {tab === "conversation" && <ConversationTools />}
+        {tab === "conversation" && <ConversationTools isNarrow={isNarrow} />}
         <IconButton
           icon={expanded ? "chevron-down" : "chevron-up"}
           label={expanded ? t("Show the timeline") : t("Enlarge this panel")}
