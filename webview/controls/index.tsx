@@ -100,8 +100,9 @@ export function Checkbox({
   const changed = ({ target }: { target: EventTarget | null }): void => {
     if (target === document.activeElement) onChange((target as HTMLInputElement).checked);
   };
+  // The toolkit names the box after its first label, and would not follow a change.
   return (
-    <VSCodeCheckbox checked={value} onChange={changed} {...rest}>
+    <VSCodeCheckbox aria-label={label} checked={value} onChange={changed} {...rest}>
       {label}
     </VSCodeCheckbox>
   );

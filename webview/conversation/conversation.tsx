@@ -59,7 +59,9 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
   const { total, offset, items, line, lineAt, counts, query } = answer;
   const feed = useRef<HTMLDivElement>(null);
   const lineIs = usePlace(feed, answer, isCurrent);
-  const height = rowHeightIn(total);
+  const undrawn = (rows: number): ReactElement => (
+    <div className="undrawn" style={{ height: rows * rowHeightIn(total), flexGrow: rows }} />
+  );
   const end = offset + items.length;
   const requestLine = line && !query && <RequestLine line={line} counts={counts} />;
   return (
@@ -83,7 +85,7 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
         onKeyDown={enterOrLeave}
       >
         <div>
-          <div className="undrawn" style={{ height: offset * height }} />
+          {undrawn(offset)}
           {items.map((item, i) => {
             const hasLine = offset + i === lineAt;
             // A line that belongs to an earlier turn, as it can among filtered rows, goes above this turn's heading.
@@ -107,7 +109,7 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
           {lineAt === total && end === total && requestLine && (
             <article aria-label={t("Selected request")}>{requestLine}</article>
           )}
-          <div className="undrawn" style={{ height: (total - end) * height }} />
+          {undrawn(total - end)}
         </div>
       </div>
     </>

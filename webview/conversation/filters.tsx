@@ -19,7 +19,6 @@ export function ConversationTools({ isNarrow }: { isNarrow: boolean }): ReactEle
       <>
         <Checkbox
           label={isNarrow ? t("Changes") : t("Only what changed")}
-          title={isNarrow ? t("Only what changed") : undefined}
           value={filter !== null}
           onChange={(on) => filterBy(on ? "changed" : null)}
         />

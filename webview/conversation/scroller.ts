@@ -66,11 +66,11 @@ export class Scroller {
     this.isAtEnd = feed.scrollTop > 0 && feed.scrollTop + feed.clientHeight >= feed.scrollHeight - 2;
     let [first, last] = [shown[0], shown.at(-1)].map((row) => offset + rows.indexOf(row!));
     if (shown.length === 0) {
-      const height = rowHeightIn(total);
       const isAbove = rows.length === 0 || this.topOf(rows[0]) > 0;
-      const below = feed.scrollHeight - feed.scrollTop - feed.clientHeight;
-      const place = isAbove ? feed.scrollTop / height : total - below / height;
-      first = last = Math.max(isAbove ? 0 : offset + items.length, Math.min(total - 1, Math.floor(place)));
+      const [from, to] = isAbove ? [0, offset] : [offset + items.length, total];
+      const gap = feed.querySelectorAll(".undrawn")[isAbove ? 0 : 1];
+      const share = ((isAbove ? 0 : feed.clientHeight) - this.topOf(gap)) / (gap.clientHeight || 1);
+      first = last = Math.max(from, Math.min(to - 1, Math.floor(from + share * (to - from))));
     }
     const isLineAbove = line ? this.topOf(line) < 0 : lineAt <= first;
     return {
@@ -90,6 +90,15 @@ export class Scroller {
       return true;
     }
     return false;
+  }
+
+  /** The browser drops a move of the scroll bar's thumb if the height has changed, so that stays while it is held. */
+  setDragged(isDragged: boolean): void {
+    const list = this.feed.firstElementChild as HTMLElement;
+    if (isDragged === list.classList.contains("dragged")) return;
+    list.style.minHeight = isDragged ? `${list.getBoundingClientRect().height}px` : "";
+    list.classList.toggle("dragged", isDragged);
+    this.hold();
   }
 
   /** After a change of size, the end of the conversation stays in view if it was. */

@@ -69,10 +69,14 @@ export function usePlace(feed: RefObject<HTMLElement | null>, shown: Conversatio
     });
     observer.observe(element);
     observer.observe(element.firstElementChild!);
-    element.addEventListener("scroll", scrolled, { passive: true });
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    element.addEventListener("scroll", scrolled, options);
+    element.addEventListener("pointerdown", ({ target }) => scroller.current!.setDragged(target === element), options);
+    window.addEventListener("pointerup", () => scroller.current!.setDragged(false), options);
     return () => {
       observer.disconnect();
-      element.removeEventListener("scroll", scrolled);
+      listening.abort();
       setState({ reading: null, around: placeBeingRead(), topEntry: null });
     };
   }, [feed, look]);
