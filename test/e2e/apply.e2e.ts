@@ -43,7 +43,6 @@ describe("applying a preview in VS Code", () => {
   let vs, folder, page: InspectorPage;
   const read = (name, file = "openclaw.json") => readFileSync(join(folder, name, file), "utf8");
   const pruningIn = (name) => JSON5.parse(read(name)).agents.defaults.contextPruning;
-  const untick = (name) => page.frame.locator(".settings").getByRole("checkbox", { name, exact: true }).click();
 
   async function open(name) {
     await vs.runCommand("Notifications: Clear All Notifications");
@@ -52,7 +51,7 @@ describe("applying a preview in VS Code", () => {
 
   async function pressApply() {
     await vs.runCommand("Notifications: Clear All Notifications");
-    await page.frame.locator("#set-ttl input").press("Alt+A");
+    await page.press("Alt+A");
   }
 
   async function confirm() {
@@ -75,21 +74,22 @@ describe("applying a preview in VS Code", () => {
   it("changes only its own keys, twice in a row", async () => {
     await open("twice");
     await page.type("ttl", "5m");
-    await untick("exec");
+    await page.untick("exec");
     await page.button("Apply…").click();
     await confirm();
     const first = { mode: "cache-ttl", ttl: "5m", tools: { deny: ["exec"] } };
     assert.deepEqual(pruningIn("twice"), first);
 
     await vs.runCommand("Prunescope: Clear the Preview");
-    await untick("Hard clear");
+    await page.unfold("Trimming and clearing");
+    await page.untick("Hard clear");
     await pressApply();
     await confirm();
     const second = { ...first, hardClear: { enabled: false } };
     assert.deepEqual(pruningIn("twice"), second);
 
     await vs.runCommand("Prunescope: Clear the Preview");
-    await untick("read");
+    await page.untick("read");
     await pressApply();
     await confirm();
     assert.deepEqual(pruningIn("twice"), { ...second, tools: { deny: ["exec", "read"] } });
@@ -103,10 +103,11 @@ describe("applying a preview in VS Code", () => {
 
   it("keeps a correction out of the file and the clipboard", async () => {
     await open("corrected");
-    await page.frame.getByRole("button", { name: /^ttl / }).click();
+    await page.toggleConditions();
     await page.frame.locator("#assume-ttl input").fill("7s");
-    await page.frame.getByText("ttl 7s").first().click();
-    await untick("exec");
+    await page.showsText("#conditions", /corrected/);
+    await page.toggleConditions();
+    await page.untick("exec");
     await page.button("Copy config").click();
     await vs.statusMessage("Merge it").waitFor();
     assert.deepEqual(JSON5.parse(await vs.clipboard()).agents.defaults, {
@@ -119,7 +120,7 @@ describe("applying a preview in VS Code", () => {
 
   it("leaves pruning off, and says that the key waits for the mode", async () => {
     await open("off");
-    await untick("exec");
+    await page.untick("exec");
     await page.showsText(".effect", /Pruning is off in the config/);
     await page.button("Apply…").click();
     await vs.notification("do nothing until mode is cache-ttl").waitFor();
@@ -129,10 +130,10 @@ describe("applying a preview in VS Code", () => {
 
   it("refuses a key that the installed release rejects", async () => {
     await open("upgraded");
-    await page.frame.getByText("Thresholds").click();
+    await page.unfold("Trimming and clearing");
     await page.type("softTrimRatio", "0.2");
     await page.showsText(".effect", /2026\.9\.6 would refuse/);
-    assert.equal(await page.button("Apply…").count(), 0);
+    assert.ok(await page.button("Apply…").isDisabled());
     await pressApply();
     await vs.notification("2026.9.6 would refuse").waitFor();
     assert.equal(read("upgraded"), CONFIGS.upgraded);
@@ -151,7 +152,7 @@ describe("applying a preview in VS Code", () => {
     await confirm();
     await page.button("Back to as it ran").click();
     await page.frame.getByText("Pruning ran once").waitFor();
-    assert.doesNotMatch(await page.text(".chips"), /corrected|ttl 5m/);
+    assert.match(await page.text("#conditions"), /pruning after 10s(?!.*corrected)/s);
 
     await vs.notification("Applied").getByRole("button", { name: "Undo" }).click();
     await vs.until("the old config", () => read("undone") === CONFIGS.undone);
@@ -162,7 +163,7 @@ describe("applying a preview in VS Code", () => {
     await pressApply();
     await vs.notification("nothing to apply yet").waitFor();
 
-    await page.frame.getByText("Compare: drop old messages").click();
+    await page.unfold("Compare: drop old messages");
     await page.type("pruning-maxHistoryMessages", "5");
     await pressApply();
     await vs.notification("only for comparison").waitFor();
@@ -171,7 +172,7 @@ describe("applying a preview in VS Code", () => {
     await page.frame.locator(".previewing").waitFor({ state: "detached" });
     await page.type("ttl", "soon");
     await page.showsText('[data-key="ttl"]', /ttl must be a duration/);
-    await untick("exec");
+    await page.untick("exec");
     await pressApply();
     await vs.notification("ttl is left out").waitFor();
     await confirm();

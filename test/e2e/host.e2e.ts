@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { after, before, describe, it } from "mocha";
 import { readLines, RECORDINGS, SAMPLE } from "../support/recordings";
 import { assistant, jsonl, scratchFolders, user } from "../support/sessions";
+import { InspectorPage } from "./support/inspector-page";
 import { startVSCode } from "./support/vscode";
 
 const SECRET = "correct horse battery";
@@ -17,6 +18,7 @@ describe("the extension in VS Code", () => {
   const read = (file) => readFileSync(join(folder, file), "utf8");
   const button = (name, within = frame) => within.getByRole("button", { name }).first();
   const row = (name) => page.locator(".sidebar").getByRole("treeitem", { name }).first();
+  const inspector = () => new InspectorPage(vs, frame);
   const editorShows = (text) => page.locator(".view-lines", { hasText: text }).first().waitFor();
 
   before(async () => {
@@ -64,7 +66,7 @@ describe("the extension in VS Code", () => {
 
   it("steps by a bound key, and copies the report", async () => {
     frame = await vs.inspect(SESSION);
-    await button("Copy report").click();
+    await inspector().chooseAction("Copy report");
     await vs.statusMessage("Copied the report").waitFor();
     assert.match(await vs.clipboard(), /^#.*\$\d/s);
     await page.keyboard.press("Alt+ArrowUp");
@@ -72,13 +74,13 @@ describe("the extension in VS Code", () => {
   });
 
   it("exports CSV, but not over the transcript", async () => {
-    await button("Export CSV").click();
+    await inspector().chooseAction("Export CSV");
     await vs.enterPath(join(folder, "table.csv"));
     await vs.notification("Exported").waitFor();
     assert.equal(read("table.csv").trim().split("\n").length, 34);
 
     symlinkSync(join(folder, SESSION), join(folder, "link.csv"));
-    await button("Export CSV").click();
+    await inspector().chooseAction("Export CSV");
     await vs.enterPath(join(folder, "link.csv"));
     await page.getByText("already exists").waitFor();
     await page.keyboard.press("Enter");
@@ -89,6 +91,7 @@ describe("the extension in VS Code", () => {
   it("opens stored against sent in the diff editor, and an entry's line in the text editor", async () => {
     await vs.runCommand("Notifications: Clear All Notifications");
     frame = await vs.inspect(SESSION);
+    await inspector().row("Truncated").getByRole("button", { expanded: false }).click();
     await button("Open diff").click();
     await page.locator(".monaco-diff-editor .line-delete").first().waitFor({ state: "attached" });
     await vs.runCommand("View: Close Editor");
@@ -100,7 +103,7 @@ describe("the extension in VS Code", () => {
 
   it("applies a preview only once it is confirmed, and undoes it", async () => {
     frame = await vs.inspect(SESSION);
-    await frame.locator("#set-ttl input").fill("10m");
+    await inspector().type("ttl", "10m");
     await button("Copy config").click();
     await vs.statusMessage("Merge it").waitFor();
     assert.match(await vs.clipboard(), /ttl"?: "10m"/);
@@ -115,7 +118,8 @@ describe("the extension in VS Code", () => {
     assert.equal(read("openclaw.json"), CONFIG.replace('"5m"', '"10m"'));
     // The session still ran with the old value.
     frame = await vs.webview(LAST_REQUEST);
-    await frame.getByText("ttl 5m").first().click();
+    await inspector().showsText("#conditions", /pruning after 5m/);
+    await inspector().toggleConditions();
     assert.equal(await frame.locator(".field:not(.changed) #assume-ttl input").inputValue(), "5m");
 
     await button("Undo", vs.notification("Applied")).click();
@@ -134,7 +138,7 @@ describe("the extension in VS Code", () => {
     await page.locator(".activitybar").getByRole("tab", { name: "Prunescope" }).click();
     await button("Open Sample Session", page.locator(".sidebar")).click();
     frame = await vs.webview(LAST_REQUEST);
-    await frame.locator("#set-ttl input").fill("10m");
+    await inspector().type("ttl", "10m");
     await button("Apply…").click();
     await vs.notification("never edited").waitFor();
   });

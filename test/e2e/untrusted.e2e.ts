@@ -26,9 +26,9 @@ describe("an untrusted workspace", () => {
   it("opens sessions, and uses the workspace's paths only once it is trusted", async () => {
     await vs.page.locator(".statusbar", { hasText: "Restricted Mode" }).waitFor();
     await vs.runCommand("Prunescope: Focus on Sessions View");
-    await vs.page.getByText("No OpenClaw sessions were found").waitFor();
+    await vs.page.getByText(/No sessions .* were found/).waitFor();
     const page = new InspectorPage(vs, await vs.inspect("mine.jsonl"));
-    assert.doesNotMatch(await page.text(".chips"), /4m/);
+    assert.doesNotMatch(await page.text("#conditions"), /4m/);
 
     await vs.runCommand("Workspaces: Manage Workspace Trust");
     await vs.page
@@ -41,6 +41,6 @@ describe("an untrusted workspace", () => {
       .getByRole("button", { name: /^Close/ })
       .first()
       .click();
-    await (await InspectorPage.find(vs)).button("ttl 4m").waitFor();
+    await (await InspectorPage.find(vs)).showsText("#conditions", /pruning after 4m/);
   });
 });

@@ -3,7 +3,12 @@ import { createRequire } from "node:module";
 import type { Frame } from "playwright-core";
 import type { Workbench } from "./workbench";
 
-const MOST_TAB_STOPS = 80;
+const MOST_TAB_STOPS = 200;
+const ACTIVITY_BAR = 48;
+const MUST_FIT = [
+  "html, main, .header, .popover, .summary, .lane-label .term-label, .stepper, .gauge-head, .tab-bar, .sheet",
+  ".effect, .settings-fields, .filters, .feed, .said, .subject, .request-line, .entry-detail, .line-pointer",
+];
 
 /** What a user sees and does in the inspector. */
 export class InspectorPage {
@@ -42,8 +47,15 @@ export class InspectorPage {
     return Number(await this.frame.getByRole("meter", { name, exact: true }).getAttribute("aria-valuenow"));
   }
 
+  /** The timeline has a lane only for a state that occurs. */
   async lane(name) {
-    return Number(await this.text(`[data-lane="${name}"] .count`));
+    const { count } = await this.frame
+      .locator(".timeline:has(.chart)")
+      .evaluate(
+        (timeline, name) => ({ count: timeline.querySelector(`[data-lane="${name}"] .count`)?.textContent ?? 0 }),
+        name,
+      );
+    return Number(count);
   }
 
   /** How many results are soft-trimmed and hard-cleared. */
@@ -51,8 +63,54 @@ export class InspectorPage {
     return [await this.lane("soft-trimmed"), await this.lane("hard-cleared")];
   }
 
-  type(setting, text) {
-    return this.frame.locator(`#set-${setting} input`).fill(text);
+  async openSettings() {
+    if (!(await this.frame.locator("#settings").count())) await this.frame.locator("#what-if").click();
+  }
+
+  /** Opens a folded group of the settings. */
+  async unfold(title) {
+    await this.openSettings();
+    await this.frame.locator("#settings summary", { hasText: title }).click();
+  }
+
+  async type(setting, text) {
+    await this.openSettings();
+    await this.frame.locator(`#set-${setting} input`).fill(text);
+  }
+
+  async untick(name) {
+    await this.openSettings();
+    await this.frame.locator("#settings").getByRole("checkbox", { name, exact: true }).click();
+  }
+
+  /** Opens or closes the panel that corrects what ran. */
+  toggleConditions() {
+    return this.frame.locator("#conditions").click();
+  }
+
+  async chooseAction(name) {
+    await this.frame.locator("#more-actions").click();
+    await this.frame.getByRole("menuitem", { name }).click();
+  }
+
+  async search(text) {
+    if (!(await this.frame.locator("#search").count())) await this.frame.locator("#find").click();
+    await this.frame.locator("#search input").fill(text);
+  }
+
+  /** The conversation's first drawn row that holds a text. */
+  row(text) {
+    return this.frame.locator(".feed .row", { hasText: text }).first();
+  }
+
+  /** Gives the page a width, with the side bar hidden. */
+  async resize(width) {
+    await this.vscode.page.setViewportSize({ width: width + ACTIVITY_BAR, height: 900 });
+    await this.shows("the new width", async () => {
+      // A window that was reloaded can miss its first change of size.
+      await this.vscode.page.evaluate('dispatchEvent(new Event("resize"))');
+      return Math.abs((await this.frame.evaluate("innerWidth")) - width) < 5;
+    });
   }
 
   async choose(dropdown, value) {
@@ -92,8 +150,11 @@ export class InspectorPage {
   }
 
   async accessibilityViolations() {
-    await this.frame.evaluate(fs.readFileSync(createRequire(__filename).resolve("axe-core/axe.min.js"), "utf8"));
-    const { violations } = await this.frame.evaluate("axe.run()");
+    if (!(await this.frame.evaluate('"axe" in window')))
+      await this.frame.evaluate(fs.readFileSync(createRequire(__filename).resolve("axe-core/axe.min.js"), "utf8"));
+    const violations = await this.frame.evaluate(
+      'axe.run({ resultTypes: ["violations"] }).then(({ violations }) => violations)',
+    );
     return violations.flatMap(({ id, nodes }) =>
       nodes.map(({ target, any }) => `${id}: ${target} ${any[0]?.message ?? ""}`),
     );
@@ -101,8 +162,7 @@ export class InspectorPage {
 
   /** Elements that stick out sideways, and labels that their box cuts short. */
   overflowing() {
-    return this.frame
-      .evaluate(`[...document.querySelectorAll("html, main, .header, .settings-fields, .sheet, .gauge strong, .caption, .lane-label .term-label")]
+    return this.frame.evaluate(`[...document.querySelectorAll("${MUST_FIT}")]
       .filter((element) => element.scrollWidth > element.clientWidth + 1)
       .map((element) => (element.className || element.tagName) + ": " + element.textContent.slice(0, 40))`);
   }

@@ -120,6 +120,8 @@ export async function startVSCode({
     const address = await addressOf(server);
     browser = await chromium.launch({
       executablePath,
+      // Scroll bars take room from the page, and tests drag them.
+      ignoreDefaultArgs: ["--hide-scrollbars"],
       args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
     });
     const permissions = ["clipboard-read", "clipboard-write"];
