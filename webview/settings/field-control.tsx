@@ -22,7 +22,7 @@ const UNSET = "unset";
 export const fieldId = (purpose: Purpose, name: string): string => `${purpose}-${name.replaceAll(".", "-")}`;
 
 function choicesOf(
-  { name, type, choices = [] }: Field,
+  { name, type, choices = [], choiceLabels }: Field,
   value: string,
   releases: Overview["releases"],
 ): Choice<string>[] {
@@ -32,7 +32,7 @@ function choicesOf(
           value: version,
           label: basis === "recordings" ? t("{0} (checked)", version) : t("{0} (from source)", version),
         }))
-      : choices.map((choice) => ({ value: choice, label: choiceLabel(name, choice) }));
+      : choices.map((choice, i) => ({ value: choice, label: choiceLabels?.[i] ?? choiceLabel(name, choice) }));
   return known.some((choice) => choice.value === value)
     ? known
     : [{ value, label: value === UNSET ? t("Not set") : value }, ...known];

@@ -96,6 +96,8 @@ export interface StretchRow {
 export interface Field extends Pick<Key, "name" | "group" | "type" | "choices"> {
   label: string;
   help: string;
+  /** What to call each choice, where the page has no words for them. */
+  choiceLabels?: string[];
   /** As the user would type it. */
   value: string;
   /** What to call the value, where that differs. */

@@ -1,7 +1,7 @@
-import type { Analysis } from "../../analysis/model";
+import { MISS_CAUSES, type Analysis } from "../../analysis/model";
 import type { Pruner } from "../../analysis/pruning";
 import { problemMessage } from "../../config/key-errors";
-import { isContextPruning, KEYS, keysFor } from "../../config/keys";
+import { isContextPruning, KEYS, keysFor, WITHOUT_MISSES } from "../../config/keys";
 import { formatValue } from "../../config/overrides";
 import type { KeyProblem, Resolution, Value } from "../../config/types";
 import type { Stretch } from "../../past/types";
@@ -9,6 +9,7 @@ import { longCacheOffer, takesRoute } from "../../providers";
 import { mapStrings, type Rewrite } from "../../util/strings";
 import { wordAssumptions } from "../../wording/assumptions";
 import { describeBasis } from "../../wording/method";
+import { missLabel } from "../../wording/miss";
 import type { Field } from "../answers";
 
 /** A list reads better without JSON's quotes, where its names allow that. */
@@ -35,6 +36,7 @@ export function fieldsOf(
       group,
       type,
       choices,
+      ...(name === WITHOUT_MISSES && { choiceLabels: MISS_CAUSES.map(missLabel) }),
       ...key.describe(),
       value: asInput(mapStrings(value, hide)),
       ...(name === "route" && worded.route.value !== value && { shownAs: worded.route.value }),
