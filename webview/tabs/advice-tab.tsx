@@ -26,13 +26,14 @@ function Options({ heading, options }: { heading: string; options: AdviceOption[
   if (options.length === 0) return null;
   return (
     <section aria-label={heading}>
-      <h3>{heading}</h3>
+      <h2>{heading}</h2>
       <ol className="advice-options">
         {options.map(({ title, sentences, net, preview: set, request }) => (
           <li key={title}>
             <strong className="advice-net">{formatMoney(net)}</strong>
             <div>
               <strong>{title}</strong> {set && <Link onClick={() => preview(set)}>{t("Preview")}</Link>}
+              {set && request !== null && " · "}
               {request !== null && (
                 <Link title={t("Go to the worst of them")} onClick={() => select(request)}>
                   {t("Request {0}", formatCount(request + 1))}
