@@ -123,6 +123,7 @@ describe("an editor's life in VS Code", () => {
     await page.frame.locator(".previewing").waitFor({ state: "detached" });
     await press("Alt+m");
     await vs.statusMessage("Copied the report").waitFor();
+    await page.frame.locator('[role=feed] .fold[aria-expanded="false"]').last().click();
     await press("Alt+o");
     await vs.page.locator(".monaco-diff-editor").waitFor();
     await vs.runCommand("Notifications: Clear All Notifications");
@@ -135,12 +136,13 @@ describe("an editor's life in VS Code", () => {
     writeFileSync(join(folder, "openclaw.json"), CONFIG.replace('"5m"', '"7m"'));
     await page.frame.getByText("The configuration was not used").waitFor({ state: "detached" });
     // The session ran before the edit.
-    await page.button("ttl 5m").waitFor();
+    await page.showsText(".conditions", /5m/);
     writeFileSync(join(folder, "openclaw.json"), CONFIG);
   });
 
   it("lets Ctrl+Z in openclaw.json undo Apply", async () => {
     await inspect(SESSION);
+    await page.button("What if…").click();
     await page.type("ttl", "10m");
     await page.button("Apply…").click();
     await vs.choose("Apply the change");

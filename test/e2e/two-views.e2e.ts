@@ -38,19 +38,28 @@ describe("opening a session in VS Code", () => {
     await vs.runCommand("Prunescope: Next Request");
     await left.showsRequest(2);
     assert.equal(await right.request(), 32);
+    await left.button("What if…").click();
+    await left.type("ttl", "10m");
+    await left.frame.locator(".previewing").waitFor();
+    assert.equal(await right.frame.locator(".previewing").count(), 0);
     await vs.page.locator(".tab.active .codicon-close").first().click();
     await vs.runCommand("Prunescope: Previous Request");
     await vs.webview('[data-request="31"]');
   });
 
   it("ticks the walkthrough's third step at a preview", async () => {
-    const page = new InspectorPage(vs, await vs.inspect(SESSION));
-    await page.button("What if…").click();
-    await page.type("ttl", "10m");
+    await vs.closeEditors();
     await vs.runCommand("Welcome: Open Walkthrough");
     await vs.choose("Get Started with Prunescope");
-    const tick = (step) => vs.page.locator(`[data-done-step-id$="#${step}"].complete`);
-    await tick("preview").waitFor();
+    const step = vs.page.locator('[data-done-step-id$="#preview"]');
+    assert.equal(await step.getAttribute("aria-checked"), "false");
+    await vs.runCommand("Prunescope: Open Sample Session");
+    const page = await InspectorPage.find(vs);
+    await page.button("What if…").click();
+    await page.type("ttl", "10m");
+    await page.frame.locator(".previewing").waitFor();
+    await vs.page.locator(".tab", { hasText: "Welcome" }).click();
+    await step.and(vs.page.locator(".complete")).waitFor();
   });
 
   it("shows a long session's last messages at once, and cancels its replay", async () => {

@@ -1,29 +1,34 @@
 import * as vscode from "vscode";
 import { t } from "../../util/translate";
 import { openInspector } from "../editor/opening";
-import type { Listing, SidebarSession } from "../worker/messages";
+import type { ListedFolder, Listing, SidebarSession } from "../worker/messages";
 import type { SessionFeed } from "./feed";
 import { choiceOf } from "./items";
 
-const MOST_SHOWN = 200;
+const MOST_SHOWN = 100;
 
 export const openListed = ({ file, id, isInner, isInStore, name }: SidebarSession): Promise<void> =>
   openInspector(vscode.Uri.file(file), isInner || isInStore ? id : undefined, name);
+
+function searchTextOf(session: SidebarSession, folder: ListedFolder): string {
+  const { label, detail } = choiceOf(session, folder);
+  return `${label} ${detail} ${session.id}`.toLowerCase();
+}
 
 /** Lets the user pick a session by any words of its name, agent, project, date or id. */
 export async function findSession(feed: SessionFeed): Promise<void> {
   const picker = vscode.window.createQuickPick<vscode.QuickPickItem & { session: SidebarSession }>();
   Object.assign(picker, { placeholder: t("Find a session by its title, agent, project, date or id"), busy: true });
-  let candidates: { session: SidebarSession; folder: Listing["folders"][number] }[] = [];
+  let candidates: { session: SidebarSession; folder: ListedFolder; text?: string }[] = [];
 
   function filter(): void {
-    const words = picker.value.toLowerCase().split(/\s+/);
+    const words = picker.value.toLowerCase().split(/\s+/).filter(Boolean);
     const items = [];
-    for (const { session, folder } of candidates) {
-      const choice = choiceOf(session, folder);
-      const text = `${choice.label} ${choice.detail} ${session.id}`.toLowerCase();
+    for (const candidate of candidates) {
+      const { session, folder } = candidate;
+      const holds = (word: string): boolean => (candidate.text ??= searchTextOf(session, folder)).includes(word);
       // VS Code's own filter would want the words in order, and in one field.
-      if (words.every((word) => text.includes(word))) items.push({ ...choice, session, alwaysShow: true });
+      if (words.every(holds)) items.push({ ...choiceOf(session, folder), session, alwaysShow: true });
       if (items.length === MOST_SHOWN) break;
     }
     picker.items = items;
