@@ -125,8 +125,7 @@ describe("an editor's life in VS Code", () => {
     await vs.statusMessage("Copied the report").waitFor();
     await page.frame.locator('[role=feed] .fold[aria-expanded="false"]').last().click();
     await press("Alt+o");
-    await vs.page.locator(".monaco-diff-editor").waitFor();
-    await vs.runCommand("Notifications: Clear All Notifications");
+    await vs.page.locator(".editor-instance .monaco-editor").first().waitFor();
   });
 
   it("follows openclaw.json as it is edited, broken and mended", async () => {

@@ -25,6 +25,20 @@ describe("opening a session in VS Code", () => {
   });
   after(() => vs?.stop());
 
+  it("ticks the walkthrough's third step at a preview", async () => {
+    await vs.runCommand("Welcome: Open Walkthrough");
+    await vs.choose("Get Started with Prunescope");
+    const step = vs.page.locator('[data-done-step-id$="#preview"]');
+    assert.equal(await step.getAttribute("aria-checked"), "false");
+    await vs.runCommand("Prunescope: Open Sample Session");
+    const page = await InspectorPage.find(vs);
+    await page.button("What if…").click();
+    await page.type("ttl", "10m");
+    await page.frame.locator(".previewing").waitFor();
+    await vs.page.locator(".tab", { hasText: "Welcome" }).click();
+    await step.and(vs.page.locator(".complete")).waitFor();
+  });
+
   it("splits into two views, gives commands to the focused one, and keeps one when the other closes", async () => {
     const left = new InspectorPage(vs, await vs.inspect(SESSION));
     await vs.runCommand("Prunescope: First Request");
@@ -45,21 +59,6 @@ describe("opening a session in VS Code", () => {
     await vs.page.locator(".tab.active .codicon-close").first().click();
     await vs.runCommand("Prunescope: Previous Request");
     await vs.webview('[data-request="31"]');
-  });
-
-  it("ticks the walkthrough's third step at a preview", async () => {
-    await vs.closeEditors();
-    await vs.runCommand("Welcome: Open Walkthrough");
-    await vs.choose("Get Started with Prunescope");
-    const step = vs.page.locator('[data-done-step-id$="#preview"]');
-    assert.equal(await step.getAttribute("aria-checked"), "false");
-    await vs.runCommand("Prunescope: Open Sample Session");
-    const page = await InspectorPage.find(vs);
-    await page.button("What if…").click();
-    await page.type("ttl", "10m");
-    await page.frame.locator(".previewing").waitFor();
-    await vs.page.locator(".tab", { hasText: "Welcome" }).click();
-    await step.and(vs.page.locator(".complete")).waitFor();
   });
 
   it("shows a long session's last messages at once, and cancels its replay", async () => {
