@@ -164,6 +164,12 @@ export interface Glimpse {
   messages: { role: "user" | "assistant"; text: string; at: number }[];
 }
 
+/** Where a link from outside the page leads: a request, or else the newest, under a preview that may be empty. */
+export interface Destination {
+  request: number | null;
+  set: SettingInputs;
+}
+
 export type ToWebview =
   /** The first message after "ready". `bundle` translates the page. */
   | { type: "start"; language: string; bundle: Record<string, string> | null; fileName: string; followNewest: boolean }
@@ -173,4 +179,5 @@ export type ToWebview =
   | { type: "corrections"; assume: SettingInputs }
   | { type: "answers"; id: number; replies: Reply[] }
   | { type: "refusal"; id: number; message: string }
+  | { type: "destination"; destination: Destination }
   | { type: "command"; command: PageCommand };

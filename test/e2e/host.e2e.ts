@@ -151,6 +151,6 @@ describe("the extension in VS Code", () => {
     await row(/It cost \$/).click();
     await vs.webview(`[data-request="${readLines(join(recorded, "sent.jsonl")).length}"]`);
     await vs.runCommand("Prunescope: Advise on an Agent's Sessions");
-    await editorShows(/Advice\sfor\smain/);
+    await vs.webview(".overview #advice");
   });
 });

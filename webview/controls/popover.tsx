@@ -73,8 +73,16 @@ export interface MenuGroup {
   items: MenuItem[];
 }
 
-/** A "…" button with its menu. */
-export function Menu({ id, label, groups }: { id: string; label: string; groups: MenuGroup[] }): ReactElement {
+interface MenuProps {
+  id: string;
+  label: string;
+  groups: MenuGroup[];
+  /** What the button shows in place of "…". */
+  face?: ReactNode;
+}
+
+/** A button with its menu. */
+export function Menu({ id, label, groups, face }: MenuProps): ReactElement {
   const [isOpen, setOpen] = useState(false);
   const close = (): void => setOpen(false);
 
@@ -109,14 +117,14 @@ export function Menu({ id, label, groups }: { id: string; label: string; groups:
       <button
         id={id}
         type="button"
-        className="icon-button"
+        className={face ? "conditions" : "icon-button"}
         aria-label={label}
         title={label}
         aria-haspopup="menu"
         aria-expanded={isOpen}
         onClick={() => setOpen(!isOpen)}
       >
-        <Icon name="ellipsis" />
+        {face ?? <Icon name="ellipsis" />}
       </button>
       {isOpen && (
         <Popover className="menu" role="menu" label={label} opener={id} onClose={close} onKeyDown={moveFocus}>

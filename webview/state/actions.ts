@@ -1,8 +1,8 @@
 import type { Move } from "../../src/inspection/answers";
-import type { PageCommand, SettingInputs, Status } from "../../src/inspection/protocol";
+import type { Destination, PageCommand, SettingInputs, Status } from "../../src/inspection/protocol";
 import { cachedAnswer, fetchAnswer } from "./answer-cache";
 import { act } from "./host";
-import { openSearch, select, step } from "./reading";
+import { openSearch, select, showLine, step } from "./reading";
 import { FRESH, getState, setState, viewParamsOf, type Range } from "./store";
 
 const ZOOM_STEP = 2;
@@ -19,6 +19,22 @@ export function receiveStatus(status: Status, followNewest: boolean): void {
       ? getState().assume
       : status.assume;
   setState({ ...kept, status, assume, problem: null });
+  if (awaited) goTo(awaited);
+}
+
+/** A destination that came before the session was open. */
+let awaited: Destination | null = null;
+
+/** Shows the request as the link's figure counted it: among all branches, and with no other preview. */
+export function goTo(destination: Destination): void {
+  awaited = getState().status?.phase === "open" ? null : destination;
+  if (awaited) return;
+  const { request, set } = destination;
+  setState({
+    ...{ request, set, follow: false, branch: null, range: null, tab: "conversation", filter: null, search: null },
+    settingsOpen: Object.keys(set).length > 0 || getState().settingsOpen,
+  });
+  showLine();
 }
 
 const sameValues = (a: SettingInputs, b: SettingInputs): boolean => JSON.stringify(a) === JSON.stringify(b);

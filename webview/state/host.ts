@@ -10,6 +10,13 @@ import type {
   ViewParams,
 } from "../../src/inspection/protocol";
 
+/** What VS Code gives a page. */
+export interface HostApi<Message = unknown> {
+  postMessage(message: Message): void;
+  getState(): unknown;
+  setState(state: unknown): void;
+}
+
 /** All that the page needs of the program that shows it. */
 export interface Transport {
   send(message: ToHost): void;

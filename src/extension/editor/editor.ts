@@ -9,6 +9,7 @@ import { followsNewest } from "../settings";
 import { Ended } from "../worker-client";
 import { applyConfig } from "./apply-config";
 import { chooseConfig, copyConfig } from "./config-actions";
+import { onDestination, takeDestination } from "./destination";
 import type { SessionDocument } from "./document";
 import { exportCsv } from "./export-csv";
 import { addressOf, openInspector, tabTitleOf } from "./opening";
@@ -19,6 +20,7 @@ import { showDiff, showLine } from "./show-entry";
 /** Joins a page to its document. A hidden page is destroyed, and says "ready" again when it is back. */
 export class InspectorEditor {
   private closed = false;
+  private isReady = false;
   private readonly page: number;
 
   constructor(
@@ -32,7 +34,11 @@ export class InspectorEditor {
       this.showName();
       this.post(message);
     });
-    const listening = webview.onDidReceiveMessage((data) => this.receive(data));
+    const listening = vscode.Disposable.from(
+      webview.onDidReceiveMessage((data) => this.receive(data)),
+      onDestination(() => this.goToDestination()),
+      panel.onDidChangeViewState(() => this.goToDestination()),
+    );
     panel.onDidDispose(() => {
       this.closed = true;
       listening.dispose();
@@ -40,7 +46,7 @@ export class InspectorEditor {
     });
     this.showName();
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
-    webview.html = pageHtml(webview, dist);
+    webview.html = pageHtml(webview, dist, "inspector");
   }
 
   post(message: ToWebview): void {
@@ -111,6 +117,14 @@ export class InspectorEditor {
     });
     this.post({ type: "glimpse", glimpse: this.document.glimpse });
     this.post({ type: "status", status: this.document.status });
+    this.isReady = true;
+    this.goToDestination();
+  }
+
+  /** Of several editors on one session, the one that was brought to the front goes there. */
+  private goToDestination(): void {
+    const destination = this.isReady && this.panel.active && takeDestination(this.document.uri);
+    if (destination) this.post({ type: "destination", destination });
   }
 
   private async answer({ id, questions }: Extract<ToHost, { type: "ask" }>): Promise<void> {

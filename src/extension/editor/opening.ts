@@ -44,9 +44,11 @@ function openUriOf({ file, session }: Address): vscode.Uri | undefined {
 }
 
 /** `name` is the session's title or first prompt, masked, and only for a file on disk. */
-export async function openInspector(file: vscode.Uri, session?: string, name?: string | null): Promise<void> {
-  const uri = openUriOf({ file, session }) ?? uriOf({ file, session }, name);
-  await vscode.commands.executeCommand("vscode.openWith", uri, VIEW_TYPE);
+export const inspectorUriOf = (file: vscode.Uri, session?: string, name?: string | null): vscode.Uri =>
+  openUriOf({ file, session }) ?? uriOf({ file, session }, name);
+
+export async function openInspector(...address: Parameters<typeof inspectorUriOf>): Promise<void> {
+  await vscode.commands.executeCommand("vscode.openWith", inspectorUriOf(...address), VIEW_TYPE);
 }
 
 function activeTranscript(): vscode.Uri | undefined {

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 
 /** The page's shell. Nothing of a transcript is in it, and it can load nothing but the bundle. */
-export function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
+export function pageHtml(webview: vscode.Webview, dist: vscode.Uri, page: "inspector" | "overview"): string {
   const nonce = crypto.randomUUID();
   const address = (name: string): vscode.Uri => webview.asWebviewUri(vscode.Uri.joinPath(dist, name));
   const policy = [
@@ -25,7 +25,7 @@ export function pageHtml(webview: vscode.Webview, dist: vscode.Uri): string {
     <link rel="stylesheet" href="${address("webview.css")}">
   </head>
   <body>
-    <div id="root"></div>
+    <div id="root" data-page="${page}"></div>
     <script nonce="${nonce}" src="${address("webview.js")}"></script>
   </body>
 </html>`;

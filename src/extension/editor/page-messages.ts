@@ -9,9 +9,9 @@ const MAX_QUESTIONS = 50;
 const MAX_ROWS = 2000;
 const MAX_COLUMNS = 16_384;
 
-const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
+export const index = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const finite = v.pipe(v.number(), v.finite());
-const name = v.pipe(v.string(), v.maxLength(MAX_NAME));
+export const name = v.pipe(v.string(), v.maxLength(MAX_NAME));
 const text = v.pipe(v.string(), v.maxLength(MAX_TEXT));
 const settingInputs = v.pipe(v.record(name, text), v.maxEntries(MAX_KEYS));
 const request = v.nullable(index);

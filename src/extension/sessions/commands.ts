@@ -3,7 +3,6 @@ import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
 import type { Host } from "../host";
 import { onSettingChange, saveFolders, writtenFolders } from "../settings";
-import { advise } from "./advise";
 import { SessionFeed } from "./feed";
 import { findSession, openListed } from "./find";
 import { nameOf } from "./items";
@@ -42,9 +41,7 @@ export function registerSessionsView(host: Host): void {
   host.addCommand<string>("showMoreSessions", (parent) => view.showMore(parent!));
   host.addCommand<TreeNode>("advise", async (node) => {
     const agent = node?.kind === "agent" ? node : await pickAgent(host, feed);
-    if (!agent) return;
-    await advise(host, agent);
-    host.reach("hasAdvice");
+    if (agent) await vscode.commands.executeCommand("prunescope.openOverviewOf", agent);
   });
 }
 

@@ -2,9 +2,9 @@ import { parentPort, workerData, type MessagePort } from "node:worker_threads";
 import { maskData } from "../../util/strings";
 import { loadTranslations } from "../../util/translate";
 import { failureOf } from "../failure";
-import { folderCalls } from "./folder-calls";
 import { inspectionCalls } from "./inspection-calls";
 import { EXACT_KEYS, type Call, type Calls, type FromWorker, type WorkerData } from "./messages";
+import { overviewCalls } from "./overview/calls";
 import { sidebarCalls } from "./sidebar-calls";
 
 const port = parentPort as MessagePort;
@@ -16,7 +16,7 @@ if (bundle) loadTranslations({ contents: bundle });
 const calls: Calls = {
   ...inspectionCalls(post),
   ...sidebarCalls((event) => post(event, EXACT_KEYS.lookAtSessions)),
-  ...folderCalls(post),
+  ...overviewCalls(post),
 };
 
 port.on("message", async ({ id, name, params }: Call) => {

@@ -1,9 +1,17 @@
 // What the extension host and its workers say to each other.
-import type { AnswerTo, Following, Glimpse, ParamsOf, QuestionName, ViewParams } from "../../inspection/protocol";
-import type { SessionAdvice } from "../../inspection/report/shape";
+import type {
+  AnswerTo,
+  Destination,
+  Following,
+  Glimpse,
+  ParamsOf,
+  QuestionName,
+  ViewParams,
+} from "../../inspection/protocol";
 import type { SessionCosts } from "../../overview/summary";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 import type { SessionAddress } from "../../sources/discovery/successor";
+import type { ChartGrouping, Question as OverviewQuestion, Reading, Selection, Target } from "../overview/protocol";
 import type { Memories } from "../session-memory";
 
 export interface WorkerData {
@@ -88,11 +96,27 @@ export interface SidebarCalls {
   lookAtSessions(options: ListOptions): Promise<void>;
 }
 
-export interface FolderCalls {
-  advise(params: Choices & { sessions: ListedSession[] }): Promise<SessionAdvice>;
+export interface LocatedSession {
+  file: string;
+  /** Only for one of several in its file. */
+  session: string | undefined;
+  name: string | null;
+  destination: Destination;
 }
 
-export type Calls = InspectionCalls & SidebarCalls & FolderCalls;
+/** The folders of the overview. Questions are answered from the latest reading that has any figures. */
+export interface OverviewCalls {
+  /** Ends any reading before it. Sends "reading" with its `run` as it goes, and returns when it is done or cancelled. */
+  readOverview(params: { folders: string[]; options: ListOptions; run: number }): Promise<void>;
+  cancelOverview(params: null): Promise<void>;
+  askOverview(question: OverviewQuestion): Promise<unknown>;
+  locateSession(params: { target: Target; selection: Selection; option: string | null }): Promise<LocatedSession>;
+  overviewSnippet(params: { selection: Selection; option: string }): Promise<string>;
+  exportOverview(params: { selection: Selection; by: ChartGrouping; format: "markdown" | "csv" }): Promise<string>;
+  overviewFiles(params: null): Promise<{ files: string[] }>;
+}
+
+export type Calls = InspectionCalls & SidebarCalls & OverviewCalls;
 export type CallName = keyof Calls;
 
 /** All that a worker says is masked, except under these keys, which the host works with and does not show as they are. */
@@ -100,6 +124,8 @@ export const EXACT_KEYS: Partial<Record<CallName, string[]>> = {
   open: ["identity"],
   files: ["transcript", "config"],
   successor: ["file", "session"],
+  locateSession: ["file", "session"],
+  overviewFiles: ["files"],
   answer: ["edits", "images"],
   lookAtSessions: ["id", "key", "parent", "file", "path", "listedBy"],
 };
@@ -116,6 +142,7 @@ export type Failure = { message: string } | { trace: string };
 export type WorkerEvent =
   | { type: "progress"; done: number; total: number }
   | { type: "listing"; listing: Listing }
+  | { type: "reading"; run: number; reading: Partial<Reading> }
   | { type: "glimpse"; glimpse: Glimpse }
   | { type: "changed"; name: string | null; following: Following }
   /** Following the transcript failed, or the worker has died. */

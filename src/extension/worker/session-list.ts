@@ -12,19 +12,17 @@ import { withStore } from "../../sources/containers/sqlite/store";
 import { isStoreName } from "../../sources/discovery/file-names";
 import { findFiles } from "../../sources/discovery/find-files";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
-import { findProgramFolders } from "../../sources/discovery/program-folders";
-import { configAround, findStateFolders } from "../../sources/discovery/state-folders";
+import { configAround } from "../../sources/discovery/state-folders";
 import { distinct } from "../../util/distinct";
 import { isUsersError } from "../../util/errors";
 import { describeNotice } from "../../wording/notice";
-import type { ListedFolder, Listing, ListOptions, SidebarSession } from "./messages";
+import type { Listing, ListOptions, SidebarSession } from "./messages";
+import { placesOf, type Place } from "./places";
 
 const FIRST_DRAW_MS = 500;
 const REDRAW_MS = 1000;
 /** Pricing takes no more than about a fifth of the time, however fast sessions grow. */
 const REST_PER_WORK = 4;
-
-type Place = Omit<ListedFolder, "sessions"> & { isAdded: boolean };
 
 const keyOf = ({ file, id, archived }: ListedSession): string => `${file} ${id} ${archived}`;
 
@@ -51,7 +49,7 @@ export class SessionList {
 
   /** Lists anew if any file has changed. */
   async look(): Promise<void> {
-    const places = this.places();
+    const places = placesOf(this.options);
     const stamp = await this.stampOf(places);
     if (stamp === this.stamp) return;
     this.stamp = stamp;
@@ -98,17 +96,6 @@ export class SessionList {
       // The first time fills the cache, and says nothing of how long the next will take.
       if (!isFirst) this.priceAfter = Date.now() + REST_PER_WORK * (Date.now() - started);
     }
-  }
-
-  private places(): Place[] {
-    const environment = { env: process.env, home: homedir() };
-    const { extra, listsOtherPrograms } = this.options;
-    const places: Place[] = [
-      ...findStateFolders(environment).map(({ path }) => ({ path, program: null, isAdded: false })),
-      ...extra.map((path) => ({ path, program: null, isAdded: true })),
-      ...(listsOtherPrograms ? findProgramFolders(environment) : []).map((found) => ({ ...found, isAdded: false })),
-    ];
-    return places.filter(({ path }, place) => places.findIndex((other) => other.path === path) === place);
   }
 
   /** Polled, since watchers miss network drives, and one for each folder can use up the system's allowance. */

@@ -1,0 +1,58 @@
+import { problemsOf } from "../../../catalog/advice";
+import type { FolderSummaries } from "../../../catalog/summarise";
+import { cutsOf } from "../../../overview/groups";
+import { overviewOf } from "../../../overview/overview";
+import { distinct } from "../../../util/distinct";
+import { describeNotice } from "../../../wording/notice";
+import { answersOf, caveatsOf } from "../../../wording/overview";
+import { describeChange } from "../../../wording/overview-changes";
+import type { Report } from "../../overview/protocol";
+import { activeDays, chartOf } from "./chart";
+import { datesOf, type Resolved } from "./period";
+import type { KeyedSessions } from "./sessions";
+
+/** All of the page but the advice, which takes longer. */
+export function reportOf(summaries: FolderSummaries, sessions: KeyedSessions, { period, query }: Resolved): Report {
+  const { members } = summaries;
+  const { since, until, agent, compare } = query;
+  const [cuts, before] = [cutsOf(members, query), compare ? cutsOf(members, { ...compare, agent }) : []];
+  // A period in which nothing ran is nothing to compare with.
+  const compared = before.length > 0 ? compare : undefined;
+  const overview = overviewOf(summaries, { ...query, compare: compared });
+  const { totals, previous, isAnalysed } = overview;
+  const times = since === undefined || until === undefined ? activeDays(cuts) : { since, until };
+  const chosen = members.filter(({ session }) => agent === undefined || session.agent === agent);
+  const answers = answersOf(overview);
+  const costBefore = previous?.totals.cost ?? 0;
+  const trend = answers[0].label ? { isRise: totals.cost! > costBefore, before: costBefore } : null;
+  return {
+    period,
+    agent: agent ?? null,
+    dates: times && datesOf(times),
+    datesBefore: compared ? datesOf(compared) : null,
+    agents: overview.agents,
+    sessions: totals.sessions,
+    isAnalysed,
+    answers: answers.map(({ id, figure: amount, label, sentence, details, focus, lead }) => ({
+      id,
+      amount,
+      label: id === "cost" && totals.cost === null ? sentence : label,
+      figure: lead && (id === "misses" ? { group: { by: id } } : focus),
+      // The trend says what the first sentence on the cost does.
+      details: details.slice(id === "cost" && trend ? 1 : 0).map((each) => ({
+        text: each.text,
+        figure: each.focus ?? null,
+        target: sessions.targetOf(each.lead),
+      })),
+    })),
+    trend,
+    caveats: caveatsOf(overview),
+    problems: distinct([...summaries.notices, ...problemsOf(chosen)].map(describeNotice)),
+    chart: times && totals.cost ? chartOf(cuts, before, times, isAnalysed) : null,
+    changes: overview.changes.map((change) => {
+      const { mark, title, verdict } = describeChange(change);
+      return { at: change.at, mark, title, verdict, target: sessions.targetOf(change.lead) };
+    }),
+    rows: overview.sessions.map((row) => sessions.rowOf(row)),
+  };
+}
