@@ -2,56 +2,64 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, describe, it } from "mocha";
 import { SAMPLE } from "../support/recordings";
+import { inEveryView } from "./support/every-view";
 import { InspectorPage } from "./support/inspector-page";
-import { startVSCode, THEMES } from "./support/vscode";
+import { startVSCode } from "./support/vscode";
 
-const ACTIVITY_BAR = 48;
+const THEMES = ["Dark Modern", "Light Modern", "Dark High Contrast", "Light High Contrast"];
+const WIDTHS = [600, 1100, 1600];
 
-for (const theme of Object.keys(THEMES)) {
-  describe(`the page in the ${theme} theme`, () => {
-    let vscode, page;
+describe("the page's look", () => {
+  let vscode, page: InspectorPage;
 
-    before(async () => {
-      vscode = await startVSCode({
-        folder: path.dirname(SAMPLE.config),
-        theme,
-        associations: { "*.jsonl": "prunescope.inspector" },
-      });
-      await vscode.page.keyboard.press("Control+b");
-      page = await InspectorPage.open(vscode, SAMPLE.transcript);
-      await page.showsText(".summary", /No setting is worth changing/);
+  before(async () => {
+    vscode = await startVSCode({
+      folder: path.dirname(SAMPLE.config),
+      associations: { "*.jsonl": "prunescope.inspector" },
     });
+    await vscode.page.keyboard.press("Control+b");
+    page = await InspectorPage.open(vscode, SAMPLE.transcript);
+    await page.showsText(".summary", /Nothing to change/);
+  });
+  after(() => vscode?.stop());
 
-    after(() => vscode?.stop());
+  async function useTheme(theme) {
+    await vscode.runCommand("Preferences: Color Theme");
+    await vscode.page.getByPlaceholder(/Select Color Theme/).fill(theme);
+    await vscode.choose(theme);
+    await page.frame.locator(`[data-vscode-theme-name="${theme}"]`).waitFor();
+  }
 
-    async function inEveryView(check) {
-      const found = [];
-      for (const name of await page.frame.getByRole("tab").allInnerTexts()) {
-        await page.tab(name.replace(/\s*\d+$/, "")).click();
-        await page.frame.locator('[role="tabpanel"] :is(p, .list-row)').first().waitFor();
-        found.push(...(await check()));
-      }
-      await page.button("Release 2026.9.6").click();
-      found.push(...(await check()));
-      await page.button("Close").click();
-      return [...new Set(found)];
+  async function clippedAtAnyWidth(last) {
+    const found = [];
+    for (const width of [...WIDTHS.filter((other) => other !== last), last]) {
+      await page.resize(width);
+      found.push(...(await page.overflowing()).map((element) => `${width} px: ${element}`));
     }
+    return found;
+  }
 
-    it("has no accessibility violation, as it ran or in a preview", async () => {
-      assert.deepEqual(await inEveryView(() => page.accessibilityViolations()), []);
-      await page.type("tools-deny", "exec");
+  it("keeps the gauges and the tabs to one row each at 600 px", async () => {
+    await page.resize(600);
+    await page.tab(/Findings \d/).waitFor();
+    for (const row of [".gauges", ".tab-bar"])
+      assert.ok((await page.frame.locator(row).boundingBox()).height < 35, row);
+  });
+
+  // axe-core is slow, so each theme has it at one width, and each width in some theme.
+  for (const [i, theme] of THEMES.entries()) {
+    it(`clips nothing and has no accessibility violation in ${theme}`, async () => {
+      const width = WIDTHS[i % WIDTHS.length];
+      await useTheme(theme);
+      await page.resize(width);
+      assert.deepEqual(await page.accessibilityViolations(), []);
+      await page.untick("exec");
       await page.type("ttl", "soon");
       await page.showsText(".effect", /would cost/);
-      assert.deepEqual(await page.accessibilityViolations(), []);
+      const check = async () => [...(await page.accessibilityViolations()), ...(await clippedAtAnyWidth(width))];
+      assert.deepEqual(await inEveryView(page, check), []);
+      await page.button("Back to as it ran").click();
+      await page.button("Close the settings").click();
     });
-
-    for (const width of [600, 1000, 1600]) {
-      it(`clips nothing at ${width} px`, async () => {
-        await vscode.page.setViewportSize({ width: width + ACTIVITY_BAR, height: 900 });
-        await page.shows("the new width", async () => Math.abs((await page.frame.evaluate("innerWidth")) - width) < 5);
-        await page.tab("Try settings").waitFor({ state: width < 880 ? "attached" : "detached" });
-        assert.deepEqual(await inEveryView(() => page.overflowing()), []);
-      });
-    }
-  });
-}
+  }
+});
