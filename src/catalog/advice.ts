@@ -95,15 +95,15 @@ const skipped = ({ file, id, isInStore }: Member["session"], error: string): Not
 export function describeAdvice(ranked: RankedAdvice, earlier: Notice[] = []): SessionAdvice {
   const { isWhatIf, installation } = ranked;
   const advice = wordAdvice(ranked.advice, isWhatIf);
-  const set = advice.recommendation?.set;
+  const recommended = advice.options.find((option) => option.set);
   const notices = distinct([...earlier, ...ranked.notices]).map(describeNotice);
   if (!installation || isWhatIf) return { advice, snippet: "", notices };
   for (const option of [...advice.options, ...advice.offers]) {
     if (!option.set) continue;
     const change = planChange(option.set, installation);
     option.snippet = configSnippet(change.writes);
-    if (option.set === set) notices.push(...describeRemarks(change));
+    if (option === recommended) notices.push(...describeRemarks(change));
     else option.sentences.push(...describeRemarks(change));
   }
-  return { advice, snippet: advice.options.find((option) => option.set)?.snippet ?? "", notices };
+  return { advice, snippet: recommended?.snippet ?? "", notices };
 }

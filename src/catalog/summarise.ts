@@ -1,10 +1,12 @@
 // Brings the summaries of some folders up to date, with one session open at a time.
 import { resolve } from "node:path";
-import type { Overrides } from "../config/types";
+import type { ConfigVersion } from "../config/records/types";
+import type { Config, Overrides } from "../config/types";
 import { pause } from "../inspection/pause";
 import type { ListedSession } from "../sources/discovery/list-sessions";
 import { FolderPass } from "../sources/folder-pass";
 import { isUsersError } from "../util/errors";
+import { t } from "../util/translate";
 import type { Notice } from "../wording/notice";
 import { digestOf } from "../sources/digest";
 import { Stamps, type SessionStamps } from "./cache/stamps";
@@ -34,6 +36,8 @@ export interface SummariseOptions {
   signal?: AbortSignal;
   /** Called before any session is read. It may throw, to refuse. */
   onListed?(listing: FolderListing): void;
+  /** Gets a digest of all that the summaries depend on. If it says yes, none is loaded and the members have none. */
+  isKnown?(fingerprint: string): boolean;
   /** Counts the sessions that the cache lacks. */
   onProgress?(stage: Stage, done: number, total: number): void;
   /** If given, and some analysis is missing, all costs are read first and passed here. That takes a little longer. */
@@ -41,6 +45,8 @@ export interface SummariseOptions {
 }
 
 export interface FolderSummaries extends Summaries {
+  /** `configs` are those that its sessions have unless another was chosen. */
+  folders: (Summaries["folders"][number] & { configs: (Config | null)[] })[];
   /** From listing the folders. */
   notices: Notice[];
   /** The error behind the first of the members' problems. */
@@ -74,8 +80,7 @@ export async function summariseFolders(
   // One folder may lie inside another.
   const earlierFiles = new Set<string>();
   for (const path of paths) {
-    const subject = JSON.stringify([resolve(path), options.config && resolve(options.config), options.assume ?? {}]);
-    const cache = new SummaryCache(options.cache === false ? null : subject);
+    const cache = new SummaryCache(options.cache === false ? null : subjectOf(path, options));
     try {
       const listing = await listFolder(path, { pass, recall: cache.recall });
       folders.push({
@@ -102,6 +107,10 @@ export async function summariseFolders(
   }
 }
 
+/** Options that bear on every session get a cache of their own, so that runs with and without them spoil none. */
+export const subjectOf = (path: string, { config, assume = {} }: SummariseOptions): string =>
+  JSON.stringify([resolve(path), config && resolve(config), assume]);
+
 const nameOf = ({ file, id, archived }: ListedSession): string => `${file} ${id} ${archived}`;
 const copiesStamp = (copies: Order["copies"]): string =>
   copies?.some(({ size }) => size > 0) ? digestOf(JSON.stringify(copies.map((each) => [...each]))) : "";
@@ -121,8 +130,10 @@ class Summariser {
   }
 
   async run(): Promise<FolderSummaries> {
-    const { onCosts } = this.options;
-    await this.lookUp();
+    const { onCosts, isKnown } = this.options;
+    await this.stamp();
+    if (isKnown?.(this.fingerprint())) return this.result();
+    this.lookUp();
     if (this.upTo === "costs" || (onCosts && this.items.some((item) => this.lacksAnalysis(item)))) {
       await this.bringUpTo("costs");
       if (this.upTo === "costs") return this.result();
@@ -133,22 +144,32 @@ class Summariser {
     return this.result();
   }
 
-  private async lookUp(): Promise<void> {
-    const analyses = this.upTo !== "costs";
+  private async stamp(): Promise<void> {
     for (const folder of this.folders) {
-      const stamper = new Stamps(folder.cache, { ...this.options, analyses });
+      const stamper = new Stamps(folder.cache, { ...this.options, analyses: this.upTo !== "costs" });
       for (const session of folder.sessions) {
         const item: Item = { session, folder, stamps: null, entry: null, problem: null, kin: [] };
         this.items.push(item);
-        await this.attempt(item, async () => {
-          const [stamps, known] = [await stamper.of(session), folder.cache.get(nameOf(session))];
-          item.stamps = stamps;
-          if (!known || known.source !== stamps.source(known.summaries)) return;
-          // An analysis that was not checked, or that no longer holds, must not be seen.
-          const isCurrent = analyses && known.evidence === stamps.evidence(known.summaries);
-          item.entry = isCurrent ? known : withoutAnalysis(known);
-        });
+        await this.attempt(item, async () => void (item.stamps = await stamper.of(session)));
       }
+    }
+  }
+
+  private fingerprint(): string {
+    const lines = this.items.map(
+      ({ session, stamps }) => `${nameOf(session)} ${session.agent} ${session.updatedAt} ${stamps?.whole}`,
+    );
+    return digestOf(lines.join("\n"));
+  }
+
+  private lookUp(): void {
+    for (const item of this.items) {
+      const { session, folder, stamps } = item;
+      const known = folder.cache.get(nameOf(session));
+      if (!stamps || !known || known.source !== stamps.source(known.summaries)) continue;
+      // An analysis that was not checked, or that no longer holds, must not be seen.
+      const isCurrent = this.upTo !== "costs" && known.evidence === stamps.evidence(known.summaries);
+      item.entry = isCurrent ? known : withoutAnalysis(known);
     }
   }
 
@@ -224,8 +245,10 @@ class Summariser {
     try {
       await work();
     } catch (error) {
-      if (!isUsersError(error)) throw error;
-      [item.entry, item.problem, item.kin] = [null, error.message, []];
+      this.options.signal?.throwIfAborted();
+      if (!(error instanceof Error)) throw error;
+      const problem = isUsersError(error) ? error.message : t("Something unexpected went wrong: {0}", error.message);
+      [item.entry, item.problem, item.kin] = [null, problem, []];
       this.firstFailure ??= error;
     }
   }
@@ -249,7 +272,7 @@ class Summariser {
     const folders = this.folders.map((folder) => ({
       path: folder.path,
       members: byItem.filter((_, place) => this.items[place].folder === folder).flat(),
-      edits: editsOf(this.items.filter((item) => item.folder === folder)),
+      ...configsOf(this.items.filter((item) => item.folder === folder)),
       isInPostgres: folder.isInPostgres,
     }));
     const notices = [...this.folders.flatMap((folder) => folder.notices), ...this.notices];
@@ -275,9 +298,18 @@ function membersOf({ session, entry, problem, stamps }: Item): Member[] {
   });
 }
 
-function editsOf(items: Item[]): ConfigEdit[] {
-  const setups = new Set(items.flatMap(({ stamps }) => stamps?.setupOf(null) ?? []));
-  return [...setups].flatMap(({ records }) =>
-    records.configs.slice(1).map(({ from, changedKeys }) => ({ at: from, keys: changedKeys })),
-  );
+function configsOf(items: Item[]): { configs: (Config | null)[]; edits: ConfigEdit[] } {
+  const setups = [...new Set(items.flatMap(({ stamps }) => stamps?.setupOf(null) ?? []))];
+  const editsIn = (versions: readonly ConfigVersion[]): ConfigEdit[] =>
+    versions
+      .slice(1)
+      .map(({ from, changedKeys, config }, before) => ({
+        at: from,
+        keys: changedKeys,
+        isLost: !config || !versions[before].config,
+      }));
+  return {
+    configs: setups.map(({ config }) => config),
+    edits: setups.flatMap(({ records }) => editsIn(records.configs)),
+  };
 }

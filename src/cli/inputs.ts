@@ -1,6 +1,6 @@
 import { formatValue, parseOverride } from "../config/overrides";
 import type { Overrides } from "../config/types";
-import { Inspection } from "../inspection/inspection";
+import type { Inspection } from "../inspection/inspection";
 import { isFolder } from "../sources/containers/files";
 import { UsageError } from "../util/errors";
 import { t } from "../util/translate";
@@ -41,6 +41,7 @@ export function flagsFor(flag: "assume" | "set", overrides: Overrides): string[]
 export async function withSession(call: Call, use: (inspection: Inspection) => Promise<void>): Promise<void> {
   const { session, config, trace } = call.flags;
   const { file, listedBy } = await fileOf(call);
+  const { Inspection } = await import("../inspection/inspection");
   const inspection = await Inspection.open(file, { session, listedBy, config, trace });
   try {
     await use(inspection);

@@ -1,4 +1,4 @@
-import { summariseFolders, type FolderSummaries, type Stage } from "../catalog/summarise";
+import { summariseFolders, type FolderSummaries, type Stage, type SummariseOptions } from "../catalog/summarise";
 import { readConfig } from "../config/file/read";
 import type { Overrides } from "../config/types";
 import { cutsOf, totalsOf } from "../overview/groups";
@@ -25,6 +25,7 @@ export async function readFolder(
   upTo: Stage,
   assume: Overrides = {},
   query?: OverviewQuery,
+  isKnown?: SummariseOptions["isKnown"],
 ): Promise<ReadFolder> {
   const { agent, config } = flags;
   // An unreadable config is one error, not a notice for every session.
@@ -41,6 +42,7 @@ export async function readFolder(
       agent,
       config,
       assume,
+      isKnown,
       cache: !flags["no-cache"],
       onListed: (listing) => checkAgent(listing, agent),
       onProgress: (...progress) => show(costSoFar + describeProgress(...progress)),

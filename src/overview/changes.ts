@@ -22,13 +22,13 @@ export function changesOf({ members, folders }: Summaries, agent: string | undef
   });
   for (const { members, edits } of folders) {
     const spans = members.filter(isChosen).flatMap(({ summary }) => (summary?.isOpenClaws ? [summary.span] : []));
-    for (const { at, keys } of edits) {
+    for (const { at, keys, isLost } of edits) {
       const isFollowedUp = changes.some((change) => change.at === at) || steps.some((step) => step.editedAt === at);
       const isBeforeWork = spans.some(([, last]) => last >= at);
-      // An edit whose keys are known, and which no later session shows, was for other agents or models.
-      if (isFollowedUp || (keys && isBeforeWork) || !spans.some(([first]) => first > 0 && first < at)) continue;
-      if (!keys && !isBeforeWork) continue;
-      const verdict = { kind: "cannot-tell", why: keys ? "no-work" : "config-lost" } as const;
+      // Any write renews a file's date, so one that names no key matters only in the middle of the work.
+      if (isFollowedUp || (!keys && !isBeforeWork) || !spans.some(([first]) => first > 0 && first < at)) continue;
+      const why = !isBeforeWork ? "no-work" : isLost ? "config-lost" : "not-seen";
+      const verdict = { kind: "cannot-tell", why } as const;
       changes.push({ at, isEdit: true, before: {}, after: {}, keys, agents: [], verdict, lead: null });
     }
   }

@@ -139,10 +139,12 @@ export interface Member {
   configProblem: string | null;
 }
 
-/** A moment at which a config's settings changed. `keys` is null where what it held before is lost. */
+/** A moment at which a config's settings changed. `keys` is null where it is not known which. */
 export interface ConfigEdit {
   at: number;
   keys: string[] | null;
+  /** What the file held on one side of it is not known. */
+  isLost: boolean;
 }
 
 export interface Summaries {

@@ -111,7 +111,7 @@ export interface ConditionsChange {
         /** When one of the keys changed again, which ends the work that counts. */
         until: number | null;
       }
-    | { kind: "cannot-tell"; why: WhyUntold | "no-work" | "config-lost" | "pending" };
+    | { kind: "cannot-tell"; why: WhyUntold | "no-work" | "config-lost" | "not-seen" | "pending" };
   lead: Lead | null;
 }
 

@@ -76,7 +76,9 @@ function whyUntold(why: Extract<ConditionsChange["verdict"], { kind: "cannot-tel
     case "no-work":
       return t("Cannot tell yet: no request has been made since.");
     case "config-lost":
-      return t("Cannot tell: nothing records what the file held before, or whether a setting changed.");
+      return t("Cannot tell: nothing records what the file held before and after this edit.");
+    case "not-seen":
+      return t("Cannot tell: no agent ran the same model under both the old and the new value.");
     case "past-unknown":
       return t("Cannot tell: the record does not show how the work since then was pruned.");
     case "no-prices":

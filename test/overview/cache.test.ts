@@ -18,6 +18,7 @@ import { adviceOf } from "../../src/catalog/overview-advice";
 import { summariseFolders } from "../../src/catalog/summarise";
 import { overviewOf } from "../../src/overview/overview";
 import { GROUPINGS } from "../../src/overview/types";
+import { cli, output } from "../cli/support";
 import { START } from "../engine/support";
 import { recordedFiles, TRAJECTORY_TABLE } from "../records/support";
 import { jsonl, scratchFolders } from "../support/sessions";
@@ -41,6 +42,8 @@ async function look(folder, options = {}) {
   };
   return { seen: JSON.parse(JSON.stringify(seen)), read, summaries };
 }
+
+const cacheFiles = () => readdirSync(cacheFolder()).map((name) => join(cacheFolder(), name));
 
 const configText = (ttl, input) =>
   JSON.stringify({
@@ -126,7 +129,8 @@ describe("the cache of summaries", function () {
     const storage = storageIn(folder);
     const sessions: { id: string; lines: ReturnType<typeof work>; written: number }[] = [];
     const choices = {};
-    let made = 0;
+    const byFingerprint = new Map();
+    let [made, fingerprint] = [0, ""];
     const some = () => random.pick(sessions);
     function begin(linesFor) {
       const id = `s${made++}`;
@@ -184,6 +188,10 @@ describe("the cache of summaries", function () {
         const { seen } = await look(folder, { choices, upTo, cache: false });
         assert.deepEqual((await look(folder, { choices, upTo })).seen, seen, `seed ${seed}, after ${name}`);
       }
+      // The command line reuses its last figures for as long as the fingerprint is the same.
+      const { seen } = await look(folder, { choices, isKnown: (taken) => void (fingerprint = taken) });
+      assert.deepEqual(byFingerprint.get(fingerprint) ?? seen, seen, `seed ${seed}, after ${name}`);
+      byFingerprint.set(fingerprint, seen);
       assert.equal((await look(folder, { choices })).read, 0, `seed ${seed}, after ${name}`);
     }
   }
@@ -199,13 +207,42 @@ describe("the cache of summaries", function () {
     const folder = scratch(agentFiles("main", sessions, { other: { label: "Secret title" } }));
     await settled();
     const { seen } = await look(folder);
-    return { folder, seen, file: join(cacheFolder(), readdirSync(cacheFolder())[0]) };
+    return { folder, seen, file: cacheFiles().find((file) => readFileSync(file, "latin1").includes("slots")) };
   }
 
   it("reads only the session that changed", async () => {
     const { folder } = await cachedFolder();
     appendFileSync(join(folder, "agents/main/sessions/a.jsonl"), "\n");
     assert.equal((await look(folder)).read, 1);
+  });
+
+  it("prints the same from its last figures, until a session or the time zone changes", async () => {
+    const joined = jsonl([
+      ...work("c", { turns: 30, pause: 900_000 }),
+      ...work("inner", { turns: 40, start: DAY }).map((line) => ({
+        ...line,
+        ...(line.parentId && { parentId: `i${line.parentId}` }),
+        ...(line.message && { id: `i${line.id}` }),
+      })),
+    ]);
+    const config = JSON.stringify({ agents: { defaults: { contextPruning: { mode: "off" } } } });
+    const folder = scratch({
+      ...agentFiles("main", { a: work("a", { turns: 30, pause: 900_000 }) }),
+      "agents/main/sessions/c.jsonl": joined,
+      "openclaw.json": config,
+    });
+    await settled();
+    const print = (TZ, ...args) => cli(["overview", folder, "--by", "day", "--json", ...args], { TZ }).stdout;
+    const first = print("UTC");
+    assert.match(first, /"id":"inner"/);
+    // Without the summaries, only the last figures can answer, and they write none.
+    const summaries = cacheFiles().find((file) => readFileSync(file, "latin1").includes("weighing"));
+    rmSync(summaries);
+    assert.deepEqual(JSON.parse(print("UTC")), JSON.parse(first));
+    assert.ok(!cacheFiles().includes(summaries));
+    assert.equal(print("America/St_Johns"), print("America/St_Johns", "--no-cache"));
+    rmSync(join(folder, "agents/main/sessions/a.jsonl"));
+    assert.equal(JSON.parse(print("America/St_Johns")).totals.sessions, 2);
   });
 
   it("notices a new cache trace", async () => {
@@ -221,7 +258,10 @@ describe("the cache of summaries", function () {
 
   it("is private, and holds no text, path or chat id", async () => {
     const { folder, file } = await cachedFolder();
-    const text = readFileSync(file, "latin1");
+    assert.match(output("overview", folder), /Secret title/);
+    const text = cacheFiles()
+      .map((each) => readFileSync(each, "latin1"))
+      .join();
     assert.match(text, /claude-sonnet-4-5/);
     for (const secret of ["Secret", "5551234", "0123456789", ".jsonl", folder])
       assert.ok(!text.includes(secret), secret);
@@ -248,10 +288,10 @@ describe("the cache of summaries", function () {
   it("serves two writers at once, and keeps only so many files", async () => {
     const { folder, file, seen } = await cachedFolder();
     rmSync(file);
-    for (let count = 0; count < 50; count++) writeFileSync(join(cacheFolder(), `old-${count}`), "");
+    for (let count = 0; count < 80; count++) writeFileSync(join(cacheFolder(), `old-${count}`), "");
     await settled();
     for (const each of await Promise.all([look(folder), look(folder)])) assert.deepEqual(each.seen, seen);
-    assert.equal(readdirSync(cacheFolder()).length, 32);
+    assert.equal(readdirSync(cacheFolder()).length, 64);
     assert.equal((await look(folder)).read, 0);
   });
 

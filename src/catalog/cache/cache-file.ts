@@ -1,4 +1,4 @@
-// One file for each folder. It is replaced whole, so of two writers the later wins, and a reader never sees a half.
+// A file is replaced whole, so of two writers the later wins, and a reader never sees a half.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -10,7 +10,7 @@ import { digestOf } from "../../sources/digest";
 
 /** The bundler puts in a digest of the sources, so that the CLI and the extension of one build agree. */
 const BUILD = process.env.PRUNESCOPE_BUILD ?? version;
-const KEPT = { files: 32, bytes: 256 * 2 ** 20, ms: 60 * 86_400_000 };
+const KEPT = { files: 64, bytes: 256 * 2 ** 20, ms: 60 * 86_400_000 };
 const CHECKSUM_BYTES = 4;
 
 export function cacheFolder(): string {

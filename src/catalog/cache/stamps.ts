@@ -32,6 +32,8 @@ export interface Setup {
 /** Each takes the summaries that were made of the session, since they tell which choices and records bear on it. */
 export interface SessionStamps {
   setupOf(summary: SessionSummary | null): Setup;
+  /** Needs no summary, and so changes with much that has no bearing on the session. */
+  whole: string;
   source(summaries: readonly SessionSummary[]): string;
   evidence(summaries: readonly SessionSummary[]): string;
 }
@@ -59,6 +61,8 @@ interface Surroundings {
   /** The agent's database, which can hold the runs of sessions that lie in files. */
   runs: StoreDigests | null;
   hasTrajectoryFiles: boolean;
+  /** A digest of the owner, the configs, the choices and the trace. */
+  whole: string;
 }
 
 export class Stamps {
@@ -74,7 +78,7 @@ export class Stamps {
     const { usual, chosen, trace, agentFolder } = around;
     const setupOf = (summary: SessionSummary | null): Setup =>
       (summary && chosen.get(summary.choiceKey)?.setup) ?? usual;
-    if (!this.cache.isOn) return { setupOf, source: () => "", evidence: () => "" };
+    if (!this.cache.isOn) return { setupOf, whole: "", source: () => "", evidence: () => "" };
     const store = session.isInStore ? await this.digestsOf(file) : null;
     const stored = store?.sessions[id];
     const cold = stored?.coldFiles.map((name) => coldPaths(file, name).map((path) => pass.stampOf(path)));
@@ -97,6 +101,7 @@ export class Stamps {
     };
     return {
       setupOf,
+      whole: `${content} ${recorded} ${runs?.allRuns} ${around.whole}`,
       source: (summaries) => digestOf(`${content} ${around.owner} ${summaries.map((each) => setupOf(each).prices)}`),
       evidence: (summaries) => digestOf(`${recorded} ${summaries.map(evidenceFor)}`),
     };
@@ -116,7 +121,7 @@ export class Stamps {
     const database = agentFolder && join(agentFolder, "agent", "openclaw-agent.sqlite");
     const needsRecords = analyses && this.cache.isOn;
     const places = [folder, ...(agentFolder ? [join(agentFolder, "session-sqlite-import-archive")] : [])];
-    return {
+    const found = {
       usual: await this.setupOf(config ?? owner?.configFile ?? configBeside(file), stateFolder, config !== undefined),
       chosen,
       owner: `${owner?.agent}`,
@@ -129,6 +134,12 @@ export class Stamps {
       agentFolder,
       runs: needsRecords && database && isFile(database) ? await this.digestsOf(database).catch(orNull) : null,
       hasTrajectoryFiles: needsRecords && places.some((place) => this.trajectoriesIn(place).length > 0),
+    };
+    const stampOf = (setup: Setup | null): unknown => setup && [setup.history, setup.problem, setup.records.restarts];
+    const ofChoices = [...chosen].map(([key, { setup, corrections }]) => [key, stampOf(setup), corrections]);
+    return {
+      ...found,
+      whole: digestOf(JSON.stringify([found.owner, stampOf(found.usual), ofChoices, found.trace.whole])),
     };
   }
 

@@ -4,7 +4,7 @@ import { adviceOf, type OverviewAdvice } from "../overview-advice";
 import { titlesOf } from "../titles";
 import { cutsOf, groupsOf } from "../../overview/groups";
 import { overviewOf } from "../../overview/overview";
-import type { Member } from "../../overview/summary";
+import type { Member, Summaries } from "../../overview/summary";
 import type { Group, Overview, OverviewQuery } from "../../overview/types";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { t } from "../../util/translate";
@@ -13,7 +13,29 @@ import { describeNotice } from "../../wording/notice";
 import { caveatsOf, describePeriod, groupingLabel, groupLabel } from "../../wording/overview";
 import type { FolderSummaries } from "../summarise";
 
+/** The figures before they are worded. */
+export interface Figured {
+  overview: Overview;
+  ranked: OverviewAdvice;
+  /** Further groupings, for when none was asked for. */
+  others: Pick<Overview, "by" | "groups" | "previous">[];
+}
+
+export function figure(summaries: Summaries, query: OverviewQuery): Figured {
+  const overview = overviewOf(summaries, query);
+  const { previous } = overview;
+  const now = cutsOf(summaries.members, query);
+  const before = previous ? cutsOf(summaries.members, { ...query, ...previous.period }) : [];
+  const others = (query.by ? [] : (["model", "trigger"] as const)).map((by) => ({
+    by,
+    groups: groupsOf(now, by),
+    previous: previous && { ...previous, groups: groupsOf(before, by) },
+  }));
+  return { overview, ranked: adviceOf(summaries, query)!, others };
+}
+
 export interface Shown {
+  others: Figured["others"];
   overview: Overview;
   query: OverviewQuery;
   members: Member[];
@@ -26,12 +48,12 @@ export interface Shown {
 export function show(
   { summaries, chosen }: { summaries: FolderSummaries; chosen: Member[] },
   query: OverviewQuery,
+  { overview, ranked, others }: Figured = figure(summaries, query),
 ): Shown {
-  const overview = overviewOf(summaries, query);
-  const ranked = adviceOf(summaries, query)!;
   const { advice, snippet, notices } = describeAdvice(ranked);
   return {
     overview,
+    others,
     query,
     members: summaries.members,
     advice: { ...advice, snippet, covers: ranked.covers, leads: ranked.leads },
@@ -67,19 +89,13 @@ export function pairedGroups({
 }
 
 /** The grouping that was asked for, or else those that tell anything apart. */
-export function groupTables({ overview, query, members }: Shown): string[][][] {
+export function groupTables({ overview, query, others }: Shown): string[][][] {
   if (overview.groups.length === 0) return [];
   if (query.by) return [groupRows(overview)];
   if (!overview.totals.cost) return [];
-  const { previous } = overview;
-  const [now, before] = [cutsOf(members, query), previous ? cutsOf(members, { ...query, ...previous.period }) : []];
-  const others = (["model", "trigger"] as const).map((by) => ({
-    ...overview,
-    by,
-    groups: groupsOf(now, by),
-    previous: previous && { ...previous, groups: groupsOf(before, by) },
-  }));
-  return [overview, ...others].map(groupRows).filter((rows) => rows.length > 2);
+  return [overview, ...others.map((other) => ({ ...overview, ...other }))]
+    .map(groupRows)
+    .filter((rows) => rows.length > 2);
 }
 
 function groupRows(overview: Overview): string[][] {

@@ -81,7 +81,7 @@ async function sessionsText(shown: Shown, folder: string): Promise<string> {
     ];
     const finding = describeFindingIn(row, summary!.isOpenClaws);
     return [
-      paragraph([titles[place], session.id].filter(Boolean).join(" · "), lead),
+      paragraph(titles[place] ? `${titles[place]} (${session.id})` : session.id, lead),
       paragraph(facts.filter(Boolean).join(", "), margin, "dim"),
       finding && paragraph(finding, margin),
     ].join("");

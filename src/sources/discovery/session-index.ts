@@ -110,7 +110,7 @@ export const brokenIndexNotice = (): string =>
 
 function textOf(file: string): string {
   try {
-    return new TextDecoder().decode(readFileSync(file));
+    return readFileSync(file, "utf8").trimStart();
   } catch {
     return "";
   }
