@@ -247,7 +247,8 @@ class Summariser {
     } catch (error) {
       this.options.signal?.throwIfAborted();
       if (!(error instanceof Error)) throw error;
-      const problem = isUsersError(error) ? error.message : t("Something unexpected went wrong: {0}", error.message);
+      const { message } = error;
+      const problem = isUsersError(error) ? message : t("Something unexpected went wrong: {0}", message);
       [item.entry, item.problem, item.kin] = [null, problem, []];
       this.firstFailure ??= error;
     }
@@ -301,13 +302,11 @@ function membersOf({ session, entry, problem, stamps }: Item): Member[] {
 function configsOf(items: Item[]): { configs: (Config | null)[]; edits: ConfigEdit[] } {
   const setups = [...new Set(items.flatMap(({ stamps }) => stamps?.setupOf(null) ?? []))];
   const editsIn = (versions: readonly ConfigVersion[]): ConfigEdit[] =>
-    versions
-      .slice(1)
-      .map(({ from, changedKeys, config }, before) => ({
-        at: from,
-        keys: changedKeys,
-        isLost: !config || !versions[before].config,
-      }));
+    versions.slice(1).map(({ from, changedKeys, config }, before) => ({
+      at: from,
+      keys: changedKeys,
+      isLost: !config || !versions[before].config,
+    }));
   return {
     configs: setups.map(({ config }) => config),
     edits: setups.flatMap(({ records }) => editsIn(records.configs)),

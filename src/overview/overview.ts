@@ -33,6 +33,7 @@ export function overviewOf(summaries: Summaries, query: OverviewQuery = {}): Ove
     by,
     agents: [...new Set(members.flatMap(({ session }) => session.agent ?? []))].sort(),
     isAnalysed,
+    isAtApiPrices: cuts.some(({ summary }) => summary.analysis?.advice.weighing?.priced?.isAtApiPrices),
     totals,
     groups: groupsOf(cuts, by),
     days: daysOf(cuts, by),

@@ -137,6 +137,8 @@ export interface Overview extends Figures {
   agents: string[];
   /** False while causes, pruning, findings, advice and changes are still missing. */
   isAnalysed: boolean;
+  /** A plan covered some of the work, on the connection that is assumed, so not all of the cost was paid. */
+  isAtApiPrices: boolean;
   /** For the chart: the days that have calls, each with its cost by the keys of `groups`. */
   days: { day: string; cost: number; parts: Record<string, number> }[];
   /** The causes of misses, most expensive first. */

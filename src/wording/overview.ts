@@ -42,7 +42,14 @@ const CENT = 0.005;
 
 /** An answer that means nothing here, or is not known yet, is left out. */
 export const answersOf = (overview: Overview): Answer[] =>
-  [costAnswer(overview), missAnswer(overview), pruningAnswer(overview)].filter((answer) => answer !== null);
+  [withBasis(costAnswer(overview), overview), missAnswer(overview), pruningAnswer(overview)].filter(
+    (answer) => answer !== null,
+  );
+
+function withBasis(answer: Answer, { isAtApiPrices }: Overview): Answer {
+  const text = t("Work that ran on a subscription, or is assumed to have, is counted at API prices.");
+  return isAtApiPrices ? { ...answer, details: [...answer.details, { text }] } : answer;
+}
 
 function costAnswer({ totals, previous, difference, sessions: [top] }: Overview): Answer {
   const { cost, sessions, requests } = totals;
@@ -158,7 +165,7 @@ function pruningAnswer({ pruning, totals }: Overview): Answer | null {
     const [label, sentence] =
       unknownSessions > 0
         ? [t("no pruning is known"), t("No pruning is known to have run.")]
-        : [t("pruning never ran"), t("Pruning never ran.")];
+        : [t("pruning did not run"), t("Pruning did not run.")];
     return { id: "pruning", figure: "–", label, sentence, details: unknown, focus, lead };
   }
   const figure = totals.cost === null ? "–" : formatMoney(Math.abs(saved));

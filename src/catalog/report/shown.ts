@@ -81,7 +81,7 @@ export function pairedGroups({
   previous,
 }: Overview): (Omit<Group, "lead"> & { previousCost: number | null })[] {
   const earlier = new Map(by === "day" ? [] : previous?.groups.map(({ key, cost }) => [key, cost]));
-  const ended = [...earlier.keys()].filter((key) => !groups.some((group) => group.key === key));
+  const ended = [...earlier.keys()].filter((key) => earlier.get(key) && !groups.some((group) => group.key === key));
   return [...groups, ...ended.map((key) => ({ key, cost: 0, requests: 0, sessions: 0 }))].map((group) => ({
     ...group,
     previousCost: earlier.has(group.key) ? earlier.get(group.key)! : previous && by !== "day" ? 0 : null,
