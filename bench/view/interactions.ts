@@ -41,15 +41,18 @@ export async function* pointing(frame: Frame, size: string): AsyncGenerator<Row>
   yield perFrame(`View: scroll, ${size}`, () => timeTo(frame, "scroll", "wheel", () => mouse.wheel(0, -120)));
 }
 
-/** Every value is new, so that no answer comes from a cache. */
+/** Every value is new, so that no answer comes from a cache. A nearby one can reuse parts of the preview before. */
 export async function* previews(frame: Frame, size: string, limit: number): AsyncGenerator<Row> {
   await frame.getByRole("button", { name: "What if…" }).click();
   await settle();
   const field = frame.locator("#set-ttl input");
+  const far = (round: number): Promise<void> => field.fill(`${(round % 2 ? 1800 : 30) + round}s`);
+  const distant = timesOf(await repeat(PREVIEWS, 1000, (round) => timeTo(frame, "preview", "input", () => far(round))));
+  yield atMost(`View: preview of a distant ttl, ${size}`, median(distant), limit, "ms", `the first: ${ms(distant[0])}`);
   let seconds = 200;
   const change = (): Promise<void> => field.fill(`${(seconds += 7)}s`);
   const single = timesOf(await repeat(PREVIEWS, 1000, () => timeTo(frame, "preview", "input", change)));
-  yield atMost(`View: preview of a ttl, ${size}`, median(single), limit, "ms", `the first: ${ms(single[0])}`);
+  yield atMost(`View: preview of a nearby ttl, ${size}`, median(single), limit, "ms");
   const burst = await repeat(3, 1000, () => timeTo(frame, "preview", "input", () => repeat(BURST, 0, change), BURST));
   yield atMost(`View: preview after ${BURST} quick changes, ${size}`, median(timesOf(burst)), limit, "ms");
   await field.fill("");

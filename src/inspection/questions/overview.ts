@@ -29,6 +29,7 @@ import { describeNotice } from "../../wording/notice";
 import { describeWarning } from "../../wording/setting-warning";
 import type { Overview, PreviewEffect } from "../answers";
 import { firstDisagreement } from "../disagreement";
+import { nameOf } from "../glimpse";
 import { toInputs } from "../setting-inputs";
 import type { View } from "../view";
 import { branchChoices } from "./branch-requests";
@@ -53,6 +54,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
     tools: toolTotals(asRan).slice(0, MOST_TOOLS),
     pauses: lengths,
     distinctPauses: [...lengths.filter((ms) => ms > 0 && ms < last * NEAR_EQUAL && (last = ms))],
+    name: nameOf(transcript),
     branches: branchesOf(transcript),
     compactions: transcript.entries.reduce((count, { event }) => count + Number(event?.type === "compaction"), 0),
   };
@@ -66,13 +68,14 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
   const { pruning, cost } = headline(analysis, view.past.stretches());
   const stretches = view.past.stretches();
   const facts = sessionFacts(asRan.analysis);
+  const { name } = facts;
   // A list is joined here, after which a short item could no longer be told from a word.
   const hide = hidingVariables(inspection.config);
   const pruner = sessionPruner(analysis.replay);
   const couldPrune = shown === asRan && !inspection.pasts.isSearching && requests.length > 0 && totals.rounds === 0;
   return {
-    title: info.title ?? info.agent ?? "",
-    agent: (info.title && info.agent) ?? null,
+    title: name ?? info.agent ?? "",
+    agent: (name && info.agent) ?? null,
     startedAt: requests[0]?.startedAt || null,
     models: [...new Set(analysis.prices.models.map(({ model }) => model.id))],
     requests: requests.length,
