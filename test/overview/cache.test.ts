@@ -21,7 +21,7 @@ import { GROUPINGS } from "../../src/overview/types";
 import { cli, output } from "../cli/support";
 import { START } from "../engine/support";
 import { recordedFiles, TRAJECTORY_TABLE } from "../records/support";
-import { jsonl, scratchFolders } from "../support/sessions";
+import { jsonl, scratchFolders, zstdFrame } from "../support/sessions";
 import { STORE, withSqlite, write } from "../support/stores";
 import { agentFiles, DAY, settled, work } from "./support";
 
@@ -243,6 +243,25 @@ describe("the cache of summaries", function () {
     assert.equal(print("America/St_Johns"), print("America/St_Johns", "--no-cache"));
     rmSync(join(folder, "agents/main/sessions/a.jsonl"));
     assert.equal(JSON.parse(print("America/St_Johns")).totals.sessions, 2);
+  });
+
+  withSqlite("notices a change of the same size in a compressed row", async () => {
+    const folder = scratch();
+    const storage = inStore(folder);
+    storage.add("a", work("a"));
+    const last = JSON.stringify(work("a").at(-1));
+    const costs = [];
+    write(join(folder, STORE), "ALTER TABLE transcript_events ADD event_zstd BLOB");
+    for (const total of [1, 2]) {
+      const frame = zstdFrame(last.replace(/"total":[\d.]+/, `"total":${total}`)).toString("hex");
+      write(
+        join(folder, STORE),
+        `UPDATE transcript_events SET event_json = NULL, event_zstd = x'${frame}' WHERE seq = 17`,
+      );
+      await settled();
+      costs.push((await look(folder)).summaries.members[0].costs.cost);
+    }
+    assert.equal(Math.round(100 * (costs[1] - costs[0])), 100);
   });
 
   it("notices a new cache trace", async () => {

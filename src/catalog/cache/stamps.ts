@@ -1,4 +1,5 @@
 // All that a summary depends on, found without opening its transcript. It is taken before the session is read.
+import { randomUUID } from "node:crypto";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { findOwner } from "../../config/file/locate";
@@ -47,6 +48,9 @@ interface Options {
   analyses: boolean;
 }
 
+/** `unchecked` differs at each pass. */
+type Checked = StoreDigests & { unchecked?: string };
+
 /** What the sessions in one folder share. */
 interface Surroundings {
   usual: Setup;
@@ -59,7 +63,7 @@ interface Surroundings {
   trace: { bySession: Record<string, string>; whole: string; modifiedAt: number };
   agentFolder: string | null;
   /** The agent's database, which can hold the runs of sessions that lie in files. */
-  runs: StoreDigests | null;
+  runs: Checked | null;
   hasTrajectoryFiles: boolean;
   /** A digest of the owner, the configs, the choices and the trace. */
   whole: string;
@@ -82,11 +86,13 @@ export class Stamps {
     const store = session.isInStore ? await this.digestsOf(file) : null;
     const stored = store?.sessions[id];
     const cold = stored?.coldFiles.map((name) => coldPaths(file, name).map((path) => pass.stampOf(path)));
-    const content = store ? `${stored?.digest} ${cold}` : `${pass.stampOf(file)} ${around.index[id]}`;
+    const content = store
+      ? `${stored?.digest} ${cold} ${store.unchecked}`
+      : `${pass.stampOf(file)} ${around.index[id]}`;
     const runs = store ?? around.runs;
     const files =
       analyses && around.hasTrajectoryFiles ? trajectoryFiles(file, id, agentFolder, this.trajectoriesIn) : [];
-    const recorded = `${runs?.runs[id]} ${trace.bySession[id]} ${files.map((each) => pass.stampOf(each))}`;
+    const recorded = `${runs?.runs[id]} ${runs?.unchecked} ${trace.bySession[id]} ${files.map((each) => pass.stampOf(each))}`;
     const evidenceFor = (summary: SessionSummary): string => {
       const { history, records } = setupOf(summary);
       const [first, last] = summary.span;
@@ -132,7 +138,7 @@ export class Stamps {
         : {},
       trace: await this.traceIn(needsRecords ? stateFolder : null),
       agentFolder,
-      runs: needsRecords && database && isFile(database) ? await this.digestsOf(database).catch(orNull) : null,
+      runs: needsRecords && database && isFile(database) ? await this.digestsOf(database) : null,
       hasTrajectoryFiles: needsRecords && places.some((place) => this.trajectoriesIn(place).length > 0),
     };
     const stampOf = (setup: Setup | null): unknown => setup && [setup.history, setup.problem, setup.records.restarts];
@@ -182,19 +188,22 @@ export class Stamps {
     });
   }
 
-  private digestsOf(file: string): Promise<StoreDigests> {
+  /** A database that cannot be checked is read afresh, which shows which of its sessions that affects. */
+  private digestsOf(file: string): Promise<Checked> {
     const { pass, signal } = this.options;
     const name = `rows of ${file}`;
-    return pass.once(name, () => this.cache.recall(name, pass.databaseStampOf(file), () => storeDigests(file, signal)));
+    return pass.once(name, async () => {
+      try {
+        return await this.cache.recall(name, pass.databaseStampOf(file), () => storeDigests(file, signal));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        return { sessions: {}, runs: {}, allRuns: "", unchecked: randomUUID() };
+      }
+    });
   }
 
   private readonly trajectoriesIn = (folder: string): { name: string }[] =>
     this.options.pass.once(`trajectories in ${folder}`, () =>
       childrenOf(folder).filter(({ name }) => name.includes(".trajectory.jsonl")),
     );
-}
-
-function orNull(error: unknown): null {
-  if (error instanceof InputError) return null;
-  throw error;
 }

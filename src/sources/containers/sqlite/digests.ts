@@ -1,5 +1,5 @@
 // A row can change while its size, its number and the session's time stay the same, so only its bytes can tell.
-import { createHash } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { pause } from "../../read-options";
 import { withStore } from "./store";
 
@@ -12,9 +12,14 @@ export interface StoreDigests {
   allRuns: string;
 }
 
+/** What cannot be read gets a digest that no other has, and is left for the session's own reading to report. */
 function digestOf(parts: Iterable<Uint8Array | string>): string {
   const digest = createHash("sha1");
-  for (const part of parts) digest.update(part);
+  try {
+    for (const part of parts) digest.update(part);
+  } catch {
+    digest.update(randomUUID());
+  }
   return digest.digest("base64url").slice(0, 16);
 }
 

@@ -240,7 +240,13 @@ export class Store {
   }
 
   private liveSessions(indexed?: ReadonlySet<string>): StoredSession[] {
-    const columns = ["session_key", "current_session_id", "entry_json", "label", "display_name", "archived_at"];
+    const columns = ["session_key", "current_session_id", "label", "display_name", "archived_at"];
+    // The entries are most of the table, so for a few sessions they are fetched one by one.
+    if (!indexed) columns.push("entry_json");
+    const entryOf = (node: JsonObject): unknown =>
+      indexed
+        ? this.select("session_nodes", ["entry_json"], { session_key: stringOf(node.session_key) })[0]?.entry_json
+        : node.entry_json;
     const nodes = new Map(this.select("session_nodes", columns).map((node) => [node.session_key, node]));
     const cold = new Set(this.select(COLD, ["session_id"]).map((row) => row.session_id));
     return this.all(
@@ -254,7 +260,7 @@ export class Store {
         const node = nodes.get(row.session_key) ?? {};
         const replaced = (node.current_session_id ?? id) !== id;
         // One key can own several transcripts, and its entry describes the current one.
-        const entry = replaced || indexed?.has(id) === false ? {} : (parseObject(stringOf(node.entry_json)) ?? {});
+        const entry = replaced || indexed?.has(id) === false ? {} : (parseObject(stringOf(entryOf(node))) ?? {});
         const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
         const index = indexEntryOf(stringOf(row.session_key), { spawnedBy: row.spawned_by, ...entry, ...names });
         const archived = replaced || Boolean(node.archived_at);
