@@ -9,6 +9,7 @@ import type { Observer } from "./prompt/last-sent";
 import { OutcomeWriter } from "./prompt/outcome";
 import type { Variant, VariantCache } from "./prompt/variant";
 import { Prompts } from "./prompts";
+import { appliedRules } from "./releases/applied-rules";
 import { repairsAlike } from "./releases/repair-style";
 import { traitsOf, type ModelTraits } from "./releases/traits";
 import { skipReason } from "./round/gates";
@@ -63,9 +64,10 @@ export class Engine {
     toolNames: () => ReadonlySet<string>,
     private readonly observer: Observer | null = null,
   ) {
-    const { rules, settings } = setup;
+    const { settings } = setup;
+    const rules = appliedRules(setup);
     this.history = new History(rules, variants);
-    this.prompts = new Prompts(setup, this.history, variants);
+    this.prompts = new Prompts({ ...setup, rules }, this.history, variants);
     const pipeline = (this.pipeline = this.prompts.pipeline);
     this.outcomes = new OutcomeWriter(this.history, toolNames);
     const cutter =

@@ -17,6 +17,7 @@ export { mergeNeighbours } from "./prompt/merge";
 export { joinPieces, type Piece, type Span } from "./prompt/pieces";
 export type { Trace } from "./prompt/trace";
 export { VariantCache, looseEntry, type Variant } from "./prompt/variant";
+export { leavesWhole } from "./releases/applied-rules";
 export {
   DEFAULT_RELEASE,
   NEWEST_RELEASE,

@@ -1,5 +1,5 @@
 import type { ContextManagement, Round, SavedResult, Setup, Verdict } from "../engine";
-import { Engine, modelKey, namedFigures, pruneLog, restoreResults, saveResults } from "../engine";
+import { Engine, leavesWhole, modelKey, namedFigures, pruneLog, restoreResults, saveResults } from "../engine";
 import type { Host } from "../transcript/model";
 import type { Feed } from "./feed";
 import { notAHistory } from "./formats";
@@ -49,7 +49,7 @@ export class LivePruner {
     this.markerKey = setup.rules.clockPerModel ? modelKey(provider, id) : "";
     this.markers = { ...state?.markers };
     this.run = state?.run ? { ...state.run } : null;
-    this.unrestored = state ? structuredClone(state.results) : null;
+    this.unrestored = state ? structuredClone(leavesWhole(setup) ? [] : state.results) : null;
   }
 
   /** Tells the engine of a history, and returns how many of the feed's entries stayed. `prepare` must follow. */

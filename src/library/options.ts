@@ -1,5 +1,5 @@
 import { refuseAny } from "../config/key-errors";
-import { findKey } from "../config/keys";
+import { findKey, KEYS } from "../config/keys";
 import { flatten } from "../config/nesting";
 import { checkAccepted, checkForms, whatIfProblems } from "../config/overrides";
 import { settingsFrom, stackLayers } from "../config/settings-from-values";
@@ -90,6 +90,8 @@ export function setupOf(options: PruningOptions & { route?: Route }): LiveSetup 
   const given = flatten(settings);
   const misplaced = Object.keys(given).find((name) => findKey(name)?.group === "assumptions" || name === "format");
   if (misplaced) throw new UsageError(t("{0} belongs beside settings, not inside it.", misplaced), misplaced);
+  const group = Object.keys(given).find((name) => KEYS.some((key) => key.name.startsWith(`${name}.`)));
+  if (group) throw new UsageError(OBJECT.problem(group), group);
   checkForms(given);
   refuseAny(whatIfProblems(given));
   const release = findRelease(version) ?? DEFAULT_RELEASE;

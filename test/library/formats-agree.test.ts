@@ -2,12 +2,19 @@ import fc from "fast-check";
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { isDeepStrictEqual } from "node:util";
+import { RELEASES } from "../../src/engine";
 import { compact, createPruner } from "../../src/index";
 import { anyOptions, anyPlan, requestsOf } from "./random-agent";
 import { FORMATS, SHAPES } from "./sdk-shapes";
 import { deepFreeze } from "./support";
 
 const RUNS = { seed: 17, numRuns: 40 };
+
+const anyOff = fc.record({
+  window: fc.constantFrom(2000, 12_000, 200_000),
+  release: fc.constantFrom(...RELEASES.map(({ version }) => version)),
+  settings: fc.constantFrom(undefined, { mode: "off" }, { mode: "off", ttl: "1s" }),
+});
 
 /** Plays a conversation through a pruner, and returns each history with what was made of it. */
 function play({ opening, requests }, options, shape = (history) => history, restoresEvery = Infinity) {
@@ -54,13 +61,13 @@ for (const format of FORMATS) {
       assert.deepEqual([...seen].sort(), ["cleaned", "cleared", "dropped", "trimmed"]);
     });
 
-    it("returns the very same messages with pruning off, even in an order that OpenClaw would repair", () =>
+    it("returns the very same messages with pruning off, whatever their size, age and order", () =>
       fc.assert(
-        fc.property(anyPlan, fc.array(fc.nat(), { maxLength: 6 }), (plan, losses) => {
+        fc.property(anyPlan, anyOff, fc.array(fc.nat(), { maxLength: 6 }), (plan, options, losses) => {
           const damaged = (history) =>
             shape(history).filter((_, at, all) => !losses.some((n) => n % all.length === at));
-          const conversation = requestsOf(plan, { thinking, small: true });
-          for (const { given, messages } of play(conversation, { format, window: 200_000 }, damaged)) {
+          const conversation = requestsOf(plan, { thinking });
+          for (const { given, messages } of play(conversation, { ...options, format }, damaged)) {
             assert.equal(messages.length, given.length);
             messages.forEach((message, index) => assert.equal(message, given[index]));
           }

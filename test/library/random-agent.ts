@@ -46,8 +46,8 @@ export const anyOptions = fc
   })
   .map(({ extra, ...options }) => ({ ...options, settings: { mode: "cache-ttl", ...extra } }));
 
-/** Each request, with what the model replies and what the host then adds. `small` keeps clear of the size limits. */
-export function requestsOf({ steps, repeatsIds, hasSystem }, { thinking = true, small = false } = {}) {
+/** Each request, with what the model replies and what the host then adds. */
+export function requestsOf({ steps, repeatsIds, hasSystem }, { thinking = true } = {}) {
   const opening = [...(hasSystem ? [{ ...says("system", "Be brief."), isPlain: true }] : []), says("user", "Start.")];
   let now = START;
   const requests = steps.map(({ results, pause, thinks, steers, shows, mishap }, number) => {
@@ -58,12 +58,12 @@ export function requestsOf({ steps, repeatsIds, hasSystem }, { thinking = true, 
       ...results.map(({ tool }, place) => ({ type: "toolCall", id: idOf(place), name: tool, arguments: { number } })),
     ];
     const added = results.map(({ sizes, image, tool, filler }, place) => {
-      const blocks = sizes.map((size) => text(`${number % 3} `.padEnd(small ? size / 20 : size, filler)));
-      if (image !== null && !small) blocks.splice(image, 0, IMAGE);
+      const blocks = sizes.map((size) => text(`${number % 3} `.padEnd(size, filler)));
+      if (image !== null) blocks.splice(image, 0, IMAGE);
       return { ...answers(idOf(place), ""), toolName: tool, content: blocks, isPlain: blocks.length === 1 && !shows };
     });
     if (results.length === 0 || steers) {
-      added.push({ role: "user", content: [text(`Ask ${number}.`), ...(shows && !small ? [IMAGE] : [])] });
+      added.push({ role: "user", content: [text(`Ask ${number}.`), ...(shows ? [IMAGE] : [])] });
     }
     return { now: (now += pause), reply: { role: "assistant", content }, added, mishap };
   });

@@ -20,6 +20,7 @@ describe("a wrong option is refused by its key", () => {
     ["setings", { window, setings: {} }],
     ["settings", { window, settings: "cache-ttl" }],
     ["ttl", { window, settings: { ttl: 5 } }],
+    ["hardClear", { window, settings: { hardClear: false } }],
   ];
   const IN_CALLS = [
     ["record", { window, record: true }],
@@ -43,6 +44,7 @@ describe("a wrong option is refused by its key", () => {
     it(`by ${name}`, () => {
       for (const [key, options] of [...EVERYWHERE, ...own]) assert.throws(() => take(options), refusal(key));
       assert.throws(() => take({ window, mode: "cache-ttl" }), refusal("mode", /inside settings/));
+      assert.throws(() => take({ window, settings: { tools: ["read"] } }), refusal("tools", /must be an object/));
     });
   }
 

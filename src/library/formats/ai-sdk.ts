@@ -83,7 +83,10 @@ export const aiSdk: Format = {
     });
     return { ...message, content };
   },
-  replyOf({ content, usage, response, finishReason }) {
+  replyOf(result) {
+    // Reading a field of `streamText`'s result drains its stream, and makes a promise whose failure nobody handles.
+    if ("textStream" in result) return null;
+    const { content, usage, response, finishReason } = result;
     if (!Array.isArray(content)) return null;
     const { modelId, id } = objectOf(response);
     const counts = usageOf(objectOf(usage));
