@@ -6,16 +6,17 @@ import { planChange } from "../config/write/change";
 import { configSnippet } from "../config/write/snippet";
 import { findRelease } from "../engine";
 import type { SessionAdvice } from "../inspection/report/shape";
+import type { Member, SessionWeight } from "../overview/summary";
+import type { RanBy } from "../transcript/model";
 import { distinct } from "../util/distinct";
 import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
 import { describeNotice, type Notice } from "../wording/notice";
-import type { Member, SessionWeight } from "../overview/summary";
 
 export interface RankedAdvice {
   advice: Advice;
-  /** Another program ran all the sessions. */
-  isWhatIf: boolean;
+  /** OpenClaw if it ran any of the sessions, and the library only if it pruned them all. */
+  ranBy: RanBy;
   /** That of the latest session, which decides how a setting is written, with the models of them all. */
   installation: Installation | null;
   notices: Notice[];
@@ -23,7 +24,7 @@ export interface RankedAdvice {
 
 export interface Weighed {
   weight: SessionWeight;
-  isOpenClaws: boolean;
+  ranBy: RanBy;
   config: Config | null;
 }
 
@@ -38,11 +39,12 @@ export function rankAdvice(sessions: readonly Weighed[]): RankedAdvice {
   const models = new Map(
     weighed.flatMap(({ weight }) => weight.installation.models).map((each) => [modelName(each), each]),
   );
+  const programs = new Set(sessions.map(({ ranBy }) => ranBy));
   const latest = weighed.at(-1);
   const requests = sessions.reduce((sum, { weight }) => sum + weight.inherited, 0);
   return {
     advice: advisor.advice(),
-    isWhatIf: sessions.every(({ isOpenClaws }) => !isOpenClaws),
+    ranBy: programs.has("openclaw") ? "openclaw" : programs.has("library") && programs.size === 1 ? "library" : "other",
     installation: latest
       ? {
           ...latest.weight.installation,
@@ -62,12 +64,12 @@ export function rankAdvice(sessions: readonly Weighed[]): RankedAdvice {
  */
 export function adviceOn(members: readonly Member[]): RankedAdvice & { members: Member[] } {
   const analysed = members.filter(({ summary }) => summary?.analysis);
-  const own = analysed.filter(({ summary, session }) => summary!.isOpenClaws || session.agent);
+  const own = analysed.filter(({ summary, session }) => summary!.ranBy === "openclaw" || session.agent);
   const weighed = (own.length > 0 ? own : analysed).sort((a, b) => a.session.updatedAt - b.session.updatedAt);
   const ranked = rankAdvice(
     weighed.map(({ summary, config }) => ({
       weight: summary!.analysis!.advice,
-      isOpenClaws: summary!.isOpenClaws,
+      ranBy: summary!.ranBy,
       config,
     })),
   );
@@ -93,11 +95,11 @@ const skipped = ({ file, id, isInStore }: Member["session"], error: string): Not
 
 /** `earlier` are the notices that come before the advice's own. */
 export function describeAdvice(ranked: RankedAdvice, earlier: Notice[] = []): SessionAdvice {
-  const { isWhatIf, installation } = ranked;
-  const advice = wordAdvice(ranked.advice, isWhatIf);
+  const { ranBy, installation } = ranked;
+  const advice = wordAdvice(ranked.advice, ranBy);
   const recommended = advice.options.find((option) => option.set);
   const notices = distinct([...earlier, ...ranked.notices]).map(describeNotice);
-  if (!installation || isWhatIf) return { advice, snippet: "", notices };
+  if (!installation || ranBy !== "openclaw") return { advice, snippet: "", notices };
   for (const option of [...advice.options, ...advice.offers]) {
     if (!option.set) continue;
     const change = planChange(option.set, installation);

@@ -7,13 +7,14 @@ import { noticesOf } from "../inspection/report/report";
 import type { SessionAdvice } from "../inspection/report/shape";
 import { todayOf } from "../inspection/today";
 import type { View } from "../inspection/view";
-import { describeAdvice, rankAdvice } from "./advice";
 import type { SessionWeight } from "../overview/summary";
+import { whoRan } from "../transcript/model";
+import { describeAdvice, rankAdvice } from "./advice";
 
 export async function adviseSession(inspection: Inspection, assume: Overrides = {}): Promise<SessionAdvice> {
   const weight = await weightOf(inspection, await inspection.view({ assume }), () => true, { isAlone: true });
   const { config, transcript } = inspection;
-  const ranked = rankAdvice([{ weight, config, isOpenClaws: transcript.info.writtenByOpenClaw }]);
+  const ranked = rankAdvice([{ weight, config, ranBy: whoRan(transcript.info) }]);
   return { ...describeAdvice(ranked), notices: noticesOf(inspection) };
 }
 

@@ -3,21 +3,21 @@ import { resolve } from "node:path";
 import type { ConfigVersion } from "../config/records/types";
 import type { Config, Overrides } from "../config/types";
 import { pause } from "../inspection/pause";
+import { stepsOf, type Step } from "../overview/steps";
+import type { ConfigEdit, Member, Summaries } from "../overview/summary";
+import { digestOf } from "../sources/digest";
 import type { ListedSession } from "../sources/discovery/list-sessions";
 import { FolderPass } from "../sources/folder-pass";
 import { isUsersError } from "../util/errors";
 import { t } from "../util/translate";
 import type { Notice } from "../wording/notice";
-import { digestOf } from "../sources/digest";
 import { Stamps, type SessionStamps } from "./cache/stamps";
 import { SummaryCache, type CacheEntry } from "./cache/summary-cache";
 import type { Choices } from "./choices";
 import { NO_COSTS } from "./family";
 import { listFolder, type FolderListing } from "./list-folder";
-import { stepsOf, type Step } from "../overview/steps";
 import { costsOf, kinOf, type Kin } from "./summary/kin";
 import type { Order, ReadContext } from "./summary/read";
-import type { ConfigEdit, Member, Summaries } from "../overview/summary";
 
 /** Each includes those before it. "analysis" brings the causes and the advice, and "changes" whether a change worked. */
 export type Stage = "costs" | "analysis" | "changes";
@@ -292,7 +292,8 @@ function withoutAnalysis(entry: CacheEntry): CacheEntry {
 
 function membersOf({ session, entry, problem, stamps }: Item): Member[] {
   return (entry?.summaries ?? [null]).map((summary, place) => {
-    const { config = null, problem: configProblem = null } = (summary?.isOpenClaws && stamps?.setupOf(summary)) || {};
+    const { config = null, problem: configProblem = null } =
+      (summary?.ranBy === "openclaw" && stamps?.setupOf(summary)) || {};
     const updatedAt = summary?.updatedAt || session.updatedAt;
     const listed = place === 0 ? session : { ...session, id: summary!.id, updatedAt, bytes: null };
     return { session: listed, isInner: place > 0, summary, problem, costs: NO_COSTS, config, configProblem };

@@ -1,10 +1,11 @@
 import { createAdvisor } from "../analysis/advice/advice";
-import type { Entry } from "../transcript/model";
+import { whoRan, type Entry } from "../transcript/model";
 import { UsageError } from "../util/errors";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
 import type { AdviceAnswer } from "./answers";
 import { Background } from "./background";
+import { Search } from "./conversation/search";
 import { disagreementOf } from "./disagreement";
 import type { Inspection } from "./inspection";
 import { Superseded } from "./preview-job";
@@ -14,16 +15,15 @@ import { BranchRequests } from "./questions/branch-requests";
 import { assumed } from "./questions/conditions";
 import { edit, snippet } from "./questions/config";
 import type { QuestionContext } from "./questions/context";
+import { conversation } from "./questions/conversation";
 import { entry, images, record, texts, thinking } from "./questions/entry";
+import { largest } from "./questions/largest";
 import { contradictionAnswer, overview } from "./questions/overview";
 import { requestDetail } from "./questions/request-detail";
-import { conversation } from "./questions/conversation";
-import { largest } from "./questions/largest";
 import { compaction, compactions, composition, requests } from "./questions/tables";
 import { timeline } from "./questions/timeline";
 import { requestsCsv } from "./report/csv";
 import { markdownReport } from "./report/markdown";
-import { Search } from "./conversation/search";
 import { parseInputs, toInputs } from "./setting-inputs";
 import { todayOf } from "./today";
 import type { AnalysedView, View } from "./view";
@@ -164,6 +164,6 @@ export class QuestionHandler {
       const isStale = this.shared.advice?.asRan !== asRan || this.inspection.transcript !== transcript;
       if (isStale) throw new UsageError(t("The session changed while settings were being weighed."));
     });
-    return adviceAnswer(advisor.advice(), !transcript.info.writtenByOpenClaw);
+    return adviceAnswer(advisor.advice(), whoRan(transcript.info));
   }
 }

@@ -1,5 +1,5 @@
-import type { Member, OldReplay, Summaries } from "./summary";
 import { stepsOf, type Step } from "./steps";
+import type { Member, OldReplay, Summaries } from "./summary";
 import { NONE, type ConditionsChange, type Lead } from "./types";
 
 /** The latest first. */
@@ -21,7 +21,9 @@ export function changesOf({ members, folders }: Summaries, agent: string | undef
     };
   });
   for (const { members, edits } of folders) {
-    const spans = members.filter(isChosen).flatMap(({ summary }) => (summary?.isOpenClaws ? [summary.span] : []));
+    const spans = members
+      .filter(isChosen)
+      .flatMap(({ summary }) => (summary?.ranBy === "openclaw" ? [summary.span] : []));
     for (const { at, keys, isLost } of edits) {
       const isFollowedUp = changes.some((change) => change.at === at) || steps.some((step) => step.editedAt === at);
       const isBeforeWork = spans.some(([, last]) => last >= at);

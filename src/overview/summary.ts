@@ -4,7 +4,7 @@ import type { Finding } from "../analysis/findings/types";
 import type { MissCause, Range } from "../analysis/model";
 import type { Config, Installation } from "../config/types";
 import type { ListedSession } from "../sources/discovery/list-sessions";
-import type { Origin } from "../transcript/model";
+import type { Origin, RanBy } from "../transcript/model";
 
 /** Midnight falls on a quarter of an hour in every time zone. */
 export const SLOT_MS = 15 * 60_000;
@@ -63,7 +63,7 @@ export interface SessionSummary extends Lineage {
   choiceKey: string;
   /** The transcript itself holds a title. */
   hasTitle: boolean;
-  isOpenClaws: boolean;
+  ranBy: RanBy;
   /** When its first and its last request began, copies included. */
   span: [first: number, last: number];
   /** What it paid itself, and the part of that which went on cache writes. */

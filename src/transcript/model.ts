@@ -75,6 +75,12 @@ export interface Host {
   repairs: boolean;
 }
 
+/** Whose settings shape a session: OpenClaw's, those that an agent gives the library, or none that Prunescope knows. */
+export type RanBy = "openclaw" | "library" | "other";
+
+export const whoRan = ({ writtenByOpenClaw, host }: SessionInfo): RanBy =>
+  writtenByOpenClaw ? "openclaw" : host ? "library" : "other";
+
 export interface RecordedHost extends Host {
   /** The release, the window and the settings, by the keys of `--set`. They are as stored, and not yet checked. */
   values: Record<string, unknown>;

@@ -1,4 +1,5 @@
 import type { Advice, NoChange, Recommendation, TtlPoint } from "../analysis/advice/types";
+import type { RanBy } from "../transcript/model";
 import { formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 import { describeDriver, describeRereads, listSettings, wordOption, type WordedOption } from "./advice-options";
@@ -21,18 +22,25 @@ export interface WordedAdvice {
   longestPauseMs: number;
 }
 
-/** `isWhatIf`: another program ran the sessions, so OpenClaw's config has no hold on them. */
-export function wordAdvice(advice: Advice, isWhatIf = false): WordedAdvice {
+const DESCRIBE = { openclaw: describeAdvice, library: describeForLibrary, other: describeWhatIf };
+
+export function wordAdvice(advice: Advice, ranBy: RanBy = "openclaw"): WordedAdvice {
   const { conclusion, curve, sessions, cost, longestPauseMs } = advice;
   const recommendation = conclusion.kind === "change" ? conclusion.recommendation : null;
   const [options, offers] = [advice.options.map(wordOption), advice.offers.map(wordOption)];
   const drivers = advice.drivers.map((driver) => describeDriver(driver, advice.costToday));
   const setting = options.find(({ set }) => set);
-  const sentence = [
-    isWhatIf ? describeWhatIf(advice) : describeAdvice(advice),
-    ...(setting?.rereadCost ? [describeRereads(setting)] : []),
-  ].join(" ");
+  const sentence = [DESCRIBE[ranBy](advice), ...(setting?.rereadCost ? [describeRereads(setting)] : [])].join(" ");
   return { recommendation, sentence, options, offers, drivers, curve, sessions, cost, longestPauseMs };
+}
+
+function describeForLibrary(advice: Advice): string {
+  if (advice.conclusion.kind === "no-prices") return describeWhatIf(advice);
+  if (advice.conclusion.kind !== "change") return describeAdvice(advice);
+  const where = t(
+    "Pruning is set in the option settings that your agent gives the library. Caching and compaction are up to its own code.",
+  );
+  return `${describeAdvice(advice)} ${where}`;
 }
 
 function describeWhatIf({ conclusion, costToday, isAtApiPrices }: Advice): string {

@@ -140,6 +140,46 @@ describe("an agent's record", () => {
     }
   });
 
+  it("replays an agent with pruning off as sending large results whole, and previews their cuts", async () => {
+    const off = { window: 2000, settings: { mode: "off" } };
+    const { sent, record } = await reportOn("anthropic", off);
+    assert.deepEqual(sent[0], SHAPES.anthropic(talk.opening));
+    const session = await openSession(filesIn(record)[0]);
+    const isCut = (preview) => session.context(1, preview).messages.some(({ state }) => state === "truncated");
+    assert.deepEqual([isCut({}), isCut({ set: { mode: "cache-ttl" } })], [false, true]);
+    session.close();
+  });
+
+  it("advises an agent on its own settings, not on OpenClaw's", async () => {
+    const record = newFolder();
+    let now = START;
+    const reply = (messages) => ({
+      ...RESPONSES.anthropic(says("assistant", "Fine.")),
+      usage: { input_tokens: 3, cache_creation_input_tokens: JSON.stringify(messages).length >> 2, output_tokens: 5 },
+    });
+    const ask = withPruning(reply, {
+      format: "anthropic",
+      window: 60_000,
+      settings: { mode: "off" },
+      record,
+      now: () => now,
+    });
+    const history = [...turns("a", 12), says("user", "And?")];
+    for (let day = 0; day < 5; day++, now += 86_400_000) {
+      await ask(SHAPES.anthropic(history));
+      history.push(says("assistant", "Fine."), says("user", "Sure?"));
+    }
+    const session = await openSession(filesIn(record)[0]);
+    const { advice, snippet } = await session.advise().finally(session.close);
+    console.log(
+      advice.sentence,
+      advice.options.map((o) => o.title),
+    );
+    assert.match(advice.sentence, /would have saved .* settings that your agent gives the library/);
+    assert.doesNotMatch(advice.sentence, /openclaw|nothing to set/i);
+    assert.equal(snippet, "");
+  });
+
   it("replays a limit on the age of messages", async () => {
     const { sent } = await reportOn("anthropic", { settings: { pruning: { strategy: "time", maxHistoryAge: 60 } } });
     assert.deepEqual(

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from "react";
-import type { Overview, PreviewEffect as Data } from "../../src/inspection/answers";
+import type { PreviewEffect as Data, Overview } from "../../src/inspection/answers";
 import { formatCompact, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Button, Icon, Link } from "../controls";
@@ -17,7 +17,7 @@ function showAltered(request: number): void {
 
 /** It heads the settings, where VS Code's notifications cannot cover its buttons. `children` end its first row. */
 export function PreviewEffect({ overview, children }: { overview: Overview; children: ReactNode }): ReactElement {
-  const { effect, isOpenClaws } = overview;
+  const { effect, isOpenClaws, followsRules } = overview;
   const isOnlyComparison = effect?.isComparison && !effect.isConfig;
   return (
     <section className="effect" aria-label={t("Effect")}>
@@ -33,7 +33,9 @@ export function PreviewEffect({ overview, children }: { overview: Overview; chil
             {t("Change a setting to see what it would save, and what the model would lose.")}{" "}
             {isOpenClaws
               ? t("Nothing is written until you apply it.")
-              : t("Nothing shows that OpenClaw ran this work, so there is nothing to set.")}
+              : followsRules
+                ? t("To keep a change, put it in the option settings that your agent gives the library.")
+                : t("Nothing shows that OpenClaw ran this work, so there is nothing to set.")}
           </p>
         )}
       </div>

@@ -57,7 +57,7 @@ export async function overviewJson(shown: Shown): Promise<object> {
         ...{ id, agent, file, title: titles[place], lastActive: dated(row.lastActive), cost, missCost, requests },
         lead: leadOf(row),
         finding: finding && {
-          sentence: describeFindingIn(row, summary!.isOpenClaws),
+          sentence: describeFindingIn(row, summary!.ranBy === "openclaw"),
           request: finding.request === null ? null : finding.request + 1,
         },
       };

@@ -46,7 +46,7 @@ export function overviewMarkdown(shown: Shown): string {
         row.lastActive > 0 ? dayOf(row.lastActive) : "–",
         moneyOrDash(row.cost),
         moneyOrDash(row.missCost || null),
-        describeFindingIn(row, members[row.member].summary!.isOpenClaws) || "–",
+        describeFindingIn(row, members[row.member].summary!.ranBy === "openclaw") || "–",
       ]),
     },
     hidingPrivate(shown),

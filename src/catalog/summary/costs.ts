@@ -5,7 +5,7 @@ import type { Prices, Rates } from "../../analysis/model";
 import type { SessionSummary } from "../../overview/summary";
 import { digestOf } from "../../sources/digest";
 import { identityOf } from "../../transcript/identity";
-import type { Transcript, Usage } from "../../transcript/model";
+import { whoRan, type Transcript, type Usage } from "../../transcript/model";
 import { memoryKeyOf } from "../choices";
 import { mayHoldCopies } from "../family";
 import { callKey, digestCalls, packCalls } from "./calls";
@@ -61,7 +61,7 @@ export function summariseCosts(
     calls: packCalls(digests),
     choiceKey: digestOf(memoryKeyOf(transcript)),
     hasTitle: info.title !== null,
-    isOpenClaws: info.writtenByOpenClaw,
+    ranBy: whoRan(info),
     span: [times.reduce((a, b) => Math.min(a, b), times[0] ?? 0), times.reduce((a, b) => Math.max(a, b), 0)],
     cost: metered === 0 && bills.some((bill, place) => bill && !isOwn(place)) ? 0 : cost,
     writes,

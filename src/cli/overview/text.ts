@@ -1,3 +1,4 @@
+import { groupTables, moneyOrDash, scopeOf, titlesIn, type Shown } from "../../catalog/report/shown";
 import { dayOf } from "../../overview/periods";
 import type { Lead, Overview } from "../../overview/types";
 import { formatMoney } from "../../util/format";
@@ -5,7 +6,6 @@ import { t } from "../../util/translate";
 import { answersOf, briefly, describeCoverage, describeFindingIn } from "../../wording/overview";
 import { describeChange } from "../../wording/overview-changes";
 import { bullets, commandLine, paragraph, section, table } from "../terminal";
-import { groupTables, moneyOrDash, scopeOf, titlesIn, type Shown } from "../../catalog/report/shown";
 
 const MOST = { options: 3, changes: 3, sessions: 5 };
 const MARGIN = "     ";
@@ -79,7 +79,7 @@ async function sessionsText(shown: Shown, folder: string): Promise<string> {
       row.lastActive > 0 && t("last active {0}", dayOf(row.lastActive)),
       row.missCost && t("{0} on misses", formatMoney(row.missCost)),
     ];
-    const finding = describeFindingIn(row, summary!.isOpenClaws);
+    const finding = describeFindingIn(row, summary!.ranBy === "openclaw");
     return [
       paragraph(titles[place] ? `${titles[place]} (${session.id})` : session.id, lead),
       paragraph(facts.filter(Boolean).join(", "), margin, "dim"),

@@ -1,14 +1,15 @@
 import type { Advice, Option } from "../../analysis/advice/types";
+import type { RanBy } from "../../transcript/model";
 import { wordAdvice } from "../../wording/advice";
 import { wordOption } from "../../wording/advice-options";
 import { briefAdvice } from "../../wording/brief";
 import type { AdviceAnswer, AdviceOption } from "../answers";
 import { toInputs } from "../setting-inputs";
 
-export function adviceAnswer(advice: Advice, isWhatIf: boolean): AdviceAnswer {
-  const { sentence, recommendation, drivers, curve } = wordAdvice(advice, isWhatIf);
+export function adviceAnswer(advice: Advice, ranBy: RanBy): AdviceAnswer {
+  const { sentence, recommendation, drivers, curve } = wordAdvice(advice, ranBy);
   return {
-    brief: briefAdvice(advice, isWhatIf),
+    brief: briefAdvice(advice, ranBy === "other"),
     sentence,
     set: recommendation && toInputs(recommendation.set),
     drivers,

@@ -25,7 +25,7 @@ export function advisedOn(summaries: FolderSummaries, sessions: KeyedSessions, q
   const { options, offers, sentence, drivers } = advice;
   // How a setting is written depends on the config that it goes into.
   const hasOneConfig =
-    summaries.folders.filter(({ members }) => members.some(({ summary }) => summary?.isOpenClaws)).length < 2;
+    summaries.folders.filter(({ members }) => members.some(({ summary }) => summary?.ranBy === "openclaw")).length < 2;
   const previews = new Map([...options, ...offers].map(({ id, preview }) => [id, toInputs(preview)]));
   const general = ranked.notices.map(describeNotice);
   // The other notices are about the lines of the first setting, so they stand beside those.
@@ -43,7 +43,7 @@ export function advisedOn(summaries: FolderSummaries, sessions: KeyedSessions, q
     };
   }
 
-  const saysMore = ranked.isWhatIf || !setting;
+  const saysMore = ranked.ranBy !== "openclaw" || !setting;
   const withheld = !hasOneConfig && options.some(({ snippet }) => snippet);
   return {
     previews,

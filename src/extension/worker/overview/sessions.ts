@@ -38,7 +38,7 @@ export class KeyedSessions {
     return {
       ...this.targetOf(row)!,
       ...{ id: session.id, agent: session.agent, lastActive, cost, missCost },
-      finding: finding && { text: describeFindingIn(row, summary!.isOpenClaws), request: finding.request },
+      finding: finding && { text: describeFindingIn(row, summary!.ranBy === "openclaw"), request: finding.request },
     };
   }
 
