@@ -6,6 +6,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { LIBRARY_PARTS } from "./parts/library";
 import { OVERVIEW_PARTS } from "./parts/overview";
+import { OVERVIEW_PAGE_PART } from "./parts/overview-page";
 import { CLI_PARTS } from "./parts/report";
 import { PEER_PARTS } from "./parts/usage-peers";
 import { VIEW_PARTS } from "./parts/view";
@@ -13,7 +14,7 @@ import { CACHE, ROOT, scratch } from "./support/processes";
 import { notRun, type Part, type Row, type Settings } from "./support/rows";
 import { describeMachine, tableOf } from "./support/table";
 
-const PARTS = [...CLI_PARTS, ...OVERVIEW_PARTS, ...PEER_PARTS, ...LIBRARY_PARTS, ...VIEW_PARTS];
+const PARTS = [...CLI_PARTS, ...OVERVIEW_PARTS, ...PEER_PARTS, ...LIBRARY_PARTS, ...VIEW_PARTS, OVERVIEW_PAGE_PART];
 
 function parseCall(): { parts: Part[]; settings: Settings } {
   const options = { seed: { type: "string", default: "1" }, large: { type: "boolean", default: false } } as const;

@@ -3,10 +3,9 @@ import path from "node:path";
 import { after, before, describe, it } from "mocha";
 import { SAMPLE } from "../support/recordings";
 import { inEveryView } from "./support/every-view";
-import { InspectorPage } from "./support/inspector-page";
+import { InspectorPage, THEME_NAMES } from "./support/inspector-page";
 import { startVSCode } from "./support/vscode";
 
-const THEMES = ["Dark Modern", "Light Modern", "Dark High Contrast", "Light High Contrast"];
 const WIDTHS = [600, 1100, 1600];
 
 describe("the page's look", () => {
@@ -22,13 +21,6 @@ describe("the page's look", () => {
     await page.showsText(".summary", /Nothing to change/);
   });
   after(() => vscode?.stop());
-
-  async function useTheme(theme) {
-    await vscode.runCommand("Preferences: Color Theme");
-    await vscode.page.getByPlaceholder(/Select Color Theme/).fill(theme);
-    await vscode.choose(theme);
-    await page.frame.locator(`[data-vscode-theme-name="${theme}"]`).waitFor();
-  }
 
   async function clippedAtAnyWidth(last) {
     const found = [];
@@ -47,10 +39,10 @@ describe("the page's look", () => {
   });
 
   // axe-core is slow, so each theme has it at one width, and each width in some theme.
-  for (const [i, theme] of THEMES.entries()) {
+  for (const [i, theme] of THEME_NAMES.entries()) {
     it(`clips nothing and has no accessibility violation in ${theme}`, async () => {
       const width = WIDTHS[i % WIDTHS.length];
-      await useTheme(theme);
+      await page.useTheme(theme);
       await page.resize(width);
       assert.deepEqual(await page.accessibilityViolations(), []);
       await page.untick("exec");

@@ -5,7 +5,7 @@ import { t } from "../../src/util/translate";
 import { Icon } from "../controls";
 import { list, useOverview } from "./state";
 
-export function Answers({ report: { answers, trend, sessions } }: { report: Report }): ReactElement {
+export function Answers({ report: { answers, trend, reasons, sessions } }: { report: Report }): ReactElement {
   const count = sessions === 1 ? t("in one session") : t("in {0} sessions", formatCount(sessions));
   return (
     <section className="answers" aria-label={t("Summary")}>
@@ -42,6 +42,16 @@ export function Answers({ report: { answers, trend, sessions } }: { report: Repo
           </div>
         );
       })}
+      {reasons.length > 0 && (
+        <div className="reasons">
+          <h2>{trend?.isRise ? t("Why it rose") : t("Why it fell")}</h2>
+          <div>
+            {reasons.map((reason) => (
+              <Detail key={reason.text} {...reason} />
+            ))}
+          </div>
+        </div>
+      )}
     </section>
   );
 }

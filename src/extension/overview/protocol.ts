@@ -11,7 +11,7 @@ export interface Dates {
 }
 
 export interface Selection {
-  /** Null is the latest 30 days with activity. */
+  /** Null is the latest 30 days with activity, or all time if they hold it all. */
   period: Preset | Dates | null;
   agent: string | null;
 }
@@ -83,6 +83,8 @@ export interface Report {
   answers: { id: string; amount: string; label: string; figure: Figure | null; details: Statement[] }[];
   /** Set if the cost differs from that of the period before. */
   trend: { isRise: boolean; before: number } | null;
+  /** What explains the trend, largest first. */
+  reasons: Statement[];
   caveats: string[];
   /** What could not be read. */
   problems: string[];

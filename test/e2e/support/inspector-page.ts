@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import type { Frame } from "playwright-core";
 import type { Workbench } from "./workbench";
 
+export const THEME_NAMES = ["Dark Modern", "Light Modern", "Dark High Contrast", "Light High Contrast"];
 const MOST_TAB_STOPS = 200;
 const ACTIVITY_BAR = 48;
 const MUST_FIT = [
@@ -101,6 +102,13 @@ export class InspectorPage {
   /** The conversation's first drawn row that holds a text. */
   row(text) {
     return this.frame.locator(".feed .row", { hasText: text }).first();
+  }
+
+  async useTheme(theme) {
+    await this.vscode.runCommand("Preferences: Color Theme");
+    await this.vscode.page.getByPlaceholder(/Select Color Theme/).fill(theme);
+    await this.vscode.choose(theme);
+    await this.frame.locator(`[data-vscode-theme-name="${theme}"]`).waitFor();
   }
 
   /** Gives the page a width, with the side bar hidden. */

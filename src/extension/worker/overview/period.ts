@@ -34,11 +34,17 @@ export function resolve({ period, agent }: Selection, members: readonly Member[]
 
 function latestPeriod(members: readonly Member[], now: number): Preset | Dates {
   const tomorrow = startOfDay(now, 1);
-  let last = 0;
-  for (const { summary } of members)
-    for (const { at } of summary?.slots ?? []) if (at > last && at < tomorrow) last = at;
-  if (last === 0) return "all";
-  return last >= startOfDay(now, -QUIET_DAYS) ? "30d" : datesOf(daysUpTo(last, USUAL_DAYS));
+  let [first, last] = [Infinity, 0];
+  for (const { summary } of members) {
+    for (const { at } of summary?.slots ?? []) {
+      if (at > 0 && at < first) first = at;
+      if (at > last && at < tomorrow) last = at;
+    }
+  }
+  const isRecent = last >= startOfDay(now, -QUIET_DAYS);
+  const latest = daysUpTo(isRecent ? now : last, USUAL_DAYS);
+  if (last === 0 || first >= latest.since) return "all";
+  return isRecent ? "30d" : datesOf(latest);
 }
 
 function timesOf(period: Preset | Dates, now: number): Resolved["query"] {

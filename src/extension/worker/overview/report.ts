@@ -4,9 +4,9 @@ import { cutsOf } from "../../../overview/groups";
 import { overviewOf } from "../../../overview/overview";
 import { distinct } from "../../../util/distinct";
 import { describeNotice } from "../../../wording/notice";
-import { answersOf, caveatsOf } from "../../../wording/overview";
+import { answersOf, caveatsOf, type Linked } from "../../../wording/overview";
 import { describeChange } from "../../../wording/overview-changes";
-import type { Report } from "../../overview/protocol";
+import type { Report, Statement } from "../../overview/protocol";
 import { activeDays, chartOf } from "./chart";
 import { datesOf, type Resolved } from "./period";
 import type { KeyedSessions } from "./sessions";
@@ -22,9 +22,18 @@ export function reportOf(summaries: FolderSummaries, sessions: KeyedSessions, { 
   const { totals, previous, isAnalysed } = overview;
   const times = since === undefined || until === undefined ? activeDays(cuts) : { since, until };
   const chosen = members.filter(({ session }) => agent === undefined || session.agent === agent);
-  const answers = answersOf(overview);
+  // Only OpenClaw prunes.
+  const mayPrune = cuts.some(({ summary }) => summary.isOpenClaws);
+  const answers = answersOf(overview).filter(({ id }) => id !== "pruning" || mayPrune);
   const costBefore = previous?.totals.cost ?? 0;
   const trend = answers[0].label ? { isRise: totals.cost! > costBefore, before: costBefore } : null;
+  // The trend says what the first sentence on the cost does.
+  const remarks = answers[0].details.slice(1);
+  const statementOf = ({ text, focus, lead }: Linked): Statement => ({
+    text,
+    figure: focus ?? null,
+    target: sessions.targetOf(lead),
+  });
   return {
     period,
     agent: agent ?? null,
@@ -38,14 +47,10 @@ export function reportOf(summaries: FolderSummaries, sessions: KeyedSessions, { 
       amount,
       label: id === "cost" && totals.cost === null ? sentence : label,
       figure: lead && (id === "misses" ? { group: { by: id } } : focus),
-      // The trend says what the first sentence on the cost does.
-      details: details.slice(id === "cost" && trend ? 1 : 0).map((each) => ({
-        text: each.text,
-        figure: each.focus ?? null,
-        target: sessions.targetOf(each.lead),
-      })),
+      details: (id === "cost" && trend ? remarks.filter(({ focus }) => !focus) : details).map(statementOf),
     })),
     trend,
+    reasons: trend ? remarks.filter(({ focus }) => focus).map(statementOf) : [],
     caveats: caveatsOf(overview),
     problems: distinct([...summaries.notices, ...problemsOf(chosen)].map(describeNotice)),
     chart: times && totals.cost ? chartOf(cuts, before, times, isAnalysed) : null,
