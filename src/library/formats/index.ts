@@ -1,6 +1,7 @@
 import { UsageError } from "../../util/errors";
 import { isObject, objectsOf, type JsonObject } from "../../util/json";
 import { t } from "../../util/translate";
+import { checkForm, oneOf } from "../check-options";
 import { aiSdk } from "./ai-sdk";
 import { anthropic } from "./anthropic";
 import type { Format } from "./format";
@@ -13,12 +14,12 @@ export type SdkFormat = keyof typeof FORMATS;
 /** The shape of a program's messages. "openclaw" is also pi's. */
 export type MessageFormat = "openclaw" | SdkFormat;
 
+const FORMAT_NAME = oneOf("openclaw", ...Object.keys(FORMATS));
+
 /** Null for OpenClaw's shape, which is the engine's own. */
 export function findFormat(name: unknown = "openclaw"): Format | null {
-  if (name === "openclaw") return null;
-  if (typeof name === "string" && Object.hasOwn(FORMATS, name)) return FORMATS[name as SdkFormat];
-  const names = ["openclaw", ...Object.keys(FORMATS)];
-  throw new UsageError(t("{0} must be one of: {1}.", "format", names.join(", ")), "format");
+  checkForm("format", name, FORMAT_NAME);
+  return name === "openclaw" ? null : FORMATS[name as SdkFormat];
 }
 
 export const notAHistory = (): UsageError =>
