@@ -3,6 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import { storeFolders, usesPostgres } from "../config/file/database-engine";
 import { listSessions, type ListedSession, type ListOptions } from "../sources/discovery/list-sessions";
 import { configAround } from "../sources/discovery/state-folders";
+import { valueAt } from "../sources/paths";
 import { InputError } from "../util/errors";
 import { t } from "../util/translate";
 import { postgresNotice, type Notice } from "../wording/notice";
@@ -33,7 +34,7 @@ export async function listFolder(
   );
   if (isInPostgres && sessions.length === 0) throw new InputError(t("{0}: {1}", path, postgresNotice()));
   for (const session of sessions) {
-    const agent = moved.get(dirname(session.file));
+    const agent = valueAt(moved, dirname(session.file));
     if (agent === undefined) continue;
     session.agent ??= agent;
     session.listedBy = resolve(path);

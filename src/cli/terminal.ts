@@ -61,9 +61,19 @@ export function verbatim(text: string, margin = GAP): string {
     .join("");
 }
 
+const quoteForUnix = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** The Command Prompt knows only double quotes. Inside those PowerShell would expand `$`, so such a word gets its single ones. */
+function quoteForWindows(word: string): string {
+  if (/^[\w+=:./-]+$/.test(word)) return word;
+  if (/[$`“”„]/.test(word)) return `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`;
+  return `"${word.replace(/\\+(?="|$)|"/g, "$&$&")}"`;
+}
+
 /** A command to copy, which a line break would spoil. */
 export function commandLine(words: readonly string[]): string {
-  const quoted = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`));
+  const quoted = words.map(process.platform === "win32" ? quoteForWindows : quoteForUnix);
   return `${GAP}${GAP}${safe(quoted.join(" "))}\n`;
 }
 

@@ -1,26 +1,19 @@
 // A file is replaced whole, so of two writers the later wins, and a reader never sees a half.
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { version } from "../../../package.json";
 import { childrenOf, statOf } from "../../sources/containers/files";
 import { digestOf } from "../../sources/digest";
+import { ownFolder } from "../../sources/paths";
 
 /** The bundler puts in a digest of the sources, so that the CLI and the extension of one build agree. */
 const BUILD = process.env.PRUNESCOPE_BUILD ?? version;
 const KEPT = { files: 64, bytes: 256 * 2 ** 20, ms: 60 * 86_400_000 };
 const CHECKSUM_BYTES = 4;
 
-export function cacheFolder(): string {
-  const { XDG_CACHE_HOME: chosen, LOCALAPPDATA: windows } = process.env;
-  const usual =
-    process.platform === "win32"
-      ? (windows ?? join(homedir(), "AppData", "Local"))
-      : join(homedir(), process.platform === "darwin" ? "Library/Caches" : ".cache");
-  return join(chosen && isAbsolute(chosen) ? chosen : usual, "prunescope", "summaries");
-}
+export const cacheFolder = (): string => join(ownFolder("cache"), "summaries");
 
 /** A file of JSON that only this build reads. Whatever goes wrong with it only costs time. */
 export class CacheFile<Content> {

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { configOf, findStateFolders, locateTranscript, type Environment } from "../../sources/discovery/state-folders";
+import { valueAt } from "../../sources/paths";
 import { storeFolders } from "./database-engine";
 
 /** The state folder that a session belongs to. */
@@ -24,7 +25,7 @@ export async function findOwner(file: string, environment: Environment, listedBy
   for (const stateFolder of new Set(candidates)) {
     const configFile = configOf(stateFolder, environment);
     if (!configFile) continue;
-    const agent = (await storeFolders(configFile, environment.env, environment.home)).get(folder);
+    const agent = valueAt(await storeFolders(configFile, environment.env, environment.home), folder);
     if (agent !== undefined) return { stateFolder, agent, configFile };
   }
   return located;

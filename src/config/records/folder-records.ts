@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { stampOf } from "../../sources/containers/files";
 import { configIn } from "../../sources/discovery/state-folders";
+import { isSamePath } from "../../sources/paths";
 import type { CacheTrace } from "../../sources/records/cache-trace";
 import { GatewayLog, type AuditedChange } from "../../sources/records/gateway-log";
 import type { Config } from "../types";
@@ -66,7 +67,8 @@ export class FolderRecords {
     if (!today) return [{ from: -Infinity, config, changedKeys: null }];
     // The user may have chosen another config than the one that the log is about.
     const hashes = new Set([today, ...backups.rotated, backups.lastGood].map((snapshot) => snapshot?.hash));
-    const isLogged = file === configIn(this.log!.folder) || changes.some(({ nextHash }) => hashes.has(nextHash));
+    const own = configIn(this.log!.folder);
+    const isLogged = (own !== null && isSamePath(file, own)) || changes.some(({ nextHash }) => hashes.has(nextHash));
     return historyOf({ today, audited: isLogged ? changes : [], backups, remembered }, config);
   }
 }

@@ -1,9 +1,9 @@
 // OpenClaw keeps no backup of an edit that it did not make, so Prunescope remembers the config around its own.
 import { randomUUID } from "node:crypto";
 import { mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { realFileOf, isFile } from "../../sources/containers/files";
+import { isSamePath, ownFolder } from "../../sources/paths";
 import { parseObject, stringOf } from "../../util/json";
 import { readFromDisk } from "../file/tree";
 import { hashOf, takeSnapshot, type Snapshot } from "./snapshots";
@@ -17,14 +17,7 @@ const FORMAT = 1;
 const MAX_SNAPSHOTS = 100;
 const MAX_CHARS = 1_000_000;
 
-export function memoryFile(): string {
-  const { XDG_STATE_HOME: chosen, LOCALAPPDATA: windows } = process.env;
-  const usual =
-    process.platform === "win32"
-      ? (windows ?? join(homedir(), "AppData", "Local"))
-      : join(homedir(), process.platform === "darwin" ? "Library/Application Support" : ".local/state");
-  return join(chosen && isAbsolute(chosen) ? chosen : usual, "prunescope", "config-history.json");
-}
+export const memoryFile = (): string => join(ownFolder("state"), "config-history.json");
 
 const identityOf = (file: string): string => (isFile(file) ? realFileOf(file) : file);
 
@@ -37,7 +30,7 @@ async function readAll(): Promise<Remembered[]> {
 }
 
 export async function rememberedSnapshots(configFile: string): Promise<Snapshot[]> {
-  return (await readAll()).filter(({ file }) => file === identityOf(configFile));
+  return (await readAll()).filter(({ file }) => isSamePath(file, identityOf(configFile)));
 }
 
 /** Remembers a config as it is on disk now. Call it before and after an edit. If it fails, only evidence is lost. */
@@ -46,7 +39,7 @@ export async function rememberConfig(configFile: string): Promise<void> {
   if (!snapshot) return;
   const added = { ...snapshot, file: identityOf(configFile) };
   const earlier = await readAll();
-  if (JSON.stringify(earlier.findLast(({ file }) => file === added.file)) === JSON.stringify(added)) return;
+  if (JSON.stringify(earlier.findLast(({ file }) => isSamePath(file, added.file))) === JSON.stringify(added)) return;
   const snapshots = [...earlier, added].slice(-MAX_SNAPSHOTS);
   while (JSON.stringify(snapshots).length > MAX_CHARS) snapshots.shift();
 

@@ -8,6 +8,7 @@ import { Inspection } from "../../inspection/inspection";
 import { QuestionHandler } from "../../inspection/question-handler";
 import { statOf } from "../../sources/containers/files";
 import { readTranscript, type ReadOptions } from "../../sources/open";
+import { isSamePath } from "../../sources/paths";
 import { isUsersError } from "../../util/errors";
 import { mapStrings } from "../../util/strings";
 import { failureOf } from "../failure";
@@ -30,7 +31,8 @@ async function inspectBytes(bytes: Uint8Array, options: ReadOptions): Promise<In
 /** The added folder whose config has moved its sessions to where this file lies. */
 async function folderThatMoved(file: string, folders: string[]): Promise<string | undefined> {
   for (const folder of folders) {
-    if ((await findOwner(file, { env: process.env, home: homedir() }, folder))?.stateFolder === folder) return folder;
+    const owner = await findOwner(file, { env: process.env, home: homedir() }, folder);
+    if (owner && isSamePath(owner.stateFolder, folder)) return folder;
   }
 }
 

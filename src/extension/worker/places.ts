@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { findProgramFolders } from "../../sources/discovery/program-folders";
 import { findStateFolders } from "../../sources/discovery/state-folders";
+import { isSamePath } from "../../sources/paths";
 import type { ListedFolder, ListOptions } from "./messages";
 
 export type Place = Omit<ListedFolder, "sessions"> & { isAdded: boolean };
@@ -13,5 +14,5 @@ export function placesOf({ extra, listsOtherPrograms }: ListOptions): Place[] {
     ...extra.map((path) => ({ path, program: null, isAdded: true })),
     ...(listsOtherPrograms ? findProgramFolders(environment) : []).map((found) => ({ ...found, isAdded: false })),
   ];
-  return places.filter(({ path }, place) => places.findIndex((other) => other.path === path) === place);
+  return places.filter(({ path }, place) => places.findIndex((other) => isSamePath(other.path, path)) === place);
 }

@@ -6,6 +6,7 @@ import { changeFor, planChange } from "../../config/write/change";
 import { planEdit } from "../../config/write/edit";
 import type { Refusal } from "../../config/write/placement";
 import { configSnippet, strategyYaml, toJson5 } from "../../config/write/snippet";
+import { valueAt } from "../../sources/paths";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { describeCaution, describeRefusal } from "../../wording/config-change";
@@ -47,7 +48,8 @@ export async function edit(context: QuestionContext, { unsaved }: ParamsOf<"edit
     throw new UsageError(t("OpenClaw does not read {0}. Choose an openclaw.json to apply the settings to.", file));
 
   // The text that will be edited decides what is needed, and it can be newer than the one that the view was made from.
-  const readText = async (path: string): Promise<string> => unsaved[path] ?? readFromDisk(path);
+  const readText = async (path: string): Promise<string> =>
+    valueAt(Object.entries(unsaved), path) ?? readFromDisk(path);
   const config = await readConfig(file, process.env, readText);
   const { release, scenario, values } = asRan.resolution;
   const change = planChange(set, installationOf(transcript, config, release, scenario.route), values);

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { InputError } from "../../util/errors";
 import { t } from "../../util/translate";
 import { accessError, isFile, isFolder, statOf } from "../containers/files";
+import { pathKey } from "../paths";
 import { isPageName, isStoreName, isTranscriptName } from "./file-names";
 
 /** A file or folder that a listing leaves out, with the cause. */
@@ -87,7 +88,7 @@ class FolderSearch {
   /** Nothing for a folder that was searched before. */
   private childrenOf(folder: string): Dirent[] {
     try {
-      const real = realpathSync(folder);
+      const real = pathKey(realpathSync(folder));
       if (this.searched.has(real)) return [];
       this.searched.add(real);
       return readdirSync(folder, { withFileTypes: true });

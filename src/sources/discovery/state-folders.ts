@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { childrenOf, isFile, isFolder } from "../containers/files";
+import { isSamePath, pathKey } from "../paths";
 
 export interface Environment {
   env: Readonly<Record<string, string | undefined>>;
@@ -44,7 +45,7 @@ export function findStateFolders(environment: Environment): StateFolder[] {
   const add = (path: string | null, source: StateFolder["source"], profile: string | null = null): void => {
     if (!path || !isFolder(path)) return;
     // A legacy folder is often a link to the current one.
-    const real = realpathSync(path);
+    const real = pathKey(realpathSync(path));
     if (!found.has(real)) found.set(real, { path, source, profile, configFile: configIn(path) });
   };
   const addProfile = (name: string): void => add(join(home, PROFILE_PREFIX + name), "profile", name);
@@ -100,6 +101,6 @@ export function configAround(path: string, environment: Environment): string | n
 }
 
 export function configOf(stateFolder: string, environment?: Environment): string | null {
-  const known = environment && findStateFolders(environment).find(({ path }) => path === stateFolder);
+  const known = environment && findStateFolders(environment).find(({ path }) => isSamePath(path, stateFolder));
   return known?.configFile ?? configIn(stateFolder);
 }
