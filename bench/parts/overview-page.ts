@@ -14,8 +14,12 @@ async function open({ vscode }: Editor): Promise<{ frame: Frame; costs: number; 
   const inputAt = await vscode.page.evaluate<number>("bench.inputAt");
   const frame = await vscode.webview(".overview");
   const shownAt = async (selector: string): Promise<number> => {
-    await frame.waitForFunction(`document.querySelector("${selector}")`, null, { timeout: PATIENCE_MS });
-    return Date.now() - inputAt;
+    const at = await frame.evaluate<number>(`new Promise((resolve, reject) => {
+      const look = () => (document.querySelector("${selector}") ? resolve(Date.now()) : requestAnimationFrame(look));
+      setTimeout(() => reject(new Error("The page never showed ${selector}.")), ${PATIENCE_MS});
+      look();
+    })`);
+    return at - inputAt;
   };
   return { frame, costs: await shownAt(".answers"), whole: await shownAt("#advice") };
 }
@@ -34,7 +38,6 @@ const timeClick = (frame: Frame, selector: string): Promise<number> =>
 
 async function* measure(editor: Editor): AsyncGenerator<Row> {
   const work = "Overview page, 1,000 sessions";
-  const earlierStalls = editor.host("stall").length;
   const first = await open(editor);
   yield figure(`${work}: first, costs`, ms(first.costs));
   yield figure(`${work}: first, with causes and advice`, ms(first.whole));
@@ -51,7 +54,7 @@ async function* measure(editor: Editor): AsyncGenerator<Row> {
     return timeClick(frame, ".choices vscode-button");
   });
   yield atMost(`${work}: another period`, median(periods), 33, "ms");
-  yield atMost(`${work}: the host's longest stall`, Math.max(...editor.host("stall").slice(earlierStalls)), 50, "ms");
+  yield atMost(`${work}: the host's longest stall`, Math.max(...editor.host("stall")), 50, "ms");
 }
 
 export const OVERVIEW_PAGE_PART: Part = {
