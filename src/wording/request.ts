@@ -29,7 +29,7 @@ export function describeVerdict(replay: Replay, request: number, guesses: Guesse
 }
 
 function describeGates(
-  { outcomes, conditionsAt, transcript, pings }: Replay,
+  { outcomes, conditionsAt, transcript, pings, view }: Replay,
   request: number,
   guesses: Guesses,
 ): string {
@@ -39,6 +39,8 @@ function describeGates(
   const idle = formatDuration(Math.max(0, idleMs ?? 0));
   switch (verdict) {
     case "pruned":
+      if (view === "preview" && idleMs !== null && idleMs >= settings.ttlMs)
+        return t("Pruning would run after {0} idle: {1}.", idle, describeRound(round!));
       return idleMs === null || idleMs < settings.ttlMs
         ? t("Pruning ran, as recorded: {0}.", describeRound(round!))
         : t("Pruning ran after {0} idle: {1}.", idle, describeRound(round!));

@@ -3,11 +3,12 @@ import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import JSON5 from "json5";
 import { afterEach, describe, it } from "mocha";
-import { listFolder } from "../../src/catalog/list-folder";
+import { describeAdvice } from "../../src/catalog/advice";
+import { adviceOf } from "../../src/catalog/overview-advice";
+import { summariseFolders } from "../../src/catalog/summarise";
 import { readConfig } from "../../src/config/file/read";
 import { rememberConfig } from "../../src/config/records/remembered";
 import { SessionMemory } from "../../src/extension/session-memory";
-import { folderCalls } from "../../src/extension/worker/folder-calls";
 import { memoryKeyOf } from "../../src/catalog/choices";
 import { Event } from "../../src/inspection/answers";
 import { Inspection } from "../../src/inspection/inspection";
@@ -17,6 +18,8 @@ import { readLines, recording, SAMPLE } from "../support/recordings";
 import { jsonl, scratchFolders, zstdFrame } from "../support/sessions";
 
 const SESSION = "agents/main/sessions/s.jsonl";
+const adviceOnFolder = async (folder, choices) =>
+  describeAdvice(adviceOf(await summariseFolders([folder], { choices })));
 const textOf = (name) => readFileSync(recording(name).transcript, "utf8");
 const configOf = (name) => readFileSync(recording(name).config, "utf8");
 const WHOLE = { axis: "request", range: null, columns: 500 };
@@ -166,9 +169,7 @@ describe("a session's past in the editor", () => {
       [`session ${memoryKeyOf(inspection.transcript)}`]: saved,
       sessionOrder: "cost",
     }).recallAll();
-    const { sessions } = await listFolder(folder);
-    const advise = async (known) =>
-      (await folderCalls(() => {}).advise({ sessions, config: undefined, memories: known })).advice.sentence;
+    const advise = async (choices) => (await adviceOnFolder(folder, choices)).advice.sentence;
     await inspection.reloadConfig(saved.config);
     assert.equal(await advise(memories), (await ask("advice", {}, { assume: saved.assume })).sentence);
     assert.notEqual(await advise(memories), await advise({}));
@@ -241,8 +242,7 @@ describe("a session's past in the editor", () => {
         JSON.stringify(await ask("findings")),
         /OpenClaw|release|diagnostics|cacheRetention|size limit/,
       );
-      const { sessions } = await listFolder(folder);
-      const { advice, snippet } = await folderCalls(() => {}).advise({ sessions, config: undefined, memories: {} });
+      const { advice, snippet } = await adviceOnFolder(folder, {});
       assert.match(advice.sentence, /there is nothing to set/);
       assert.equal(snippet, "");
     });
