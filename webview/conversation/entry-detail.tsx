@@ -23,7 +23,8 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
   const isSought = useStore((state) => state.sought?.entry === entry && state.sought.isNew);
   useEffect(() => {
     if (!isSought || !current) return;
-    box.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
+    const match = box.current?.querySelector("mark");
+    (match ?? box.current?.parentElement)?.scrollIntoView({ block: match ? "center" : "nearest" });
     setState({ sought: { ...getState().sought!, isNew: false } });
   }, [isSought, current]);
   if (!detail) return null;

@@ -34,7 +34,12 @@ const withOpen = (entry: number): number[] =>
 export function toggleEntry(entry: number): void {
   const { opened, around } = getState();
   if (opened.includes(entry)) setState({ opened: opened.filter((other) => other !== entry) });
-  else setState({ opened: withOpen(entry), around: around === "line" ? { entry } : around });
+  else
+    setState({
+      opened: withOpen(entry),
+      sought: { entry, text: "", isNew: true },
+      around: around === "line" ? { entry } : around,
+    });
 }
 
 /** Opens an entry where it stands in the whole conversation, with a text marked in it. */

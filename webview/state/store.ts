@@ -50,7 +50,7 @@ export interface State extends Kept {
   topEntry: number | null;
   /** While the search is open: its text, whether its hits take the conversation's place, and where to return. */
   search: { text: string; listsHits: boolean; from: Around } | null;
-  /** A text to mark in an entry that a link has led to. It is new until the page has scrolled to it. */
+  /** The entry that was opened last, and a text to mark in it. It is new until the page has scrolled to it. */
   sought: { entry: number; text: string; isNew: boolean } | null;
   /** The assumption to focus, while their panel is open. */
   assumption: string | null;
