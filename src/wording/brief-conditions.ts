@@ -10,7 +10,7 @@ export function briefConditions(stretch: Stretch, pruner: Pruner): string {
   const pruning = describePruner(stretch, pruner);
   return source === "default" || source === "fit"
     ? t("Probably {0}, {1}", value.version, pruning)
-    : t("Ran on {0}, {1}", value.version, pruning);
+    : t("OpenClaw {0}, {1}", value.version, pruning);
 }
 
 function describePruner(stretch: Stretch, pruner: Pruner): string {

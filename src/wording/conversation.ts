@@ -34,15 +34,14 @@ export function describeSeen(
   boundary: string | undefined,
 ): string {
   const number = formatCount(request + 1);
-  let seen = boundary === "reset" ? t("everything since the reset") : t("everything above");
-  const shortened = [boundary === "compaction" ? t("its older part summarised") : "", listShortened(counts)]
-    .filter(Boolean)
-    .join(t(", "));
-  if (shortened) seen = t("{0}, with {1}", seen, shortened);
+  const shortened = listShortened(counts);
+  let seen = shortened ? t("the above") : t("everything above");
+  if (boundary === "reset") seen = t("what came after the reset");
+  if (boundary === "compaction") seen = t("a summary and the newer messages");
+  if (shortened) seen = t("{0}, with some entries shortened: {1}", seen, shortened);
   if (certainty === "preview") return t("Request {0} would see {1}.", number, seen);
   // Another program ran the session, and only OpenClaw's limits would have shortened anything.
-  if (certainty === "foreign" && listShortened(counts))
-    return t("Under OpenClaw, request {0} would see {1}.", number, seen);
+  if (certainty === "foreign" && shortened) return t("Under OpenClaw, request {0} would see {1}.", number, seen);
   return certainty !== "assumed"
     ? t("Request {0} saw {1}.", number, seen)
     : t("If the assumptions hold, request {0} saw {1}.", number, seen);

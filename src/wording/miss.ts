@@ -12,7 +12,7 @@ export function missLabel(cause: MissCause): string {
     case "pruning-round":
       return t("Pruning ran");
     case "pruning-reverted":
-      return t("Pruning reverted");
+      return t("Pruned results sent whole again");
     case "image-cleanup":
       return t("Image cleanup");
     case "size-limit":

@@ -128,7 +128,7 @@ describe("the conversation", () => {
       last.items.map((item) => item.compaction !== null),
       [false, false, false, false, true, false, false],
     );
-    assert.match(last.line.lead, /saw everything above, with its older part summarised/);
+    assert.match(last.line.lead, /saw a summary and the newer messages\./);
     assert.match((await read({ request: 1 })).line.lead, /saw everything above\./);
   });
 

@@ -18,7 +18,7 @@ describe("the inspector's first screen", () => {
     assert.deepEqual([pruning.lead, cost.lead], ["Pruning ran twice.", "It cost $0.38."]);
     assert.match(pruning.rest, /^Prompts were up to 9\.\dk tokens shorter, by estimate\.$/);
     assert.match(cost.rest, /^Cache misses took \$0\.12\. Main cause: /);
-    assert.equal(conditions, "Ran on 2026.9.6, pruning after 5m");
+    assert.equal(conditions, "OpenClaw 2026.9.6, pruning after 5m");
     assert.equal((await ask("advice")).brief.lead, "Nothing to change.");
   });
 

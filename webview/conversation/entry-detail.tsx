@@ -33,7 +33,7 @@ export function EntryDetail({ item }: { item: Item }): ReactElement | null {
     <Link onClick={whole ? openEditor : () => setWhole(true)}>
       {whole
         ? t("⋯ {0} more characters: open in an editor", formatCount(chars))
-        : t("⋯ show {0} more characters", formatCount(chars))}
+        : t("⋯ unfold {0} characters", formatCount(chars))}
     </Link>
   );
   const textOf = ({ parts }: Segment): ReactNode =>

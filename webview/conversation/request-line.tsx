@@ -70,7 +70,8 @@ export function RequestLine({ line, counts }: { line: Line; counts: Conversation
         <p key={sentence} className="line" data-note={kind}>
           {kind === "miss" ? <Swatch of="miss" /> : <Icon name={kind === "change" ? "diff" : "info"} />}
           <span>
-            {sentence} {entry !== undefined && <Link onClick={() => showEntry(entry)}>{t("Show the entry")}</Link>}
+            {sentence}{" "}
+            {entry !== undefined && <Link onClick={() => showEntry(entry)}>{t("First entry that changed")}</Link>}
           </span>
         </p>
       ))}
@@ -95,7 +96,7 @@ function Estimate({ estimate }: { estimate: NonNullable<Line["estimate"]> }): Re
       />
       <span className="muted">
         {t(
-          "OpenClaw's own estimate of the history: {0} of the window. It trims from {1} and clears from {2}.",
+          "By OpenClaw's own estimate the window is {0} full. Trimming starts at {1} full, and clearing at {2}.",
           value,
           ...thresholds.map(formatPercent),
         )}

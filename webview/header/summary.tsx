@@ -45,7 +45,9 @@ function Advice(): ReactElement {
   return (
     <Answer brief={advice.brief} inFull={advice.sentence}>
       {advice.set && JSON.stringify(advice.set) !== JSON.stringify(set) ? (
-        <Link onClick={() => preview(advice.set!)}>{t("Preview")}</Link>
+        <Link onClick={() => preview(advice.set!)}>
+          {Object.keys(set).length > 0 ? t("Preview that instead") : t("Preview")}
+        </Link>
       ) : (
         hasMore && <Link onClick={() => setState({ tab: "advice" })}>{t("All advice")}</Link>
       )}

@@ -93,7 +93,7 @@ function notesOn(analysis: Analysis, request: Request, miss: Miss | null): Reque
   if (miss)
     notes.push({
       kind: "miss",
-      sentence: describeMiss(miss),
+      sentence: describeMiss({ ...miss, firstDifference: null }),
       entry: rowOf(miss.firstDifference),
     });
   else if (change) notes.push({ kind: "change", sentence: change, entry: rowOf(divergence.entry) });
