@@ -1,6 +1,6 @@
 // The overview as data. Times are epoch milliseconds, days are local, and requests count from 0.
-import type { Range } from "../analysis/model";
 import type { Finding } from "../analysis/findings/types";
+import type { Range } from "../analysis/model";
 import type { Overrides } from "../config/types";
 import type { Trigger, WhyUntold } from "./summary";
 
@@ -71,6 +71,9 @@ export type DifferencePart = { agent: string; amount: number; lead: Lead | null 
   | { kind: "new" | "ended" }
   | { kind: "model"; from: string; to: string; since: number }
   | { kind: "prices" }
+  /** Another share of the requests has no known cost. */
+  | { kind: "unpriced" }
+  /** The counts are those of the trigger. */
   | { kind: "requests"; before: number; now: number; trigger: Trigger }
   | { kind: "misses"; cause: string }
   | { kind: "size" }

@@ -105,20 +105,19 @@ function reasonFor(part: DifferencePart): string {
     case "ended":
       return t("it cost nothing in this period.");
     case "model":
-      return t(
-        "the work moved from {0} to {1}, first used in this period on {2}.",
-        part.from,
-        part.to,
-        dayOf(part.since),
-      );
+      return t("work moved from {0} to {1}, first used in this period on {2}.", part.from, part.to, dayOf(part.since));
     case "prices":
       return isMore ? t("more of the work ran at higher prices.") : t("more of the work ran at lower prices.");
+    case "unpriced":
+      return isMore
+        ? t("more of the earlier requests have no known cost, so this may be no real rise.")
+        : t("more of the requests have no known cost, so this may be no real saving.");
     case "requests":
       return t(
-        "requests went from {0} to {1}, with the largest change in {2}.",
+        "the requests of {0} went from {1} to {2}.",
+        triggerName(part.trigger),
         formatCount(part.before),
         formatCount(part.now),
-        triggerName(part.trigger),
       );
     case "misses":
       return isMore

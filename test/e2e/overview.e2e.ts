@@ -54,7 +54,7 @@ describe("the overview", () => {
     const moved = sessions.filter(({ agent, isLate }) => agent === "research" && isLate);
     const most = Math.max(...moved.flatMap(({ costs }) => costs));
     const { title, costs } = moved.find(({ costs }) => costs.includes(most));
-    await page.frame.getByRole("button", { name: /for research: the work moved .* to \S+opus/ }).click();
+    await page.frame.getByRole("button", { name: /for research: work moved .* to \S+opus/ }).click();
     await page.button("Show the request that explains most").click();
     const inspector = await InspectorPage.find(vs);
     await inspector.showsRequest(costs.indexOf(most) + 1);
