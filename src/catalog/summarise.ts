@@ -295,7 +295,7 @@ function membersOf({ session, entry, problem, stamps }: Item): Member[] {
     const { config = null, problem: configProblem = null } =
       (summary?.ranBy === "openclaw" && stamps?.setupOf(summary)) || {};
     const updatedAt = summary?.updatedAt || session.updatedAt;
-    const listed = place === 0 ? session : { ...session, id: summary!.id, updatedAt, bytes: null };
+    const listed = place === 0 ? { ...session, updatedAt } : { ...session, id: summary!.id, updatedAt, bytes: null };
     return { session: listed, isInner: place > 0, summary, problem, costs: NO_COSTS, config, configProblem };
   });
 }

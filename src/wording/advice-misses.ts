@@ -16,7 +16,7 @@ export function describeAvoiding({ cause, count, traits: { parts, clues } }: Lev
 function howToAvoid(cause: MissCause): string {
   switch (cause) {
     case "idle":
-      return t("To avoid them, go on before the cache expires, or compact or start a new session before a long pause.");
+      return t("To avoid them, reply before the cache expires, or compact or start a new session before a long pause.");
     case "pruning-round":
       return t("To avoid them, make the pause before pruning (ttl) at least as long as the cache lasts.");
     case "pruning-reverted":

@@ -56,7 +56,11 @@ function titleOf({ lever, set, preview }: Option): string {
 
 function describeSaving({ lever, saving, low, high, rereadCost }: Option): string {
   if (lever.kind === "misses")
-    return t("Avoiding them all saves from {0} to {1}, less whatever that takes.", formatMoney(low), formatMoney(high));
+    return t(
+      "Avoiding them all would save from {0} to {1}, before any cost of doing so.",
+      formatMoney(low),
+      formatMoney(high),
+    );
   if (saving <= 0) return t("It saves nothing against today's settings.");
   const [value, least, most] = [saving, low, high].map(formatMoney);
   const range =
@@ -75,7 +79,7 @@ function describeCost({ lever, loses }: Option): string[] {
   const tokens = formatCount(loses.tokens);
   switch (lever.kind) {
     case "misses":
-      return [...describeAvoiding(lever), t("The saving is priced with the model seeing all that it sees today.")];
+      return [...describeAvoiding(lever), t("The saving assumes that the model still sees all that it sees today.")];
     case "heartbeat":
       return [
         t(

@@ -84,7 +84,7 @@ function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice):
     ),
   );
   if (conclusion.restsOnServer)
-    sentences.push(t("On this route Anthropic's server does the clearing, so the saving is a rough estimate."));
+    sentences.push(t("On this connection Anthropic's server does the clearing, so the saving is a rough estimate."));
   return sentences.join(" ");
 }
 
@@ -101,17 +101,17 @@ function whyNoChange(reason: NoChange): string {
     case "no-usage":
       return t("No request records its usage, so nothing shows what the cache did and settings cannot be compared.");
     case "ineligible-route":
-      return t("No ttl would help: this release does not prune for this provider and model.");
+      return t("Pruning would not help: this release does not prune for this provider and model.");
     case "inert-release":
-      return t("No ttl would help: this release never prunes.");
+      return t("Pruning would not help: this release never prunes.");
     case "server-side":
       return t(
-        "No ttl would help: on this route Anthropic's server clears old tool results, and the ttl has no effect.",
+        "The pause before pruning (ttl) has no effect: on this connection Anthropic's server clears old tool results.",
       );
     case "no-pauses":
-      return t("No ttl would help: no pause between requests is recorded.");
+      return t("Pruning would not help: it waits for a pause between requests, and none is recorded.");
     case "too-little-to-prune":
-      return t("No ttl would help: after each long pause there was too little to prune.");
+      return t("Pruning would not help: after each long pause there was too little to prune.");
     case "not-worthwhile":
       return t("No setting is worth changing: others would save less than 1% of the bill, or less than a cent.");
     case "rereads-cost-more":
@@ -122,7 +122,7 @@ function whyNoChange(reason: NoChange): string {
       );
     case "short-pauses":
       return t(
-        "No ttl would help: the longest pause was {0}, and the cache lasts {1}.",
+        "Pruning would not help: it pays once the cache has expired, but the longest pause was {0}, and the cache lasts {1}.",
         formatDuration(reason.longestPauseMs),
         formatDuration(reason.lifetimeMs),
       );

@@ -21,9 +21,14 @@ export function describeWarning(warning: SettingWarning): string {
       );
     case "retention-does-nothing":
       return warning.isCertain
-        ? t("{0}={1} does not make the cache of {2} last any longer on this route.", key, warning.value, warning.model)
+        ? t(
+            "{0}={1} does not make the cache of {2} last any longer on this connection.",
+            key,
+            warning.value,
+            warning.model,
+          )
         : t(
-            "Nothing shows that {0}={1} makes the cache of {2} last any longer on this route, so no effect is assumed.",
+            "Nothing shows that {0}={1} makes the cache of {2} last any longer on this connection, so no effect is assumed.",
             key,
             warning.value,
             warning.model,
@@ -36,13 +41,13 @@ export function describeWarning(warning: SettingWarning): string {
       );
     case "server-side":
       return t(
-        "With an API key, Anthropic's server clears old results instead of OpenClaw, so ttl and hard clear do nothing.",
+        "With an API key, Anthropic's server clears old results instead of OpenClaw, so the pause before pruning (ttl) and hard clear do nothing.",
       );
     case "mode-shortens-ttl":
-      return t("Setting mode without a ttl shortens the ttl from 1 hour to 5 minutes.");
+      return t("Setting mode alone shortens the pause before pruning (ttl) from 1 hour to 5 minutes.");
     case "heartbeat-within-ttl":
       return t(
-        "A heartbeat every {0} ends each pause before the ttl of {1}, so a session that receives heartbeats is not pruned after a pause.",
+        "A heartbeat every {0} cuts short the pause before pruning (ttl) of {1}, so a session that receives heartbeats is not pruned after a pause.",
         formatDuration(warning.heartbeatMs),
         formatDuration(warning.ttlMs),
       );
@@ -83,7 +88,7 @@ export function describeWarning(warning: SettingWarning): string {
         : t("{0} The configured value is not, so OpenClaw ignores it.", problemMessage(warning.problem));
     case "invalid-ttl":
       return t(
-        'OpenClaw {0} cannot read the configured ttl, and silently uses 5 minutes. Write it like "90m" or "2h".',
+        'OpenClaw {0} cannot read the configured pause before pruning (ttl), and silently uses 5 minutes. Write it like "90m" or "2h".',
         warning.release,
       );
     case "unknown-value":

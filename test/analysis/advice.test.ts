@@ -35,7 +35,10 @@ describe("advice", () => {
         .open(),
     );
     assert.equal(recommendation, null);
-    assert.equal(sentence, "No ttl would help: the longest pause was 3m 2s, and the cache lasts 5m.");
+    assert.equal(
+      sentence,
+      "Pruning would not help: it pays once the cache has expired, but the longest pause was 3m 2s, and the cache lasts 5m.",
+    );
   });
 
   it("does not turn on pruning that reverts", async () => {

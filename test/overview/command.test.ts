@@ -1,7 +1,7 @@
+import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, it } from "mocha";
 import { cli, json, output } from "../cli/support";
 import { START } from "../engine/support";
 import { recordedFiles } from "../records/support";
@@ -84,7 +84,7 @@ describe("prunescope overview", function () {
     near(amount, costOf(research.b) - costOf(research.a));
     assert.equal(sessions[0].title, "Survey");
     const text = cli(["overview", folder, ...week], { TZ: "UTC" }).stdout.replace(/\s+/g, " ");
-    assert.match(text, /more spent for research: the work moved .* See request 40 of session after/);
+    assert.match(text, /more spent for research: work moved .* See request 40 of session after/);
   });
 
   it("cuts days in local time, also where the offset is no whole hour", () => {
@@ -99,6 +99,15 @@ describe("prunescope overview", function () {
     assert.deepEqual(daysIn("Asia/Kathmandu"), ["2026-10-01 2", "2026-10-02 2"]);
     assert.deepEqual(daysIn("Asia/Kathmandu", "--since", "2026-10-02"), ["2026-10-02 2"]);
     assert.deepEqual(daysIn("Asia/Kolkata"), ["2026-10-01 4"]);
+  });
+
+  it("dates a session by its transcript, and not by when its file was copied", () => {
+    const [late, early] = [work("late", { start: 9 * DAY }), work("early")];
+    const folder = scratch({ "late.jsonl": jsonl(late), "early.jsonl": jsonl([...early, { type: "custom" }]) });
+    assert.deepEqual(
+      json("sessions", folder).sessions.map(({ updatedAt }) => updatedAt),
+      [late.at(-1).timestamp, early.at(-1).timestamp],
+    );
   });
 
   it("exits with 3 where a test holds, over the last hours", () => {

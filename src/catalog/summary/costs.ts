@@ -4,6 +4,7 @@ import { isBilled, promptCost } from "../../analysis/cost/prices";
 import type { Prices, Rates } from "../../analysis/model";
 import type { SessionSummary } from "../../overview/summary";
 import { digestOf } from "../../sources/digest";
+import { isPlausibleTime } from "../../sources/formats/checked-times";
 import { identityOf } from "../../transcript/identity";
 import { whoRan, type Transcript, type Usage } from "../../transcript/model";
 import { memoryKeyOf } from "../choices";
@@ -52,7 +53,7 @@ export function summariseCosts(
   const summary: SessionSummary = {
     id: info.id,
     createdAt: info.createdAt,
-    updatedAt: entries.at(-1)?.storedAt ?? 0,
+    updatedAt: entries.findLast(({ storedAt }) => isPlausibleTime(storedAt))?.storedAt ?? 0,
     origin: info.origin,
     key: info.sessionKey === null ? null : digestOf(info.sessionKey),
     spawnedBy: info.spawnedBy === null ? null : digestOf(info.spawnedBy),

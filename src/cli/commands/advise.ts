@@ -51,7 +51,10 @@ function adviceText({ advice, snippet, notices }: SessionAdvice): string[] {
       t("Merge this into openclaw.json"),
       snippet && paragraph(options.find(({ set }) => set)!.title, "  ") + verbatim(snippet.trimEnd()),
     ),
-    section(t("Estimated saving with pruning on, by ttl (the pause that it waits for)"), table(curveRows(advice))),
+    section(
+      t("Estimated saving against today's settings, by the pause before pruning (ttl)"),
+      table(curveRows(advice)),
+    ),
     section(t("Weighed"), pairs(weighed)),
     section(t("Notices"), bullets(notices)),
   ];
@@ -64,7 +67,7 @@ function optionText({ title, sentences, preview }: WordedOption, mark: string): 
     paragraph(title, lead, "bold"),
     ...sentences.map((sentence) => paragraph(sentence, margin)),
     preview
-      ? paragraph(t("To preview it, add this to report or context"), margin, "dim") +
+      ? paragraph(t("To preview it, add this to prunescope report:"), margin, "dim") +
         margin +
         commandLine(flagsFor("set", preview)).trimStart()
       : "",
