@@ -4,6 +4,7 @@ import type { Entry, Request, Transcript } from "../../transcript/model";
 import { objectOf } from "../../util/json";
 import { remembered } from "../../util/remembered";
 import { FETCHING_TOOL } from "../findings/repeats";
+import { QuoteFinder } from "./quotes";
 
 export interface Use {
   kind: "readAgain" | "edited" | "quoted";
@@ -21,8 +22,6 @@ export interface LaterUses {
 }
 
 const MAX_READ_BYTES = 8_000_000;
-/** A shorter line can recur by chance. */
-const MIN_QUOTE_CHARS = 40;
 const EDITING_TOOL = /edit|patch|replace/i;
 const PATCHED_FILE = /^\*\*\* Update File: (.+)$/gm;
 
@@ -36,30 +35,33 @@ export const laterUses = remembered((transcript: Transcript): LaterUses => {
     bytes += request.entry.bytes;
     for (const entry of entries.slice(request.entry.index + 1, requests[end + 1]?.entry.index)) {
       if (entry.facts?.role !== "toolResult" || bytes + entry.bytes > 2 * MAX_READ_BYTES) continue;
-      finder.addResult(entry);
+      finder.addResult(entry, end);
       bytes += entry.bytes;
     }
   }
-  return { ofSubject: finder.ofSubject, quotes: finder.quotes, end };
+  const quotes = new Map<number, Use[]>();
+  for (const { entry, request, offset } of finder.quotes.find())
+    append(quotes, entry, { kind: "quoted", request, offset });
+  return { ofSubject: finder.ofSubject, quotes, end };
 });
 
 class UseFinder {
   readonly ofSubject = new Map<number, Use[]>();
-  readonly quotes = new Map<number, Use[]>();
+  readonly quotes: QuoteFinder;
   private readonly bySubject = new Map<string, Use[]>();
   private readonly byCall = new Map<string, Use[]>();
-  /** The latest result that holds a line. Null once the agent has written the line, since it then sees its own. */
-  private readonly holders = new Map<string, { entry: number; offset: number } | null>();
 
-  constructor(private readonly transcript: Transcript) {}
+  constructor(private readonly transcript: Transcript) {
+    this.quotes = new QuoteFinder(transcript);
+  }
 
   addReply({ entry, index: request }: Request): void {
     for (const block of blocksOf(this.transcript.messageOf(entry))) {
-      if (block.type === "text") this.addQuotes(block.text, request);
+      if (block.type === "text") this.quotes.addWritten(block.text, request);
       if (block.type !== "toolCall") continue;
       const args = objectOf(block.arguments);
       const texts = textsIn(args);
-      for (const text of texts) this.addQuotes(text, request);
+      for (const text of texts) this.quotes.addWritten(text, request);
       const named = args.path ?? args.file_path ?? args.url;
       if (EDITING_TOOL.test(block.name)) {
         const patched = texts.flatMap((text) => Array.from(text.matchAll(PATCHED_FILE), ([, file]) => file));
@@ -74,27 +76,10 @@ class UseFinder {
     }
   }
 
-  addResult(entry: Entry): void {
+  addResult(entry: Entry, afterRequest: number): void {
     const uses = this.byCall.get(entry.facts!.toolCallId);
     if (uses) this.ofSubject.set(entry.index, uses);
-    let offset = 0;
-    for (const block of blocksOf(this.transcript.messageOf(entry))) {
-      for (const line of block.type === "text" ? block.text.split("\n") : []) {
-        const quotable = line.length >= MIN_QUOTE_CHARS ? line.replace(/^\s*\d+[\t→]/, "").trim() : "";
-        if (quotable.length >= MIN_QUOTE_CHARS && this.holders.get(quotable) !== null)
-          this.holders.set(quotable, { entry: entry.index, offset });
-        offset += line.length + 1;
-      }
-    }
-  }
-
-  private addQuotes(text: string, request: number): void {
-    for (const line of text.split("\n").map((each) => each.trim())) {
-      if (line.length < MIN_QUOTE_CHARS) continue;
-      const holder = this.holders.get(line);
-      if (holder) append(this.quotes, holder.entry, { kind: "quoted", request, offset: holder.offset });
-      this.holders.set(line, null);
-    }
+    this.quotes.addResult(entry, afterRequest);
   }
 }
 
