@@ -31,7 +31,7 @@ export { clearsOnServer, isEligible, modelKey } from "./releases/routes";
 export type { Rules } from "./releases/rules";
 export type { OutcomeTable } from "./replay/outcome-table";
 export { replay, replayInSteps } from "./replay/replay";
-export { reuseReplay } from "./replay/reuse";
+export { reuseReplay, type KnownReplay } from "./replay/reuse";
 export { hasFailed } from "./replay/runs";
 export { inheritVariants } from "./replay/shared";
 export type {

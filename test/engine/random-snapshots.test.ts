@@ -1,43 +1,14 @@
 import fc from "fast-check";
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
-import { isByRound, replay } from "../../src/engine";
+import { replay } from "../../src/engine";
 import { withDeltas } from "../support/deltas";
+import { prunedIn, withSnapshots } from "./own-snapshots";
 import { anyCase, linearSession, scenarioOfCase } from "./random-session";
 import { assertOnEachSeed, TIMEOUT_MS } from "./seeds";
 import { transcriptOf } from "./support";
 
-/** The results that a round had changed by each request, as they were sent. */
-const prunedIn = (result) =>
-  result.transcript.requests.map((request) => {
-    const history = result.historyAt(request);
-    return Array.from({ length: history.length }, (_, i) => ({
-      ...history.at(i),
-      content: history.contentAt(i),
-    })).filter(({ entry, cause }) => entry && isByRound(cause));
-  });
-
 const essence = (requests) => requests.map((all) => all.map(({ entry, state, content }) => [entry.id, state, content]));
-
-/** Puts a snapshot of the replay's own marks before each reply, where OpenClaw writes it. */
-function withSnapshots(lines, result) {
-  const pruned = prunedIn(result);
-  const { placeholder } = result.latest.settings.hardClear;
-  const itemOf = ({ entry: { facts }, state }) => ({
-    key: `tool:${facts.toolCallId}:${facts.timestamp}`,
-    ...(state === "hard-cleared" ? { mode: "hard", placeholder } : { mode: "soft" }),
-  });
-  return lines.flatMap((line) => {
-    const request = result.transcript.requests.find(({ entry }) => entry.id === line.id);
-    if (!request) return line;
-    const data = { prunedToolResults: pruned[request.index].map(itemOf) };
-    const marker = { ...line, type: "custom", customType: "openclaw.cache-ttl", id: `m${line.id}`, message: undefined };
-    return [
-      { ...marker, data },
-      { ...line, parentId: marker.id },
-    ];
-  });
-}
 
 /** These releases fix the other settings of a round. A history limit stays out, as a snapshot says nothing of it. */
 const roundSettings = anyCase.map(({ settings: { mode, ttlMs, tools, hardClear } }) => ({

@@ -1,9 +1,9 @@
-import type { Verdict } from "../../engine";
 import type { Analysis } from "../model";
 import { pruningWith, TTL_MINUTES } from "./levers";
 import { TrialSums } from "./packed-trials";
 import { rank } from "./rank";
 import { Spending } from "./spending";
+import type { Gate } from "./trials";
 import type { Advice, NoChange, Obstacle, Option, Today } from "./types";
 import { weigh, type Weighing } from "./weighing";
 
@@ -32,7 +32,7 @@ interface Weighed {
   longestPauseMs: number;
   shortestLifetimeMs: number;
   /** How far each session got towards a round with the shortest ttl. */
-  gates: Set<Verdict>;
+  gates: Set<Gate>;
   obstacles: Set<Obstacle>;
 }
 
@@ -130,7 +130,7 @@ function whyNoChange(
   { added, priced, gates, obstacles, longestPauseMs, shortestLifetimeMs }: Weighed,
   curve: Advice["curve"],
 ): NoChange {
-  const isOnly = (...verdicts: Verdict[]): boolean => [...gates].every((gate) => verdicts.includes(gate));
+  const isOnly = (...some: Gate[]): boolean => [...gates].every((gate) => some.includes(gate));
   if (added === 0) return { kind: "no-requests" };
   if (priced === 0) return { kind: obstacles.size === 1 ? [...obstacles][0] : "no-prices" };
   if (isOnly("ineligible-route")) return { kind: "ineligible-route" };

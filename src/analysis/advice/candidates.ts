@@ -1,11 +1,11 @@
 import type { Range } from "../model";
-import type { Tried } from "./levers";
+import type { Setting } from "./levers";
 import { addLosses, type Losses } from "./losses";
 import type { TrialSaving } from "./trials";
 import type { AdviceSet } from "./types";
 
 /** One setting, with its trials added up over the sessions. */
-export type Candidate = Tried;
+export type Candidate = Setting & TrialSaving;
 
 const addRanges = (a: Range, b: Range): Range => ({
   value: a.value + b.value,
@@ -24,7 +24,7 @@ export const addOutcomes = (a: TrialSaving, b: TrialSaving): TrialSaving => ({
   overflows: a.overflows || b.overflows,
 });
 
-const sum = (a: Candidate, b: Tried): Candidate => ({
+const sum = (a: Candidate, b: Candidate): Candidate => ({
   ...a,
   ...addOutcomes(a, b),
   newKeys: [...new Set([...a.newKeys, ...b.newKeys])],
@@ -39,7 +39,7 @@ export class Candidates {
   private sums = new Map<string, Candidate>();
   private sessions = 0;
 
-  add(tried: readonly Tried[], lossesToday: Losses): void {
+  add(tried: readonly Candidate[], lossesToday: Losses): void {
     const own = new Map(tried.map((each) => [keyOf(each.set), each]));
     const sums = new Map<string, Candidate>();
     for (const [key, earlier] of this.sums) {
@@ -61,13 +61,13 @@ export class Candidates {
     return this.sums.get(keyOf(set));
   }
 
-  ofKind(...kinds: Tried["kind"][]): Candidate[] {
+  ofKind(...kinds: Candidate["kind"][]): Candidate[] {
     return [...this.sums.values()].filter(({ kind }) => kinds.includes(kind));
   }
 }
 
 /** Where a setting prunes nothing of a tool, it stands in for the one that keeps that tool. */
-function withoutTool({ keeps }: Tried, trials: Map<string, Tried>): Tried | undefined {
+function withoutTool({ keeps }: Candidate, trials: Map<string, Candidate>): Candidate | undefined {
   const base = keeps && trials.get(keyOf(keeps.base));
   return base && !base.losses.has(keeps.tool) ? base : undefined;
 }

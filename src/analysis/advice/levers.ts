@@ -1,16 +1,21 @@
 // The settings that advice tries on each session.
-import { compactionLimits, type Verdict } from "../../engine";
-import { CACHE_CHOICES, type SettingTrials, type TrialSaving } from "./trials";
+import { compactionLimits } from "../../engine";
+import { CACHE_CHOICES, type Gate, type SettingTrials, type TrialSaving } from "./trials";
 import type { AdviceSet, Lever, Today } from "./types";
 
-/** One setting, tried on one session. */
-export interface Tried extends TrialSaving {
+export interface Setting {
   kind: Exclude<Lever["kind"], "misses">;
   set: AdviceSet;
   /** The keys of `set` that change something for the session. */
   newKeys: string[];
   /** Set where this is another setting with one tool's results kept. */
   keeps?: { tool: string; base: AdviceSet };
+}
+
+/** One setting, tried on one session. Settings that are known to come out alike share one `trial`. */
+export interface Tried {
+  setting: Setting;
+  trial: TrialSaving;
 }
 
 export const TTL_MINUTES = [5, 10, 15, 20, 30, 60, 120, 240];
@@ -48,8 +53,8 @@ export function* tryLevers(trials: SettingTrials, today: Today, isAlone: boolean
   const tried: Tried[] = [];
   const others = otherLevers(trials, today);
   const steps = PRUNING_SETS.length + others.length;
-  const note = (kind: Tried["kind"], set: AdviceSet, trial: TrialSaving, keeps?: Tried["keeps"]): void =>
-    void tried.push({ ...trial, kind, set, newKeys: newKeysOf(set, today, trials.gate!), keeps });
+  const note = (kind: Setting["kind"], set: AdviceSet, trial: TrialSaving, keeps?: Setting["keeps"]): void =>
+    void tried.push({ setting: { kind, set, newKeys: newKeysOf(set, today, trials.gate!), keeps }, trial });
   let done = 0;
   for (const set of PRUNING_SETS) {
     const savings = trials.weigh(today.scenarioFor(set));
@@ -84,9 +89,12 @@ function toolsToKeep({ losses, belowLifetime }: TrialSaving, { baseline }: Setti
 }
 
 /** `isIdle`: the setting cannot change this session, so it needs no replay. */
-function otherLevers({ baseline }: SettingTrials, today: Today): (Pick<Tried, "kind" | "set"> & { isIdle: boolean })[] {
+function otherLevers(
+  { baseline }: SettingTrials,
+  today: Today,
+): (Pick<Setting, "kind" | "set"> & { isIdle: boolean })[] {
   const { transcript, latest } = baseline.replay;
-  const levers = (kind: Tried["kind"], sets: AdviceSet[], isIdle = false): ReturnType<typeof otherLevers> =>
+  const levers = (kind: Setting["kind"], sets: AdviceSet[], isIdle = false): ReturnType<typeof otherLevers> =>
     sets
       .filter((set) => Object.entries(set).every((pair) => today.canSet(...pair)))
       .map((set) => ({ kind, set, isIdle }));
@@ -116,7 +124,7 @@ function otherLevers({ baseline }: SettingTrials, today: Today): (Pick<Tried, "k
 }
 
 /** The keys that would change something for one session. Anthropic's server takes neither a ttl nor hard clear. */
-function newKeysOf(set: AdviceSet, today: Today, gate: Verdict): string[] {
+function newKeysOf(set: AdviceSet, today: Today, gate: Gate): string[] {
   const switchesMode = "mode" in set && !today.has("mode", set.mode);
   return Object.keys(set).filter((key) => {
     if (gate === "ineligible-route" && PRUNING_KEY.test(key)) return false;

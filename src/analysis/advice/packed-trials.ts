@@ -1,11 +1,11 @@
 // A session has about a hundred trials. Most sessions try the same settings, and most settings come out alike.
+import { remembered } from "../../util/remembered";
 import { addOutcomes, Candidates } from "./candidates";
-import type { Tried } from "./levers";
+import type { Setting, Tried } from "./levers";
 import { addLosses, type Losses, type ToolLoss } from "./losses";
 import type { TrialSaving } from "./trials";
 import type { Option } from "./types";
 
-type Setting = Omit<Tried, keyof TrialSaving>;
 type PlainLosses = [tool: string, loss: ToolLoss][];
 
 export interface PackedTrials {
@@ -18,17 +18,21 @@ export interface PackedTrials {
 }
 
 export function packTrials(tried: readonly Tried[], lossesToday: Losses): PackedTrials {
-  const settings: Setting[] = [];
   const outcomes: PackedTrials["outcomes"] = [];
   const known = new Map<string, number>();
-  const places = tried.map(({ kind, set, newKeys, keeps, ...trial }) => {
-    settings.push({ kind, set, newKeys, keeps });
+  const placeOf = remembered((trial: TrialSaving): number => {
     const outcome = { ...trial, losses: [...trial.losses] };
     const key = JSON.stringify(outcome);
     if (!known.has(key)) known.set(key, outcomes.push(outcome) - 1);
-    return known.get(key);
+    return known.get(key)!;
   });
-  return { settings: JSON.stringify(settings), places: places.join(), outcomes, lossesToday: [...lossesToday] };
+  const places = tried.map(({ trial }) => placeOf(trial)).join();
+  return {
+    settings: JSON.stringify(tried.map(({ setting }) => setting)),
+    places,
+    outcomes,
+    lossesToday: [...lossesToday],
+  };
 }
 
 /** Gives what an option saves in any one session. */

@@ -1,10 +1,12 @@
-import type { Replay, Scenario, Verdict } from "../../engine";
+import type { KnownReplay, Replay, Scenario } from "../../engine";
 import { replay, reuseReplay } from "../../engine";
 import type { CacheParams } from "../../providers";
+import { remembered } from "../../util/remembered";
 import { previewLifetimes, type Lifetimes } from "../cache/lifetimes";
 import type { Analysis, Range } from "../model";
 import { analysePreview, savingBeyond, type Preview } from "../preview";
 import { isUnsoundBeyond } from "../previews/against-today";
+import { keepsCompactions } from "../previews/compactions";
 import { furthestGate } from "../pruning";
 import { lossesOf, type Losses } from "./losses";
 
@@ -36,14 +38,16 @@ export interface TrialSaving {
   droppedHeartbeats: number;
 }
 
-type Outcome = Omit<TrialSaving, "belowLifetime">;
+/** Whether the shortest ttl prunes a session, and if it does not, whether a lasting reason stands in the way. */
+export type Gate = "pruned" | "not-pruned" | (typeof LASTING_GATES)[number];
+const LASTING_GATES = ["ineligible-route", "inert-release", "server-side"] as const;
 
 /** A replay's savings, and the range of ttl over which it would come out the same. */
 interface Trial {
   otherSettings: string;
   ttlMs: number;
   sameUpToMs: number;
-  savings: (Outcome & { lifetimeMs: number })[];
+  savings: TrialSaving[];
 }
 
 /** A choice as one session feels it. Choices that give the same lifetimes share one object. */
@@ -57,8 +61,8 @@ const NO_SAVING: Range = { value: 0, low: 0, high: 0 };
 
 /** One session's previews, each against the same baseline. Only their savings are kept. */
 export class SettingTrials {
-  /** How far the first trial, which has the shortest ttl, got towards a round. */
-  gate: Verdict | null = null;
+  /** Set by the first trial, which has the shortest ttl. */
+  gate: Gate | null = null;
   isPriced: boolean;
   readonly baseline: Preview;
   /** The trial of a setting that changes nothing. */
@@ -67,7 +71,9 @@ export class SettingTrials {
   /** One for each of `CACHE_CHOICES`. */
   private readonly felt: FeltChoice[] = [];
   /** The replay of the last ttl that was tried, from which the next can copy. */
-  private latest: Replay | null = null;
+  private latest: KnownReplay | null = null;
+  /** Settings that send the same share their outcomes, and so their savings. */
+  private readonly savingsBy = remembered((_: Replay["outcomes"]) => new Map<FeltChoice, TrialSaving>());
 
   constructor(
     private readonly asRan: Analysis,
@@ -90,6 +96,7 @@ export class SettingTrials {
       droppedHeartbeats: 0,
     };
     for (const choice of CACHE_CHOICES) this.felt.push(canChoose(choice) ? this.feel(replayed, choice) : this.felt[0]);
+    this.savingsBy(replayed.outcomes).set(this.felt[0], this.unchanged);
   }
 
   /** One saving for each of `CACHE_CHOICES`. A choice that cannot be made leaves the cache alone. */
@@ -103,15 +110,16 @@ export class SettingTrials {
 
   /** For a setting that is not combined with others. */
   weighAlone(scenario: Scenario): TrialSaving {
-    const replayed = this.replay(scenario);
+    const { baseline, asRan } = this;
+    const replayed = this.reuse(scenario) ?? replay(asRan.replay.transcript, scenario, asRan.replay);
     const isIdle =
-      replayed.outcomes === this.baseline.replay.outcomes &&
-      JSON.stringify(scenario.settings.compaction) === JSON.stringify(this.today.settings.compaction);
-    if (isIdle) return this.unchanged;
-    return { ...this.outcomeOf(analysePreview(replayed, this.asRan, {}, this.inherited)), belowLifetime: false };
+      replayed.outcomes === baseline.replay.outcomes &&
+      (JSON.stringify(scenario.settings.compaction) === JSON.stringify(this.today.settings.compaction) ||
+        keepsCompactions(replayed, baseline, asRan));
+    return isIdle ? this.unchanged : this.outcomeOf(analysePreview(replayed, asRan, {}, this.inherited));
   }
 
-  private outcomeOf(preview: Preview, losses = lossesOf(preview, this.inherited)): Outcome {
+  private outcomeOf(preview: Preview, losses = lossesOf(preview, this.inherited)): TrialSaving {
     const { baseline } = this;
     const saving = savingBeyond(preview, baseline);
     const overflows = isUnsoundBeyond(preview, baseline);
@@ -123,6 +131,7 @@ export class SettingTrials {
       growth(preview.effect[calls]) - growth(baseline.effect[calls]);
     return {
       saving: !saving || (overflows && saving.value > 0) ? NO_SAVING : saving,
+      belowLifetime: false,
       overflows,
       losses,
       hiddenTokens,
@@ -145,16 +154,22 @@ export class SettingTrials {
       this.trials.find(
         (known) => known.otherSettings === otherSettings && known.ttlMs <= ttlMs && ttlMs <= known.sameUpToMs,
       ) ?? this.run(scenario, choices, otherSettings, ttlMs);
-    return trial.savings.map(({ lifetimeMs, ...weighed }) => ({
-      ...weighed,
-      belowLifetime: this.isTooShort(ttlMs, lifetimeMs),
-    }));
+    return trial.savings.map((saving, place) =>
+      this.isTooShort(ttlMs, choices[place].longestMs) ? belowLifetime(saving) : saving,
+    );
   }
 
-  private replay(scenario: Scenario): Replay {
-    const past = this.asRan.replay;
-    const known = { scenario: this.today, replay: this.baseline.replay };
-    return reuseReplay(known, scenario, past) ?? replay(past.transcript, scenario, past, this.latest);
+  private reuse(scenario: Scenario): Replay | null {
+    const { today, baseline, latest, asRan } = this;
+    return (
+      reuseReplay({ scenario: today, replay: baseline.replay }, scenario, asRan.replay) ??
+      (latest && reuseReplay(latest, scenario, asRan.replay))
+    );
+  }
+
+  private isOnToday(): boolean {
+    const { mode, ttlMs } = this.today.settings;
+    return mode !== "off" && ttlMs > 0 && !this.baseline.replay.outcomes.verdict.includes("mode-off");
   }
 
   private isTooShort(ttlMs: number, lifetimeMs: number): boolean {
@@ -162,19 +177,25 @@ export class SettingTrials {
   }
 
   private run(scenario: Scenario, choices: FeltChoice[], otherSettings: string, ttlMs: number): Trial {
-    const replayed = (this.latest = this.replay(scenario));
-    this.gate ??= replayed.totals.rounds > 0 ? "pruned" : furthestGate(replayed);
+    const past = this.asRan.replay;
+    // Where pruning is off today, only a replay shows what else would stand in its way.
+    let replayed = this.gate || this.isOnToday() ? this.reuse(scenario) : null;
+    if (!replayed) {
+      replayed = replay(past.transcript, scenario, past, this.latest?.replay);
+      this.latest = { scenario, replay: replayed };
+    }
+    this.gate ??= gateOf(replayed);
     const sameUpToMs = Math.max(ttlMs, shortestPrunedPause(replayed));
-    const weighed = new Map<FeltChoice, Outcome>();
-    if (replayed.outcomes === this.baseline.replay.outcomes) weighed.set(this.felt[0], this.unchanged);
+    const weighed = this.savingsBy(replayed.outcomes);
     const savings = choices.map((felt) => {
       // The curve shows every ttl with the cache left alone; other savings matter only if they can be recommended.
-      if (!weighed.has(felt) && (felt === this.felt[0] || !this.isTooShort(sameUpToMs, felt.longestMs))) {
+      if (felt !== this.felt[0] && this.isTooShort(sameUpToMs, felt.longestMs)) return this.unchanged;
+      if (!weighed.has(felt)) {
         const preview = analysePreview(replayed, this.asRan, felt.choice, this.inherited);
         // The cache's lifetime does not change what one replay prunes.
         weighed.set(felt, this.outcomeOf(preview, weighed.get(choices[0])?.losses));
       }
-      return { ...this.unchanged, ...weighed.get(felt), lifetimeMs: felt.longestMs };
+      return weighed.get(felt)!;
     });
     const trial = { otherSettings, ttlMs, sameUpToMs, savings };
     this.trials.push(trial);
@@ -188,6 +209,14 @@ export class SettingTrials {
       lifetimeMs.every((ms, i) => ms === other.lifetimeMs[i] && writesLong[i] === other.writesLong[i]);
     return this.felt.find(isSame) ?? { choice, perRequest, longestMs: lifetimeMs.reduce((a, b) => Math.max(a, b), 0) };
   }
+}
+
+const belowLifetime = remembered((saving: TrialSaving): TrialSaving => ({ ...saving, belowLifetime: true }));
+
+function gateOf(replayed: Replay): Gate {
+  if (replayed.totals.rounds > 0) return "pruned";
+  const furthest = furthestGate(replayed);
+  return LASTING_GATES.find((gate) => gate === furthest) ?? "not-pruned";
 }
 
 const growth = (counts: { before: number; after: number } | null): number =>

@@ -1,4 +1,4 @@
-import type { Conditions, Verdict } from "../../engine";
+import type { Conditions } from "../../engine";
 import { SHORT_LIFETIME_MS } from "../../providers";
 import { isAtApiPrices, longestPauseMs } from "../cost/figures";
 import { RECORDED, type Analysis } from "../model";
@@ -6,7 +6,7 @@ import type { Preview } from "../preview";
 import { tryLevers } from "./levers";
 import { packTrials, type PackedTrials } from "./packed-trials";
 import { spentIn, type Spent } from "./spending";
-import { SettingTrials, type CacheChoice } from "./trials";
+import { SettingTrials, type CacheChoice, type Gate } from "./trials";
 import type { Obstacle, Today } from "./types";
 
 /** All that advice needs of one session. It is cached, so it must stay plain JSON and hold no message text. */
@@ -20,7 +20,7 @@ export interface Weighing {
     /** It had today's conditions throughout. */
     ranAsToday: boolean;
     lifetimeMs: number;
-    gate: Verdict;
+    gate: Gate;
     trials: PackedTrials;
     spent: Spent;
   } | null;

@@ -10,6 +10,7 @@ import {
   type Replay,
 } from "../../engine";
 import { median } from "../../util/median";
+import { remembered } from "../../util/remembered";
 import { cachedBy, causeAt } from "../cache/misses";
 import { fixedPrefix, hasExpired } from "../cache/rules";
 import { judgedTokens } from "../compaction/judged-size";
@@ -72,6 +73,14 @@ export function moveCompactions(replay: Replay, columns: Columns, asRan: Analysi
   return mover.result(asRan.prices);
 }
 
+/** Whether a replay that sent what `baseline` sent would, under its own limits, also compact at the same times. */
+export function keepsCompactions(replay: Replay, { columns, effect }: Analysis, asRan: Analysis): boolean {
+  if (effect?.compactions) return false;
+  const sizes = { prompt: columns.prompt.slice(), unpruned: columns.unpruned.slice() };
+  const moved = moveCompactions(replay, { ...columns, ...sizes }, asRan);
+  return !moved || (moved.moves.size === 0 && !moved.effect.isLimitTooLow);
+}
+
 /** A summary ends what the cache shares with the last prompt. Without it, the whole history is read again. */
 export function readAfterMove(move: Move, replay: Replay, columns: Columns, request: number, read: number): number {
   if (move === "added") return Math.min(read, fixedPrefix(columns, request));
@@ -87,6 +96,13 @@ export function causeIn(replay: Replay, columns: Columns, request: number, move:
   return move === "added" && cause !== "idle" && cause !== "model-change" ? "compaction" : cause;
 }
 
+/** By request, the characters that a summary's call would be shown of the whole history. */
+const shownCharsOf = remembered((replay: Replay) =>
+  replay.sumOverSent(({ facts }) =>
+    Math.min(charsOf(facts), facts.role === "toolResult" ? SUMMARISED_RESULT_CHARS : Infinity),
+  ),
+);
+
 /** Follows how far the preview's history has come apart from the stored one. */
 class CompactionMover {
   private readonly index: CompactionIndex;
@@ -96,8 +112,6 @@ class CompactionMover {
   private readonly recorded = new Set<number>();
   private readonly stretchStarts: ReadonlySet<number>;
   private readonly measuredSummary: number | null;
-  /** By request, the characters that a summary's call would be shown of the whole history. */
-  private readonly shownChars: Float64Array;
   private count: number;
   /** How often a limit called for a compaction, and how often none could bring the history back under it. */
   private readonly due = { times: 0, inVain: 0 };
@@ -122,9 +136,6 @@ class CompactionMover {
     this.count = compactions.length;
     this.measuredSummary = median(
       compactions.flatMap(({ entry: { facts } }) => (facts ? messageTokens(facts, latest.rules.weights) : [])),
-    );
-    this.shownChars = replay.sumOverSent(({ facts }) =>
-      Math.min(charsOf(facts), facts.role === "toolResult" ? SUMMARISED_RESULT_CHARS : Infinity),
     );
   }
 
@@ -255,7 +266,10 @@ class CompactionMover {
 
   private summaryCall(request: number, summarised: number, times: number): Call {
     const { columns, replay, summaryTokens } = this;
-    const shownShare = Math.min(1, this.shownChars[request - 1] / Math.max(1, replay.outcomes.sentChars[request - 1]));
+    const shownShare = Math.min(
+      1,
+      shownCharsOf(replay)[request - 1] / Math.max(1, replay.outcomes.sentChars[request - 1]),
+    );
     const call = freshCall(replay, columns, request, Math.max(0, summarised) * shownShare, 0);
     return { ...call, output: summaryTokens, times };
   }

@@ -1,10 +1,13 @@
 import type { Model, Transcript } from "../../transcript/model";
 import { modelsOf, perModel } from "../../transcript/per-model";
 import { firstIndex } from "../../util/first-index";
+import { remembered } from "../../util/remembered";
 import type { Conditions, Scenario, Setup } from "../types";
 import type { Replay } from "./types";
 
 const NO_MODEL: Model = { provider: "", id: "", api: "" };
+
+export const distinctModels = remembered((transcript: Transcript) => [...new Set(modelsOf(transcript))]);
 
 function placeOf({ earlier = [] }: Scenario, request: number): number {
   return earlier.length === 0 ? 0 : firstIndex(earlier.length, (i) => request < earlier[i].untilRequest);

@@ -1,9 +1,6 @@
-import type { Transcript } from "../../transcript/model";
-import { modelsOf } from "../../transcript/per-model";
-import { remembered } from "../../util/remembered";
 import { sameResultState, type ResultState } from "../history/result-state";
 import type { Scenario, Setup } from "../types";
-import { setupAt } from "./conditions";
+import { distinctModels, setupAt } from "./conditions";
 import type { OutcomeTable } from "./outcome-table";
 import type { SentLog } from "./sent-log";
 import type { Replay } from "./types";
@@ -72,5 +69,3 @@ function apartFromTtl(scenario: Scenario, past: Replay): string {
   });
   return JSON.stringify(setups);
 }
-
-const distinctModels = remembered((transcript: Transcript) => [...new Set(modelsOf(transcript))]);
