@@ -10,6 +10,8 @@ export type Style = "bold" | "dim" | "yellow";
 const GAP = "  ";
 const PROSE_WIDTH = 100;
 const NARROWEST_COLUMN = 12;
+const UUID_WIDTH = 36;
+const UUID = /[\da-f-]{36}/;
 const NUMBER = /^[~−]?[$\d–]/;
 
 const terminalWidth = (): number => Number(process.env.COLUMNS) || process.stdout.columns || Infinity;
@@ -95,10 +97,16 @@ function layOut(given: readonly string[][], figures: readonly boolean[], width: 
   const rows = given.map((row) => row.map(safe));
   const widths = rows[0].map((_, column) => rows.reduce((most, row) => Math.max(most, widthOf(row[column])), 0));
   let excess = widths.reduce((sum, columnWidth) => sum + GAP.length + columnWidth, 0) - width;
-  for (const column of [...widths.keys()].sort((a, b) => widths[b] - widths[a])) {
-    const cut = Math.max(0, Math.min(excess, widths[column] - NARROWEST_COLUMN));
-    widths[column] -= cut;
-    excess -= cut;
+  // An id is there to be copied, so it is broken only when no other column can give way.
+  const leastForIds = (column: number): number =>
+    rows.some((row) => UUID.test(row[column])) ? UUID_WIDTH : NARROWEST_COLUMN;
+  for (const leastOf of [leastForIds, () => NARROWEST_COLUMN]) {
+    for (const column of [...widths.keys()].sort((a, b) => widths[b] - widths[a])) {
+      if (excess <= 0 || widths[column] <= NARROWEST_COLUMN) continue;
+      const cut = Math.max(0, Math.min(excess, widths[column] - leastOf(column)));
+      widths[column] -= cut;
+      excess -= cut;
+    }
   }
   const pad = (text: string, column: number): string => {
     const spaces = " ".repeat(Math.max(0, widths[column] - widthOf(text)));
