@@ -30,7 +30,7 @@ export function describeNotice(notice: Notice): string {
     case "no-cost":
       return t("{0} has no cost. {1}", notice.file, notice.error);
     case "not-openclaws":
-      return t("Sessions that OpenClaw did not run were left out: {0}.", formatCount(notice.sessions));
+      return t("Sessions that OpenClaw did not run were left out of the advice: {0}.", formatCount(notice.sessions));
     case "weighed-once":
       return t("Requests that a fork or an archive repeats were weighed once: {0}.", formatCount(notice.requests));
   }

@@ -1,3 +1,4 @@
+import type { Range } from "../analysis/model";
 import { findKey } from "../config/keys";
 import { formatValue } from "../config/overrides";
 import { dayOf } from "../overview/periods";
@@ -51,24 +52,27 @@ function describeEstimate(verdict: Extract<ConditionsChange["verdict"], { kind: 
   const { requests, cost, extra, leftOut, until } = verdict;
   const amount = formatMoney(Math.abs(extra.value));
   const share = formatPercent(Math.abs(extra.value) / (cost + extra.value || 1));
-  const [low, high] = [extra.low, extra.high]
-    .map(Math.abs)
-    .sort((a, b) => a - b)
-    .map(formatMoney);
   const isSame = Math.abs(extra.value) < CENT;
   const replayed = [formatCount(requests), formatMoney(cost)];
   return [
     isSame
-      ? t("It made no difference: replayed without it, the work since then costs the same.")
+      ? t("Replayed without it, the work since then costs the same.")
       : extra.value > 0
         ? t("It saved an estimated {0} ({1}), against the same work replayed without it.", amount, share)
         : t("It cost an estimated {0} more ({1}) than the same work replayed without it.", amount, share),
-    ...(isSame || low === high ? [] : [t("The estimate ranges from {0} to {1}.", low, high)]),
+    ...describeRange(extra),
     until === null
       ? t("Requests replayed: {0}, which cost {1}.", ...replayed)
       : t("Requests replayed: {0}, which cost {1}, up to the next change on {2}.", ...replayed, dayOf(until)),
     ...(leftOut > 0 ? [t("Requests that cannot be replayed are left out: {0}.", formatCount(leftOut))] : []),
   ];
+}
+
+function describeRange({ value, low, high }: Range): string[] {
+  if (low <= -CENT && high >= CENT)
+    return [t("It may have saved up to {0}, or cost up to {1} more.", formatMoney(high), formatMoney(-low))];
+  const [least, most] = (value > 0 ? [low, high] : [-high, -low]).map((end) => formatMoney(Math.max(0, end)));
+  return Math.abs(value) < CENT || least === most ? [] : [t("The estimate ranges from {0} to {1}.", least, most)];
 }
 
 function whyUntold(why: Extract<ConditionsChange["verdict"], { kind: "cannot-tell" }>["why"]): string {

@@ -14,6 +14,6 @@ describe("advice on a folder", () => {
     const own = { "own.jsonl": readFileSync(recording("2026.9.6/soft-trim").transcript) };
     const mixed = await adviceOn({ ...own, "pi.jsonl": jsonl([header(), user("u", null), assistant("a", "u")]) });
     assert.deepEqual(mixed.advice, (await adviceOn(own)).advice);
-    assert.equal(mixed.notices[0], "Sessions that OpenClaw did not run were left out: 1.");
+    assert.equal(mixed.notices[0], "Sessions that OpenClaw did not run were left out of the advice: 1.");
   });
 });

@@ -2,6 +2,7 @@ import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { describeChange } from "../../src/wording/overview-changes";
 import { cli, json, output } from "../cli/support";
 import { START } from "../engine/support";
 import { recordedFiles } from "../records/support";
@@ -108,6 +109,37 @@ describe("prunescope overview", function () {
       json("sessions", folder).sessions.map(({ updatedAt }) => updatedAt),
       [late.at(-1).timestamp, early.at(-1).timestamp],
     );
+  });
+
+  it("keeps a session's id on one line at 80 columns", () => {
+    const id = "31b4fe63-af75-a2af-bb58-bffd82f96215";
+    const folder = scratch(agentFiles("research", { a: work(id) }, { a: { label: "Nightly stock check" } }));
+    const [table] = cli(["sessions", folder], { COLUMNS: "80" }).stdout.split("\n\n");
+    assert.ok(table.includes(id) && table.split("\n").every(({ length }) => length <= 80), table);
+  });
+
+  it("says when it compares a period that is not over", () => {
+    const folder = scratch(agentFiles("main", { a: work("a") }));
+    const isOpen = (...period) => inUtc(folder, ...period, "--compare").notices.some((text) => /not over/.test(text));
+    assert.deepEqual(
+      [isOpen("--since", "2020-01-01", "--until", "2999-01-01"), isOpen("--since", "7d")],
+      [true, false],
+    );
+  });
+
+  it("finds no fault in a session for having run before pruning was turned on", () => {
+    const config = JSON.stringify({ agents: { defaults: { contextPruning: { mode: "cache-ttl" } } } });
+    const folder = scratch({ ...agentFiles("main", { a: work("a") }), "openclaw.json": config });
+    assert.equal(inUtc(folder).sessions[0].finding, null);
+  });
+
+  it("does not pass off a range that reaches into a loss as a saving", () => {
+    const sentencesFor = (value, low, high) => {
+      const verdict = { kind: "estimated", requests: 1, cost: 9, extra: { value, low, high }, leftOut: 0, until: null };
+      return describeChange({ at: START, before: {}, after: {}, keys: null, agents: [], verdict }).verdict[1];
+    };
+    assert.equal(sentencesFor(1, -2, 3), "It may have saved up to $3.00, or cost up to $2.00 more.");
+    assert.equal(sentencesFor(-2, -3, -1), "The estimate ranges from $1.00 to $3.00.");
   });
 
   it("exits with 3 where a test holds, over the last hours", () => {

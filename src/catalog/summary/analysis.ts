@@ -91,10 +91,16 @@ async function addPruning(inspection: Inspection, view: View, inherited: number,
   }
 }
 
+/** Once pruning has been turned on, every earlier session lacks its markers. */
+const ranBeforePruning = (finding: Finding): boolean => finding.kind === "markers-missing" && !finding.isOtherRuntime;
+
 /** What is wrong with the settings, rather than the session, is left out. */
 function mainFinding(view: View): Finding | null {
   const [finding = null] = foundedFindings({ ...view, shown: view.asRan }).flatMap(({ finding, isAssumed }) =>
-    isAssumed || finding.kind === "setting" || (finding.kind === "workspace-file-cut" && !OWN_FILE.test(finding.name))
+    isAssumed ||
+    finding.kind === "setting" ||
+    ranBeforePruning(finding) ||
+    (finding.kind === "workspace-file-cut" && !OWN_FILE.test(finding.name))
       ? []
       : finding,
   );

@@ -1,5 +1,6 @@
 import { KnownFigures } from "../../catalog/cache/known-figures";
 import { subjectOf } from "../../catalog/summarise";
+import { SLOT_MS } from "../../overview/summary";
 import type { OverviewQuery, OverviewTotals } from "../../overview/types";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
@@ -21,9 +22,12 @@ export async function run(call: Call): Promise<void> {
   const { flags } = call;
   if ([flags.json, flags.markdown, flags.csv].filter(Boolean).length > 1)
     throw new UsageError(t("Choose one of --json, --markdown and --csv."));
-  const query = queryOf(flags, Date.now());
+  const now = Date.now();
+  const query = queryOf(flags, now);
   const limits = (flags["fail-if"] ?? []).map(limitOf);
   const { folder, shown } = await showFolder(call, query);
+  if (query.compare && query.until! > now + SLOT_MS)
+    shown.notices.figures.push(t("This period is not over yet, and is compared with a whole one."));
   // The status is set first, since a reader that closes the pipe ends the process.
   const verdicts = limits.flatMap((limit) => check(limit, shown.overview.totals));
   if (flags.json) await write([json(await overviewJson(shown)), "\n"]);

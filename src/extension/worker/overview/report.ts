@@ -23,7 +23,7 @@ export function reportOf(summaries: FolderSummaries, sessions: KeyedSessions, { 
   const times = since === undefined || until === undefined ? activeDays(cuts) : { since, until };
   const chosen = members.filter(({ session }) => agent === undefined || session.agent === agent);
   // Only OpenClaw prunes.
-  const mayPrune = cuts.some(({ summary }) => summary.isOpenClaws);
+  const mayPrune = cuts.some(({ summary }) => summary.ranBy === "openclaw");
   const answers = answersOf(overview).filter(({ id }) => id !== "pruning" || mayPrune);
   const costBefore = previous?.totals.cost ?? 0;
   const trend = answers[0].label ? { isRise: totals.cost! > costBefore, before: costBefore } : null;
