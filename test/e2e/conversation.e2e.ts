@@ -99,13 +99,28 @@ describe("the conversation in VS Code", () => {
       assert.ok(words.length > 50 && words.length <= 150, `${words.length} words`);
     });
 
-    it("opens a row in place, also at the very end", async () => {
-      const row = page.row("label-service-today.log");
-      const top = await feed.topOf(row);
-      await toggle(row);
-      await row.locator(".cut").waitFor();
-      await feed.assertStill(row, top);
-      await toggle(row);
+    it("opens a row in place, and scrolls only as far as will show all of it", async () => {
+      const high = page.row("config/alerts.js");
+      const top = await feed.topOf(high);
+      await toggle(high);
+      await high.locator(".entry-text").waitFor();
+      await feed.assertStill(high, top);
+      await toggle(high);
+
+      const low = page.row("label-service-today.log");
+      await toggle(low);
+      await feed.shows(low.locator(".cut"));
+      await feed.shows(low.locator(".fold"));
+      await toggle(low);
+      await feed.settle();
+    });
+
+    it("stays at the end while the settings open and close", async () => {
+      for (let times = 0; times < 4; times++) {
+        await page.button("What if…").click();
+        await feed.settle();
+        await feed.shows(page.row("Today looks healthy"));
+      }
     });
 
     it("follows the line while it is on the screen", async () => {

@@ -25,6 +25,7 @@ export class Scroller {
   private held: { entry: string; top: number }[] = [];
   private isAtEnd = false;
   private knownTop = 0;
+  private knownWidth = 0;
 
   constructor(private readonly feed: HTMLElement) {}
 
@@ -50,9 +51,9 @@ export class Scroller {
     if (Math.abs(pixels) >= 1) this.feed.scrollTop += pixels;
   }
 
-  /** Whether the user has scrolled since the place was last noted. */
+  /** Whether the user has scrolled since the place was last noted. At a new width it is the browser that scrolls. */
   get hasMoved(): boolean {
-    return Math.abs(this.feed.scrollTop - this.knownTop) >= 1;
+    return this.feed.clientWidth === this.knownWidth && Math.abs(this.feed.scrollTop - this.knownTop) >= 1;
   }
 
   /** Notes the place, and says what is on the screen. */
@@ -63,6 +64,7 @@ export class Scroller {
     const open = shown.filter((row) => row.querySelector('[aria-expanded="true"]'));
     this.held = [...open, ...shown].map((row) => ({ entry: row.dataset.entry!, top: this.topOf(row) }));
     this.knownTop = feed.scrollTop;
+    this.knownWidth = feed.clientWidth;
     this.isAtEnd = feed.scrollTop > 0 && feed.scrollTop + feed.clientHeight >= feed.scrollHeight - 2;
     let [first, last] = [shown[0], shown.at(-1)].map((row) => offset + rows.indexOf(row!));
     if (shown.length === 0) {

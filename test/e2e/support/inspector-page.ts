@@ -76,7 +76,10 @@ export class InspectorPage {
 
   async type(setting, text) {
     await this.openSettings();
-    await this.frame.locator(`#set-${setting} input`).fill(text);
+    const input = this.frame.locator(`#set-${setting} input`);
+    // The toolkit puts a new field's value into it a frame late.
+    await this.shows(`${setting}'s value`, () => input.evaluate((it) => it.value === it.getRootNode().host.value));
+    await input.fill(text);
   }
 
   async untick(name) {
