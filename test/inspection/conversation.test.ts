@@ -30,7 +30,7 @@ describe("the conversation", () => {
           items.map((_, place) => place >= lineAt),
         );
         const lanes = (await ask("requestDetail", { request }, view)).counts;
-        for (const lane of ["soft-trimmed", "hard-cleared", "image-replaced", "truncated"])
+        for (const lane of ["soft-trimmed", "hard-cleared", "image-replaced", "truncated", "protected"])
           assert.equal(counts[lane], lanes[lane], lane);
         for (const state of sent.has(entry.id) ? ["soft-trimmed", "hard-cleared"] : []) {
           const shown = (await read({ request, filter: state }, view)).items.map((item) => entries[item.entry]);

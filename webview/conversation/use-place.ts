@@ -8,7 +8,9 @@ import { needsMore, Scroller, type Sight } from "./scroller";
 
 /** The line is followed while it is on the screen, unless a row there is open: then that is being read. */
 function aroundFor(sight: Sight, shown: Conversation, now: Around): Around {
-  if (sight.line === "in" && !sight.hasOpenRow && !shown.query) return "line";
+  // In a short filtered list the line is on the screen wherever one reads.
+  const canFollow = !shown.query && (now === "line" || getState().filter === null);
+  if (sight.line === "in" && !sight.hasOpenRow && canFollow) return "line";
   if (now !== "line" && !needsMore(sight, shown)) return now;
   const isDrawn = sight.last >= shown.offset && sight.first < shown.offset + shown.items.length;
   const middle = shown.items[((sight.first + sight.last) >> 1) - shown.offset];

@@ -7,6 +7,7 @@ import type { ParamsOf } from "../protocol";
 import type { BranchRequests } from "./branch-requests";
 import { stretchRow } from "./conditions";
 import type { QuestionContext } from "./context";
+import { Flag, promptColumnsOf } from "./prompt-columns";
 import { eventsOf, laneCounts } from "./timeline";
 
 export function requestDetail(
@@ -24,6 +25,13 @@ export function requestDetail(
     index,
   );
   const ttlMs = guessesAt(view.past, resolution, index).ttl ? null : analysis.replay.conditionsAt(index).settings.ttlMs;
+  const counts = laneCounts(outcome);
+  // The engine counts only what its place protects, and the conversation also marks the results of excluded tools.
+  if (canPrune(outcome.verdict))
+    counts.protected = promptColumnsOf(analysis, request).flags.reduce(
+      (sum, flags) => sum + Number((flags & Flag.protected) > 0),
+      0,
+    );
   return {
     request: index,
     position,
@@ -39,7 +47,7 @@ export function requestDetail(
     basis,
     tokens,
     cost,
-    counts: laneCounts(outcome),
+    counts,
   };
 }
 
