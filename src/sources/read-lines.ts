@@ -31,9 +31,13 @@ export async function readLines(source: ByteSource, options: ReadOptions): Promi
 }
 
 /** Reports one of two steps as its half of the progress. */
-function half(which: 0 | 1, source: ByteSource, { signal, onProgress }: ReadOptions): ReadOptions {
+function half(which: 0 | 1, source: ByteSource, { signal, skims, onProgress }: ReadOptions): ReadOptions {
   const size = source.size();
-  return { signal, onProgress: (done, total) => onProgress?.(Math.floor(((which + done / total) / 2) * size), size) };
+  return {
+    signal,
+    skims,
+    onProgress: (done, total) => onProgress?.(Math.floor(((which + done / total) / 2) * size), size),
+  };
 }
 
 async function readUnpacked(source: ByteSource, container: "jsonl" | "zstd", options: ReadOptions): Promise<ReadLines> {

@@ -8,7 +8,7 @@ export interface ReadOptions {
   agent?: string | null;
   /** Given while many sessions are opened in turn. A database's other sessions are then not named. */
   pass?: FolderPass;
-  /** Leaves out what tools returned. The transcript is then good for its costs, and for no replay. */
+  /** Leaves out what tools returned and the model wrote. The transcript is then good for its costs, and for no replay. */
   skims?: boolean;
   signal?: AbortSignal;
   onProgress?(doneBytes: number, totalBytes: number): void;

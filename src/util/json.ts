@@ -1,4 +1,5 @@
 /** Reading parsed JSON, in which any field can have any type. */
+import { parseDate } from "./parse-date";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -22,7 +23,7 @@ export function amountOf(value: unknown): number | null {
 
 /** Epoch milliseconds from a number or an ISO date, or 0. */
 export function timeOf(value: unknown): number {
-  const time = typeof value === "string" ? (!value.endsWith("Z") && Number(value)) || Date.parse(value) : value;
+  const time = typeof value === "string" ? (!value.endsWith("Z") && Number(value)) || parseDate(value) : value;
   return typeof time === "number" && time > 0 && time <= LATEST_DATE ? time : 0;
 }
 

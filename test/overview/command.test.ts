@@ -229,6 +229,15 @@ describe("prunescope overview", function () {
     near(sum(sessions), json("overview", folder, "--no-cache").totals.cost);
   });
 
+  it("leaves a reply with damaged content out of a skimmed bill too", () => {
+    const lines = work("a");
+    const text = jsonl(lines).replace('"type":"toolCall"', '"type":toolCall"');
+    const folder = scratch({ "a.jsonl": text });
+    const [{ cost }] = json("sessions", folder, "--no-cache").sessions;
+    assert.ok(cost < costOf(lines));
+    near(cost, json("overview", folder, "--no-cache").totals.cost);
+  });
+
   withSqlite("replays the work since each change of a real config under the old setting", () => {
     const folder = scratch(recordedFiles("config-set"));
     const { changes, pruning } = inUtc(folder);

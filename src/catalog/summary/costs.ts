@@ -37,7 +37,9 @@ export function summariseCosts(
   let [writes, metered] = [0, 0];
   [...requests, ...charges].forEach((call, place) => {
     if (!isOwn(place)) return;
-    const [slot, bill, isRequest] = [slots.of(call), bills[place], place < requests.length];
+    const slot = slots.of(call);
+    const bill = bills[place];
+    const isRequest = place < requests.length;
     if (isRequest) slot.requests++;
     if (call.usage) metered++;
     else if (isBilled(requests[place])) slot.unmetered = (slot.unmetered ?? 0) + 1;

@@ -12,7 +12,7 @@ export class CheckedText {
   /** Where the chunks that were added end. */
   end = 0;
   private readonly starts: number[] = [];
-  private readonly checksums: number[] = [];
+  private readonly checksums: (number | null)[] = [];
   private buffer = Buffer.alloc(0);
   private windowStart = 0;
   private windowEnd = 0;
@@ -20,9 +20,10 @@ export class CheckedText {
 
   constructor(private readonly source: ByteSource) {}
 
-  add(chunk: Buffer): void {
+  /** A reading that is over at once needs no check. */
+  add(chunk: Buffer, isChecked = true): void {
     this.starts.push(this.end);
-    this.checksums.push(crc32(chunk));
+    this.checksums.push(isChecked ? crc32(chunk) : null);
     this.end += chunk.length;
   }
 
@@ -44,7 +45,8 @@ export class CheckedText {
     if (size > this.buffer.length) this.buffer = Buffer.allocUnsafe(size);
     this.windowEnd = 0;
     const chunk = this.source.read(this.buffer.subarray(0, size), start);
-    const same = chunk.length === size && crc32(chunk) === this.checksums[index];
+    const checksum = this.checksums[index];
+    const same = chunk.length === size && (checksum === null || crc32(chunk) === checksum);
     if (same) [this.windowStart, this.windowEnd] = [start, start + size];
     else this.rewritten = true;
     return same;

@@ -26,22 +26,17 @@ export class LineReader {
   async readOn(options: ReadOptions): Promise<void> {
     const chunks = new ChunkReader(this.source, CHUNK_BYTES);
     const size = this.source.size();
+    const { recordOf, skim } = (options.skims && this.format.skimming) || this.format;
     this.tornLine = null;
     for (let count = 1; this.text.end < size; count++) {
       const chunk = chunks.read(this.text.end, this.line);
-      const { lines, nextLine } = parseLines(
-        chunk,
-        this.text.end,
-        this.line,
-        this.format.recordOf,
-        options.skims ? this.format.skim : undefined,
-      );
+      const { lines, nextLine } = parseLines(chunk, this.text.end, this.line, recordOf, skim);
       if (chunk.at(-1) !== NEWLINE && !lines.some(({ record }) => record)) {
         // The rest of this line may still come, so it is left for the next read.
         this.tornLine = lines[0]?.line ?? null;
         break;
       }
-      this.text.add(chunk);
+      this.text.add(chunk, !options.skims);
       this.line = nextLine;
       for (const line of lines) this.assembly.add(line);
       if (count % CHUNKS_PER_PAUSE === 0) await pause(options, this.text.end, size);

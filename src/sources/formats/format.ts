@@ -12,13 +12,18 @@ export interface Place {
 
 export type TextAt = (place: Place) => string;
 
-/** A transcript format, read in two steps: each line on its own, then all of them in order. */
-export interface Format<Parsed = unknown> {
-  recognises(line: JsonObject): boolean;
+export interface LineParser<Parsed = unknown> {
   /** Plain data that depends on no other line, or null if the line is not of this format. */
   recordOf(line: JsonObject): Parsed | null;
-  /** A record that gives the same bill as a line, without parsing it, or null where it has to be parsed. */
+  /** A line's record without parsing it, or null where it has to be parsed. */
   skim?(line: Buffer): Parsed | null;
+}
+
+/** A transcript format, read in two steps: each line on its own, then all of them in order. */
+export interface Format<Parsed = unknown> extends LineParser<Parsed> {
+  recognises(line: JsonObject): boolean;
+  /** A quicker way, whose records give the same bill. */
+  skimming?: LineParser<Parsed>;
   createLinker(textAt: TextAt): Linker<Parsed>;
 }
 

@@ -110,7 +110,7 @@ export class RowReader {
       for (const { seq, stored } of page) {
         const length = stored?.length ?? Infinity;
         checkLineLength(length, this.rows.length + 1);
-        this.add(packed.subarray(start, (start += length)));
+        this.add(packed.subarray(start, (start += length)), options);
         this.lastSeq = seq;
       }
       await pause(options, this.bytes, Math.round((this.bytes / this.rows.length) * total));
@@ -118,11 +118,12 @@ export class RowReader {
     }
   }
 
-  private add(stored: Buffer): void {
+  private add(stored: Buffer, { skims }: ReadOptions): void {
     const offset = this.rows.length;
     const line = offset + 1;
     const json = unpack(stored, line);
-    const record = parseRecord(json.toString(), line, sessionFormat.recordOf);
+    const { recordOf, skim } = skims ? sessionFormat.skimming! : sessionFormat;
+    const record = skim?.(json) ?? parseRecord(json.toString(), line, recordOf);
     if (!record) this.firstUnreadable ??= line;
     this.rows.push(stored);
     this.bytes += json.length;

@@ -4,14 +4,14 @@ import { severalSessionsNotice, type Format, type Linked, type Linker, type Plac
 import { StrayLines } from "../stray-lines";
 import { SessionLinker } from "./linker";
 import { sessionRecordOf, type SessionRecord } from "./record";
-import { skimResult } from "./skim";
+import { skimReply, skimResult } from "./skim";
 
 /** The format that OpenClaw and pi share, versions 1 to 4. */
 export const sessionFormat: Format<SessionRecord> = {
   recognises: ({ type, id, message }) =>
     (type === "session" && typeof id === "string") || (type === "message" && isObject(message) && "role" in message),
   recordOf: sessionRecordOf,
-  skim: skimResult,
+  skimming: { recordOf: skimReply, skim: skimResult },
   createLinker: (textAt) => new FileLinker(textAt),
 };
 
