@@ -12,6 +12,7 @@ import { distinct } from "../util/distinct";
 import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
 import { describeNotice, type Notice } from "../wording/notice";
+import { asUsed } from "./summary/variables";
 
 export interface RankedAdvice {
   advice: Advice;
@@ -68,7 +69,7 @@ export function adviceOn(members: readonly Member[]): RankedAdvice & { members: 
   const weighed = (own.length > 0 ? own : analysed).sort((a, b) => a.session.updatedAt - b.session.updatedAt);
   const ranked = rankAdvice(
     weighed.map(({ summary, config }) => ({
-      weight: summary!.analysis!.advice,
+      weight: asUsed(summary!.analysis!.advice, config),
       ranBy: summary!.ranBy,
       config,
     })),

@@ -1,9 +1,10 @@
 import { savingsOf } from "../analysis/advice/packed-trials";
 import type { Option } from "../analysis/advice/types";
-import { cutsOf, type Cut } from "../overview/groups";
-import type { Summaries } from "../overview/summary";
+import { cutsOf } from "../overview/groups";
+import type { SessionWeight, Summaries } from "../overview/summary";
 import type { Lead, OverviewQuery } from "../overview/types";
 import { adviceOn, type RankedAdvice } from "./advice";
+import { asUsed } from "./summary/variables";
 
 export interface OverviewAdvice extends RankedAdvice {
   /** A setting acts on a whole session, so those that were active in the period are weighed from start to end. */
@@ -20,19 +21,23 @@ export function adviceOf({ members }: Summaries, query: OverviewQuery = {}): Ove
   const isWeighed = new Set(weighed);
   const covered = cuts.filter(({ member }) => isWeighed.has(members[member]));
   const reachingOutside = covered.filter(({ slots, summary }) => slots.length < summary.slots.length).length;
+  const weights = covered.map(({ member, summary }) => ({
+    member,
+    weight: asUsed(summary.analysis!.advice, members[member].config),
+  }));
   const leads = ranked.advice.options.flatMap((option) => {
-    const lead = leadOf(option, covered);
+    const lead = leadOf(option, weights);
     return lead ? [[option.id, lead] as const] : [];
   });
   return { ...ranked, covers: { sessions: covered.length, reachingOutside }, leads: Object.fromEntries(leads) };
 }
 
-function leadOf(option: Option, cuts: readonly Cut[]): Lead | null {
+function leadOf(option: Option, weights: { member: number; weight: SessionWeight }[]): Lead | null {
   const { lever } = option;
   const savingIn = savingsOf(option);
   let [lead, most]: [Lead | null, number] = [null, 0];
-  for (const { member, summary } of cuts) {
-    const priced = summary.analysis!.advice.weighing?.priced;
+  for (const { member, weight } of weights) {
+    const priced = weight.weighing?.priced;
     if (!priced) continue;
     const missed = lever.kind === "misses" ? priced.spent.misses[lever.cause] : undefined;
     const saving = missed?.worst ?? savingIn(priced.trials);

@@ -12,6 +12,7 @@ import { weightOf } from "../session-advice";
 import { observe } from "./conditions";
 import type { Costed } from "./costs";
 import { higher, type Slots } from "./slots";
+import { asWritten } from "./variables";
 import type { Slot, SummaryAnalysis } from "../../overview/summary";
 
 /** The workspace files that every OpenClaw has. The name of any other is the user's own text, and is not kept. */
@@ -34,7 +35,7 @@ export async function summariseAnalysis(
   addMisses(view.asRan.analysis, costed, slots);
   if (isPruningKnown) await addPruning(inspection, view, advice.inherited, slots);
   return {
-    advice,
+    advice: asWritten(advice, inspection.config),
     // A finding counts copied requests too, and so would overstate what a fork paid.
     finding: advice.inherited === 0 ? mainFinding(view) : null,
     isPruningKnown,

@@ -23,3 +23,11 @@ export function withVariables(overrides: Overrides, config: Config | null): Over
   const values = new Map(substitutions(config).map(([value, written]) => [written, value]));
   return mapStrings(overrides, (text) => values.get(text) ?? text);
 }
+
+/** The exact reverse of `withVariables`, for settings that are stored. */
+export function withoutVariables(overrides: Overrides, config: Config | null): Overrides {
+  const written = new Map(substitutions(config));
+  return mapStrings(overrides, (text) => written.get(text) ?? text);
+}
+
+export const usesVariables = (config: Config | null): boolean => substitutions(config).length > 0;
