@@ -1,4 +1,4 @@
-// node esbuild.mjs [--debug] [extension worker cli library webview lib]: bundles those named, or all, into dist/.
+// node esbuild.mjs [--debug] [extension worker cli thread library webview lib]: bundles those named, or all, into dist/.
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
@@ -54,6 +54,7 @@ const BUNDLES = {
   extension: { ...program("extension", "src/extension/extension.ts"), external: ["vscode"] },
   worker: program("worker", "src/extension/worker/main.ts"),
   cli: program("cli", "src/cli/main.ts"),
+  thread: program("summary-thread", "src/catalog/summary/thread.ts"),
   library: { ...program("index", "src/index.ts"), minify: false },
   lib: { ...node, entryPoints: Object.entries(ON_DEMAND).map(([name, out]) => ({ in: name, out })) },
   webview: {
@@ -82,6 +83,6 @@ async function bundle(name) {
 }
 
 const names = new Set(positionals.length > 0 ? positionals : Object.keys(BUNDLES));
-if (names.has("cli")) names.add("lib");
+if (names.has("cli") || names.has("worker")) names.add("thread").add("lib");
 const metafiles = await Promise.all([...names].map(bundle));
 if (positionals.length === 0) writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(metafiles));

@@ -58,6 +58,7 @@ const inContainer = (container: "jsonl" | "sqlite", label: string): Part => ({
       tenth: first(cli(["overview", tenth], node)),
       first: first(overview),
       cached: median([1, 2, 3, 4, 5].map(() => run(overview).time)),
+      newQuery: median([1, 2, 3].map((day) => run([...overview, "--since", `2020-0${round + 1}-0${day}`]).time)),
       changed: ((container === "sqlite" ? changeStore : changeFiles)(state, round, node), run(overview).time),
     }));
     const timeOf = (name: keyof (typeof rounds)[number]): number => median(rounds.map((round) => round[name]));
@@ -71,6 +72,7 @@ const inContainer = (container: "jsonl" | "sqlite", label: string): Part => ({
       "cents",
     );
     yield fasterThan(`${work}: \`overview\` from the cache`, timeOf("cached"), 10, peer, timeOf("peer"));
+    yield fasterThan(`${work}: \`overview\` from the cache, a new query`, timeOf("newQuery"), 10, peer, timeOf("peer"));
     yield atMost(`${work}: \`overview\` from the cache: peak memory`, peakMegabytes(overview), 80, "MB");
     yield fasterThan(`${work}: \`overview\` with 1% changed`, timeOf("changed"), 6, peer, timeOf("peer"));
     yield fasterThan(`${work}: \`sessions\` with no cache`, timeOf("costs"), 1.25, peer, timeOf("peer"));

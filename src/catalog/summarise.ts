@@ -1,9 +1,8 @@
-// Brings the summaries of some folders up to date, with one session open at a time.
+// Brings the summaries of some folders up to date, with one session open at a time on each thread.
 import { resolve } from "node:path";
 import type { ConfigVersion } from "../config/records/types";
 import type { Config, Overrides } from "../config/types";
-import { pause } from "../inspection/pause";
-import { stepsOf, type Step } from "../overview/steps";
+import { stepsOf, type StepToReplay } from "../overview/steps";
 import type { ConfigEdit, Member, Summaries } from "../overview/summary";
 import { digestOf } from "../sources/digest";
 import type { ListedSession } from "../sources/discovery/list-sessions";
@@ -12,11 +11,13 @@ import { isUsersError } from "../util/errors";
 import { t } from "../util/translate";
 import type { Notice } from "../wording/notice";
 import { Stamps, type SessionStamps } from "./cache/stamps";
-import { SummaryCache, type CacheEntry } from "./cache/summary-cache";
+import type { CacheEntry } from "./cache/stored-entries";
+import { SummaryCache } from "./cache/summary-cache";
 import type { Choices } from "./choices";
 import { NO_COSTS } from "./family";
 import { listFolder, type FolderListing } from "./list-folder";
 import { costsOf, kinOf, type Kin } from "./summary/kin";
+import { Pool } from "./summary/pool";
 import type { Order, ReadContext } from "./summary/read";
 
 /** Each includes those before it. "analysis" brings the causes and the advice, and "changes" whether a change worked. */
@@ -98,12 +99,16 @@ export async function summariseFolders(
   if (folders.length === 0 && failures.length > 0) throw failures[0];
   for (const folder of folders) options.onListed?.(folder);
   const notices = failures.map(({ message }): Notice => ({ kind: "reading", text: message }));
+  const context = { ...options, pass, records: new Map() };
+  const pool = new Pool(context);
   try {
-    const summaries = await new Summariser(folders, notices, { ...options, pass, records: new Map() }).run();
+    const summaries = await new Summariser(folders, notices, { ...context, pool }).run();
     for (const { cache } of folders) cache.dropUnasked();
     return summaries;
   } finally {
+    const closed = pool.close();
     for (const { cache } of folders) cache.save();
+    await closed;
   }
 }
 
@@ -119,12 +124,12 @@ const copiesOf = ({ kin }: Item): Order["copies"] => kin.map(({ copies }) => cop
 class Summariser {
   private readonly items: Item[] = [];
   private readonly upTo: Stage;
-  private firstFailure: Error | null = null;
+  private readonly failures = new Map<Item, Error>();
 
   constructor(
     private readonly folders: Folder[],
     private readonly notices: Notice[],
-    private readonly options: SummariseOptions & ReadContext,
+    private readonly options: SummariseOptions & ReadContext & { pool: Pool },
   ) {
     this.upTo = options.upTo ?? "changes";
   }
@@ -198,9 +203,9 @@ class Summariser {
 
   private async replayChanges(): Promise<void> {
     const members = new Map(this.items.map((item) => [item, membersOf(item)]));
-    const wanted = new Map<Member, Step[]>();
-    for (const step of stepsOf([...members.values()].flat()))
-      for (const member of step.members) wanted.set(member, [...(wanted.get(member) ?? []), step]);
+    const wanted = new Map<Member, StepToReplay[]>();
+    for (const { members: met, ...step } of stepsOf([...members.values()].flat()))
+      for (const member of met) wanted.set(member, [...(wanted.get(member) ?? []), step]);
     const lacks = (member: Member): boolean =>
       wanted.get(member)?.some(({ key }) => !member.summary!.analysis!.replays[key]) ?? false;
     const items = this.items.filter((item) => members.get(item)!.some(lacks));
@@ -223,15 +228,14 @@ class Summariser {
   ): Promise<void> {
     if (items.length === 0) return;
     const { signal, onProgress } = this.options;
-    const { readSummaries } = await import("./summary/read");
+    const jobs = items.map((item) => ({ item, session: item.session, order: orderFor(item) }));
     const total = before + items.length + after;
-    for (const [done, item] of items.entries()) {
-      onProgress?.(stage, before + done, total);
-      await pause();
+    let done = before;
+    for await (const [{ item, session, order }, made] of this.options.pool.share(jobs)) {
+      onProgress?.(stage, done++, total);
       signal?.throwIfAborted();
       await this.attempt(item, async () => {
-        const order = orderFor(item);
-        const summaries = await readSummaries(item.session, this.options, order);
+        const summaries = made ?? (await (await import("./summary/read")).readSummaries(session, this.options, order));
         const evidence = summaries.every(({ analysis }) => analysis) ? item.stamps!.evidence(summaries) : null;
         item.entry = { summaries, source: item.stamps!.source(summaries), copies: copiesStamp(order.copies), evidence };
         item.folder.cache.set(nameOf(item.session), item.entry);
@@ -250,7 +254,7 @@ class Summariser {
       const { message } = error;
       const problem = isUsersError(error) ? message : t("Something unexpected went wrong: {0}", message);
       [item.entry, item.problem, item.kin] = [null, problem, []];
-      this.firstFailure ??= error;
+      this.failures.set(item, error);
     }
   }
 
@@ -277,7 +281,8 @@ class Summariser {
       isInPostgres: folder.isInPostgres,
     }));
     const notices = [...this.folders.flatMap((folder) => folder.notices), ...this.notices];
-    return { members, folders, notices, failure: this.firstFailure };
+    const failed = this.items.find((item) => this.failures.has(item));
+    return { members, folders, notices, failure: failed ? this.failures.get(failed)! : null };
   }
 }
 
@@ -296,7 +301,8 @@ function membersOf({ session, entry, problem, stamps }: Item): Member[] {
       (summary?.ranBy === "openclaw" && stamps?.setupOf(summary)) || {};
     const updatedAt = summary?.updatedAt || session.updatedAt;
     const listed = place === 0 ? { ...session, updatedAt } : { ...session, id: summary!.id, updatedAt, bytes: null };
-    return { session: listed, isInner: place > 0, summary, problem, costs: NO_COSTS, config, configProblem };
+    const indexSpan = place === 0 ? stamps?.indexSpan : undefined;
+    return { session: listed, indexSpan, isInner: place > 0, summary, problem, costs: NO_COSTS, config, configProblem };
   });
 }
 

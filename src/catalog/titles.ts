@@ -1,14 +1,17 @@
 // The cache holds no text, so titles are looked up for the sessions that are shown.
 import { dirname } from "node:path";
 import { withStore } from "../sources/containers/sqlite/store";
-import { readIndex } from "../sources/discovery/session-index";
+import { readIndex, titleAt } from "../sources/discovery/session-index";
 import { FolderPass } from "../sources/folder-pass";
 import { isUsersError } from "../util/errors";
 import type { Member } from "../overview/summary";
 
+/** For more titles than this, the whole index is read. */
+const FEW = 50;
+
 /** One for each session. With `opens`, a title that only its transcript holds is read from there. */
 export async function titlesOf(
-  members: readonly Pick<Member, "session" | "summary" | "isInner">[],
+  members: readonly Pick<Member, "session" | "summary" | "isInner" | "indexSpan">[],
   opens: (member: (typeof members)[number]) => boolean = () => true,
 ): Promise<(string | null)[]> {
   const pass = new FolderPass();
@@ -21,10 +24,11 @@ export async function titlesOf(
       return new Map(await withStore(file, (store) => store.sessions(ids).map((each) => [each.id, each] as const)));
     };
     const folder = dirname(file);
-    const index = isInStore
-      ? await pass.once(`titles in ${file}`, stored)
-      : pass.once(folder, () => readIndex(folder)).entries;
-    const title = index.get(id)?.title ?? null;
+    const indexed = (): string | null => {
+      const found = members.length <= FEW && member.indexSpan ? titleAt(folder, id, member.indexSpan) : undefined;
+      return found === undefined ? pass.once(folder, () => readIndex(folder)).titleOf(id) : found;
+    };
+    const title = isInStore ? ((await pass.once(`titles in ${file}`, stored)).get(id)?.title ?? null) : indexed();
     if (title !== null || !member.summary?.hasTitle || !opens(member)) return title;
     const opened = await (await import("../sources/open")).openTranscript(file, { session: id, pass });
     opened.close();

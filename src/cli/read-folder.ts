@@ -19,6 +19,9 @@ export interface ReadFolder {
   chosen: Member[];
 }
 
+/** Inlining takes the compiler longer than it saves a replay. The flag holds for the whole process, so the editor does without. */
+const spareCompiler = (): void => void import("node:v8").then((v8) => v8.setFlagsFromString("--no-turbo-inlining"));
+
 /** With a query, a terminal is shown its cost while the rest is worked out. */
 export async function readFolder(
   { path, flags }: Call,
@@ -45,7 +48,10 @@ export async function readFolder(
       isKnown,
       cache: !flags["no-cache"],
       onListed: (listing) => checkAgent(listing, agent),
-      onProgress: (...progress) => show(costSoFar + describeProgress(...progress)),
+      onProgress(stage, done, total) {
+        if (stage === "analysis" && done === 0) spareCompiler();
+        show(costSoFar + describeProgress(stage, done, total));
+      },
       onCosts: query && process.stderr.isTTY ? onCosts : undefined,
     }),
   );

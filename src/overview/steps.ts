@@ -18,6 +18,8 @@ export interface Step {
   members: Member[];
 }
 
+export type StepToReplay = Omit<Step, "members">;
+
 /** Each step takes a replay of the work since, so only the latest are followed up. */
 const MOST_STEPS = 8;
 

@@ -4,6 +4,7 @@ import type { Finding } from "../analysis/findings/types";
 import type { MissCause, Range } from "../analysis/model";
 import type { Config, Installation } from "../config/types";
 import type { ListedSession } from "../sources/discovery/list-sessions";
+import type { IndexSpan } from "../sources/discovery/session-index";
 import type { Origin, RanBy } from "../transcript/model";
 
 /** Midnight falls on a quarter of an hour in every time zone. */
@@ -127,6 +128,8 @@ export interface SessionCosts {
 export interface Member {
   /** Its title is not filled in: `titlesOf` looks that up. */
   session: ListedSession;
+  /** Where `titlesOf` looks first in the session index. */
+  indexSpan?: IndexSpan;
   /** It lies inside the file of a listed session. */
   isInner: boolean;
   /** Null for a session that cannot be read. */

@@ -16,9 +16,10 @@ import { describeAdvice } from "../../src/catalog/advice";
 import { cacheFolder } from "../../src/catalog/cache/cache-file";
 import { adviceOf } from "../../src/catalog/overview-advice";
 import { summariseFolders } from "../../src/catalog/summarise";
+import { titlesOf } from "../../src/catalog/titles";
 import { overviewOf } from "../../src/overview/overview";
 import { GROUPINGS } from "../../src/overview/types";
-import { cli, output } from "../cli/support";
+import { cli, idleSession, output } from "../cli/support";
 import { START } from "../engine/support";
 import { recordedFiles, TRAJECTORY_TABLE } from "../records/support";
 import { jsonl, scratchFolders, zstdFrame } from "../support/sessions";
@@ -289,6 +290,43 @@ describe("the cache of summaries", function () {
         [file, cacheFolder()].map((path) => statSync(path).mode & 0o77),
         [0, 0],
       );
+  });
+
+  it("holds no variable's value, and advises as if the config spelt it out", () => {
+    const stateWith = (deny) =>
+      scratch({
+        "agents/main/sessions/a.jsonl": jsonl(idleSession(30)),
+        "agents/main/sessions/sessions.json": JSON.stringify({ "agent:main:main": { sessionId: "s" } }),
+        "openclaw.json": JSON.stringify({
+          agents: { defaults: { contextPruning: { mode: "cache-ttl", ttl: "1h", tools: { deny } } } },
+        }),
+      });
+    const advise = (folder) => JSON.parse(cli(["overview", folder, "--json"], { KEPT: "Private_Tool*" }).stdout);
+    const advice = advise(stateWith(["${KEPT}"]));
+    const text = cacheFiles()
+      .map((each) => readFileSync(each, "latin1"))
+      .join();
+    assert.match(text, /\$\{KEPT\}/);
+    assert.doesNotMatch(text, /private_tool/i);
+    const savings = ({ options }) => options.map(({ saving }) => saving);
+    assert.deepEqual(savings(advice), savings(advise(stateWith(["Private_Tool*"]))));
+  });
+
+  it("finds each title in the index, whatever its layout", async () => {
+    const files = agentFiles("main", { a: work("a"), b: work("b", { start: DAY }), c: work("c", { start: 2 * DAY }) });
+    const index = {
+      "agent:main:a": { sessionId: "a", label: "Größe", nested: { "agent:main:b": { label: "Inner" } } },
+      "agent:main:b": { sessionId: "b", label: "Second" },
+      "agent:main:c": { label: "Third", sessionId: "c" },
+    };
+    for (const text of [
+      JSON.stringify(index),
+      JSON.stringify(index, null, 2),
+      JSON.stringify(index).replaceAll('":', '" :'),
+    ]) {
+      const { members } = await summariseFolders([scratch({ ...files, "agents/main/sessions/sessions.json": text })]);
+      assert.deepEqual((await titlesOf(members)).sort(), ["Größe", "Second", "Third"]);
+    }
   });
 
   it("only costs time when it is damaged or cannot be written", async () => {

@@ -42,9 +42,11 @@ export function savingsOf({ lever, set: written, preview }: Option): (trials: Pa
   const isIt = ({ kind, set }: Setting): boolean =>
     kind === lever.kind && keys.every(([key, value]) => String(set[key]) === String(value));
   const found = new Map<string, number>();
+  const split = new Map<string, string[]>();
   return ({ settings, places, outcomes }) => {
     if (!found.has(settings)) found.set(settings, (JSON.parse(settings) as Setting[]).findIndex(isIt));
-    return outcomes[Number(places.split(",", found.get(settings)! + 1)[found.get(settings)!])]?.saving.value ?? 0;
+    if (!split.has(places)) split.set(places, places.split(","));
+    return outcomes[Number(split.get(places)![found.get(settings)!])]?.saving.value ?? 0;
   };
 }
 

@@ -15,7 +15,7 @@ const CHECKSUM_BYTES = 4;
 
 export const cacheFolder = (): string => join(ownFolder("cache"), "summaries");
 
-/** A file of JSON that only this build reads. Whatever goes wrong with it only costs time. */
+/** A file that only this build reads. Whatever goes wrong with it only costs time. */
 export class CacheFile<Content> {
   private readonly name: string;
 
@@ -23,23 +23,32 @@ export class CacheFile<Content> {
     this.name = digestOf(`${BUILD} ${subject}`);
   }
 
-  /** What passes the checksum has the shape that this build wrote. */
   read(): Content | null {
+    const bytes = this.readBytes();
+    return bytes && (JSON.parse(bytes.toString()) as Content);
+  }
+
+  write(content: Content): void {
+    this.writeBytes([Buffer.from(JSON.stringify(content))]);
+  }
+
+  /** What passes the checksum has the shape that this build wrote. */
+  readBytes(): Buffer | null {
     try {
       const path = join(cacheFolder(), this.name);
       if (!statOf(path)?.isFile()) return null;
       const bytes = readFileSync(path);
       const body = bytes.subarray(CHECKSUM_BYTES);
-      return bytes.readUInt32LE() === this.checksumOf(body) ? (JSON.parse(body.toString()) as Content) : null;
+      return bytes.readUInt32LE() === this.checksumOf(body) ? body : null;
     } catch {
       return null;
     }
   }
 
-  write(content: Content): void {
+  writeBytes(parts: readonly Buffer[]): void {
     try {
       const folder = cacheFolder();
-      const bytes = Buffer.from(" ".repeat(CHECKSUM_BYTES) + JSON.stringify(content));
+      const bytes = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), ...parts]);
       bytes.writeUInt32LE(this.checksumOf(bytes.subarray(CHECKSUM_BYTES)));
       const draft = join(folder, `${this.name}.${randomUUID()}`);
       mkdirSync(folder, { recursive: true, mode: 0o700 });

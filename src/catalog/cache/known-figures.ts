@@ -1,4 +1,5 @@
 // Loading a folder's summaries takes longer than checking that none has changed, so the last overviews are kept too.
+import { usesVariables } from "../../config/file/variables";
 import { findRelease } from "../../engine";
 import type { Member, SessionSummary } from "../../overview/summary";
 import type { OverviewQuery } from "../../overview/types";
@@ -60,7 +61,17 @@ export class KnownFigures {
     const members: Member[] = [];
     for (const { member, listed: place, isInner, summary } of leads) {
       const session = { ...listed[place].session, ...(isInner && { id: summary.id }) };
-      members[member] = { session, isInner, summary, config, costs: NO_COSTS, problem: null, configProblem: null };
+      const indexSpan = isInner ? undefined : listed[place].indexSpan;
+      members[member] = {
+        session,
+        indexSpan,
+        isInner,
+        summary,
+        config,
+        costs: NO_COSTS,
+        problem: null,
+        configProblem: null,
+      };
     }
     const { installation } = figured.ranked;
     if (installation) Object.assign(installation, { release: findRelease(release!), config });
@@ -69,6 +80,8 @@ export class KnownFigures {
 
   /** A problem may pass, and is told in words, so figures that come with one are not kept. */
   keep({ members, folders }: FolderSummaries, figured: Figured): void {
+    // The advice can repeat what a variable put into a setting.
+    if (folders[0].configs.some(usesVariables)) return;
     if (folders[0].configs.length > 1 || members.some(({ problem, configProblem }) => problem ?? configProblem)) return;
     const led = new Set<unknown>();
     const plain = JSON.stringify(figured, (key, value: unknown) => {

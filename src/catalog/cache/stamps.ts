@@ -10,7 +10,7 @@ import { childrenOf, isFile, statOf } from "../../sources/containers/files";
 import { coldPaths } from "../../sources/containers/sqlite/cold-storage";
 import { storeDigests, type StoreDigests } from "../../sources/containers/sqlite/digests";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
-import { readIndex } from "../../sources/discovery/session-index";
+import { readIndex, type IndexSpan } from "../../sources/discovery/session-index";
 import { agentFolderOf, configBeside } from "../../sources/discovery/state-folders";
 import type { FolderPass } from "../../sources/folder-pass";
 import { CacheTrace, TRACE_LEAD_MS } from "../../sources/records/cache-trace";
@@ -33,6 +33,7 @@ export interface Setup {
 /** Each takes the summaries that were made of the session, since they tell which choices and records bear on it. */
 export interface SessionStamps {
   setupOf(summary: SessionSummary | null): Setup;
+  indexSpan?: IndexSpan;
   /** Needs no summary, and so changes with much that has no bearing on the session. */
   whole: string;
   source(summaries: readonly SessionSummary[]): string;
@@ -58,8 +59,8 @@ interface Surroundings {
   chosen: Map<string, { setup: Setup | null; corrections: string }>;
   /** Whose sessions they are. */
   owner: string;
-  /** Digests by session id. */
-  index: Record<string, string>;
+  /** By session id. */
+  index: Record<string, { digest: string; span?: IndexSpan }>;
   trace: { bySession: Record<string, string>; whole: string; modifiedAt: number };
   agentFolder: string | null;
   /** The agent's database, which can hold the runs of sessions that lie in files. */
@@ -88,7 +89,7 @@ export class Stamps {
     const cold = stored?.coldFiles.map((name) => coldPaths(file, name).map((path) => pass.stampOf(path)));
     const content = store
       ? `${stored?.digest} ${cold} ${store.unchecked}`
-      : `${pass.stampOf(file)} ${around.index[id]}`;
+      : `${pass.stampOf(file)} ${around.index[id]?.digest}`;
     const runs = store ?? around.runs;
     const files =
       analyses && around.hasTrajectoryFiles ? trajectoryFiles(file, id, agentFolder, this.trajectoriesIn) : [];
@@ -107,6 +108,7 @@ export class Stamps {
     };
     return {
       setupOf,
+      indexSpan: around.index[id]?.span,
       whole: `${content} ${recorded} ${runs?.allRuns} ${around.whole}`,
       source: (summaries) => digestOf(`${content} ${around.owner} ${summaries.map((each) => setupOf(each).prices)}`),
       evidence: (summaries) => digestOf(`${recorded} ${summaries.map(evidenceFor)}`),
@@ -167,9 +169,12 @@ export class Stamps {
     });
   }
 
-  private indexIn(folder: string): Record<string, string> {
-    const { entries } = this.options.pass.once(folder, () => readIndex(folder));
-    return Object.fromEntries([...entries.keys()].map((id) => [id, digestOf(JSON.stringify(entries.get(id)))]));
+  private indexIn(folder: string): Surroundings["index"] {
+    const index = this.options.pass.once(folder, () => readIndex(folder));
+    const [{ entries }, spans] = [index, index.spans()];
+    return Object.fromEntries(
+      [...entries.keys()].map((id) => [id, { digest: digestOf(JSON.stringify(entries.get(id))), span: spans.get(id) }]),
+    );
   }
 
   private traceIn(stateFolder: string | null): Promise<Surroundings["trace"]> {

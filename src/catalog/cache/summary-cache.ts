@@ -1,21 +1,6 @@
-import type { SessionSummary } from "../../overview/summary";
-import { CacheFile } from "./cache-file";
 import { digestOf } from "../../sources/digest";
-
-/** The summaries of one listed session, with stamps of what they were made from. */
-export interface CacheEntry {
-  summaries: SessionSummary[];
-  source: string;
-  copies: string;
-  /** Null unless every summary has its analysis. */
-  evidence: string | null;
-}
-
-interface StoredEntries {
-  /** Long strings that many summaries hold. Each has its place here instead. */
-  shared: string[];
-  entries: [name: string, entry: CacheEntry][];
-}
+import { CacheFile } from "./cache-file";
+import { packEntries, unpackEntries, type CacheEntry } from "./stored-entries";
 
 type Memo = [stamp: string, value: unknown];
 
@@ -23,7 +8,7 @@ const SAVE_EVERY_MS = 10_000;
 
 /** What is known of one folder from earlier runs. Names are kept as digests, since a file's can hold a chat id. */
 export class SummaryCache {
-  private readonly files: { entries: CacheFile<StoredEntries>; memos: CacheFile<[string, Memo][]> } | null;
+  private readonly files: { entries: CacheFile<never>; memos: CacheFile<[string, Memo][]> } | null;
   private readonly memos: Map<string, Memo>;
   private loaded: Map<string, CacheEntry> | null = null;
   private readonly asked = new Set<string>();
@@ -70,13 +55,7 @@ export class SummaryCache {
 
   save(): void {
     if (this.changed.has(this.memos)) this.files?.memos.write([...this.memos]);
-    if (this.files && this.loaded && this.changed.has(this.loaded)) {
-      const places = new Map<string, string>();
-      swapShared(this.loaded, (text) => places.get(text) ?? places.set(text, String(places.size)).get(text)!);
-      const shared = [...places.keys()];
-      this.files.entries.write({ shared, entries: [...this.loaded] });
-      swapShared(this.loaded, (place) => shared[Number(place)]);
-    }
+    if (this.loaded && this.changed.has(this.loaded)) this.files?.entries.writeBytes(packEntries(this.loaded));
     this.changed.clear();
     this.savedAt = Date.now();
   }
@@ -84,8 +63,8 @@ export class SummaryCache {
   /** They are most of the cache, and are read only once one is asked for. */
   private get entries(): Map<string, CacheEntry> {
     if (!this.loaded) {
-      const { shared = [], entries = [] } = this.files?.entries.read() ?? {};
-      swapShared((this.loaded = new Map(entries)), (place) => shared[Number(place)]);
+      const bytes = this.files?.entries.readBytes();
+      this.loaded = bytes ? unpackEntries(bytes) : new Map();
     }
     return this.loaded;
   }
@@ -94,15 +73,5 @@ export class SummaryCache {
     const key = this.files ? digestOf(name) : name;
     this.asked.add(key);
     return key;
-  }
-}
-
-function swapShared(entries: Map<string, CacheEntry>, swap: (text: string) => string): void {
-  for (const { summaries } of entries.values()) {
-    for (const { analysis } of summaries) {
-      const trials = analysis?.advice.weighing?.priced?.trials;
-      if (trials) [trials.settings, trials.places] = [swap(trials.settings), swap(trials.places)];
-      for (const observation of analysis?.conditions ?? []) observation.values = swap(observation.values);
-    }
   }
 }

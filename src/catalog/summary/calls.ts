@@ -3,7 +3,8 @@
 export function digestCalls(identities: readonly string[]): Int32Array {
   const digests = new Int32Array(2 * identities.length);
   identities.forEach((identity, place) => {
-    let [a, b] = [0x811c9dc5, identity.length];
+    let a = 0x811c9dc5 | 0;
+    let b = identity.length;
     for (let i = 0; i < identity.length; i++) {
       const code = identity.charCodeAt(i);
       a = Math.imul(a ^ code, 0x01000193);
@@ -24,23 +25,44 @@ export const unpackCalls = (packed: string): Int32Array =>
 export const callKey = (digests: Int32Array, place: number): string =>
   `${digests[2 * place]} ${digests[2 * place + 1]}`;
 
+const powerOfTwoAbove = (count: number): number => 2 ** Math.ceil(Math.log2(count + 2));
+
+/** Returns how many more calls now share their short hash. */
+function countIn(counts: Uint8Array, digests: Int32Array): number {
+  let alike = 0;
+  for (let i = 0; i < digests.length; i += 2) {
+    const hash = digests[i] & (counts.length - 1);
+    const before = counts[hash];
+    if (before > 0) alike += 3 - before;
+    if (before < 2) counts[hash]++;
+  }
+  return alike;
+}
+
 /** Remembers who claimed each call first. A `Map` would take longer than all the rest of a cached overview. */
 export class Claims {
   /** Three numbers for each call: its digest, and its owner's number plus 1. */
   private readonly cells: Int32Array;
   private readonly mask: number;
 
-  constructor(calls: number) {
-    const size = 2 ** Math.ceil(Math.log2(1.5 * calls + 2));
+  /** How many calls have each short hash, up to 2. Nearly all are alone with theirs, and need no cell. */
+  private readonly counts: Uint8Array;
+
+  constructor(sessions: readonly Int32Array[]) {
+    const calls = sessions.reduce((sum, { length }) => sum + length / 2, 0);
+    const counts = (this.counts = new Uint8Array(powerOfTwoAbove(4 * calls)));
+    const alike = sessions.reduce((sum, digests) => sum + countIn(counts, digests), 0);
+    const size = powerOfTwoAbove(1.5 * alike);
     this.cells = new Int32Array(3 * size);
     this.mask = size - 1;
   }
 
   /** Gives the calls that nobody holds to `owner`, and tells `onTaken` of each that another holds. */
   claim(digests: Int32Array, owner: number, onTaken: (place: number, owner: number) => void): void {
-    const { cells, mask } = this;
+    const { cells, mask, counts } = this;
     for (let i = 0; i < digests.length; i += 2) {
       const a = digests[i];
+      if (counts[a & (counts.length - 1)] < 2) continue;
       const b = digests[i + 1];
       let cell = b & mask;
       while (cells[3 * cell + 2] !== 0 && (cells[3 * cell] !== a || cells[3 * cell + 1] !== b))

@@ -11,7 +11,7 @@ import type { Records } from "../../config/records/types";
 import type { Installation, Overrides } from "../../config/types";
 import type { Inspection } from "../../inspection/inspection";
 import type { View } from "../../inspection/view";
-import type { Step } from "../../overview/steps";
+import type { StepToReplay } from "../../overview/steps";
 import type { Observation, OldReplay, Top, Trigger } from "../../overview/summary";
 import { hidesCounts } from "../../past/types";
 import { digestOf } from "../../sources/digest";
@@ -69,7 +69,7 @@ function knownValues(period: Period, installation: Installation, isDated: boolea
 export async function replayWithout(
   inspection: Inspection,
   { assume, past, asRan }: View,
-  { at, until, before }: Step,
+  { at, until, before }: StepToReplay,
   inherited: number,
 ): Promise<OldReplay> {
   const all = inspection.transcript.requests;

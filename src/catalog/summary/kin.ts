@@ -15,7 +15,7 @@ export interface Kin {
 /** One for each session, in the same order. */
 export function kinOf(sessions: readonly Lineage[]): Kin[] {
   const calls = sessions.map((session) => unpackCalls(session.calls));
-  const claims = new Claims(calls.reduce((sum, { length }) => sum + length / 2, 0));
+  const claims = new Claims(calls);
   const [byId, byKey] = [new Map<string, number>(), new Map<string, number>()];
   const kin = new Array<Kin>(sessions.length);
   for (const place of [...sessions.keys()].sort((a, b) => eldestFirst(sessions[a], sessions[b]))) {

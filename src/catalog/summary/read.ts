@@ -4,7 +4,7 @@ import { Inspection } from "../../inspection/inspection";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 import type { FolderPass } from "../../sources/folder-pass";
 import { savedCorrections, useChosenConfig, type Choices } from "../choices";
-import type { Step } from "../../overview/steps";
+import type { StepToReplay } from "../../overview/steps";
 import { summariseAnalysis } from "./analysis";
 import { replayWithout } from "./conditions";
 import { summariseCosts } from "./costs";
@@ -25,7 +25,7 @@ export interface Order {
   analyses: boolean;
   /** Null while it is not known which calls are copies. A session that may hold some is then not analysed. */
   copies: ReadonlySet<string>[] | null;
-  steps?: Step[][];
+  steps?: StepToReplay[][];
   /** Summaries that still hold, and lack only the replays for `steps`. */
   earlier?: SessionSummary[];
 }

@@ -134,7 +134,7 @@ class SessionLister {
   private describe(file: string, id: string, { size, mtimeMs }: Stats): ListedSession {
     const folder = dirname(file);
     this.folders.add(folder);
-    const title = (this.hasTitles && this.indexOf(folder).entries.get(id)?.title) || null;
+    const title = (this.hasTitles && this.indexOf(folder).titleOf(id)) || null;
     return {
       id,
       agent: this.pass.once(`agent of ${folder}`, () => agentOf(file)),

@@ -4,7 +4,7 @@ import type { SessionInfo } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { amountOf, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
 import { t } from "../../util/translate";
-import { isFile, statOf } from "../containers/files";
+import { isFile, statOf, withFile } from "../containers/files";
 import { reportedPreamble } from "../preambles";
 
 /** What OpenClaw's index says about a session's latest run. */
@@ -61,10 +61,13 @@ export function safeTitle(candidates: readonly unknown[], sessionKey: string): s
   return titles.find(isSafe) ?? null;
 }
 
+const titleIn = ({ label, displayName, subject }: JsonObject, sessionKey: string): string | null =>
+  safeTitle([label, displayName, subject], sessionKey);
+
 export function indexEntryOf(sessionKey: string, entry: JsonObject): IndexEntry {
   const harness = stringOf(entry.agentHarnessId);
   return {
-    title: safeTitle([entry.label, entry.displayName, entry.subject], sessionKey),
+    title: titleIn(entry, sessionKey),
     sessionKey,
     spawnedBy: stringOf(entry.spawnedBy) || null,
     window: amountOf(entry.contextTokens) || null,
@@ -82,25 +85,64 @@ export function overheadOf(report: JsonObject): number | null {
   return system + (amountOf(tools.schemaChars) ?? 0) + summaries;
 }
 
+export type IndexSpan = [start: number, end: number];
+
 export interface SessionIndex {
   /** By session id. An entry is worked out when it is asked for. */
   entries: Pick<ReadonlyMap<string, IndexEntry>, "get" | "keys">;
+  titleOf(id: string): string | null;
+  /** By session id, where its key and entry seem to lie in the file. */
+  spans(): Map<string, IndexSpan>;
   /** Why an index that is there was not used. */
   problem: string | null;
 }
 
-export const NO_INDEX: SessionIndex = { entries: new Map(), problem: null };
+export const NO_INDEX: SessionIndex = {
+  entries: new Map(),
+  titleOf: () => null,
+  spans: () => new Map(),
+  problem: null,
+};
 
 /** A folder's `sessions.json`. Transcripts can be read without it, so a missing or broken one is empty. */
 export function readIndex(folder: string): SessionIndex {
   const file = join(folder, "sessions.json");
   if (!statOf(file)) return NO_INDEX;
-  const index = isFile(file) ? parseObject(textOf(file)) : null;
+  const index = isFile(file) ? parseObject(bytesOf(file).toString().trimStart()) : null;
   if (!index) return { ...NO_INDEX, problem: brokenIndexNotice() };
   const keys = new Map(Object.keys(index).map((key) => [stringOf(objectOf(index[key]).sessionId), key]));
   const get = (id: string): IndexEntry | undefined =>
     keys.has(id) ? indexEntryOf(keys.get(id)!, objectOf(index[keys.get(id)!])) : undefined;
-  return { entries: { get, keys: () => keys.keys() }, problem: null };
+  const titleOf = (id: string): string | null =>
+    keys.has(id) ? titleIn(objectOf(index[keys.get(id)!]), keys.get(id)!) : null;
+  return {
+    entries: { get, keys: () => keys.keys() },
+    titleOf,
+    spans: () => spansIn(bytesOf(file), index),
+    problem: null,
+  };
+}
+
+/** Each entry reaches from its key to the next one's. */
+function spansIn(bytes: Buffer, index: JsonObject): Map<string, IndexSpan> {
+  const spans = new Map<string, IndexSpan>();
+  let last: IndexSpan = [0, 0];
+  for (const key of Object.keys(index)) {
+    const start = bytes.indexOf(`${JSON.stringify(key)}:`, last[0]);
+    if (start < 0) return new Map();
+    last[1] = start;
+    spans.set(stringOf(objectOf(index[key]).sessionId), (last = [start, Math.max(start, bytes.lastIndexOf("}"))]));
+  }
+  return spans;
+}
+
+/** Spares parsing megabytes for one title. Undefined if the span does not hold that session's entry. */
+export function titleAt(folder: string, id: string, [start, end]: IndexSpan): string | null | undefined {
+  const text = withFile(join(folder, "sessions.json"), ({ source }) =>
+    source.read(Buffer.alloc(end - start), start).toString(),
+  );
+  const [[key, entry] = [""]] = Object.entries(parseObject(`{${text.trimEnd().replace(/,$/, "")}}`) ?? {});
+  return objectOf(entry).sessionId === id ? titleIn(objectOf(entry), key) : undefined;
 }
 
 export const brokenIndexNotice = (): string =>
@@ -108,10 +150,10 @@ export const brokenIndexNotice = (): string =>
     "The sessions.json beside the transcript is not a readable file of whole JSON, so the title, window and prompt size that it records were not used.",
   );
 
-function textOf(file: string): string {
+function bytesOf(file: string): Buffer {
   try {
-    return readFileSync(file, "utf8").trimStart();
+    return readFileSync(file);
   } catch {
-    return "";
+    return Buffer.alloc(0);
   }
 }
