@@ -4,16 +4,19 @@ import assert from "node:assert/strict";
 import { CACHE_CHOICES, SettingTrials } from "../../src/analysis/advice/trials";
 import { analysePreview, savingBeyond } from "../../src/analysis/preview";
 import { resolve } from "../../src/config/assumptions/resolve";
+import { replay } from "../../src/engine";
 import { assertOnEachSeed, TIMEOUT_MS } from "../engine/seeds";
-import { isClose, MINUTE, Session } from "./support";
+import { BY_OPENCLAW, isClose, MINUTE, Session } from "./support";
 
-const anyTurns = fc.array(
-  fc.record({
-    minutes: fc.constantFrom(0, 0, 7, 25, 70),
-    length: fc.constantFrom(200, 9000, 30_000, 60_000),
-    tool: fc.constantFrom("read", "exec"),
-  }),
-  { minLength: 1, maxLength: 20, size: "max" },
+const anyTurns = fc.constantFrom([0, 0, 7, 25, 70], [0, 0, 70]).chain((pauses) =>
+  fc.array(
+    fc.record({
+      minutes: fc.constantFrom(...pauses),
+      length: fc.constantFrom(200, 9000, 30_000, 60_000),
+      tool: fc.constantFrom("read", "exec"),
+    }),
+    { minLength: 1, maxLength: 20, size: "max" },
+  ),
 );
 const anyAssumptions = fc.record({
   release: fc.constantFrom("2026.6.35", "2026.9.6", "2026.12.11"),
@@ -22,7 +25,7 @@ const anyAssumptions = fc.record({
 });
 
 function open(turns, assume) {
-  const session = new Session();
+  const session = new Session().add(BY_OPENCLAW);
   for (const { minutes, length, tool } of turns)
     session
       .pause(minutes * MINUTE)
@@ -32,9 +35,11 @@ function open(turns, assume) {
   return session.open(assume);
 }
 
+const canChoose = (today, choice) => Object.entries(choice).every((pair) => today.canSet(...pair));
+
 const PRUNING_SETS = [
   ...["5m", "10m", "30m", "1h", "2h"].map((ttl) => ({ mode: "cache-ttl", ttl })),
-  { mode: "cache-ttl", ttl: "5m", "tools.deny": ["read"] },
+  {},
   { mode: "off" },
 ];
 const LIMITS = ["100kb", "500kb"].map((size) => ({ "compaction.maxActiveTranscriptBytes": size }));
@@ -44,29 +49,45 @@ describe("trials that are skipped or shared", function () {
 
   it("save what a preview of their own saves", async () => {
     const limits = new Set();
+    let addsHeartbeats = false;
     await assertOnEachSeed(
-      fc.asyncProperty(anyTurns, anyAssumptions, async (turns, assume) => {
-        const { asRan, today, previewToday } = await open(turns, assume);
-        const trials = new SettingTrials(asRan, today.scenarioFor({}), () => true);
-        const assertSame = ({ saving, overflows }, preview) => {
-          const expected = savingBeyond(preview, trials.baseline);
-          if (!overflows) for (const part in expected) assert.ok(isClose(saving[part], expected[part]));
-        };
-        for (const set of PRUNING_SETS) {
-          trials.weigh(today.scenarioFor(set)).forEach((trial, place) => {
-            const choice = CACHE_CHOICES[place];
-            if (place > 0 && (trial.belowLifetime || !today.canSet(...Object.entries(choice)[0]))) return;
-            assertSame(trial, analysePreview(previewToday({ ...set, ...choice }).replay, asRan));
-          });
-        }
-        for (const set of LIMITS) {
-          const trial = trials.weighAlone(today.scenarioFor(set));
-          limits.add(trial === trials.unchanged);
-          assertSame(trial, previewToday(set));
-        }
-      }),
-      0.1,
+      fc.asyncProperty(
+        anyTurns,
+        anyAssumptions,
+        fc.constantFrom(0, 20 * MINUTE),
+        async (turns, assume, heartbeatMs) => {
+          const { asRan, today, transcript } = await open(turns, { ...assume, "heartbeat.every": "0m" });
+          const scenarioFor = (set) => {
+            const scenario = today.scenarioFor(set);
+            return { ...scenario, settings: { ...scenario.settings, heartbeatMs } };
+          };
+          const trials = new SettingTrials(asRan, scenarioFor({}), (choice) => canChoose(today, choice));
+          addsHeartbeats ||= trials.baseline.replay.heartbeats?.added.size > 0;
+          const assertSaves = ({ saving, overflows }, set) => {
+            const preview = analysePreview(replay(transcript, scenarioFor(set), asRan.replay), asRan);
+            const expected = savingBeyond(preview, trials.baseline);
+            if (!overflows)
+              for (const part in expected) assert.ok(isClose(saving[part], expected[part]), JSON.stringify(set));
+          };
+          for (const set of PRUNING_SETS) {
+            trials.weigh(scenarioFor(set)).forEach((trial, place) => {
+              const choice = CACHE_CHOICES[place];
+              if (place === 0 || (!trial.belowLifetime && canChoose(today, choice)))
+                assertSaves(trial, { ...set, ...choice });
+            });
+            const keeping = { ...set, "tools.deny": ["read"] };
+            assertSaves(trials.weighKeeping(scenarioFor(keeping)), keeping);
+          }
+          for (const set of LIMITS) {
+            const trial = trials.weighAlone(scenarioFor(set));
+            limits.add(trial === trials.unchanged);
+            assertSaves(trial, set);
+          }
+        },
+      ),
+      0.2,
     );
+    assert.ok(addsHeartbeats);
     assert.deepEqual(limits, new Set([true, false]));
   });
 

@@ -66,7 +66,7 @@ export function* tryLevers(trials: SettingTrials, today: Today, isAlone: boolean
       // Only a tool whose results were needed is offered, though in a sum another session may have needed them.
       if (isAlone && savings[0].losses.get(tool)!.neededLater === 0) continue;
       const keeping = { ...set, "tools.deny": [...(today.get("tools.deny") as string[]), tool] };
-      note("keep", keeping, trials.weighAlone(today.scenarioFor(keeping)), { tool, base: set });
+      note("keep", keeping, trials.weighKeeping(today.scenarioFor(keeping)), { tool, base: set });
       yield done / steps;
     }
     yield ++done / steps;

@@ -108,6 +108,14 @@ export class SettingTrials {
     );
   }
 
+  /** For a pruning setting with one tool's results kept. The next ttl still copies from the one before. */
+  weighKeeping(scenario: Scenario): TrialSaving {
+    const { latest } = this;
+    const [saving] = this.savingsOf(scenario, [this.felt[0]]);
+    this.latest = latest;
+    return saving;
+  }
+
   /** For a setting that is not combined with others. */
   weighAlone(scenario: Scenario): TrialSaving {
     const { baseline, asRan } = this;
@@ -223,7 +231,9 @@ const growth = (counts: { before: number; after: number } | null): number =>
   counts ? counts.after - counts.before : 0;
 
 /** A longer ttl changes nothing for as long as every round still finds it expired. */
-function shortestPrunedPause({ outcomes }: Replay): number {
+function shortestPrunedPause({ outcomes, totals, heartbeats }: Replay): number {
+  // Under a longer ttl an added heartbeat may restart the clock, which shortens the pause itself.
+  if (totals.rounds > 0 && heartbeats?.added.size) return 0;
   return outcomes.round.reduce(
     (shortest, round, request) => (round ? Math.min(shortest, outcomes.idleMs[request] || 0) : shortest),
     Infinity,
