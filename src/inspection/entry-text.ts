@@ -3,8 +3,10 @@ import type { Entry, Transcript } from "../transcript/model";
 import { maskCredentials } from "../util/credentials";
 
 const SUBJECT_LENGTH = 240;
-/** A credential that starts within the shown part of a text is recognised within this much more. */
-const LOOK_AHEAD = 1000;
+/** A credential that starts within the shown part of a text is recognised within this much more, a private key too. */
+const LOOK_AHEAD = 4000;
+/** What gives a credential away stands within this much before it. */
+const LOOK_BACK = 240;
 const MOST_STEPS_TO_CALL = 500;
 const DEEPEST_ARGUMENT = 8;
 
@@ -44,35 +46,46 @@ export function resultOf({ entries }: Transcript, reply: Entry, id: string): Ent
   return null;
 }
 
-type Argument = [name: string, value: string];
+interface Argument {
+  name: string;
+  value: string;
+  /** The JSON that stands before the value in the call. */
+  lead: string;
+}
 
-function flatten(value: unknown, name: string, depth: number): Argument[] {
-  if (typeof value === "string") return [[name, value]];
-  if (!value || typeof value !== "object" || depth === 0)
-    return value === undefined ? [] : [[name, JSON.stringify(value)]];
+function flatten(value: unknown, name: string, depth: number): [name: string, value: unknown][] {
+  if (value === undefined) return [];
   // A list of plain values stays whole, since a flag in it can show that the next one is a credential.
-  if (Array.isArray(value) && value.every((each) => typeof each !== "object")) return [[name, JSON.stringify(value)]];
+  const isPlainList = Array.isArray(value) && value.every((each) => typeof each !== "object");
+  if (!value || typeof value !== "object" || isPlainList || depth === 0) return [[name, value]];
   return Object.entries(value).flatMap(([key, inner]) => flatten(inner, name ? `${name}.${key}` : key, depth - 1));
 }
 
 /** A call's first textual argument is nearly always what it is about: the path, the command, the address. */
 function argumentsOf({ arguments: args }: ToolCallBlock): Argument[] {
-  const all = flatten(args, "", DEEPEST_ARGUMENT);
+  const json = JSON.stringify(args);
+  let reached = 0;
+  const all = flatten(args, "", DEEPEST_ARGUMENT).map(([name, value]): Argument => {
+    const written = JSON.stringify(value);
+    const at = json.indexOf(written, reached);
+    reached = at + written.length;
+    const lead = json.slice(Math.max(0, at - LOOK_BACK), at);
+    return typeof value === "string" ? { name, value, lead: `${lead}"` } : { name, value: written, lead };
+  });
   const first = args && typeof args === "object" ? Object.entries(args).find(([, v]) => typeof v === "string") : null;
-  const subject = all.find(([name]) => name === (first?.[0] ?? "")) ?? ["", ""];
+  const subject = all.find(({ name }) => name === (first?.[0] ?? "")) ?? { name: "", value: "", lead: "" };
   return [subject, ...all.filter((each) => each !== subject)];
 }
 
-/** Only the argument's name may show that its value is a credential. */
-function maskedValue([name, value]: Argument): string {
-  const lead = `${name}: "`;
-  return maskCredentials(`${lead}${value}"`).slice(lead.length, -1);
-}
+const maskedAfter = (lead: string, value: string): string => maskCredentials(`${lead}${value}"`).slice(lead.length, -1);
+
+/** Only the argument's name, or the fields before it, may show that its value is a credential. */
+const maskedValue = ({ name, value, lead }: Argument): string => maskedAfter(lead, maskedAfter(`${name}: "`, value));
 
 /** A call as it is shown and searched: its tool and subject, then an argument to a line, with nothing escaped. */
 export function callText(call: ToolCallBlock, masked: boolean): string {
   const lines = argumentsOf(call).map(
-    (each, i) => `${i === 0 ? call.name : `${each[0]}:`} ${masked ? maskedValue(each) : each[1]}`,
+    (each, i) => `${i === 0 ? call.name : `${each.name}:`} ${masked ? maskedValue(each) : each.value}`,
   );
   const text = lines.join("\n");
   return masked ? maskCredentials(text) : text;
@@ -82,11 +95,11 @@ export function callText(call: ToolCallBlock, masked: boolean): string {
 export const maskedStart = (text: string, length: number): string =>
   maskCredentials(text.slice(0, length + LOOK_AHEAD)).slice(0, length);
 
-export const oneLine = (text: string): string => text.trim().slice(0, SUBJECT_LENGTH).replace(/\s+/g, " ");
+const oneLine = (text: string): string => text.trim().slice(0, SUBJECT_LENGTH).replace(/\s+/g, " ");
 
 export function subjectOf(call: ToolCallBlock): string {
-  const [name, value] = argumentsOf(call)[0];
-  return oneLine(maskedValue([name, value.trimStart().slice(0, SUBJECT_LENGTH + LOOK_AHEAD)]));
+  const [subject] = argumentsOf(call);
+  return oneLine(maskedValue({ ...subject, value: subject.value.trimStart().slice(0, SUBJECT_LENGTH + LOOK_AHEAD) }));
 }
 
 /** One line by which to recognise an entry. */
