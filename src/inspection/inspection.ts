@@ -51,6 +51,8 @@ const once = <Result>(pass: OpenOptions["pass"], key: string, work: () => Result
 /** One opened transcript with its configuration. It keeps the view as it ran and each viewer's latest preview. */
 export class Inspection {
   config: Config | null = null;
+  /** Grows whenever entries that were read before may have changed. */
+  reloads = 0;
   readonly pasts = new PastKeeper(() => this.evidence);
   /** The state folder's sessions have moved to PostgreSQL. */
   private isInPostgres = false;
@@ -229,6 +231,7 @@ export class Inspection {
     const earlier = this.transcript;
     const change = await this.source.refresh();
     if (change === "appended") inheritVariants(earlier, this.transcript);
+    if (change === "reloaded") this.reloads++;
     // A file that is gone may have had its last lines read just now.
     if (change !== "unchanged") this.forget(change === "appended");
     if (earlier.info.writtenByOpenClaw !== this.transcript.info.writtenByOpenClaw) await this.reloadConfig();

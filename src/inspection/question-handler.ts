@@ -1,5 +1,5 @@
 import { createAdvisor } from "../analysis/advice/advice";
-import { whoRan, type Entry } from "../transcript/model";
+import { whoRan } from "../transcript/model";
 import { UsageError } from "../util/errors";
 import { remembered } from "../util/remembered";
 import { t } from "../util/translate";
@@ -54,7 +54,7 @@ const sharedBy = remembered((_: Inspection) => new Shared());
 
 /** Answers one page's questions about an inspection. Each page has its own preview, branch and search. */
 export class QuestionHandler {
-  private search: { running: Search; firstEntry: Entry | undefined } | null = null;
+  private search: { running: Search; reloads: number } | null = null;
   private branchRequests: { asRan: AnalysedView; branch: number | null; branchRequests: BranchRequests } | null = null;
   private newestPreview = "";
   private readonly shared: Shared;
@@ -135,13 +135,12 @@ export class QuestionHandler {
     this.inspection.close();
   }
 
-  /** A search goes on through entries that are appended, and starts again when the file is read anew. */
+  /** A search goes on through entries that are appended, and starts again when earlier ones may have changed. */
   private searchFor(query: string): Search | null {
-    const { transcript } = this.inspection;
-    const [firstEntry] = transcript.entries;
-    if (this.search?.running.query !== query || this.search.firstEntry !== firstEntry) {
+    const { transcript, reloads } = this.inspection;
+    if (this.search?.running.query !== query || this.search.reloads !== reloads) {
       this.search?.running.stop();
-      this.search = query ? { running: new Search(transcript, query), firstEntry } : null;
+      this.search = query ? { running: new Search(transcript, query), reloads } : null;
     }
     return this.search?.running ?? null;
   }

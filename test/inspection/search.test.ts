@@ -95,4 +95,30 @@ describe("search", () => {
     await inspection.refresh();
     assert.deepEqual(await offBranch(), [true, false]);
   });
+
+  it("moves a call's hit to its result when that is appended", async () => {
+    const messages = [user(), exec("find needle")];
+    const { read, file, inspection } = await openLines(linesOf(messages));
+    const hits = async () => (await read({ query: "needle" })).items.map(({ entry }) => entry);
+    assert.deepEqual(await hits(), [1]);
+    appendFileSync(file, jsonl(linesOf([...messages, result(1, "nothing")]).slice(-1)));
+    await inspection.refresh();
+    assert.deepEqual(await hits(), [2]);
+  });
+
+  it("finds what a later line adds to a reply of Claude Code", async () => {
+    const record = (uuid, parentUuid, type, message) => ({
+      ...{ uuid, parentUuid, type, sessionId: "s", timestamp: "2026-10-01T10:00:00.000Z" },
+      message: { role: type, ...message },
+    });
+    const part = (words) => ({ id: "m1", model: "claude-sonnet-4-5", content: [text(words)] });
+    const { read, file, inspection } = await openLines([
+      record("a", null, "user", { content: "Hello" }),
+      record("b", "a", "assistant", part("First")),
+    ]);
+    assert.equal((await read({ query: "needle" })).total, 0);
+    appendFileSync(file, jsonl([record("c", "b", "assistant", part("a needle"))]));
+    assert.equal(await inspection.refresh(), "reloaded");
+    assert.equal((await read({ query: "needle" })).total, 1);
+  });
 });

@@ -19,6 +19,8 @@ const wordsOf = (blocks: readonly Block[]): string => readableText(blocks.filter
 export class Search {
   /** The entries whose stored text or call holds it. */
   private readonly stored = new Set<number>();
+  /** The calls that hold it and had no result when they were searched. */
+  private readonly unanswered: { reply: Entry; id: string }[] = [];
   /** By replay, and by an entry in one of its edited forms: whether what was sent holds it. */
   private readonly sent = new WeakMap<object, Map<string, boolean>>();
   private readonly pattern: RegExp;
@@ -44,6 +46,7 @@ export class Search {
     this.transcript = transcript;
     if (!this.running) void this.run();
     const hits = new Set(this.stored);
+    for (const { reply, id } of this.unanswered) hits.add((resultOf(transcript, reply, id) ?? reply).index);
     const [stored, sent] = [this.next / transcript.entries.length, marks ? this.searchSent(marks, hits) : 1];
     return { hits: Int32Array.from(hits).sort(), searched: Math.min(Number.isNaN(stored) ? 1 : stored, sent) };
   }
@@ -134,7 +137,10 @@ export class Search {
     const blocks = blocksOf(transcript.messageOf(entry));
     if (pattern.test(wordsOf(blocks))) this.stored.add(entry.index);
     // A call is shown in the row of its result.
-    for (const call of callsIn(blocks))
-      if (pattern.test(callText(call, false))) this.stored.add((resultOf(transcript, entry, call.id) ?? entry).index);
+    for (const { id } of callsIn(blocks).filter((call) => pattern.test(callText(call, false)))) {
+      const result = resultOf(transcript, entry, id);
+      if (result) this.stored.add(result.index);
+      else this.unanswered.push({ reply: entry, id });
+    }
   }
 }
