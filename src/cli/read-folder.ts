@@ -19,8 +19,13 @@ export interface ReadFolder {
   chosen: Member[];
 }
 
-/** Inlining takes the compiler longer than it saves a replay. The flag holds for the whole process, so the editor does without. */
-const spareCompiler = (): void => void import("node:v8").then((v8) => v8.setFlagsFromString("--no-turbo-inlining"));
+/**
+ * Inlining takes the compiler longer than it saves a replay, and the heap would otherwise grow to four times what is in
+ * use. The flags hold for the whole process, so the editor does without them.
+ */
+async function tuneForReplays(): Promise<void> {
+  (await import("node:v8")).setFlagsFromString("--no-turbo-inlining --heap-growing-percent=100");
+}
 
 /** With a query, a terminal is shown its cost while the rest is worked out. */
 export async function readFolder(
@@ -49,7 +54,7 @@ export async function readFolder(
       cache: !flags["no-cache"],
       onListed: (listing) => checkAgent(listing, agent),
       onProgress(stage, done, total) {
-        if (stage === "analysis" && done === 0) spareCompiler();
+        if (stage === "analysis" && done === 0) void tuneForReplays();
         show(costSoFar + describeProgress(stage, done, total));
       },
       onCosts: query && process.stderr.isTTY ? onCosts : undefined,

@@ -32,6 +32,8 @@ export interface Done {
 const SCRIPT = process.env.PRUNESCOPE_BUILD && join(__dirname, "summary-thread.js");
 /** Each takes about 100 MB. */
 const MOST_THREADS = 3;
+/** Below 2 GB, V8 lets a heap grow in smaller steps. A session that needs more is left to the caller. */
+const LIMITS = { maxOldGenerationSizeMb: 1024 };
 /** A thread has to compile its code anew, which only so much reading pays for. */
 const BYTES_PER_THREAD = { costs: 100e6, analysis: 25e6 };
 /** Where no core is left over, the compilers take their time from the threads. */
@@ -110,7 +112,10 @@ export class Pool {
     const wanted = threadsFor(jobs);
     const { config, assume, choices } = this.context;
     while (script && this.threads.length < wanted) {
-      const thread = new Worker(script, { workerData: { config, assume, choices } satisfies ThreadData });
+      const thread = new Worker(script, {
+        workerData: { config, assume, choices } satisfies ThreadData,
+        resourceLimits: LIMITS,
+      });
       thread.on("message", (done: Done) => {
         this.done.push(done);
         this.wake();
