@@ -7,6 +7,8 @@ import { fetchAnswer } from "../state/answer-cache";
 import { queryOf, useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 import "./conversation.css";
+import "./item.css";
+import "./filters.css";
 import { enterOrLeave } from "./feed-keys";
 import { Filters, SearchStatus } from "./filters";
 import { Events, Row, Turn } from "./item";

@@ -8,6 +8,9 @@ import { closeSettings, run } from "../state/actions";
 import { setState, useStore } from "../state/store";
 import { Assumptions, CONDITIONS_BUTTON } from "./assumptions";
 import "./header.css";
+import "./assumptions.css";
+import "./notices.css";
+import "./summary.css";
 import { MoreMenu } from "./more-menu";
 import { standingText } from "./stretches";
 
