@@ -8,10 +8,7 @@ export function shortened(text: string, columns: number): string {
   const characters = [...text];
   let used = 0;
   const end = characters.findIndex((character) => (used += character > "\u2e7f" ? 2 : 1) > columns);
-  return end < 0
-    ? text
-    : `${characters
-        .slice(0, end - 1)
-        .join("")
-        .trimEnd()}…`;
+  if (end < 0) return text;
+  const start = characters.slice(0, end - 1).join("");
+  return `${start.trimEnd()}…`;
 }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import * as vscode from "vscode";
+import type { ListOptions } from "./worker/messages";
 
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("prunescope");
 
@@ -11,7 +12,7 @@ const absolute = (path: string): string => resolve(baseFolder().fsPath, path.tri
 
 export const followsNewest = (): boolean => settings().get("followNewest", true);
 
-export const listsOtherPrograms = (): boolean => settings().get("listOtherPrograms", true);
+const listsOtherPrograms = (): boolean => settings().get("listOtherPrograms", true);
 
 export function configPath(): string | undefined {
   const path = settings().get("configPath", "").trim();
@@ -22,6 +23,14 @@ export function configPath(): string | undefined {
 export const writtenFolders = (): string[] => settings().get<string[]>("stateFolders", []);
 
 export const extraFolders = (): string[] => writtenFolders().map(absolute);
+
+/** All that decides which sessions are listed, and how they are read. */
+export const listOptions = (memories: ListOptions["memories"]): ListOptions => ({
+  extra: extraFolders(),
+  listsOtherPrograms: listsOtherPrograms(),
+  config: configPath(),
+  memories,
+});
 
 export async function saveFolders(folders: string[]): Promise<void> {
   // A workspace's list hides the user's, so a change to the user's would not show.

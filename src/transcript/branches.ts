@@ -6,8 +6,6 @@ export interface Branch {
   active: boolean;
   /** The number of requests on the path from the root to the leaf, copies included. */
   requests: number;
-  /** The last entry that it shares with the active branch; -1 if it shares none, or is the active branch. */
-  forksAt: number;
   updatedAt: number;
 }
 
@@ -18,26 +16,22 @@ export function listBranches(transcript: Transcript): Branch[] {
   for (const request of transcript.requests) counts[request.entry.index] = 1;
   for (const index of transcript.copies.keys()) counts[index] = 1;
 
-  const forks = new Int32Array(entries.length).fill(-1);
-  for (let index = tip; index >= 0; index = entries[index].parent) forks[index] = index;
-  for (const { index, parent } of entries) {
-    if (parent < 0) continue;
-    counts[index] += counts[parent];
-    if (forks[index] < 0) forks[index] = forks[parent];
-  }
+  for (const { index, parent } of entries) if (parent >= 0) counts[index] += counts[parent];
+
+  const isOnActive = new Uint8Array(entries.length);
+  for (let index = tip; index >= 0; index = entries[index].parent) isOnActive[index] = 1;
 
   const branchAt = (leaf: number): Branch => ({
     leaf,
     active: leaf === tip,
     requests: counts[leaf],
-    forksAt: leaf === tip ? -1 : forks[leaf],
     updatedAt: entries[leaf].storedAt,
   });
   const branches = tip < 0 ? [] : [branchAt(tip)];
   const continued = new Uint8Array(entries.length);
   for (let index = entries.length - 1; index >= 0; index--) {
     const { facts, parent } = entries[index];
-    if (facts && !continued[index] && forks[index] !== index) branches.push(branchAt(index));
+    if (facts && !continued[index] && !isOnActive[index]) branches.push(branchAt(index));
     if (parent >= 0 && (facts || continued[index])) continued[parent] = 1;
   }
   return branches;

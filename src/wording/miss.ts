@@ -41,7 +41,7 @@ export function missLabel(cause: MissCause): string {
 }
 
 /** What a miss lost and why, short enough for one line. */
-export function describeMissBriefly(miss: Miss): string {
+function describeMissBriefly(miss: Miss): string {
   const { lostTokens, excessCost } = miss;
   const loss =
     excessCost === null

@@ -158,8 +158,8 @@ describe("requests", () => {
       assert.equal(idsOf(transcript.requests), "a lost b");
       assert.equal(idsOf(requestsOnBranch(transcript, transcript.tip)), "a b");
       assert.deepEqual(listBranches(transcript), [
-        { leaf: 4, active: true, requests: 2, forksAt: -1, updatedAt: START },
-        { leaf: 2, active: false, requests: 2, forksAt: 0, updatedAt: START },
+        { leaf: 4, active: true, requests: 2, updatedAt: START },
+        { leaf: 2, active: false, requests: 2, updatedAt: START },
       ]);
     }
   });

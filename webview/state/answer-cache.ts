@@ -1,5 +1,6 @@
 // The answers that the page has been given, and how it gets those that it lacks.
 import type { AnswerTo, ParamsOf, Questions, ViewParams } from "../../src/inspection/protocol";
+import { keepLatest } from "../../src/util/keep-latest";
 import { ask } from "./host";
 import { getState, setState, viewParamsOf, type State } from "./store";
 
@@ -20,10 +21,7 @@ const MOST_CACHED = 200;
 const ASK_AGAIN_MS = 40;
 const cache = new Map<string, unknown>();
 
-function remember(key: string, answer: unknown): void {
-  cache.set(key, answer);
-  if (cache.size > MOST_CACHED) cache.delete(cache.keys().next().value!);
-}
+const remember = (key: string, answer: unknown): void => void keepLatest(cache, key, answer, MOST_CACHED);
 
 /** A question as text, which is both the key of its answer and all that is needed to ask it. */
 export function keyOf(state: State, name: Name, params: object, asRan = false): string {

@@ -1,6 +1,6 @@
 import { failureOf } from "../failure";
 import type { Host } from "../host";
-import { configPath, extraFolders, listsOtherPrograms } from "../settings";
+import { listOptions } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
 import type { ListOptions } from "../worker/messages";
 import type { Reading } from "./protocol";
@@ -72,8 +72,7 @@ export class OverviewReader {
   }
 
   private options(): ListOptions {
-    const memories = this.host.memory.recallAll();
-    return { extra: extraFolders(), listsOtherPrograms: listsOtherPrograms(), config: configPath(), memories };
+    return listOptions(this.host.memory.recallAll());
   }
 
   private update(changes: Partial<Reading>): void {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
-import { configPath, extraFolders, listsOtherPrograms } from "../settings";
+import { listOptions } from "../settings";
 import { Ended, type WorkerClient } from "../worker-client";
 import type { Listing } from "../worker/messages";
 
@@ -76,12 +76,7 @@ export class SessionFeed implements vscode.Disposable {
       if (news.type === "listing") this.show(news.listing);
       else if (news.type === "broken") this.showProblem(host.explain(news.failure));
     }));
-    const options = {
-      extra: extraFolders(),
-      listsOtherPrograms: listsOtherPrograms(),
-      config: configPath(),
-      memories: host.memory.recallAll(),
-    };
+    const options = listOptions(host.memory.recallAll());
     try {
       for (let seenAt = Date.now(); this.worker === worker && Date.now() - seenAt < KEPT_MS;) {
         let rest = KEPT_MS;

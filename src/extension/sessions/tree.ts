@@ -48,7 +48,6 @@ export type TreeNode =
 
 /** Older sessions are grouped by month. */
 const DAYS_APART = 7;
-const DAY_MS = 86_400_000;
 
 export const dayOf = (time: number): string => new Date(time).toDateString();
 
@@ -100,7 +99,8 @@ export function agentsOf(folders: ListedFolder[]): AgentNode[] {
 }
 
 function periodsOf({ id, heads }: Group, now: number): PeriodNode[] {
-  const since = new Date(now - (DAYS_APART - 1) * DAY_MS).setHours(0, 0, 0, 0);
+  const today = new Date(now);
+  const since = new Date(today.getFullYear(), today.getMonth(), today.getDate() - (DAYS_APART - 1)).getTime();
   const periods = groupsOf(heads, ({ session: { updatedAt } }) => {
     const date = new Date(updatedAt);
     return updatedAt >= since ? dayOf(updatedAt) : `${date.getFullYear()} ${date.getMonth()}`;

@@ -18,13 +18,12 @@ import { isUsersError } from "../../util/errors";
 import { describeNotice } from "../../wording/notice";
 import type { Listing, ListOptions, SidebarSession } from "./messages";
 import { placesOf, type Place } from "./places";
+import { sessionKeyOf } from "./session-key";
 
 const FIRST_DRAW_MS = 500;
 const REDRAW_MS = 1000;
 /** Pricing takes no more than about a fifth of the time, however fast sessions grow. */
 const REST_PER_WORK = 4;
-
-const keyOf = ({ file, id, archived }: ListedSession): string => `${file} ${id} ${archived}`;
 
 const wasOnlyBusy = (file: string): Promise<boolean> =>
   withStore(file, (store) => store.sessions().length > 0).catch((error: unknown) => error instanceof BusyDatabaseError);
@@ -131,12 +130,12 @@ export class SessionList {
   }
 
   private takeIn(members: Member[]): void {
-    const listed = new Set(this.folders.flatMap(({ sessions }) => sessions.map(keyOf)));
+    const listed = new Set(this.folders.flatMap(({ sessions }) => sessions.map(sessionKeyOf)));
     this.members = new Map([...this.members].filter(([key]) => listed.has(key)));
     let inFile: Member[] = [];
     for (const member of members) {
       if (member.isInner) inFile.push(member);
-      else this.members.set(keyOf(member.session), (inFile = [member]));
+      else this.members.set(sessionKeyOf(member.session), (inFile = [member]));
     }
   }
 
@@ -163,10 +162,10 @@ export class SessionList {
   private rowsOf(listed: ListedSession): SidebarSession[] {
     const label = this.labels.of(listed);
     if (label?.isBlank) return [];
-    const [own, ...inner] = this.members.get(keyOf(listed)) ?? [];
+    const [own, ...inner] = this.members.get(sessionKeyOf(listed)) ?? [];
     const rowOf = (session: ListedSession, member: Member | undefined): SidebarSession => ({
       ...session,
-      key: keyOf(session),
+      key: sessionKeyOf(session),
       name: this.labels.fullNameOf(session),
       project: label?.project ?? null,
       parent: member?.costs.relation === "subagent" ? member.costs.parent : null,

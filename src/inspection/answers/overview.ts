@@ -100,8 +100,6 @@ export interface Field extends Pick<Key, "name" | "group" | "type" | "choices"> 
   choiceLabels?: string[];
   /** As the user would type it. */
   value: string;
-  /** What to call the value, where that differs. */
-  shownAs?: string;
   source: Source;
   reason: string | null;
   /** Why the typed value is not in use. */

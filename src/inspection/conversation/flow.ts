@@ -3,6 +3,7 @@ import { has, Trait } from "../../transcript/facts";
 import { blocksOf } from "../../transcript/message";
 import { isBoundary, type Entry, type Request, type Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
+import { keepLatest } from "../../util/keep-latest";
 import { remembered } from "../../util/remembered";
 import { callsIn, callText, resultOf } from "../entry-text";
 
@@ -67,24 +68,21 @@ export function rowShowing(transcript: Transcript, entry: Entry, text = ""): num
 
 const flowsOf = remembered((_: Transcript) => new Map<number, Flow>());
 
+function listFlow(transcript: Transcript, leaf: number): Flow {
+  const { entries } = transcript;
+  const holds = new Uint8Array(entries.length);
+  const rows = new Int32Array(leaf + 1);
+  let first = rows.length;
+  for (let index = leaf; index >= 0; index = entries[index].parent) {
+    holds[index] = 1;
+    if (hasRow(transcript, entries[index])) rows[--first] = index;
+  }
+  return { rows: rows.subarray(first), holds };
+}
+
 function flowTo(transcript: Transcript, leaf: number): Flow {
   const flows = flowsOf(transcript);
-  let flow = flows.get(leaf);
-  if (!flow) {
-    const { entries } = transcript;
-    const holds = new Uint8Array(entries.length);
-    const rows = new Int32Array(leaf + 1);
-    let first = rows.length;
-    for (let index = leaf; index >= 0; index = entries[index].parent) {
-      holds[index] = 1;
-      if (hasRow(transcript, entries[index])) rows[--first] = index;
-    }
-    flow = { rows: rows.subarray(first), holds };
-  }
-  flows.delete(leaf);
-  flows.set(leaf, flow);
-  if (flows.size > KEPT_FLOWS) flows.delete(flows.keys().next().value!);
-  return flow;
+  return keepLatest(flows, leaf, flows.get(leaf) ?? listFlow(transcript, leaf), KEPT_FLOWS);
 }
 
 /** The chosen or active branch if the request lies on it, else the latest that goes on from the request. */

@@ -6,6 +6,7 @@ import { has, Trait } from "../../transcript/facts";
 import { blocksOf, textsOf } from "../../transcript/message";
 import type { Entry, Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
+import { keepLatest } from "../../util/keep-latest";
 import { remembered } from "../../util/remembered";
 import { describeCompaction } from "../../wording/compaction";
 import { conditionsEvent, missEvent, pruningEvent, speakerLabel } from "../../wording/conversation";
@@ -63,10 +64,8 @@ const rememberedWords = remembered((_: Transcript) => new Map<Entry, Words>());
 /** Stepping asks for the same entries again and again, and their text would be read each time. */
 export function wordsOf(transcript: Transcript, entry: Entry): Words {
   const known = rememberedWords(transcript);
-  if (known.size >= MOST_REMEMBERED) known.clear();
   // A copy does not keep alive the whole text that it was cut from.
-  if (!known.has(entry)) known.set(entry, structuredClone(readWords(transcript, entry)));
-  return known.get(entry)!;
+  return keepLatest(known, entry, known.get(entry) ?? structuredClone(readWords(transcript, entry)), MOST_REMEMBERED);
 }
 
 /** The turn that an entry belongs to, or null where no request answered it. */

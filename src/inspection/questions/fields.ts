@@ -39,7 +39,6 @@ export function fieldsOf(
       ...(name === WITHOUT_MISSES && { choiceLabels: MISS_CAUSES.map(missLabel) }),
       ...key.describe(),
       value: asInput(mapStrings(value, hide)),
-      ...(name === "route" && worded.route.value !== value && { shownAs: worded.route.value }),
       source,
       reason: reasons[name] ?? null,
       error: errors.get(name) ?? null,

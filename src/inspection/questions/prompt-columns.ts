@@ -2,6 +2,7 @@ import { estimatedTokens } from "../../analysis/cost/composition";
 import type { Analysis } from "../../analysis/model";
 import { STATES, type SentHistory } from "../../engine";
 import type { Request } from "../../transcript/model";
+import { keepLatest } from "../../util/keep-latest";
 import { remembered } from "../../util/remembered";
 
 /** Bits of `PromptColumns.flags`. The lowest three hold an index into `STATES`. */
@@ -34,10 +35,7 @@ const keptColumnsOf = remembered((_: Analysis) => new Map<Request, PromptColumns
 export function promptColumnsOf(analysis: Analysis, request: Request): PromptColumns {
   const kept = keptColumnsOf(analysis);
   const promptColumns = kept.get(request) ?? list(analysis, request, nearestTo(request, kept));
-  kept.delete(request);
-  kept.set(request, promptColumns);
-  if (kept.size > KEPT_PROMPTS) kept.delete(kept.keys().next().value!);
-  return promptColumns;
+  return keepLatest(kept, request, promptColumns, KEPT_PROMPTS);
 }
 
 function nearestTo({ index }: Request, kept: Map<Request, PromptColumns>): PromptColumns | undefined {

@@ -1,13 +1,12 @@
 // The chart's bars, for every grouping at once, so that the page can switch without asking.
 import { groupsOf, splitter, type Cut } from "../../../overview/groups";
-import { startOfDay } from "../../../overview/periods";
+import { DAY_MS, startOfDay } from "../../../overview/periods";
 import { NONE, type Period } from "../../../overview/types";
 import { groupingLabel, groupLabel } from "../../../wording/overview";
 import type { Chart, ChartGrouping, Series } from "../../overview/protocol";
 import { startOfMonth } from "./period";
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 const QUARTER_DAYS = 93;
 const GROUPINGS: ChartGrouping[] = ["agent", "model", "trigger", "token", "cause"];
 

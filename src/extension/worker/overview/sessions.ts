@@ -10,6 +10,7 @@ import { t } from "../../../util/translate";
 import { describeFindingIn } from "../../../wording/overview";
 import { keyOf } from "../../overview/keys";
 import type { Row, Target } from "../../overview/protocol";
+import { sessionKeyOf } from "../session-key";
 
 /** The sessions as the page knows them: by keys that outlast a refresh. */
 export class KeyedSessions {
@@ -18,7 +19,7 @@ export class KeyedSessions {
   private readonly names = new Map<string, string | null>();
 
   constructor(private readonly members: readonly Member[]) {
-    this.keys = members.map(({ session: { file, id, archived } }) => keyOf(`${file} ${id} ${archived}`));
+    this.keys = members.map(({ session }) => keyOf(sessionKeyOf(session)));
     this.byKey = new Map(members.map((member, place) => [this.keys[place], member]));
   }
 
