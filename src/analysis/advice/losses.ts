@@ -115,6 +115,7 @@ function usesAfter(
   end: number,
 ): { subject: Use[] | number; uses: Use[] } {
   const { ofSubject, quotes } = laterUses(transcript);
+  if (!ofSubject.has(entry.index) && !quotes.has(entry.index)) return { subject: entry.index, uses: [] };
   const { headChars, tailChars } = conditionsAt(request).settings.softTrim;
   const isCut = ({ offset }: Use): boolean =>
     state !== "soft-trimmed" || (offset! >= headChars && offset! < entry.facts!.textLength - tailChars);

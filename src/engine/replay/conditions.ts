@@ -9,9 +9,13 @@ const NO_MODEL: Model = { provider: "", id: "", api: "" };
 
 export const distinctModels = remembered((transcript: Transcript) => [...new Set(modelsOf(transcript))]);
 
-function placeOf({ earlier = [] }: Scenario, request: number): number {
-  return earlier.length === 0 ? 0 : firstIndex(earlier.length, (i) => request < earlier[i].untilRequest);
+function placeOf({ earlier }: Scenario, request: number): number {
+  return earlier ? placeAmong(earlier, request) : 0;
 }
+
+/** Kept apart, so that a scenario with one setup makes no closure at each request. */
+const placeAmong = (earlier: NonNullable<Scenario["earlier"]>, request: number): number =>
+  firstIndex(earlier.length, (i) => request < earlier[i].untilRequest);
 
 export const setupAt = (scenario: Scenario, request: number): Setup =>
   scenario.earlier?.[placeOf(scenario, request)] ?? scenario;
