@@ -1,8 +1,8 @@
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { adviseFolder } from "../../src/catalog/advice";
-import { listFolder } from "../../src/catalog/list-folder";
+import { adviceOn, describeAdvice } from "../../src/catalog/advice";
+import { summariseFolders } from "../../src/catalog/summarise";
 import { createPruner } from "../../src/library/pruner";
 import { openSession } from "../../src/library/session";
 import { linesOf, reply, text, user } from "../engine/support";
@@ -69,12 +69,15 @@ describe("every option of advice saves what its preview does", () => {
 
   it("for each session of a folder, and for the folder", async () => {
     const files = Object.entries(sessionsOfAWeek()).map(([id, session], day) => fileOf(id, session, day));
-    const { sessions: listed } = await listFolder(scratch(Object.assign({}, ...files)));
-    const sessions = await Promise.all(listed.map(({ file }) => openSession(file)));
+    const { members } = await summariseFolders([scratch(Object.assign({}, ...files))], {
+      upTo: "analysis",
+      cache: false,
+    });
+    const sessions = await Promise.all(members.map(({ session }) => openSession(session.file)));
     const alone = [];
     for (const session of sessions) alone.push(...(await checkedIds(await session.advise(), [session])));
     for (const id of ["cache", "compaction"]) assert.ok(alone.includes(id), `${id} is not among ${alone.join()}`);
-    const ids = await checkedIds(await adviseFolder(listed), sessions);
+    const ids = await checkedIds(describeAdvice(adviceOn(members)), sessions);
     for (const id of [
       "pruning",
       "pruning-and-cache",
