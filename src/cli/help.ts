@@ -77,7 +77,11 @@ function overview(): string[] {
     "\n",
     paragraph(t("FILE is an OpenClaw, pi or Claude Code transcript, or OpenClaw's SQLite database. It is only read.")),
     paragraph(t("prunescope COMMAND --help lists a command's options, and --version prints the version.")),
-    paragraph(t("The exit status is 1 for input that cannot be read, and 2 for a wrong call or setting.")),
+    paragraph(
+      t(
+        "The exit status is 1 for input that cannot be read, 2 for a wrong call or setting, and 3 if a --fail-if holds.",
+      ),
+    ),
   ];
 }
 

@@ -112,7 +112,7 @@ function noticesText({ notices, contradictions }: Summary): string {
 function effectText({ set, sentences, snippet, costToday }: NonNullable<Summary["effect"]>): string {
   const title = Object.keys(set).some(isComparison)
     ? t("For the part that OpenClaw can do, merge this into openclaw.json")
-    : t("To make it so, merge this into openclaw.json");
+    : t("To set this, merge this into openclaw.json");
   const heading = costToday === undefined ? t("Effect, against the session as it ran") : t("Effect");
   return section(heading, bullets(sentences)) + section(title, snippet && verbatim(snippet.trimEnd()));
 }
