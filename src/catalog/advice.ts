@@ -9,10 +9,11 @@ import type { SessionAdvice } from "../inspection/report/shape";
 import type { Member, SessionWeight } from "../overview/summary";
 import type { RanBy } from "../transcript/model";
 import { distinct } from "../util/distinct";
+import { mapStrings } from "../util/strings";
 import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
 import { describeNotice, type Notice } from "../wording/notice";
-import { asUsed } from "./summary/variables";
+import { asUsed, hidingToolLists } from "./summary/variables";
 
 export interface RankedAdvice {
   advice: Advice;
@@ -100,7 +101,8 @@ export function describeAdvice(ranked: RankedAdvice, earlier: Notice[] = []): Se
   const advice = wordAdvice(ranked.advice, ranBy);
   const recommended = advice.options.find((option) => option.set);
   const notices = distinct([...earlier, ...ranked.notices]).map(describeNotice);
-  if (!installation || ranBy !== "openclaw") return { advice, snippet: "", notices };
+  const hide = hidingToolLists(installation?.config ?? null);
+  if (!installation || ranBy !== "openclaw") return mapStrings({ advice, snippet: "", notices }, hide);
   for (const option of [...advice.options, ...advice.offers]) {
     if (!option.set) continue;
     const change = planChange(option.set, installation);
@@ -108,5 +110,5 @@ export function describeAdvice(ranked: RankedAdvice, earlier: Notice[] = []): Se
     if (option === recommended) notices.push(...describeRemarks(change));
     else option.sentences.push(...describeRemarks(change));
   }
-  return { advice, snippet: recommended?.snippet ?? "", notices };
+  return mapStrings({ advice, snippet: recommended?.snippet ?? "", notices }, hide);
 }

@@ -307,7 +307,8 @@ describe("the cache of summaries", function () {
       .map((each) => readFileSync(each, "latin1"))
       .join();
     assert.match(text, /\$\{KEPT\}/);
-    assert.doesNotMatch(text, /private_tool/i);
+    assert.doesNotMatch(text + JSON.stringify(advice), /private_tool/i);
+    assert.match(JSON.stringify(advice), /\$\{KEPT\}/);
     const savings = ({ options }) => options.map(({ saving }) => saving);
     assert.deepEqual(savings(advice), savings(advise(stateWith(["Private_Tool*"]))));
   });
