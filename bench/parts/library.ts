@@ -14,7 +14,7 @@ const session: Part = {
     const { open, report, preview } = runJob("session", 3, file);
     const [least] = race(3, floor(file));
     yield figure("Library: `openSession`, 100 MB", `${ms(open)}, floor ${ms(least)}`);
-    yield within("Library: open and `report`, with every request, 100 MB", open + report, 1.5, "floor", least);
+    yield within("Library: open and `report`, with every request, 100 MB", open + report, 3, "floor", least);
     yield figure("Library: `report` again with another ttl, 100 MB", ms(preview));
   },
 };

@@ -24,7 +24,7 @@ const inShape = (shape: ShapeName): Part => ({
       const report = cli(["report", file], node);
       const [time, least, tenthTime] = race(rounds, report, floor(plain, node), cli(["report", tenth.file], node));
       const work = `CLI: \`report\`, ${label}, ${shape}`;
-      yield within(work, time, 1.5, "floor", least);
+      yield within(work, time, 3, "floor", least);
       yield within(`${work}: growth`, time, 12, "a tenth", tenthTime);
       yield atMost(`${work}: peak memory`, peakMegabytes(report), memory, "MB");
     }

@@ -171,10 +171,6 @@ describe("an agent's record", () => {
     }
     const session = await openSession(filesIn(record)[0]);
     const { advice, snippet } = await session.advise().finally(session.close);
-    console.log(
-      advice.sentence,
-      advice.options.map((o) => o.title),
-    );
     assert.match(advice.sentence, /would have saved .* settings that your agent gives the library/);
     assert.doesNotMatch(advice.sentence, /openclaw|nothing to set/i);
     assert.equal(snippet, "");

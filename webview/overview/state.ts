@@ -101,6 +101,8 @@ export function useAnswer<Name extends keyof Questions>(
     host.postMessage({ type: "ask", id, question: JSON.parse(asked) as Question });
     return () => void waiting.delete(id);
   }, [name, asked, version]);
+  // What was answered about other folders must not show again while the new ones' first answer is on its way.
+  if (last && version === null) setLast(undefined);
   if (!last || version === null) return { isCurrent: false };
   const answered = (JSON.parse(last.asked) as { params: typeof params }).params;
   return { answer: last.answer, answered, isCurrent: last.asked === asked && last.version === version };
