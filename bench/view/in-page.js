@@ -83,6 +83,8 @@
       bench.onInput(type, count, () => {
         started = true;
         if (count > 1) before = READINGS[name]();
+        // The browser can scroll before it reports the wheel.
+        if (name === "scroll") check();
       });
     }
     bench.results[name] = new Promise((resolve) => {

@@ -122,9 +122,11 @@ export class InspectorPage {
       await this.vscode.page.evaluate('dispatchEvent(new Event("resize"))');
       return Math.abs((await this.frame.evaluate("innerWidth")) - width) < 5;
     });
-    const timeline = this.frame.locator(".timeline");
+    // The overview has no timeline.
     await this.shows("the timeline to take it", () =>
-      timeline.evaluate((it) => (it.querySelector("canvas")?.clientWidth ?? 0) === it.clientWidth),
+      this.frame
+        .locator(".timeline")
+        .evaluateAll((all) => all.every((it) => (it.querySelector("canvas")?.clientWidth ?? 0) === it.clientWidth)),
     );
   }
 
