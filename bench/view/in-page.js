@@ -24,14 +24,13 @@
     const { x, y, width, height } = feed.getBoundingClientRect();
     return document.elementFromPoint(x + width / 2, y + height / 2).closest("article") && feed.scrollTop;
   }
-  window.addEventListener("scroll", check, true);
 
   /** A result is shown once its reading is truthy and differs from that at the time of the input. */
   const READINGS = {
     step: () => !isFeedBusy() && find("[data-request]").dataset.request,
     hover: () => textOf(".tooltip strong"),
     zoom: () => drawings,
-    scroll: () => rowInMiddle(),
+    scroll: rowInMiddle,
     preview: () => !isFeedBusy() && drawings,
     firstHit: () => /^[1-9].* found /.test(textOf(".filters")),
     allHits() {
@@ -77,6 +76,8 @@
     );
 
   bench.expect = (name, type, count) => {
+    // VS Code rewrites a webview's document, which drops the listeners that were added before.
+    window.addEventListener("scroll", check, true);
     let before = READINGS[name]();
     let started = !type;
     if (type) {

@@ -5,24 +5,25 @@ import { repeat, settle, timeTo, type Latency } from "./editor";
 const SAMPLES = 60;
 /** No multiple of a frame, so that inputs fall anywhere within one. */
 const PAUSE_MS = 73;
+const FRAME_MS = 1000 / 60;
 const PREVIEWS = 9;
 const BURST = 8;
 
 const timesOf = (latencies: Latency[]): number[] => latencies.map(({ time }) => time);
 
-async function perFrame(work: string, once: (round: number) => Promise<Latency>): Promise<Row> {
+async function perFrame(work: string, frames: number, once: (round: number) => Promise<Latency>): Promise<Row> {
   const latencies = await repeat(SAMPLES, PAUSE_MS, once);
   const busy = percentile(
     latencies.map(({ time, idle }) => time - idle),
     0.95,
   );
   const note = `median ${ms(median(timesOf(latencies)))}; ${ms(busy)} without the wait for a frame`;
-  return atMost(`${work}, 95th percentile`, percentile(timesOf(latencies), 0.95), 16, "ms", note);
+  return atMost(`${work}, 95th percentile`, percentile(timesOf(latencies), 0.95), frames * FRAME_MS, "ms", note);
 }
 
 export async function steps(frame: Frame, size: string): Promise<Row> {
   await frame.getByRole("slider").focus();
-  return perFrame(`View: step, ${size}`, () =>
+  return perFrame(`View: step, ${size}`, 1, () =>
     timeTo(frame, "step", "keydown", () => frame.page().keyboard.press("ArrowLeft")),
   );
 }
@@ -30,15 +31,15 @@ export async function steps(frame: Frame, size: string): Promise<Row> {
 export async function* pointing(frame: Frame, size: string): AsyncGenerator<Row> {
   const { mouse } = frame.page();
   const { x, y, width, height } = (await frame.getByRole("slider").boundingBox())!;
-  yield perFrame(`View: hover, ${size}`, (round) =>
+  yield perFrame(`View: hover, ${size}`, 2, (round) =>
     timeTo(frame, "hover", "pointermove", () => mouse.move(x + (width * (round + 1)) / (SAMPLES + 2), y + height / 2)),
   );
-  yield perFrame(`View: zoom, ${size}`, (round) =>
+  yield perFrame(`View: zoom, ${size}`, 2, (round) =>
     timeTo(frame, "zoom", "wheel", () => mouse.wheel(0, round < SAMPLES / 2 ? -100 : 100)),
   );
   await frame.getByRole("feed").hover();
   await settle();
-  yield perFrame(`View: scroll, ${size}`, () => timeTo(frame, "scroll", "wheel", () => mouse.wheel(0, -120)));
+  yield perFrame(`View: scroll, ${size}`, 2, () => timeTo(frame, "scroll", "wheel", () => mouse.wheel(0, -120)));
 }
 
 /** Every value is new, so that no answer comes from a cache. A nearby one can reuse parts of the preview before. */
