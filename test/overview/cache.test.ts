@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import zlib from "node:zlib";
 import {
   appendFileSync,
   mkdirSync,
@@ -265,7 +266,9 @@ describe("the cache of summaries", function () {
     assert.equal(Math.round(100 * (costs[1] - costs[0])), 100);
   });
 
-  it("notices a new cache trace", async () => {
+  it("notices a new cache trace", async function () {
+    // The recorded folder is packed with Zstandard, which Node 20 lacks.
+    if (!zlib.zstdDecompressSync) this.skip();
     const { "logs/cache-trace.jsonl": trace, ...files } = recordedFiles("cache-trace-chat");
     const folder = scratch({ ...files, "logs/other": "" });
     await settled();

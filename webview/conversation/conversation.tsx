@@ -20,7 +20,7 @@ import { usePlace } from "./use-place";
 const PREFETCH_AFTER_MS = 25;
 const LIKELY_MOVES = ["previousRequest", "nextRequest", "previousTurn", "nextTurn"] as const;
 /** Enough of the lowest rows to fill the tallest feed, with some to spare at each end. */
-const COUNT = 8 * Math.ceil((screen.height - 200) / 26 / 8) + 16;
+const COUNT = 8 * Math.ceil(screen.height / 24 / 8) + 24;
 
 export const Conversation = memo(function Conversation(): ReactElement | null {
   const request = useStore((state) => state.request);
@@ -58,9 +58,14 @@ export const Conversation = memo(function Conversation(): ReactElement | null {
 });
 
 function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): ReactElement {
-  const { total, line, query } = answer;
+  const { total, offset, items, line, lineAt, counts, query } = answer;
   const feed = useRef<HTMLDivElement>(null);
   const lineIs = usePlace(feed, answer, isCurrent);
+  const undrawn = (rows: number): ReactElement => (
+    <div className="undrawn" style={{ height: rows * rowHeightIn(total), flexGrow: rows }} />
+  );
+  const end = offset + items.length;
+  const requestLine = line && !query && <RequestLine line={line} counts={counts} />;
   return (
     <>
       {/* It is drawn below the feed, but Tab would never get through the rows to it. */}
@@ -81,50 +86,37 @@ function Feed({ answer, isCurrent }: { answer: Answer; isCurrent: boolean }): Re
         tabIndex={0}
         onKeyDown={enterOrLeave}
       >
-        <Rows answer={answer} />
+        <div>
+          {undrawn(offset)}
+          {items.map((item, i) => {
+            const hasLine = offset + i === lineAt;
+            // A line that belongs to an earlier turn, as it can among filtered rows, goes above this turn's heading.
+            const lineIsFirst = hasLine && item.request !== line?.request;
+            return (
+              <article
+                key={item.entry}
+                aria-posinset={offset + i + 1}
+                aria-setsize={total}
+                aria-label={item.tool || item.speaker}
+              >
+                {lineIsFirst && requestLine}
+                {item.turn && <Turn turn={item.turn} />}
+                {hasLine && !lineIsFirst ? requestLine : item.events.length > 0 && <Events item={item} />}
+                <div data-entry={item.entry}>
+                  <Row item={item} query={query} namesSpeaker={namesSpeaker(item, items[i - 1])} />
+                </div>
+              </article>
+            );
+          })}
+          {lineAt === total && end === total && requestLine && (
+            <article aria-label={t("Selected request")}>{requestLine}</article>
+          )}
+          {undrawn(total - end)}
+        </div>
       </div>
     </>
   );
 }
-
-/** These are drawn again only for a new answer, and not while one is awaited. */
-const Rows = memo(function Rows({ answer }: { answer: Answer }): ReactElement {
-  const { total, offset, items, line, lineAt, counts, query } = answer;
-  const undrawn = (rows: number): ReactElement => (
-    <div className="undrawn" style={{ height: rows * rowHeightIn(total), flexGrow: rows }} />
-  );
-  const end = offset + items.length;
-  const requestLine = line && !query && <RequestLine line={line} counts={counts} />;
-  return (
-    <div>
-      {undrawn(offset)}
-      {items.map((item, i) => {
-        const hasLine = offset + i === lineAt;
-        // A line that belongs to an earlier turn, as it can among filtered rows, goes above this turn's heading.
-        const lineIsFirst = hasLine && item.request !== line?.request;
-        return (
-          <article
-            key={item.entry}
-            aria-posinset={offset + i + 1}
-            aria-setsize={total}
-            aria-label={item.tool || item.speaker}
-          >
-            {lineIsFirst && requestLine}
-            {item.turn && <Turn turn={item.turn} />}
-            {hasLine && !lineIsFirst ? requestLine : item.events.length > 0 && <Events item={item} />}
-            <div data-entry={item.entry}>
-              <Row item={item} query={query} namesSpeaker={namesSpeaker(item, items[i - 1])} />
-            </div>
-          </article>
-        );
-      })}
-      {lineAt === total && end === total && requestLine && (
-        <article aria-label={t("Selected request")}>{requestLine}</article>
-      )}
-      {undrawn(total - end)}
-    </div>
-  );
-});
 
 const namesSpeaker = (item: Item, above: Item | undefined): boolean =>
   !above || item.turn !== null || item.speaker !== above.speaker;
