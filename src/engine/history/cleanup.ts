@@ -18,7 +18,8 @@ export const holdsMedia = (facts: Facts): boolean => imagesOf(facts) > 0 || has(
 export function cleanupEdit(rules: Rules): Edit {
   const { cleansResults, cleansReferences, structuredAttachments } = rules;
   return splicingEdit({
-    key: `clean:${cleansReferences}:${structuredAttachments}`,
+    // Saved states hold the key of a cleaned result, so it is the releases that clean none that get a longer one.
+    key: `clean:${cleansReferences}:${structuredAttachments}${cleansResults ? "" : ":prompts-only"}`,
     cause: "cleanup",
     predict(facts) {
       if (facts.role !== "user" && !(facts.role === "toolResult" && cleansResults)) return facts;
