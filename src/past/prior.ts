@@ -5,7 +5,7 @@ import { isContextPruning } from "../config/keys";
 import { DEFAULT_VALUES } from "../config/settings-from-values";
 import type { Overrides, Value } from "../config/types";
 import { parseDuration } from "../config/units";
-import { findRelease, RELEASES } from "../engine";
+import { findRelease } from "../engine";
 import type { Model } from "../transcript/model";
 import { ttlOddness, windowOddness } from "./usual-values";
 
@@ -28,10 +28,8 @@ function costOf(name: string, value: Value, { values, span, windowOf }: Period, 
   if (name === "release") {
     const release = findRelease(value as string)!;
     const list = (["usual", "likely", "possible"] as const).find((each) => includes(span.era[each], release));
-    const [row, assumedRow] = [release, span.release.value].map(({ rules }) =>
-      RELEASES.findIndex((each) => each.rules === rules),
-    );
-    const cost = RELEASE_COSTS[list ?? "impossible"] + RELEASE_COSTS.perRow * Math.abs(row - assumedRow);
+    const rowsApart = Math.abs(release.row - span.release.value.row);
+    const cost = RELEASE_COSTS[list ?? "impossible"] + RELEASE_COSTS.perRow * rowsApart;
     return span.release.source === "default" ? cost : 2 * cost;
   }
   if (name.startsWith("window")) {

@@ -96,6 +96,15 @@ describe("resolving recordings", () => {
 });
 
 describe("resolving", () => {
+  it("takes a release that has no row of its own, from the config or from the user", async () => {
+    const transcript = await session();
+    for (const release of ["2026.9.33", "2026.11.4", "2026.11.33", "2026.11.34", "2027.1.1"]) {
+      const config = await configOf({ meta: { lastTouchedVersion: release } });
+      assert.equal(asRan(transcript, config).release.version, release);
+      assert.deepEqual(asRan(transcript, null, { release }).contradictions(), [], release);
+    }
+  });
+
   it("bounds an OpenClaw session's release by its date, and a pi session's not at all", async () => {
     assert.equal(asRan(await session({ info: { writtenByOpenClaw: true } })).release.version, "2026.3.31");
     assert.equal(asRan(await session()).release.version, "2026.9.6");

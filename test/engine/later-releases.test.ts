@@ -171,4 +171,10 @@ describe("releases that are not in the table", () => {
     const bases = ["2026.11.4", "2026.11.33", "2026.12.11", "2027.1.1"].map((name) => findRelease(name).basis);
     assert.deepEqual(bases, ["source", "maintenance", "provider-layer", "later"]);
   });
+
+  // Other rules count as an upgrade, which restarts the Gateway and keeps a replay from being reused.
+  it("have the same rules each time that they are looked up", () => {
+    for (const name of ["2026.11.4", "2026.11.33", "2026.11.34", "2027.1.1"])
+      assert.equal(findRelease(name).rules, findRelease(name).rules, name);
+  });
 });

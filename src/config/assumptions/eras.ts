@@ -99,12 +99,12 @@ function eraOf(transcript: Transcript, range: RequestRange, fields: ReplyFields)
 
   const writes = (releases: Releases, sign: ReleaseSign["sign"]): Releases =>
     isUnderstood && fields.has(sign) ? narrow(releases, ({ leaves }) => leaves(sign) === fields.get(sign)) : releases;
-  const newest = RELEASES.indexOf(markers.endedAt > 0 ? newestReleaseAt(markers.endedAt) : NEWEST_RELEASE);
-  const timely = narrow(possible, (release) => RELEASES.indexOf(release) <= newest);
+  const newest = markers.endedAt > 0 ? newestReleaseAt(markers.endedAt) : NEWEST_RELEASE;
+  const timely = narrow(possible, ({ row }) => row <= newest.row);
   const likely = writes(timely, "run-id");
   return { ...range, signs, possible, likely, usual: [...fields.keys()].reduce(writes, likely) };
 }
 
-/** A release that is not in the table shares its rules with the row that stands in for it. */
+/** A release that is not in the table counts as the row that stands in for it. */
 export const includes = (releases: Releases, release: Release): boolean =>
-  releases.some(({ rules }) => rules === release.rules);
+  releases.some(({ row }) => row === release.row);

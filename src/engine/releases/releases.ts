@@ -11,6 +11,8 @@ export interface Release {
    */
   basis: "recordings" | "source" | "provider-layer" | "maintenance" | "later";
   rules: Rules;
+  /** The place in `RELEASES` of its row, or of the row that stands in for it. */
+  row: number;
   /** The signs that a transcript written by this release can show. */
   leaves(sign: ReleaseSign["sign"]): boolean;
   /** Unless it is empty, the release is not assumed for a transcript that has none of these signs. */
@@ -25,7 +27,7 @@ function unfoldTable(): Release[] {
   let rules = FIRST_RULES;
   let shownBy: Release["shownBy"] = [];
   let leastSchema = 0;
-  return rows.map(([version, row]) => {
+  return rows.map(([version, row], place) => {
     const {
       addRoutes = [],
       removeRoutes = [],
@@ -45,7 +47,7 @@ function unfoldTable(): Release[] {
     ends?.forEach((sign) => impossible.add(sign));
     const absent = [...impossible];
     const basis = recorded ? "recordings" : partlyRead ? "provider-layer" : "source";
-    return { version, basis, rules, shownBy, leastSchema, leaves: (sign) => !absent.includes(sign) };
+    return { version, basis, rules, row: place, shownBy, leastSchema, leaves: (sign) => !absent.includes(sign) };
   });
 }
 
@@ -67,6 +69,11 @@ const RANKS = RELEASES.map(({ version }) => rankOf(version));
 
 const newestUpTo = (rank: number): Release | undefined => RELEASES[RANKS.findLastIndex((each) => each <= rank)];
 
+/** Made once, since replays tell by the identity of their rules whether they ran on the same release. */
+const MAINTENANCE_RULES = new Map(
+  Object.entries(MAINTENANCE).map(([version, added]) => [version, { ...newestUpTo(rankOf(version))!.rules, ...added }]),
+);
+
 /** Orders releases by their numbers, the oldest first. */
 export const compareReleases = (a: Release, b: Release): number => rankOf(a.version) - rankOf(b.version);
 
@@ -83,8 +90,8 @@ export function findRelease(name: string): Release | null {
   if (known === NEWEST_RELEASE) return { ...known, version, basis: "later" };
   const isUnplaced = Number(match[3]) >= FIRST_MAINTENANCE && rankOf(version) > rankOf(DEFAULT_RELEASE.version);
   if (!isUnplaced) return { ...known, version, basis: "source" };
-  const added = MAINTENANCE[version.replace(/\d+$/, String(FIRST_MAINTENANCE))];
-  return { ...known, version, basis: "maintenance", rules: added ? { ...known.rules, ...added } : known.rules };
+  const rules = MAINTENANCE_RULES.get(version.replace(/\d+$/, String(FIRST_MAINTENANCE))) ?? known.rules;
+  return { ...known, version, basis: "maintenance", rules };
 }
 
 /** The newest release that can have existed at a time. Versions carry their year and month. */
