@@ -124,6 +124,17 @@ describe("reading a config", () => {
     assert.deepEqual(await seen({ sessionKey: "agent:main:telegram:bot:direct:42" }), ["long", 1, 3]);
   });
 
+  it("reads counts and durations in YAML as they are typed, and in openclaw.json as OpenClaw does", async () => {
+    const valuesIn = async (files) => (await readConfig(write(files), {})).settings.map(({ value }) => value);
+    const yaml =
+      "contextPruning:\n  ttl: 10\npruning:\n  maxHistoryTokens: 60k\n  maxHistoryAge: 86_400\n  maxHistoryMessages: few\n";
+    assert.deepEqual(await valuesIn({ "s.yaml": yaml }), ["10", 60_000, 86_400, null]);
+    assert.deepEqual(await valuesIn({ "openclaw.json": withPruning({ ttl: 10, keepLastAssistants: "1k" }) }), [
+      null,
+      null,
+    ]);
+  });
+
   it("previews a YAML strategy, which never really ran", async () => {
     const config = await readConfig(
       write({ "s.yaml": "pruning:\n  strategy: count # few\n  maxHistoryMessages: 5\n" }),

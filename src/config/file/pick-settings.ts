@@ -1,5 +1,5 @@
 import { findKey, KEYS } from "../keys";
-import { isValid } from "../overrides";
+import { isValid, readOverride } from "../overrides";
 import type { Chat, Config, ConfigSetting, PathSegment } from "../types";
 import { CACHE_CONTROL_TTL, DEFAULTS, MODEL_PARAMS, pathOf } from "./places";
 import { homeOf, itemsOf, membersOf, nodeAt, plainOf, substitute, type Env, type Node } from "./tree";
@@ -7,6 +7,13 @@ import { homeOf, itemsOf, membersOf, nodeAt, plainOf, substitute, type Env, type
 type Scope = Pick<ConfigSetting, "agent" | "model" | "chat">;
 
 const PER_AGENT = ["heartbeat.every", "contextTokens", "contextLimits.toolResultMaxChars"];
+
+/** OpenClaw never reads a YAML settings file, so that can hold what `--set` takes, such as 60k or a bare 10. */
+function asTyped(name: string, value: unknown): unknown {
+  if (typeof value !== "string" && typeof value !== "number") return value;
+  const read = readOverride(name, String(value));
+  return "value" in read ? read.value : value;
+}
 
 /** Every setting that Prunescope needs, each before those that outrank it. */
 export function pickSettings(root: Node, format: Config["format"], env: Env): ConfigSetting[] {
@@ -17,11 +24,13 @@ export function pickSettings(root: Node, format: Config["format"], env: Env): Co
     if (!key || !node) return;
     const setting = { key: name, path, file: homeOf(node).file, ...scope };
     const written = substitute(plainOf(node), env);
-    const value =
+    const isFreeText = key.type === "text" || key.type === "list";
+    const given =
       path.at(-1) === "cacheControlTtl"
         ? Object.keys(CACHE_CONTROL_TTL).find((retention) => CACHE_CONTROL_TTL[retention] === written)
         : written;
-    const isFreeText = key.type === "text" || key.type === "list";
+    const isAmount = key.type === "count" || key.type === "duration";
+    const value = format === "yaml" && isAmount && !isValid(key, given) ? asTyped(name, given) : given;
     if (isValid(key, value))
       settings.push({ ...setting, value, ...(isFreeText && { written: [plainOf(node)].flat() as string[] }) });
     else if (written === undefined) settings.push({ ...setting, value: null, problem: "unset-variable" });
