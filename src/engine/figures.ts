@@ -4,10 +4,8 @@
  */
 export const NO_FIGURES = {
   window: 0,
-  /** OpenClaw's estimate, in weighted characters: as stored, as a round's gate saw it, and as sent. */
-  storedSize: 0,
+  /** OpenClaw's estimate, in weighted characters, as a round's gate saw it. */
   gateSize: 0,
-  sentSize: 0,
   /** The history with nothing pruned, cleaned, cut or dropped. */
   storedChars: 0,
   storedImages: 0,

@@ -10,7 +10,6 @@ type Report = NonNullable<RequestOutcome["strategy"]>;
 interface Totals {
   item: HistoryItem;
   tokens: number;
-  resultTokens: number;
   latest: number;
 }
 
@@ -42,7 +41,7 @@ export class StrategyCutter {
     let keptFrom = from;
     let limit: Report["limit"] | null = null;
     if (current === undefined) return { keptFrom, report: null };
-    for (const [name, fits] of this.limits(current, window, now)) {
+    for (const [name, fits] of this.limits(window, now)) {
       if (keptFrom >= current || fits(keptFrom)) continue;
       const turn = firstIndex(users.length, (i) => users[i] >= current || (users[i] > keptFrom && fits(users[i])));
       keptFrom = users[turn];
@@ -54,14 +53,12 @@ export class StrategyCutter {
   }
 
   /** Each limit that applies, as a test of the position from which the history is kept. */
-  private limits(current: number, window: number, now: number): [Report["limit"], (from: number) => boolean][] {
+  private limits(window: number, now: number): [Report["limit"], (from: number) => boolean][] {
     const { strategy, maxHistoryTokens, reserveForResponse, systemPromptTokens, maxHistoryAge, maxHistoryMessages } =
       this.strategy;
     const { totals } = this;
     const summaries = isSummary(totals[0].item.variant.facts) ? 1 : 0;
-    const turnResults = totals.at(-1)!.resultTokens - totals[current].resultTokens;
-    const available = window - systemPromptTokens - reserveForResponse - turnResults;
-    const budget = Math.min(maxHistoryTokens ?? Infinity, available + turnResults);
+    const budget = Math.min(maxHistoryTokens ?? Infinity, window - systemPromptTokens - reserveForResponse);
     // Messages without a time are no older than the first that has one.
     const earliest = totals[firstIndex(totals.length, (i) => totals[i].latest > 0)]?.latest ?? now;
     const ageAt = (from: number): number => now - (totals[Math.max(from, summaries)].latest || earliest);
@@ -91,7 +88,6 @@ export class StrategyCutter {
       totals.push({
         item,
         tokens: (before?.tokens ?? 0) + tokens,
-        resultTokens: (before?.resultTokens ?? 0) + (item.resultState ? tokens : 0),
         // A summary is newer than the messages kept after it, and clocks can run backwards.
         latest: Math.max(before?.latest ?? 0, isSummary(facts) ? 0 : facts.timestamp || entry.storedAt),
       });

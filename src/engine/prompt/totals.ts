@@ -48,9 +48,7 @@ export class PromptTotals {
   add(item: PromptItem, sign: number): void {
     const { figures } = this;
     const { stored, afterRound, sent } = item;
-    const storedSize = sizeOf(stored.facts, this.rules);
     const storedChars = charsOf(stored.facts);
-    figures[PLACE.storedSize] += sign * storedSize;
     figures[PLACE.storedChars] += sign * storedChars;
     figures[PLACE.storedImages] += sign * imagesOf(stored.facts);
     if (sent.state === "dropped") {
@@ -59,11 +57,10 @@ export class PromptTotals {
     }
     const { facts } = sent;
     const { role } = facts;
-    const roundSize = afterRound === stored ? storedSize : sizeOf(afterRound.facts, this.rules);
+    const roundSize = sizeOf(afterRound.facts, this.rules);
     const chars = times(sign, sent === stored ? storedChars : charsOf(facts));
     figures[PLACE.messages] += sign;
     figures[PLACE.sentChars] += chars;
-    figures[PLACE.sentSize] += sign * (sent === afterRound ? roundSize : sizeOf(facts, this.rules));
     figures[PLACE.sentImages] += sign * imagesOf(facts);
     this.roundSize += times(sign, roundSize);
     this.guardSize += times(sign, item.guardSize);
