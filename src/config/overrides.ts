@@ -1,5 +1,4 @@
-import type { Rules } from "../engine";
-import { findRelease, type Release } from "../engine";
+import { findRelease, type Release, type Rules } from "../engine";
 import { readCorrectionKey } from "./corrections";
 import { errorFor, refuseAny } from "./key-errors";
 import { findKey, isWhatIf, type Key } from "./keys";

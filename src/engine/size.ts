@@ -5,7 +5,7 @@ import type { Rules } from "./releases/rules";
 /** OpenClaw takes a token to be four characters. */
 export const CHARS_PER_TOKEN = 4;
 export const IMAGE_SIZE = 8000;
-const OTHER_MESSAGE_SIZE = 256;
+export const OTHER_MESSAGE_SIZE = 256;
 
 export const imagesOf = (facts: Facts): number => facts.images + facts.attachedImages;
 

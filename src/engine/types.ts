@@ -1,5 +1,4 @@
-import type { MissCause } from "../providers";
-import type { Route } from "../providers";
+import type { MissCause, Route } from "../providers";
 import type { Entry, Host, Model } from "../transcript/model";
 import type { Figures } from "./figures";
 import type { Rules } from "./releases/rules";

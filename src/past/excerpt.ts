@@ -3,7 +3,7 @@ import type { ResolutionByPeriod } from "../config/assumptions/types";
 import type { Overrides } from "../config/types";
 import { replay, type Replay, type Scenario } from "../engine";
 import { score, type Misfit } from "./score";
-import { type Subject } from "./subject";
+import type { Subject } from "./subject";
 
 /** One candidate, tried on every run of an excerpt. */
 export interface Trial {

@@ -5,7 +5,7 @@ import { remembered } from "../util/remembered";
 import { Excerpt, type Trial } from "./excerpt";
 import { movesFrom } from "./moves";
 import { bestPath, type Path } from "./path";
-import { type Account, type Subject } from "./subject";
+import type { Account, Subject } from "./subject";
 
 /** How unlikely a change of conditions is between two runs: where the files show some change, and elsewhere. */
 const CHANGE_COSTS = { shown: 1, unshown: 12 };

@@ -10,7 +10,7 @@ const TTLS = [
 ];
 const WINDOWS = [200_000, 1_000_000, 128_000, 400_000, 272_000, 64_000, 32_000];
 /** Other windows are taken to be multiples of these, the likelier first. */
-export const WINDOW_STEPS = [100_000, 50_000, 16_000, 8000, 10_000, 4000, 2000, 1000, 100, 1];
+const WINDOW_STEPS = [100_000, 50_000, 16_000, 8000, 10_000, 4000, 2000, 1000, 100, 1];
 
 /** Above `low` and up to `high`. */
 export interface Interval {

@@ -17,7 +17,6 @@ export {
   type CacheParams,
   type CacheTerms,
   type LongCacheReach,
-  type Wire,
 } from "./retention";
 export { credentialIn, isProxy, NO_COMPAT, takesRoute, type Compat, type Route } from "./routes";
 export { catalogueWindow, isMillionTokenClaude } from "./windows";

@@ -1,5 +1,4 @@
-import type { Route } from "../../engine";
-import { compareReleases, findRelease, type Release } from "../../engine";
+import { compareReleases, findRelease, type Release, type Route } from "../../engine";
 import type { Transcript } from "../../transcript/model";
 import { chatOf } from "../file/places";
 import type { Config, Installation } from "../types";

@@ -1,6 +1,7 @@
 import { clearsOnServer, isEligible, unmatchedPatterns } from "../../engine";
 import { SHORT_LIFETIME_MS } from "../../providers";
 import type { Transcript } from "../../transcript/model";
+import { SMART_TTL } from "../settings-from-values";
 import type { Installation, SettingWarning } from "../types";
 import { evidenceOf, modelName } from "./evidence";
 import { isCleanupInDoubt } from "./guess-release";
@@ -42,7 +43,7 @@ export function* settingWarnings(
     return;
   }
   if (isTtlShortened) {
-    yield { id: "mode-shortens-ttl", key: "ttl", fix: { ttl: "1h" } };
+    yield { id: "mode-shortens-ttl", key: "ttl", fix: { ttl: SMART_TTL } };
   }
   const { heartbeatMs, ttlMs } = settings;
   if (heartbeatMs === 0 || heartbeatMs >= ttlMs || isTtlGuessed) return;

@@ -27,7 +27,7 @@ export async function takeSnapshot(configFile: string, source = configFile, know
     const config =
       known ?? (await readConfig(configFile, process.env, (file) => (file === configFile ? text : readFromDisk(file))));
     return {
-      config: { ...config, settings: config.settings.map(withoutVariables) },
+      config: { ...config, settings: config.settings.map(withoutFilledInText) },
       hash: hashOf(text),
       modifiedAt: modifiedAt(source),
       includesAt: Math.max(0, ...config.files.slice(1).map(modifiedAt)),
@@ -39,7 +39,7 @@ export async function takeSnapshot(configFile: string, source = configFile, know
 }
 
 /** A variable may have put a secret into a text, so only the way in which it is written is kept. */
-function withoutVariables(setting: ConfigSetting): ConfigSetting {
+function withoutFilledInText(setting: ConfigSetting): ConfigSetting {
   const { value, written } = setting;
   const isAsWritten = !written || [value].flat().every((text, index) => text === written[index]);
   return isAsWritten ? setting : { ...setting, value: null, problem: "unset-variable" };

@@ -31,7 +31,6 @@ export interface Records extends RequestRecords {
 export const NO_RECORDS: Records = {
   runOf: () => null,
   ...NOTHING_RECORDED,
-
   restarts: [],
   configs: [],
   notices: [],

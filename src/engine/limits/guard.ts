@@ -3,7 +3,7 @@ import { textBlock, textBlocksOf, textsOf, type Block } from "../../transcript/m
 import { assemble, first, joinedText, spliceJoined, type Outline, type Piece } from "../prompt/pieces";
 import { asText, splicingEdit, type Edit } from "../prompt/variant";
 import type { Rules } from "../releases/rules";
-import { charsOf, IMAGE_SIZE, imagesOf, textSize } from "../size";
+import { charsOf, IMAGE_SIZE, imagesOf, OTHER_MESSAGE_SIZE, textSize } from "../size";
 import { lengthMeasure, weightMeasure } from "../text-measure";
 import { cutBlocks, cutStyle, laterCutKey, MIN_KEPT } from "./cut";
 import { NOTICES, type Notice, type NoticeKind } from "./notices";
@@ -11,7 +11,6 @@ import { NOTICES, type Notice, type NoticeKind } from "./notices";
 /** The context guard counts everything in a tool result double. */
 export const RESULT_WEIGHT = 2;
 const RESULT_IMAGE_SIZE = RESULT_WEIGHT * IMAGE_SIZE;
-const OTHER_MESSAGE_SIZE = 256;
 
 /** The largest size that the context guard allows one result. */
 export const guardLimit = (window: number): number => Math.max(1024, window);

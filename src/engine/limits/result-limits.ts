@@ -18,7 +18,7 @@ const resultBudget = (window: number, cap: number, rules: Rules): number =>
   Math.max(4 * cap, rules.budgetScalesWithWindow ? 2 * window : 0);
 
 /** Whether size limits go easy on the results that the model is about to read for the first time. */
-export const sparesNewest = (rules: Rules): boolean =>
+const sparesNewest = (rules: Rules): boolean =>
   rules.budgetCuts === "sent-first" || rules.budgetCuts === "unsent-and-settled";
 
 /** Each is null where a release has no such limit. */

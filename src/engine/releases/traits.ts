@@ -11,11 +11,11 @@ export interface ModelTraits extends RunShape, RepairStyle {
   compactsOnServer: boolean;
 }
 
-export function traitsOf(called: Model, scenario: Setup): ModelTraits {
-  const { rules, route, settings, host } = scenario;
+export function traitsOf(called: Model, setup: Setup): ModelTraits {
+  const { rules, route, settings, host } = setup;
   const { model = called, repairs = true } = host ?? {};
   return {
-    window: scenario.windowOf(called),
+    window: setup.windowOf(called),
     dropsThinking: repairs && dropsOldThinking(model, rules),
     onServer: clearsOnServer(model, route, rules, settings),
     compactsOnServer: compactsOnServer(model, rules, settings),

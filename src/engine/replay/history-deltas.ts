@@ -25,7 +25,7 @@ export function findHistoryDeltas(
   adoptsOrphans: boolean,
 ): HistoryDeltas {
   const { requests } = transcript;
-  const contexts: HistoryDeltas = {
+  const deltas: HistoryDeltas = {
     messages: [],
     ends: new Int32Array(requests.length),
     rewinds: new Array(requests.length).fill(null),
@@ -36,16 +36,16 @@ export function findHistoryDeltas(
   };
   const lanes = new Lanes(
     transcript.entries,
-    (depths) => new AncestorWalker(transcript, adoptsOrphans, variants, contexts.messages, depths),
+    (depths) => new AncestorWalker(transcript, adoptsOrphans, variants, deltas.messages, depths),
   );
   for (const request of requests) {
     const { index } = request;
-    contexts.rewinds[index] = lanes.moveTo(request);
-    contexts.lanes[index] = lanes.current;
-    contexts.ends[index] = contexts.messages.length;
-    contexts.snapshots[index] = lanes.walker.snapshot;
-    contexts.startedAt[index] = request.startedAt;
-    contexts.failed[index] = hasFailed(request) ? 1 : 0;
+    deltas.rewinds[index] = lanes.moveTo(request);
+    deltas.lanes[index] = lanes.current;
+    deltas.ends[index] = deltas.messages.length;
+    deltas.snapshots[index] = lanes.walker.snapshot;
+    deltas.startedAt[index] = request.startedAt;
+    deltas.failed[index] = hasFailed(request) ? 1 : 0;
   }
-  return contexts;
+  return deltas;
 }

@@ -1,6 +1,5 @@
 import type { Variant } from "../prompt/variant";
 import { charsOf } from "../size";
-import type {} from "../types";
 import type { Pruning, Replay } from "./types";
 
 const SEEN = { softTrimmed: 1, hardCleared: 2, changed: 4 };

@@ -5,7 +5,6 @@ import type { PromptItem } from "../prompt/item";
 import type { Observer } from "../prompt/last-sent";
 import type { Variant } from "../prompt/variant";
 import { charsOf } from "../size";
-import type {} from "../types";
 import { IntList } from "./int-list";
 import { ResultLog } from "./result-log";
 import type { StateChange } from "./types";

@@ -8,9 +8,8 @@ import { findRuns, type Runs } from "./runs";
 /** What every replay of a transcript shares. */
 interface Shared {
   variants: VariantCache;
-
   runs: Map<string, Runs>;
-  contexts: Map<boolean, HistoryDeltas>;
+  deltas: Map<boolean, HistoryDeltas>;
   toolNames: Set<string> | null;
 }
 
@@ -20,7 +19,7 @@ function sharedOf(transcript: Transcript, variants?: VariantCache): Shared {
   let shared = sharedByTranscript.get(transcript);
   if (!shared) {
     variants ??= new VariantCache(transcript.messageOf);
-    shared = { variants, runs: new Map(), contexts: new Map(), toolNames: null };
+    shared = { variants, runs: new Map(), deltas: new Map(), toolNames: null };
     sharedByTranscript.set(transcript, shared);
   }
   return shared;
@@ -36,9 +35,9 @@ export function inheritVariants(earlier: Transcript, grown: Transcript): void {
 export const variantsOf = (transcript: Transcript): VariantCache => sharedOf(transcript).variants;
 
 export function historyDeltasOf(transcript: Transcript, { rules: { adoptsOrphans } }: Scenario): HistoryDeltas {
-  const { contexts, variants } = sharedOf(transcript);
-  if (!contexts.has(adoptsOrphans)) contexts.set(adoptsOrphans, findHistoryDeltas(transcript, variants, adoptsOrphans));
-  return contexts.get(adoptsOrphans)!;
+  const { deltas, variants } = sharedOf(transcript);
+  if (!deltas.has(adoptsOrphans)) deltas.set(adoptsOrphans, findHistoryDeltas(transcript, variants, adoptsOrphans));
+  return deltas.get(adoptsOrphans)!;
 }
 
 export function runsOf(transcript: Transcript, markerAt: Rules["markerAt"], byMarkers: boolean): Runs {
