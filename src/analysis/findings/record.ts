@@ -1,5 +1,6 @@
 // Where the recorded usage or cost is not what it seems.
 import { CHARS_PER_TOKEN } from "../../engine";
+import { chargeBills } from "../cost/bills";
 import { unrecordedPremium } from "../cost/prices";
 import type { Analysis } from "../model";
 import type { Finding } from "./types";
@@ -30,19 +31,21 @@ function underpricedWrites({ replay, columns, prices, totals }: Analysis): Findi
   };
 }
 
-function wrongUnit({ replay, columns, prices }: Analysis): Finding | null {
+function wrongUnit({ replay: { transcript }, columns, prices }: Analysis): Finding | null {
   for (const { model, source, rates } of prices.models) {
     if (!rates || (source !== "record" && source !== "config")) continue;
     const factor = rates.input < PLAUSIBLE_RATE.min ? MILLION : rates.input > PLAUSIBLE_RATE.max ? 1 / MILLION : 1;
     if (factor === 1) continue;
-    const own = replay.transcript.requests.filter((request) => request.model === model);
-    const likelyCost = factor * own.reduce((sum, { index }) => sum + (columns.cost[index] || 0), 0);
+    const own = transcript.requests.filter((request) => request.model === model);
+    const bills = chargeBills(transcript, prices).filter((_, place) => transcript.charges[place].model === model);
+    const costs = [...own.map(({ index }) => columns.cost[index]), ...bills.map((bill) => bill?.total)];
+    const likelyCost = factor * costs.reduce<number>((sum, cost) => sum + (cost || 0), 0);
     return {
       kind: "prices-in-wrong-unit",
       isTooLow: factor > 1,
       likelyCost,
       severity: "high",
-      request: own[0].index,
+      request: own[0]?.index ?? null,
       dollars: null,
     };
   }

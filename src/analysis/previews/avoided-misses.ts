@@ -57,7 +57,8 @@ export function avoidMisses(
     columns.cacheWrite[request] -= unwritten;
     columns.input[request] -= tokens - unwritten;
     columns.cacheRead[request] += tokens;
-    columns.cost[request] -= saving;
+    // A recorded total with no known rates cannot be priced again.
+    columns.cost[request] -= prices.ratesAt(request, columns.prompt[request]) ? saving : NaN;
     columns.basis[request] = ESTIMATED;
     columns.miss[request] = -1;
   }
