@@ -243,7 +243,7 @@ export interface Analysis {
   readonly totals: Totals;
   /** The requests that missed the cache, in order. */
   readonly misses: readonly number[];
-  /** Dearest first. */
+  /** The most expensive first. */
   readonly missGroups: readonly MissGroup[];
   /** Both null unless this is a preview. */
   readonly asRan: Analysis | null;

@@ -1,5 +1,6 @@
 // What a replay shows of pruning over the whole session.
 import type { Replay, Verdict } from "../engine";
+import type { Analysis } from "./model";
 
 /** The gates of a round, the last one first. */
 const GATES: readonly Verdict[] = [
@@ -37,6 +38,12 @@ export const prunerOf = (verdict: Verdict): Pruner => PRUNERS[verdict] ?? "openc
 
 /** Whether OpenClaw itself could prune at a request. Where not, the ttl, thresholds and protection mean nothing. */
 export const canPrune = (verdict: Verdict): boolean => prunerOf(verdict) === "openclaw" && verdict !== "ttl-zero";
+
+/** The most that Anthropic's server is estimated to clear from one prompt. Null where pruning was not left to it. */
+export function mostClearedByServer({ replay, columns }: Analysis): number | null {
+  const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
+  return cleared > 0 || furthestGate(replay) === "server-side" ? cleared : null;
+}
 
 /** Whether something that was not understood may hide pruning. A session of the pi agent has none to hide. */
 export const isPastUnknown = ({ transcript }: Replay): boolean =>

@@ -7,6 +7,7 @@ import type { Verdict } from "../engine";
 import { restsOnGuess, stretchAt } from "../past/guesses";
 import type { Past } from "../past/past";
 import { hidesCounts } from "../past/types";
+import { whoRan } from "../transcript/model";
 import { onlyAssumed, wordFinding, type WordedFinding } from "../wording/findings";
 
 /** Corrections of what really ran, and settings to preview. */
@@ -67,9 +68,9 @@ export function foundedFindings({
   past,
 }: View): { finding: Finding | SettingFinding<SettingWarning>; isAssumed: boolean }[] {
   const isPreview = analysis.asRan !== null;
-  const { writtenByOpenClaw, host } = analysis.replay.transcript.info;
+  const isForeign = whoRan(analysis.replay.transcript.info) === "other";
   const isFounded = ({ kind, request }: { kind: string; request: number | null }): boolean => {
-    if (!isPreview && !writtenByOpenClaw && !host && ONLY_IN_OPENCLAW.includes(kind)) return false;
+    if (!isPreview && isForeign && ONLY_IN_OPENCLAW.includes(kind)) return false;
     const verdict = CLAIMS[kind as Finding["kind"]];
     if (isPreview || !verdict || request === null) return true;
     const stretch = stretchAt(past.standings(), request);

@@ -1,8 +1,8 @@
 import type { ToolLoss } from "../analysis/advice/losses";
-import type { AdviceSet, Driver, Loses, Option } from "../analysis/advice/types";
-import { formatValue } from "../config/overrides";
+import type { Driver, Loses, Option } from "../analysis/advice/types";
 import { formatCount, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
+import { describeSetting } from "./advice-action";
 import { describeAvoiding } from "./advice-misses";
 import { missLabel } from "./miss";
 
@@ -19,39 +19,18 @@ export interface WordedOption extends Omit<Option, "lever"> {
 /** More tools than this are left to the JSON. */
 const TOOLS_NAMED = 3;
 
-export const listSettings = (set: AdviceSet): string =>
-  Object.entries(set)
-    .map(([key, value]) => `${key}=${formatValue(value)}`)
-    .join(", ");
-
 export function wordOption(option: Option): WordedOption {
   const { lever, ...figures } = option;
   const price = lever.kind === "keep" ? lever.price : null;
   return { ...figures, price, title: titleOf(option), sentences: [describeSaving(option), ...describeCost(option)] };
 }
 
-function titleOf({ lever, set, preview }: Option): string {
-  const settings = listSettings(set ?? {});
-  switch (lever.kind) {
-    case "pruning":
-      return preview.mode === "off" ? t("Turn pruning off: {0}", settings) : t("Prune old tool results: {0}", settings);
-    case "cache":
-      return t("Change the cache's lifetime: {0}", settings);
-    case "pruning-and-cache":
-      return t("Change pruning and the cache together: {0}", settings);
-    case "keep":
-      return t("Keep the results of {0} whole: {1}", lever.tool, settings);
-    case "keep-warm":
-      return t("Switch the keep-warm pings: {0}", settings);
-    case "heartbeat":
-      return t("Run the heartbeat less often: {0}", settings);
-    case "compaction":
-      return t("Compact earlier: {0}", settings);
-    case "upgrade":
-      return t("Upgrade OpenClaw to {0}", String(preview.release));
-    case "misses":
-      return t("Avoid cache misses: {0}", missLabel(lever.cause));
-  }
+function titleOf(option: Option): string {
+  const { lever, preview } = option;
+  if (lever.kind === "upgrade") return t("Upgrade OpenClaw to {0}", String(preview.release));
+  return lever.kind === "misses"
+    ? t("Avoid cache misses: {0}", missLabel(lever.cause))
+    : t("Try {0}", describeSetting(option));
 }
 
 function describeSaving({ lever, saving, low, high, rereadCost }: Option): string {

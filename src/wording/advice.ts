@@ -2,7 +2,8 @@ import type { Advice, NoChange, Recommendation, TtlPoint } from "../analysis/adv
 import type { RanBy } from "../transcript/model";
 import { formatDuration, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
-import { describeDriver, describeRereads, listSettings, wordOption, type WordedOption } from "./advice-options";
+import { describeSetting } from "./advice-action";
+import { describeDriver, describeRereads, wordOption, type WordedOption } from "./advice-options";
 import { formatBill } from "./money";
 
 export interface WordedAdvice {
@@ -43,16 +44,16 @@ function describeForLibrary(advice: Advice): string {
   return `${describeAdvice(advice)} ${where}`;
 }
 
-function describeWhatIf({ conclusion, costToday, isAtApiPrices }: Advice): string {
+function describeWhatIf({ conclusion, options, costToday, isAtApiPrices }: Advice): string {
   if (conclusion.kind === "no-prices") return t("No request has a known price, so settings cannot be compared.");
   if (["no-requests", "other-program", "local", "no-usage"].includes(conclusion.kind))
     return whyNoChange(conclusion as NoChange);
   const nothingToSet = t("Nothing shows that OpenClaw ran this work, so there is nothing to set.");
   if (conclusion.kind !== "change") return `${nothingToSet} ${t("Had it done so:")} ${whyNoChange(conclusion)}`;
-  const { set, saving } = conclusion.recommendation;
+  const { saving } = conclusion.recommendation;
   const whatIf = t(
     "Under OpenClaw, {0} would have saved about {1} of {2} ({3}).",
-    listSettings(set),
+    describeSetting(options.find(({ set }) => set)!),
     formatMoney(saving),
     formatBill(costToday, isAtApiPrices),
     formatPercent(saving / costToday),
@@ -60,7 +61,7 @@ function describeWhatIf({ conclusion, costToday, isAtApiPrices }: Advice): strin
   return `${nothingToSet} ${whatIf}`;
 }
 
-function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice): string {
+function describeAdvice({ conclusion, options, cost, costToday, isAtApiPrices }: Advice): string {
   const sentences: string[] = [];
   const [before, today] = [formatMoney(cost ?? 0), formatMoney(costToday)];
   if (before !== today) {
@@ -73,11 +74,11 @@ function describeAdvice({ conclusion, cost, costToday, isAtApiPrices }: Advice):
     );
   }
   if (conclusion.kind !== "change") return [...sentences, whyNoChange(conclusion)].join(" ");
-  const { set, saving } = conclusion.recommendation;
+  const { saving } = conclusion.recommendation;
   sentences.push(
     t(
-      "Setting {0} would have saved about {1} of {2} ({3}).",
-      listSettings(set),
+      "You would have saved about {1} of {2} ({3}) by {0}.",
+      describeSetting(options.find(({ set }) => set)!),
       formatMoney(saving),
       formatBill(costToday, isAtApiPrices),
       formatPercent(saving / costToday),

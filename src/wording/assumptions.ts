@@ -1,5 +1,8 @@
 import { routeName } from "../config/assumptions/route-name";
-import type { Assumption, Contradiction, Overrides, Reason, Resolution, Source } from "../config/types";
+import { readCorrectionKey } from "../config/corrections";
+import { findKey } from "../config/keys";
+import { formatValue } from "../config/overrides";
+import type { Assumption, Contradiction, Overrides, Reason, Resolution, Source, Value } from "../config/types";
 import { formatCount } from "../util/format";
 import { t } from "../util/translate";
 
@@ -124,8 +127,17 @@ export function describeContradiction(found: Contradiction): string {
 
 function describeCorrection(fix: Overrides | null): string {
   if (!fix) return t("Check the assumed pause before pruning (ttl), window and tool rules.");
-  const values = Object.entries(fix).map(
-    ([key, value]) => `${key} ${typeof value === "number" ? formatCount(value) : String(value)}`,
-  );
-  return t("It fits {0}.", values.join(", "));
+  const values = Object.entries(fix).map(([key, value]) => describeCorrected(key, value));
+  return t("This would fit: {0}.", values.join("; "));
+}
+
+/** Such as "Pause before pruning (ttl) = 5m for requests 1 to 20". */
+function describeCorrected(correction: string, value: Value): string {
+  const { name, from, until } = readCorrectionKey(correction);
+  const key = findKey(name)!;
+  const { label } = key.describe();
+  const shown = typeof value === "number" && key.type === "count" ? formatCount(value) : formatValue(value);
+  const setting = `${key.group === "assumptions" ? label : t("{0} ({1})", label, name)} = ${shown || t("not set")}`;
+  if (until < Infinity) return t("{0} for requests {1} to {2}", setting, formatCount(from + 1), formatCount(until));
+  return from > 0 ? t("{0} from request {1} on", setting, formatCount(from + 1)) : setting;
 }

@@ -1,16 +1,16 @@
 // The inspector's three answers, short enough to take in at a glance.
 import type { Advice, NoChange, Option } from "../analysis/advice/types";
-import { isAtApiPrices } from "../analysis/cost/figures";
+import { isAtApiPrices, showsCache } from "../analysis/cost/figures";
 import type { Analysis } from "../analysis/model";
-import { furthestGate, isPastUnknown } from "../analysis/pruning";
-import { restsOnGuess } from "../past/guesses";
+import { isPastUnknown, mostClearedByServer } from "../analysis/pruning";
 import { hidesCounts, type Doubt, type Stretch } from "../past/types";
 import { formatCompact, formatCount, formatDuration, formatMoney } from "../util/format";
 import { t } from "../util/translate";
+import { describeAction } from "./advice-action";
 import { largestDrop } from "./comparison";
-import { whyNoRound } from "./headline";
 import { missLabel } from "./miss";
 import { formatBill } from "./money";
+import { describeNeverPruned } from "./never-pruned";
 
 /** A few words that give the answer, and a sentence or two that back it. */
 export interface Brief {
@@ -21,7 +21,7 @@ export interface Brief {
 const brief = (lead: string, ...rest: (string | false)[]): Brief => ({ lead, rest: rest.filter(Boolean).join(" ") });
 
 export function briefPruning(analysis: Analysis, stretches: readonly Stretch[]): Brief {
-  const { replay, columns, asRan } = analysis;
+  const { replay, asRan } = analysis;
   const doubt = isPastUnknown(replay) ? { kind: "not-understood" as const } : stretches.find(hidesCounts)?.doubt;
   if (doubt && !asRan)
     return briefDoubt(
@@ -29,15 +29,8 @@ export function briefPruning(analysis: Analysis, stretches: readonly Stretch[]):
       replay.outcomes.round.some((round) => round?.recorded),
     );
   if (replay.totals.rounds > 0) return briefRounds(analysis);
-  const gate = furthestGate(replay);
-  const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
-  if (cleared > 0 || gate === "server-side") return briefServer(cleared, asRan !== null);
-  if (asRan) return brief(t("Pruning would never run."), whyNoRound(analysis));
-  const isGuess = stretches.some((each) => restsOnGuess(gate, each));
-  return brief(
-    t("Pruning never ran."),
-    isGuess ? t("It was on, but the record shows nothing removed after any pause.") : whyNoRound(analysis),
-  );
+  const cleared = mostClearedByServer(analysis);
+  return cleared === null ? brief(...describeNeverPruned(analysis, stretches)) : briefServer(cleared, asRan !== null);
 }
 
 function briefDoubt({ kind }: Doubt, isAnyRecorded: boolean): Brief {
@@ -121,11 +114,10 @@ function costLead(analysis: Analysis): string {
   return totals.cost === totals.recordedCost ? t("It cost {0}.", bill) : t("It cost about {0}.", bill);
 }
 
-function briefMisses({ totals: { misses, missCost, tokens }, missGroups, replay }: Analysis): string[] {
-  if (misses === 0) {
-    const showsCache = tokens.cacheRead > 0 && replay.transcript.requests.some(({ usage }) => usage);
-    return showsCache ? [t("No request missed the cache.")] : [];
-  }
+function briefMisses(analysis: Analysis): string[] {
+  const { missGroups } = analysis;
+  const { misses, missCost } = analysis.totals;
+  if (misses === 0) return showsCache(analysis) ? [t("No request missed the cache.")] : [];
   const [{ cause }] = missGroups;
   const label = cause === "unexplained" ? t("unknown") : missLabel(cause).replace(/^./, (first) => first.toLowerCase());
   return [
@@ -142,36 +134,11 @@ export function briefAdvice({ conclusion, options }: Advice, isWhatIf: boolean):
   const option = options.find(({ set }) => set)!;
   const saving = formatMoney(option.saving - option.rereadCost);
   return brief(
-    isWhatIf ? t("Under OpenClaw, try {0}.", nameOf(option)) : t("Try {0}.", nameOf(option)),
+    isWhatIf ? t("Under OpenClaw, try {0}.", describeAction(option)) : t("Try {0}.", describeAction(option)),
     option.rereadCost > 0 ? t("Saves about {0} after re-reads.", saving) : t("Saves about {0}.", saving),
     conclusion.restsOnServer && t("That rests on a rough estimate."),
     lossOf(option),
   );
-}
-
-function nameOf({ lever, preview }: Option): string {
-  const { mode, ttl, cacheRetention, promptCacheTtl, promptCacheKeepWarm } = preview;
-  const on = ttl === undefined ? t("turning pruning on") : t("pruning after {0}", String(ttl));
-  const pruning = mode === "off" ? t("turning pruning off") : on;
-  const cache = cacheRetention === "long" || promptCacheTtl === "12h" ? t("a longer cache") : t("a shorter cache");
-  switch (lever.kind) {
-    case "pruning":
-      return pruning;
-    case "cache":
-      return cache;
-    case "pruning-and-cache":
-      return t("{0} and {1}", pruning, cache);
-    case "keep":
-      return t("keeping the results of {0}", lever.tool);
-    case "keep-warm":
-      return promptCacheKeepWarm ? t("keeping the cache warm") : t("not keeping the cache warm");
-    case "heartbeat":
-      return t("fewer heartbeats");
-    case "compaction":
-      return t("compacting earlier");
-    default:
-      return t("other settings");
-  }
 }
 
 function lossOf({ loses }: Option): string {

@@ -45,7 +45,7 @@ export function describeRefusal(refusal: Refusal): string {
         refusal.models.join(", "),
       );
     case "moves-runtime":
-      return `${t("{0} is not written for {1}.", refusal.key, refusal.models.join(", "))} ${movesRuntime(refusal.models)}`;
+      return `${t("{0} is not written for {1}.", refusal.key, refusal.models.join(", "))} ${t("OpenClaw would then run the model itself, instead of through Codex, unless its agentRuntime is set.")}`;
     case "anthropic-only":
       return t("{0} is not written: only Anthropic's own models read it.", refusal.key);
     case "agent-wide-retention":
@@ -65,7 +65,10 @@ export function describeRefusal(refusal: Refusal): string {
 export function describeCaution(caution: Caution): string {
   switch (caution.kind) {
     case "moves-runtime":
-      return movesRuntime(caution.models);
+      return t(
+        "If you use {0}: OpenClaw runs such a model itself, instead of through Codex, once this parameter reaches it. Set the model's agentRuntime to prevent that.",
+        caution.models.join(", "),
+      );
     case "mode-off":
       return t(
         "Pruning is off in the config, so {0} will do nothing until mode is cache-ttl.",
@@ -114,9 +117,3 @@ export function describeCaution(caution: Caution): string {
       );
   }
 }
-
-const movesRuntime = (models: string[]): string =>
-  t(
-    "A parameter for {0} moves it from the Codex runtime to OpenClaw's own, unless its agentRuntime is set.",
-    models.join(", "),
-  );

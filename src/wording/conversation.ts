@@ -47,11 +47,13 @@ export function describeSeen(
     : t("If the assumptions hold, request {0} saw {1}.", number, seen);
 }
 
-export function pruningEvent(round: Round, stretch: Stretch, isPreview: boolean): string {
-  const what = describeRound(round);
-  if (isPreview) return t("Pruning would run: {0}", what);
-  return hidesCounts(stretch) && !round.recorded ? t("Pruning may have run: {0}", what) : t("Pruning ran: {0}", what);
+export function pruningLabel(round: Round, stretch: Stretch, isPreview: boolean): string {
+  if (isPreview) return t("Pruning would run");
+  return hidesCounts(stretch) && !round.recorded ? t("Pruning may have run") : t("Pruning ran");
 }
+
+export const pruningEvent = (round: Round, stretch: Stretch, isPreview: boolean): string =>
+  t("{0}: {1}", pruningLabel(round, stretch, isPreview), describeRound(round));
 
 export const missEvent = ({ cause, excessCost }: Miss): string =>
   excessCost === null
@@ -78,10 +80,16 @@ export const describeServerClearing = (isShownByUsage: boolean): string =>
         "Anthropic's server was asked to clear old results such as this one, but the recorded usage shows no sign that it did.",
       );
 
-export const describeUse = ({ kind }: Use, turn: number): string =>
-  kind === "edited"
-    ? t("The agent edited this file after it was pruned, in turn {0}.", formatCount(turn))
-    : t("The agent fetched this again after it was pruned, in turn {0}.", formatCount(turn));
+export function describeUse({ kind }: Use, turn: number, isPreview: boolean): string {
+  const number = formatCount(turn);
+  if (isPreview)
+    return kind === "edited"
+      ? t("The agent edited this file in turn {0}, by when it would be pruned.", number)
+      : t("The agent fetched this again in turn {0}, by when it would be pruned.", number);
+  return kind === "edited"
+    ? t("The agent edited this file after it was pruned, in turn {0}.", number)
+    : t("The agent fetched this again after it was pruned, in turn {0}.", number);
+}
 
 export function speakerLabel(role: Role | "reset"): string {
   if (role === "user") return t("User");

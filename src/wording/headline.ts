@@ -1,14 +1,14 @@
-import { isAtApiPrices, longestPauseMs } from "../analysis/cost/figures";
+import { isAtApiPrices, showsCache } from "../analysis/cost/figures";
 import type { Analysis } from "../analysis/model";
-import { furthestGate, isPastUnknown } from "../analysis/pruning";
+import { isPastUnknown, mostClearedByServer } from "../analysis/pruning";
 import type { Replay } from "../engine";
-import { restsOnGuess } from "../past/guesses";
 import { hidesCounts, type Stretch } from "../past/types";
-import { formatCompact, formatCount, formatDuration, formatMoney, formatPercent } from "../util/format";
+import { formatCompact, formatCount, formatMoney, formatPercent } from "../util/format";
 import { t } from "../util/translate";
 import { foreignSession } from "./charges";
 import { comparisonHeadline } from "./comparison";
 import { formatBill } from "./money";
+import { describeNeverPruned } from "./never-pruned";
 import { describeDoubt, describeFit } from "./past";
 
 /** Whether pruning ran, what the session cost, and how much of that went on cache misses. */
@@ -28,7 +28,7 @@ export function headline(analysis: Analysis, stretches: readonly Stretch[] = [])
 }
 
 function describePruning(analysis: Analysis, stretches: readonly Stretch[]): string {
-  const { replay, totals, columns, asRan } = analysis;
+  const { replay, totals, asRan } = analysis;
   const isPreview = Boolean(asRan);
   if (!isPreview && isPastUnknown(replay)) return describeUnknownPast(replay);
   const doubt = stretches.find(hidesCounts)?.doubt;
@@ -37,12 +37,8 @@ function describePruning(analysis: Analysis, stretches: readonly Stretch[]): str
     const rounds = describeRounds(replay.totals.rounds, totals.peakRemovedTokens, isPreview);
     return [rounds, ...(isPreview ? [] : describeFit(stretches.filter((each) => hasRound(each, replay))))].join(" ");
   }
-  const cleared = columns.serverCleared.reduce((most, tokens) => Math.max(most, tokens), 0);
-  if (cleared > 0 || furthestGate(replay) === "server-side") return describeServer(cleared, isPreview);
-  if (isPreview) return `${t("Pruning would never run.")} ${whyNoRound(analysis)}`;
-  const isGuess = stretches.some((each) => restsOnGuess(furthestGate(replay), each));
-  const why = isGuess ? t("It was on, but the record shows nothing removed after any pause.") : whyNoRound(analysis);
-  return `${t("Pruning never ran.")} ${why}`;
+  const cleared = mostClearedByServer(analysis);
+  return cleared === null ? describeNeverPruned(analysis, stretches).join(" ") : describeServer(cleared, isPreview);
 }
 
 const hasRound = ({ from, until }: Stretch, { outcomes }: Replay): boolean =>
@@ -95,43 +91,6 @@ function describeServer(clearedTokens: number, isPreview: boolean): string {
     : t("Pruning was left to Anthropic's server, and the prompts show no sign that it cleared anything.");
 }
 
-export function whyNoRound(analysis: Analysis): string {
-  const { replay, asRan } = analysis;
-  const { settings } = replay.latest;
-  switch (furthestGate(replay)) {
-    case "ineligible-route":
-      return t("This release does not prune for this provider and model.");
-    case "mode-off":
-      if (asRan) return t("It would be switched off; mode=cache-ttl switches it on.");
-      return replay.transcript.info.writtenByOpenClaw || replay.transcript.info.host
-        ? t("It was switched off.")
-        : t("Nothing in the transcript shows that it was on.");
-    case "inert-release":
-      return t("This release accepts the settings but never prunes.");
-    case "ttl-zero":
-      return t("The pause before pruning (ttl) is 0, which means never.");
-    case "no-clock":
-      return t("It waits for a pause after a finished turn, and there was none.");
-    case "within-ttl": {
-      const [ttl, longest] = [formatDuration(settings.ttlMs), longestPauseMs(analysis)];
-      return longest < settings.ttlMs
-        ? t("It waits for a pause of {0}, and the longest was {1}.", ttl, formatDuration(longest))
-        : t("It waits until the session has been idle for {0}, which it never was.", ttl);
-    }
-    case "too-few-assistants":
-      return t("After each long pause the history was so short that all of it was protected.");
-    case "below-threshold":
-      return t(
-        "After each long pause the history filled less than {0} of the window.",
-        formatPercent(settings.softTrimRatio),
-      );
-    case "not-recorded":
-      return t("The assumed settings call for it, but the transcript records none.");
-    default:
-      return t("After each long pause no tool result was old and large enough to prune.");
-  }
-}
-
 function describeCost(analysis: Analysis): string {
   const { totals, asRan, replay, prices } = analysis;
   const { cost, recordedCost, tokens, unpricedRequests, billedRequests } = totals;
@@ -159,10 +118,11 @@ function describeCost(analysis: Analysis): string {
   return cost === recordedCost ? t("The session cost {0}.", bill) : t("The session cost an estimated {0}.", bill);
 }
 
-function describeMisses({ totals: { misses, missCost, cost, tokens }, replay, asRan }: Analysis): string[] {
+function describeMisses(analysis: Analysis): string[] {
+  const { asRan } = analysis;
+  const { misses, missCost, cost } = analysis.totals;
   if (misses === 0) {
-    const showsCache = tokens.cacheRead > 0 && replay.transcript.requests.some(({ usage }) => usage);
-    if (!showsCache) return [];
+    if (!showsCache(analysis)) return [];
     return [asRan ? t("No request would miss the cache.") : t("No request missed the cache.")];
   }
   if (missCost === null || !cost) {

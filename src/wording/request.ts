@@ -2,7 +2,7 @@ import { modelName } from "../config/assumptions/evidence";
 import type { Conditions, Divergence, Replay, Round } from "../engine";
 import { fullness } from "../engine";
 import type { Guesses } from "../past/guesses";
-import type { Request } from "../transcript/model";
+import { whoRan, type Request } from "../transcript/model";
 import { maskCredentials } from "../util/credentials";
 import { formatCount, formatDuration, formatPercent } from "../util/format";
 import { t } from "../util/translate";
@@ -12,12 +12,7 @@ const LONGEST_ERROR = 300;
 /** Why a round did or did not run before a request. */
 export function describeVerdict(replay: Replay, request: number, guesses: Guesses = {}): string {
   const { requests, unknowns, info } = replay.transcript;
-  if (
-    !info.writtenByOpenClaw &&
-    !info.host &&
-    replay.view === "as-ran" &&
-    replay.outcomes.verdict[request] === "mode-off"
-  )
+  if (whoRan(info) === "other" && replay.view === "as-ran" && replay.outcomes.verdict[request] === "mode-off")
     return t("No pruning: nothing shows that OpenClaw ran this session.");
   const verdict = describeGates(replay, request, guesses);
   if (replay.outcomes.round[request]?.recorded) return verdict;

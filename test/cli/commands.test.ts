@@ -51,7 +51,10 @@ describe("the command line", () => {
     const { contradictions, notices } = json("report", FILE, "--assume", "ttl=1h");
     assert.deepEqual(contradictions, [{ sentence: notices[0], assume: { ttl: "5m" } }]);
     assert.match(output("report", FILE, "--assume", "ttl=1h"), /\n +--assume ttl=5m\n/);
-    assert.match(cli(["context", FILE, "--request", "1", "--assume", "ttl=1h"]).stderr, /fits ttl 5m/);
+    assert.match(
+      cli(["context", FILE, "--request", "1", "--assume", "ttl=1h"]).stderr,
+      /would fit: Pause before pruning \(ttl\) = 5m\./,
+    );
   });
 
   it("shows a preview's warnings and a strategy's log", () => {

@@ -263,7 +263,10 @@ describe("the conversation", () => {
       const steps = [...history(digits(12_000)).with(1, calls(1)), user(), again, result(2, "x"), reply()];
       const { detail } = await openLines(linesOf(steps));
       assert.equal((await detail(2)).neededAgain, null);
-      assert.match((await detail(2, PRUNING)).neededAgain.sentence, /fetched this again .* turn 5/);
+      assert.match(
+        (await detail(2, PRUNING)).neededAgain.sentence,
+        /fetched this again in turn 5, by when it would be/,
+      );
     });
 
     it("does not call a previewed text sent", async () => {

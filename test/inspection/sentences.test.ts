@@ -6,6 +6,8 @@ import { markdownReport } from "../../src/inspection/report/markdown";
 import { summaryOf } from "../../src/inspection/report/report";
 import { requestReport } from "../../src/inspection/report/request";
 import { formatDuration } from "../../src/util/format";
+import { describeAction, describeSetting } from "../../src/wording/advice-action";
+import { describeContradiction } from "../../src/wording/assumptions";
 import { describeEntry } from "../../src/wording/entry";
 import { describeVerdict } from "../../src/wording/request";
 import { allRecordings, recording, SAMPLE } from "../support/recordings";
@@ -103,6 +105,32 @@ describe("the sentences", () => {
     });
     await opened(SAMPLE, { set: { historyLimit: 2 } }, (_, __, markdown) =>
       assert.doesNotMatch(markdown, /comparison/),
+    );
+  });
+
+  it("say what each key of an advised setting does, and nothing that it does not", () => {
+    const actionOf = (kind, set) => describeAction({ lever: { kind, tool: "read" }, set });
+    assert.equal(actionOf("pruning", { "hardClear.enabled": true }), "letting pruning remove whole results");
+    assert.equal(actionOf("pruning", { "tools.deny": [] }), "pruning the results of every tool");
+    assert.equal(
+      actionOf("keep", { mode: "cache-ttl", "tools.deny": ["read"] }),
+      "turning pruning on and keeping the results of read whole",
+    );
+    assert.equal(actionOf("keep-warm", { promptCacheKeepWarm: false }), "not keeping the cache warm");
+    assert.equal(actionOf("compaction", { "compaction.truncateAfterCompaction": true }), "compacting earlier");
+    assert.equal(
+      describeSetting({ lever: { kind: "pruning-and-cache" }, set: { ttl: "1h", cacheRetention: "long" } }),
+      "pruning after a 1h pause and keeping the cache longer (ttl=1h, cacheRetention=long)",
+    );
+  });
+
+  it("name the requests that a fitting value is for", () => {
+    const fix = { "ttl@1-20": "5m", "window@21-": 200_000, softTrimRatio: 0.3 };
+    assert.equal(
+      describeContradiction({ kind: "usage-differs", request: 3, fix }),
+      "The recorded usage does not fit your corrections, first at request 4. This would fit: " +
+        "Pause before pruning (ttl) = 5m for requests 1 to 20; Window = 200,000 from request 21 on; " +
+        "Trim from (softTrimRatio) = 0.3.",
     );
   });
 });

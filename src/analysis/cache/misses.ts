@@ -1,5 +1,6 @@
 // Whether a request missed the cache, and why. docs/cost.md gives the same causes in the same order.
 import type { Divergence, Replay } from "../../engine";
+import { whoRan } from "../../transcript/model";
 import { writeCost } from "../cost/prices";
 import {
   MISS_CAUSES,
@@ -127,8 +128,7 @@ const ONLY_IN_OPENCLAW: readonly Divergence["cause"][] = [
 /** A size limit or an edit of messages must come early enough in the history to account for half of what was lost. */
 function accountsForLoss(edit: Divergence, replay: Replay, columns: Columns, request: number): boolean {
   const cause = CAUSE_OF_EDIT[edit.cause];
-  const { writtenByOpenClaw, host } = replay.transcript.info;
-  const isForeign = replay.view === "as-ran" && !writtenByOpenClaw && !host;
+  const isForeign = replay.view === "as-ran" && whoRan(replay.transcript.info) === "other";
   if (isForeign && ONLY_IN_OPENCLAW.includes(edit.cause)) return false;
   if (cause !== "size-limit" && cause !== "history-edit" && cause !== "heartbeat") return true;
   const before = columns.previous[request];

@@ -1,5 +1,6 @@
 import { charsOf, messageTokens } from "../../engine";
 import { isBoundary, type Entry } from "../../transcript/model";
+import { remembered } from "../../util/remembered";
 import type { Analysis } from "../model";
 import { compactionIndexOf, messagesBackFrom, type BoundaryEntry, type PlacedCompaction } from "./stretches";
 
@@ -30,12 +31,14 @@ interface Kept {
 }
 
 /** Describes what happened, so a preview gives the same list as the session as it ran. Reads no text. */
-export function recordedCompactions(analysis: Analysis): RecordedCompaction[] {
-  const asRan = analysis.asRan ?? analysis;
+export const recordedCompactions = (analysis: Analysis): readonly RecordedCompaction[] =>
+  measureAll(analysis.asRan ?? analysis);
+
+const measureAll = remembered((asRan: Analysis) => {
   const { compactions } = compactionIndexOf(asRan.replay.transcript);
   const keptSoFar = new Map<Entry, Kept>();
   return compactions.map((placed, i) => measure(asRan, placed, i + 1, keptSoFar));
-}
+});
 
 /** Counts back only as far as an earlier compaction that kept from the same entry. */
 function keptBy(compaction: BoundaryEntry, replay: Analysis["replay"], keptSoFar: Map<Entry, Kept>): Kept {

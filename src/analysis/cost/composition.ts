@@ -37,8 +37,7 @@ export interface ToolTotal {
   storedTokens: number;
   /** Of all tool results' tokens, from 0 to 1. */
   share: number;
-  /** Results that were ever sent shortened or cleared, and what the first such change took from them. */
-  changedResults: number;
+  /** What the first shortening or clearing of each result took from it. */
   removedTokens: number;
 }
 
@@ -96,9 +95,7 @@ export function toolSizesAt({ replay, columns }: Analysis, request: number): Map
 
 const totalIn = (totals: Map<string, ToolTotal>, tool: string): ToolTotal =>
   totals.get(tool) ??
-  totals
-    .set(tool, { tool, calls: 0, storedChars: 0, storedTokens: 0, share: 0, changedResults: 0, removedTokens: 0 })
-    .get(tool)!;
+  totals.set(tool, { tool, calls: 0, storedChars: 0, storedTokens: 0, share: 0, removedTokens: 0 }).get(tool)!;
 
 /** What no preview changes. A result that the transcript stores twice counts once. */
 const storedTotals = remembered(({ replay, columns }: Analysis) => {
@@ -125,9 +122,7 @@ export const toolTotals = remembered((analysis: Analysis): readonly ToolTotal[] 
   const { totals, allTokens } = structuredClone(storedTotals(asRan ?? analysis));
   for (const { entry, request, sentChars } of replay.firstChanges()) {
     const { toolName, textLength, images } = entry.facts!;
-    const total = totalIn(totals, toolName);
-    total.changedResults++;
-    total.removedTokens += Math.max(0, toTokens(columns, request, textLength - sentChars, images));
+    totalIn(totals, toolName).removedTokens += Math.max(0, toTokens(columns, request, textLength - sentChars, images));
   }
   return [...totals.values()]
     .map((total) => ({

@@ -56,6 +56,10 @@ export function isAtApiPrices({ prices, replay }: Analysis): boolean {
   return prices.models.some(({ model, rates }) => rates && paymentOf(model, replay.latest.route) === "plan");
 }
 
+/** Whether recorded usage shows a cache at work. Where it does not, having no misses says nothing. */
+export const showsCache = ({ totals, replay }: Analysis): boolean =>
+  totals.tokens.cacheRead > 0 && replay.transcript.requests.some(({ usage }) => usage);
+
 export interface Pause {
   /** The request that ended it. */
   request: number;
@@ -71,6 +75,10 @@ export function pauses({ columns: { pauseMs, basis } }: Analysis, minMs = 0): Pa
   return found;
 }
 
-export function longestPauseMs({ columns: { pauseMs, basis } }: Analysis): number {
-  return pauseMs.reduce((longest, ms, request) => (basis[request] !== UNBILLED && ms > longest ? ms : longest), 0);
+/** Among the requests that `counts` lets through. */
+export function longestPauseMs(
+  { columns: { pauseMs, basis } }: Analysis,
+  counts = (_: number): boolean => true,
+): number {
+  return pauseMs.reduce((longest, ms, i) => (basis[i] !== UNBILLED && ms > longest && counts(i) ? ms : longest), 0);
 }

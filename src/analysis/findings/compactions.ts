@@ -24,7 +24,7 @@ export function compactionFindings(analysis: Analysis): Finding[] {
 
 const requestOf = ({ requestAfter, requestBefore }: RecordedCompaction): number | null => requestAfter ?? requestBefore;
 
-function futile(compactions: RecordedCompaction[]): Finding | null {
+function futile(compactions: readonly RecordedCompaction[]): Finding | null {
   const found = compactions.filter(
     ({ freedTokens, tokensBefore }) => freedTokens !== null && freedTokens < FUTILE_SHARE * tokensBefore!,
   );
@@ -41,7 +41,7 @@ function futile(compactions: RecordedCompaction[]): Finding | null {
   };
 }
 
-function repeated(analysis: Analysis, compactions: RecordedCompaction[]): Finding | null {
+function repeated(analysis: Analysis, compactions: readonly RecordedCompaction[]): Finding | null {
   const sources = new Map<string, RefillSource>();
   let repeats = 0;
   let total = 0;
@@ -74,7 +74,7 @@ function repeated(analysis: Analysis, compactions: RecordedCompaction[]): Findin
 }
 
 /** Compactions that followed another on its branch with no request between them. */
-function doubled({ replay }: Analysis, compactions: RecordedCompaction[]): Finding | null {
+function doubled({ replay }: Analysis, compactions: readonly RecordedCompaction[]): Finding | null {
   const { entries } = replay.transcript;
   const seconds: RecordedCompaction[] = [];
   let droppedMessages = 0;

@@ -4,26 +4,26 @@ import type { Analysis, Miss } from "../../analysis/model";
 import { canPrune } from "../../analysis/pruning";
 import { CHARS_PER_TOKEN, pruneLog, type Verdict } from "../../engine";
 import { guessesAt, stretchAt } from "../../past/guesses";
-import type { Entry, Request } from "../../transcript/model";
+import { whoRan, type Entry, type Request } from "../../transcript/model";
 import { formatCount } from "../../util/format";
 import { t } from "../../util/translate";
 import { describeSeen } from "../../wording/conversation";
 import { describeMiss } from "../../wording/miss";
 import { describeCircumstances, describeDivergence, describeVerdict } from "../../wording/request";
 import { describeServerSide } from "../../wording/server-side";
-import type { Conversation, RequestLine } from "../answers";
+import type { RequestLine } from "../answers";
 import { stretchRow } from "../questions/conditions";
 import type { View } from "../view";
 import { rowShowing } from "./flow";
 import { wordsOf } from "./item";
-import type { Marks } from "./marks";
+import type { Filtered, Marks } from "./marks";
 
 /** These turn on how full OpenClaw took the window to be. */
 const DECIDED_BY_SIZE: Verdict[] = ["pruned", "below-threshold"];
 
 const MOST_NAMED = 4;
 
-export function requestLine(view: View, marks: Marks, counts: Conversation["counts"]): RequestLine {
+export function requestLine(view: View, marks: Marks, { counts, changedHere }: Filtered): RequestLine {
   const { request, analysis, boundary } = marks;
   const { index } = request;
   const { replay } = analysis;
@@ -32,8 +32,7 @@ export function requestLine(view: View, marks: Marks, counts: Conversation["coun
   const { miss, pauseMs, cacheLifetimeMs, basis, tokens, cost } = figuresAt(analysis, index);
   const guesses = guessesAt(view.past, view.shown.resolution, index);
   const inTokens = (size: number): number => Math.round(size / CHARS_PER_TOKEN);
-  const { writtenByOpenClaw, host } = replay.transcript.info;
-  const followsRules = writtenByOpenClaw || host !== undefined;
+  const followsRules = whoRan(replay.transcript.info) !== "other";
   const certainty =
     view.shown !== view.asRan ? "preview" : !followsRules ? "foreign" : guesses.all ? "assumed" : "known";
   return {
@@ -44,7 +43,7 @@ export function requestLine(view: View, marks: Marks, counts: Conversation["coun
       pruned: outcome.round !== null,
       recorded: outcome.round?.recorded ?? false,
     },
-    pruned: outcome.round ? prunedHere(marks) : [],
+    pruned: outcome.round ? prunedHere(marks, changedHere) : [],
     notes: notesOn(analysis, request, miss),
     estimate: canPrune(outcome.verdict)
       ? {
@@ -67,12 +66,13 @@ export function requestLine(view: View, marks: Marks, counts: Conversation["coun
 }
 
 /** The results that lost most at this request. */
-function prunedHere(marks: Marks): RequestLine["pruned"] {
+function prunedHere(marks: Marks, changedHere: readonly number[]): RequestLine["pruned"] {
   const { transcript } = marks.analysis.replay;
-  return Array.from(marks.filtered("changed-here").entries, (index) => ({
-    entry: transcript.entries[index],
-    ...marks.markOf(transcript.entries[index]),
-  }))
+  return changedHere
+    .map((index) => ({
+      entry: transcript.entries[index],
+      ...marks.markOf(transcript.entries[index]),
+    }))
     .filter(({ fate }) => fate === "soft-trimmed" || fate === "hard-cleared")
     .sort((a, b) => b.storedTokens - b.sentTokens - (a.storedTokens - a.sentTokens))
     .slice(0, MOST_NAMED)

@@ -60,12 +60,23 @@ class Prompt {
 
 type Subject = Omit<QuestionContext, "problems">;
 
+export interface Filtered {
+  /** How many entries each filter lets through. */
+  counts: Record<Filter, number>;
+  /** Those of the chosen filter, ascending. */
+  entries: Int32Array;
+  /** Those that the request before sent differently. */
+  changedHere: number[];
+}
+
 const BIT = Object.fromEntries(FILTERS.map((filter, i) => [filter, 1 << i])) as Record<Filter, number>;
 
 /** A request's prompt, beside that of the request before and, in a preview, that of the session as it ran. */
 export class Marks {
   readonly analysis: Analysis;
   readonly flow: Flow;
+  /** The latest compaction or reset above the request. */
+  readonly boundary: Entry | undefined;
   readonly prompt: Prompt;
   private readonly before: Prompt | null;
   private readonly asRan: Prompt | null;
@@ -78,6 +89,9 @@ export class Marks {
   ) {
     this.analysis = view.shown.analysis;
     this.flow = flowOf(inspection.transcript, branchRequests.leaf, request);
+    this.boundary = boundariesOf(inspection.transcript).findLast(
+      ({ index }) => index < request.entry.index && this.flow.holds[index],
+    );
     this.prompt = new Prompt(this.analysis, request);
     this.before = previous ? new Prompt(this.analysis, previous) : null;
     this.asRan = view.shown === view.asRan ? null : new Prompt(view.asRan.analysis, request);
@@ -103,13 +117,13 @@ export class Marks {
     };
   }
 
-  /** How many entries each filter lets through, and those of one of them, ascending. */
-  filtered(filter: Filter | null): { counts: Record<Filter, number>; entries: Int32Array } {
+  filtered(filter: Filter | null): Filtered {
     const { prompt, before, asRan } = this;
     const { entries } = prompt.columns;
     const byBits = new Int32Array(1 << FILTERS.length);
     const wanted = filter ? BIT[filter] : 0;
     const found: number[] = [];
+    const changedHere: number[] = [];
     for (let position = 0; position < entries.length; position++) {
       if (entries[position] < 0) continue;
       const fate = prompt.fateAt(position);
@@ -119,17 +133,10 @@ export class Marks {
       if (this.isProtected(position)) bits |= BIT.protected;
       byBits[bits]++;
       if (bits & wanted) found.push(entries[position]);
+      if (bits & BIT["changed-here"]) changedHere.push(entries[position]);
     }
     const counts = FILTERS.map((name) => [name, byBits.reduce((sum, n, bits) => sum + (bits & BIT[name] ? n : 0), 0)]);
-    return { counts: Object.fromEntries(counts), entries: Int32Array.from(found).sort() };
-  }
-
-  /** The latest compaction or reset above the request. */
-  get boundary(): Entry | undefined {
-    const { index } = this.request.entry;
-    return boundariesOf(this.analysis.replay.transcript).findLast(
-      (each) => each.index < index && this.flow.holds[each.index],
-    );
+    return { counts: Object.fromEntries(counts), entries: Int32Array.from(found).sort(), changedHere };
   }
 
   private isProtected(position: number): boolean {

@@ -59,15 +59,14 @@ export function conversation(
     };
   }
 
-  const counts = filtered?.counts ?? NO_COUNTS;
   return {
     total: list.length,
     offset,
     items: Array.from({ length: Math.min(count, list.length - offset) }, (_, i) => itemAt(offset + i)),
-    line: marks && requestLine(view, marks, counts),
+    line: marks && requestLine(view, marks, filtered!),
     lineAt,
     isLastRequest: marks?.request === branchRequests.requests.at(-1),
-    counts,
+    counts: filtered?.counts ?? NO_COUNTS,
     query,
     searched: found?.searched ?? 1,
   };

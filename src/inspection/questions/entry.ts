@@ -89,17 +89,19 @@ function explain(entry: Entry, marks: Marks): Pick<EntryDetail, "why" | "changes
       sentence: describeChange(change),
       current: firstShown + i === current,
     })),
-    neededAgain: isPruned ? neededAgain(replay.transcript, entry, changes) : null,
+    neededAgain: isPruned ? neededAgain(replay, entry, changes) : null,
   };
 }
 
-function neededAgain(transcript: Transcript, entry: Entry, changes: StateChange[]): EntryDetail["neededAgain"] {
+function neededAgain({ transcript, view }: Replay, entry: Entry, changes: StateChange[]): EntryDetail["neededAgain"] {
   const prunedAt = changes.find(({ state }) => state === "soft-trimmed" || state === "hard-cleared")!.request;
   const goneAt = changes.find(({ state, request }) => state === "absent" && request > prunedAt)?.request ?? Infinity;
   const use = laterUses(transcript)
     .ofSubject.get(entry.index)
     ?.find(({ request }) => request >= prunedAt && request < goneAt);
-  return use ? { request: use.request, sentence: describeUse(use, transcript.requests[use.request].turn) } : null;
+  if (!use) return null;
+  const { turn } = transcript.requests[use.request];
+  return { request: use.request, sentence: describeUse(use, turn, view === "preview") };
 }
 
 export function thinking({ inspection: { transcript } }: QuestionContext, params: ParamsOf<"thinking">): string {

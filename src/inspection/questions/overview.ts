@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { compactionIndexOf } from "../../analysis/compaction/stretches";
 import { toolTotals } from "../../analysis/cost/composition";
 import { pauses } from "../../analysis/cost/figures";
 import { mostChangedRequest } from "../../analysis/effect";
@@ -12,7 +13,7 @@ import { changeFor } from "../../config/write/change";
 import { strategyYaml } from "../../config/write/snippet";
 import { RELEASES, type Replay } from "../../engine";
 import type { Stretch } from "../../past/types";
-import type { Transcript } from "../../transcript/model";
+import { whoRan, type Transcript } from "../../transcript/model";
 import { firstIndex } from "../../util/first-index";
 import { formatCount } from "../../util/format";
 import { remembered } from "../../util/remembered";
@@ -56,7 +57,7 @@ const sessionFacts = remembered((asRan: Analysis) => {
     distinctPauses: [...lengths.filter((ms) => ms > 0 && ms < last * NEAR_EQUAL && (last = ms))],
     name: nameOf(transcript),
     branches: branchesOf(transcript),
-    compactions: transcript.entries.reduce((count, { event }) => count + Number(event?.type === "compaction"), 0),
+    compactions: compactionIndexOf(transcript).compactions.length,
   };
 });
 
@@ -65,8 +66,8 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
   const { analysis } = shown;
   const { transcript, latest, totals } = analysis.replay;
   const { info, requests } = transcript;
-  const { pruning, cost } = headline(analysis, view.past.stretches());
   const stretches = view.past.stretches();
+  const { pruning, cost } = headline(analysis, stretches);
   const facts = sessionFacts(asRan.analysis);
   const { name } = facts;
   // A list is joined here, after which a short item could no longer be told from a word.
@@ -91,7 +92,7 @@ export function overview({ inspection, view, branchRequests, problems }: Questio
     contradictions: asRan.resolution.contradictions().map(contradictionAnswer),
     roundsDisagree: firstDisagreement(view.past) !== null,
     isOpenClaws: info.writtenByOpenClaw,
-    followsRules: info.writtenByOpenClaw || info.host !== undefined,
+    followsRules: whoRan(info) !== "other",
     stretches: stretches.slice(-MOST_STRETCHES).map(stretchRow),
     stretchCount: stretches.length,
     leastSure: stretchRow(leastSure(stretches)),

@@ -6,17 +6,20 @@ import { kindsAt, toolsAt, toolTotals } from "../../analysis/cost/composition";
 import { figuresAt } from "../../analysis/cost/figures";
 import { overheadAt } from "../../analysis/cost/overhead";
 import type { Analysis } from "../../analysis/model";
+import { stretchAt } from "../../past/guesses";
 import type { Request } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { remembered } from "../../util/remembered";
 import { t } from "../../util/translate";
 import { describeCompaction, describeLostIdentifiers, describeRefill } from "../../wording/compaction";
+import { pruningLabel } from "../../wording/conversation";
 import { describeForecast, describeLimits } from "../../wording/forecast";
 import { missLabel } from "../../wording/miss";
 import { overheadLabel } from "../../wording/preamble";
 import { Event, type CompactionDetail, type Compactions, type Composition, type RequestRow } from "../answers";
 import { rowShowing } from "../conversation/flow";
 import type { AnswerTo, ParamsOf } from "../protocol";
+import type { View } from "../view";
 import type { QuestionContext } from "./context";
 import { eventsOf } from "./timeline";
 
@@ -41,14 +44,15 @@ export function requests(
       branchRequests.requests.toSorted((a, b) => (values[b.index] || 0) - (values[a.index] || 0)),
     );
   const page = orders.get(order)!.slice(offset, offset + count);
-  return { total: branchRequests.requests.length, offset, rows: page.map((request) => requestRow(analysis, request)) };
+  return { total: branchRequests.requests.length, offset, rows: page.map((request) => requestRow(view, request)) };
 }
 
-function requestRow(analysis: Analysis, { index, startedAt, heartbeat }: Request): RequestRow {
+function requestRow({ shown: { analysis }, past }: View, { index, startedAt, heartbeat }: Request): RequestRow {
+  const round = analysis.replay.outcomes.round[index];
   const { basis, pauseMs, estimatedPromptTokens, tokens, cost, miss } = figuresAt(analysis, index);
   const bits = eventsOf(analysis)[index];
   const events = [
-    bits & Event.round && t("Pruning ran"),
+    round && pruningLabel(round, stretchAt(past.standings(), index), analysis.asRan !== null),
     bits & Event.compaction && t("Compaction or reset"),
     miss && t("Cache miss: {0}", missLabel(miss.cause)),
     heartbeat && t("Heartbeat"),
@@ -93,12 +97,10 @@ export function composition(
   };
 }
 
-const compactionsOf = remembered(recordedCompactions);
-
 export function compactions({ view, branchRequests }: QuestionContext, params: ParamsOf<"compactions">): Compactions {
   const { analysis } = view.shown;
   const request = branchRequests.find(params.request);
-  const recorded = compactionsOf(view.asRan.analysis);
+  const recorded = recordedCompactions(analysis);
   const forecast = request && forecastAt(analysis, request.index);
   const delay = request && compactionDelay(analysis, request.index);
   return {
@@ -115,7 +117,7 @@ export function compactions({ view, branchRequests }: QuestionContext, params: P
 
 export function compaction({ view }: QuestionContext, params: ParamsOf<"compaction">): CompactionDetail | null {
   const { analysis } = view.asRan;
-  const found = compactionsOf(analysis).find(({ entry }) => entry.index === params.entry);
+  const found = recordedCompactions(analysis).find(({ entry }) => entry.index === params.entry);
   if (!found) return null;
   const details = compactionDetails(analysis, found);
   return {

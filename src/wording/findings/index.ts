@@ -1,6 +1,6 @@
-import { t } from "@vscode/l10n";
 import type { Finding, SettingFinding, Weight } from "../../analysis/findings/types";
 import type { Overrides, SettingWarning } from "../../config/types";
+import { t } from "../../util/translate";
 import { describeWarning } from "../setting-warning";
 import { describeCacheLoss, describeCostlyRounds, describePings } from "./bill";
 import { describeDoubled, describeFutile, describeOverflows, describeRepeated } from "./compactions";
