@@ -81,8 +81,9 @@ export function briefComparison({ replay, totals }: Analysis): Brief {
 }
 
 export function briefCost(analysis: Analysis): Brief {
-  const { billedRequests, unpricedRequests, cost } = analysis.totals;
-  if (billedRequests === 0) return brief(t("No cost is recorded."), t("Every request failed."));
+  const { unpricedRequests, cost } = analysis.totals;
+  if ((analysis.asRan ?? analysis).totals.billedRequests === 0)
+    return brief(t("No cost is recorded."), t("Every request failed."));
   const saving = analysis.effect?.saving?.value;
   if (saving) return brief(costLead(analysis), describeSaving(saving, typeof analysis.effect?.costToday === "number"));
   return brief(

@@ -40,7 +40,7 @@ function describeFiring({ request, cause, tokens }: NonNullable<StretchForecast[
       );
     case "bytes":
       return t(
-        "Compaction would be due after request {0}, when the transcript reaches maxActiveTranscriptBytes.",
+        "Compaction would be due after request {0}, when the transcript reaches its size limit (maxActiveTranscriptBytes).",
         numbered(request),
       );
     case "overflow":
@@ -54,7 +54,10 @@ function describeFiring({ request, cause, tokens }: NonNullable<StretchForecast[
 
 function describeCut({ cut, limits }: StretchForecast): string {
   if (limits.serverTokens !== null) return t("The server's summary would replace the whole history.");
-  if (!cut) return t("It would find nothing to summarise, since keepRecentTokens covers the whole history.");
+  if (!cut)
+    return t(
+      "It would find nothing to summarise, since the whole history is recent enough to keep (keepRecentTokens).",
+    );
   const tokens = formatCompact(cut.keptTokens);
   return cut.keptMessages === 1
     ? t("It would keep the last message (about {0} tokens) and summarise the rest.", tokens)
@@ -94,8 +97,8 @@ function describeLaterLimits({ compaction, thresholdAt, bytesAt, limits, last }:
   if (limits.transcriptBytes < Infinity && compaction?.cause !== "bytes") {
     sentences.push(
       bytesAt === null
-        ? t("The transcript stays under maxActiveTranscriptBytes up to request {0}.", numbered(last))
-        : t("The transcript reaches maxActiveTranscriptBytes after request {0}.", numbered(bytesAt)),
+        ? t("The transcript stays under its size limit (maxActiveTranscriptBytes) up to request {0}.", numbered(last))
+        : t("The transcript reaches its size limit (maxActiveTranscriptBytes) after request {0}.", numbered(bytesAt)),
     );
   }
   return sentences;

@@ -94,7 +94,7 @@ function describeServer(clearedTokens: number, isPreview: boolean): string {
 function describeCost(analysis: Analysis): string {
   const { totals, asRan, replay, prices } = analysis;
   const { cost, recordedCost, tokens, unpricedRequests, billedRequests } = totals;
-  if (billedRequests === 0) return t("Every request failed, and none recorded a cost.");
+  if ((asRan ?? analysis).totals.billedRequests === 0) return t("Every request failed, and none recorded a cost.");
   if (cost === null) {
     const all = tokens.input + tokens.cacheRead + tokens.cacheWrite + tokens.output;
     if (prices.models.every(({ source }) => source === "local"))

@@ -25,7 +25,7 @@ function whatShows({ measure }: PreambleChange): string {
   if (measure === "pin") return t("The transcript records this.");
   return measure === "trace" || measure === "trace-text"
     ? t("The cache trace records this.")
-    : t("The trajectories of the two runs record this.");
+    : t("OpenClaw's records of the two runs show this.");
 }
 
 /** Empty where no part is known. */

@@ -3,7 +3,9 @@ import assert from "node:assert/strict";
 import { missAt } from "../../src/analysis/cache/misses";
 import { analysePreview } from "../../src/analysis/preview";
 import { replay } from "../../src/engine";
+import { briefCost } from "../../src/wording/brief";
 import { describeEffect } from "../../src/wording/effect";
+import { headline } from "../../src/wording/headline";
 import { configOf } from "../config/helpers";
 import { reply, text, user } from "../engine/support";
 import { BY_OPENCLAW, inspect, isClose, MINUTE, OVERHEAD, Session } from "./support";
@@ -31,6 +33,20 @@ describe("a preview of another heartbeat interval", () => {
     assert.ok(isClose(off.effect.saving.value, paid));
     assert.equal(off.totals.billedRequests, asRan.totals.billedRequests - 6);
     assert.match(said(off), /by estimate: 0 in place of 6\. The agent would no longer make the checks/);
+  });
+
+  it("prices a session of nothing but heartbeats, also where none of them stays", async () => {
+    const session = beat(new Session().add(BY_OPENCLAW), 4);
+    const { asRan, preview } = await session.open({ "heartbeat.every": "30m" });
+    const off = preview({ "heartbeat.every": "0m" });
+    assert.deepEqual([off.totals.cost, off.effect.saving.value], [0, asRan.totals.cost]);
+    assert.match(headline(off).cost[0], /^The session would cost an estimated \$0\.00/);
+    assert.match(briefCost(off).lead, /^It would cost about \$0\.00/);
+    for (const every of ["41m", "47m", "77m", "100m", "6h"]) {
+      const { totals, effect } = preview({ "heartbeat.every": every });
+      assert.equal(totals.cost > 0, effect.heartbeats.after > 0, every);
+      assert.ok(isClose(effect.saving.value, asRan.totals.cost - totals.cost), every);
+    }
   });
 
   it("scales their number, also for advice", async () => {

@@ -146,7 +146,7 @@ describe("causes that OpenClaw recorded", () => {
       ...reporting(1, { systemPrompt: { chars: 120 }, injectedWorkspaceFiles: [agents, "[Truncated]"] }),
     ];
     const [miss] = await missesIn({ [SESSION]: session([{}, {}]), [TRAJECTORY]: jsonl(events) });
-    assert.match(miss.sentence, /from 100 characters to 120\. The trajectories/);
+    assert.match(miss.sentence, /from 100 characters to 120\. OpenClaw's records/);
   });
 
   it("gives a longer cache no credit for a pause in which the system prompt changed", async () => {

@@ -38,8 +38,9 @@ class CostTotals {
     this.writeCost += writes;
   }
 
-  totals(recordedCost: number | null): SessionTotals {
-    const isKnown = this.priced > 0;
+  /** `wasPriced`: this is a preview of a session that had a cost, so leaving out every request makes that 0. */
+  totals(recordedCost: number | null, wasPriced: boolean): SessionTotals {
+    const isKnown = this.priced > 0 || (wasPriced && this.billed === 0);
     return {
       tokens: this.tokens,
       recordedCost,
@@ -111,7 +112,9 @@ export function summarise(
   for (const { kind, usage } of transcript.charges) {
     if (kind === "foreign-turn") peakPromptTokens = Math.max(peakPromptTokens, usage.promptTokens);
   }
-  const sums = costTotals.totals(asRan ? asRan.totals.recordedCost : recordedCostOf(transcript));
+  const sums = asRan
+    ? costTotals.totals(asRan.totals.recordedCost, asRan.totals.cost !== null)
+    : costTotals.totals(recordedCostOf(transcript), false);
   const promptTokens = sums.tokens.input + sums.tokens.cacheRead + sums.tokens.cacheWrite;
   const missGroups = groupMisses(columns, prices, misses);
   const priced = missGroups.filter(({ excessCost }) => excessCost !== null);
