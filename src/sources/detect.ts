@@ -2,7 +2,7 @@ import { InputError } from "../util/errors";
 import { isObject, type JsonObject } from "../util/json";
 import { t } from "../util/translate";
 import { readHead, type ByteSource } from "./containers/byte-source";
-import { isFile, realFileOf, statOf, withFile } from "./containers/files";
+import { isFile, isLink, realFileOf, statOf, withFile } from "./containers/files";
 import { ChunkReader, parseLines } from "./containers/lines";
 import { isColdHeader } from "./containers/sqlite/cold-archive";
 import { startsAsZstd } from "./containers/zstd-frames";
@@ -28,7 +28,7 @@ export function containerOf(source: ByteSource): "sqlite" | "zstd" | "jsonl" {
 /** A database in use is not opened to look at it, since closing a descriptor drops all this process's locks on it. */
 export function isDatabase(path: string): boolean {
   const stats = statOf(path);
-  if (stats?.isFile() && stats.size > 0 && isFile(`${realFileOf(path)}-shm`)) return true;
+  if (stats?.isFile() && stats.size > 0 && isFile(`${isLink(path) ? realFileOf(path) : path}-shm`)) return true;
   return withFile(path, ({ source }) => containerOf(source) === "sqlite");
 }
 

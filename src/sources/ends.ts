@@ -103,7 +103,7 @@ function linesAtEnds(source: ByteSource, bytes: number): Pieces {
 function rowsAtEnds(store: Store, session: string, count: number): Pieces {
   const pageFrom = store.pager(session);
   const linesOf = (rows: Row[]): Buffer =>
-    Buffer.concat(rows.flatMap(({ stored }, i) => [unpack(Buffer.from(stored ?? []), i + 1), Buffer.of(NEWLINE)]));
+    Buffer.concat(rows.flatMap(({ stored }, i) => [unpack(stored ?? Buffer.alloc(0), i + 1), Buffer.of(NEWLINE)]));
   const tailSeq = store.seqFromEnd(session, count);
   const head = pageFrom(Number.MIN_SAFE_INTEGER, count);
   if (tailSeq === null) return [linesOf(head), null];

@@ -151,7 +151,7 @@ async function readArchive(store: Store, name: string, options: ReadOptions): Pr
 
 async function readRows(store: Store, path: string, id: string, options: ReadOptions): Promise<RowReader> {
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const reader = new RowReader(path, id);
+    const reader = new RowReader(path, id, options.keptBytes);
     if (await reader.readOn(store, options)) return reader;
   }
   throw new BusyDatabaseError(t("The session is being rewritten. Try again in a moment."));

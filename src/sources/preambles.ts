@@ -24,8 +24,6 @@ const lastPart = (path: unknown): string => stringOf(path).split(/[/\\]/).at(-1)
 function listOf<Item>(items: Item[] | unknown, partOf: (item: Item) => Part): PartList {
   if (!Array.isArray(items)) return NO_PARTS;
   const parts = items.map(partOf).filter(({ name }) => NAME.test(name));
-  // A piece of a string can keep the whole of it in memory, so each name is copied.
-  for (const part of parts) part.name = Buffer.from(part.name).toString();
   return { parts, isWhole: parts.length === items.length };
 }
 
@@ -56,7 +54,8 @@ export function filesIn(prompt: string): PartList {
     const rest = prompt.slice(index + heading.length, next?.index);
     // Other sections come only after the last file, and before HEARTBEAT.md, which is kept out of the cached part.
     const text = (next && !next[1].endsWith("HEARTBEAT.md") ? rest : rest.split(AFTER_FILES, 1)[0]).trim();
-    return { name: lastPart(path), chars: text.length, hash: digestOf(text) };
+    // A piece of a string can keep the whole of it in memory, so the name is copied.
+    return { name: Buffer.from(lastPart(path)).toString(), chars: text.length, hash: digestOf(text) };
   });
   return listOf<Part>(files, (file) => file);
 }

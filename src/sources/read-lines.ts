@@ -31,12 +31,11 @@ export async function readLines(source: ByteSource, options: ReadOptions): Promi
 }
 
 /** Reports one of two steps as its half of the progress. */
-function half(which: 0 | 1, source: ByteSource, { signal, skims, onProgress }: ReadOptions): ReadOptions {
+function half(which: 0 | 1, source: ByteSource, options: ReadOptions): ReadOptions {
   const size = source.size();
   return {
-    signal,
-    skims,
-    onProgress: (done, total) => onProgress?.(Math.floor(((which + done / total) / 2) * size), size),
+    ...options,
+    onProgress: (done, total) => options.onProgress?.(Math.floor(((which + done / total) / 2) * size), size),
   };
 }
 
@@ -46,7 +45,7 @@ async function readUnpacked(source: ByteSource, container: "jsonl" | "zstd", opt
   const { format } = detectFormat(source);
   if (format === "trajectory")
     return readExported(await readBundle(source, half(0, source, options)), half(1, source, options));
-  const reader = new LineReader(source, format);
+  const reader = new LineReader(source, format, options.keptBytes);
   await reader.readOn(options);
   return { reader, container, index: NOT_INDEXED, finish: (session) => reader.finish(session) };
 }

@@ -10,6 +10,8 @@ export interface ReadOptions {
   pass?: FolderPass;
   /** Leaves out what tools returned and the model wrote. The transcript is then good for its costs, and for no replay. */
   skims?: boolean;
+  /** The messages in this many bytes at a session's start stay in memory, for a caller that will ask for most of them. */
+  keptBytes?: number;
   signal?: AbortSignal;
   onProgress?(doneBytes: number, totalBytes: number): void;
 }

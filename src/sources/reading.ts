@@ -19,8 +19,8 @@ export class Assembly {
   private readonly skipped = new SkippedLines();
   private records = 0;
 
-  constructor(format: Format, textAt: TextAt) {
-    this.linker = format.createLinker(textAt);
+  constructor(format: Format, textAt: TextAt, keptBytes = 0) {
+    this.linker = format.createLinker(textAt, keptBytes);
   }
 
   get amendments(): number {

@@ -7,11 +7,15 @@ export const looksUnique = (responseId: string): boolean => responseId.length >=
 export const usageKey = (usage: Usage | null): string =>
   usage ? `${usage.input} ${usage.output} ${usage.cacheRead} ${usage.cacheWrite}` : "";
 
+export type Identity = readonly (string | number)[];
+
 /** The same in a fork, a rewind or an archive as in the session that made the request. */
-export function identityOf(request: Request, format: SessionInfo["format"]): string {
+export function identityOf(request: Request, format: SessionInfo["format"]): Identity {
   const { responseId, usage, model, entry } = request;
   // Claude Code can store a copy under another time, and without the lines that complete its output.
-  if (format === "claude-code" && looksUnique(responseId)) return `${responseId} ${usage?.promptTokens}`;
+  if (format === "claude-code" && looksUnique(responseId)) return [responseId, usage?.promptTokens ?? ""];
   const time = format === "claude-code" ? request.endedAt : request.startedAt;
-  return `${responseId} ${time} ${model.id} ${usageKey(usage)} ${usage && time ? "" : entry.id}`;
+  if (!usage) return [responseId, time, model.id, entry.id];
+  const { input, output, cacheRead, cacheWrite } = usage;
+  return [responseId, time, model.id, input, output, cacheRead, cacheWrite, time ? "" : entry.id];
 }

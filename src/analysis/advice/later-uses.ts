@@ -21,7 +21,7 @@ export interface LaterUses {
   end: number;
 }
 
-const MAX_READ_BYTES = 8_000_000;
+export const SEARCHED_BYTES = 8_000_000;
 const EDITING_TOOL = /edit|patch|replace/i;
 const PATCHED_FILE = /^\*\*\* Update File: (.+)$/gm;
 
@@ -29,12 +29,12 @@ export const laterUses = remembered((transcript: Transcript): LaterUses => {
   const { entries, requests } = transcript;
   const finder = new UseFinder(transcript);
   let end = 0;
-  for (let bytes = 0; end < requests.length && bytes < MAX_READ_BYTES; end++) {
+  for (let bytes = 0; end < requests.length && bytes < SEARCHED_BYTES; end++) {
     const request = requests[end];
     finder.addReply(request);
     bytes += request.entry.bytes;
     for (const entry of entries.slice(request.entry.index + 1, requests[end + 1]?.entry.index)) {
-      if (entry.facts?.role !== "toolResult" || bytes + entry.bytes > 2 * MAX_READ_BYTES) continue;
+      if (entry.facts?.role !== "toolResult" || bytes + entry.bytes > 2 * SEARCHED_BYTES) continue;
       finder.addResult(entry, end);
       bytes += entry.bytes;
     }

@@ -11,11 +11,14 @@ type PlainLosses = [tool: string, loss: ToolLoss][];
 export interface PackedTrials {
   /** The settings that were tried, as JSON, so that sessions can share one copy. */
   settings: string;
-  /** For each setting, its place in `outcomes`, with commas between. */
+  /** For each setting, its place in `outcomes`, as one character that counts on from "0". */
   places: string;
   outcomes: (Omit<TrialSaving, "losses"> & { losses: PlainLosses })[];
   lossesToday: PlainLosses;
 }
+
+const ZERO = "0".charCodeAt(0);
+const placeAt = (places: string, setting: number): number => places.charCodeAt(setting) - ZERO;
 
 export function packTrials(tried: readonly Tried[], lossesToday: Losses): PackedTrials {
   const outcomes: PackedTrials["outcomes"] = [];
@@ -26,7 +29,7 @@ export function packTrials(tried: readonly Tried[], lossesToday: Losses): Packed
     if (!known.has(key)) known.set(key, outcomes.push(outcome) - 1);
     return known.get(key)!;
   });
-  const places = tried.map(({ trial }) => placeOf(trial)).join();
+  const places = String.fromCharCode(...tried.map(({ trial }) => ZERO + placeOf(trial)));
   return {
     settings: JSON.stringify(tried.map(({ setting }) => setting)),
     places,
@@ -42,11 +45,9 @@ export function savingsOf({ lever, set: written, preview }: Option): (trials: Pa
   const isIt = ({ kind, set }: Setting): boolean =>
     kind === lever.kind && keys.every(([key, value]) => String(set[key]) === String(value));
   const found = new Map<string, number>();
-  const split = new Map<string, string[]>();
   return ({ settings, places, outcomes }) => {
     if (!found.has(settings)) found.set(settings, (JSON.parse(settings) as Setting[]).findIndex(isIt));
-    if (!split.has(places)) split.set(places, places.split(","));
-    return outcomes[Number(split.get(places)![found.get(settings)!])]?.saving.value ?? 0;
+    return outcomes[placeAt(places, found.get(settings)!)]?.saving.value ?? 0;
   };
 }
 
@@ -73,7 +74,7 @@ export class TrialSums {
       let trials: TrialSaving[] | null = null;
       let lossesToday: Losses = new Map();
       for (const [places, sum] of alike) {
-        const own = places.split(",").map((place) => sum.outcomes[Number(place)]);
+        const own = Array.from(places, (_, setting) => sum.outcomes[placeAt(places, setting)]);
         trials = trials ? addPairs(trials, own) : own;
         lossesToday = addLosses(lossesToday, sum.lossesToday);
       }

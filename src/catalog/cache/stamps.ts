@@ -10,7 +10,7 @@ import { childrenOf, isFile, statOf } from "../../sources/containers/files";
 import { coldPaths } from "../../sources/containers/sqlite/cold-storage";
 import { storeDigests, type StoreDigests } from "../../sources/containers/sqlite/digests";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
-import { readIndex, type IndexSpan } from "../../sources/discovery/session-index";
+import { readIndex, type IndexPlace, type IndexSpan } from "../../sources/discovery/session-index";
 import { agentFolderOf, configBeside } from "../../sources/discovery/state-folders";
 import type { FolderPass } from "../../sources/folder-pass";
 import { CacheTrace, TRACE_LEAD_MS } from "../../sources/records/cache-trace";
@@ -60,7 +60,7 @@ interface Surroundings {
   /** Whose sessions they are. */
   owner: string;
   /** By session id. */
-  index: Record<string, { digest: string; span?: IndexSpan }>;
+  index: Record<string, IndexPlace>;
   trace: { bySession: Record<string, string>; whole: string; modifiedAt: number };
   agentFolder: string | null;
   /** The agent's database, which can hold the runs of sessions that lie in files. */
@@ -135,7 +135,7 @@ export class Stamps {
       owner: `${owner?.agent}`,
       index: this.cache.isOn
         ? await this.cache.recall(`index ${folder}`, pass.stampOf(join(folder, "sessions.json")), () =>
-            this.indexIn(folder),
+            pass.once(folder, () => readIndex(folder)).places(),
           )
         : {},
       trace: await this.traceIn(needsRecords ? stateFolder : null),
@@ -167,14 +167,6 @@ export class Stamps {
       const digest = (...parts: unknown[]): string => digestOf(JSON.stringify([isChosen, ...parts]));
       return { config, problem, records, prices: digest(prices), history: digest(config, records.configs) };
     });
-  }
-
-  private indexIn(folder: string): Surroundings["index"] {
-    const index = this.options.pass.once(folder, () => readIndex(folder));
-    const [{ entries }, spans] = [index, index.spans()];
-    return Object.fromEntries(
-      [...entries.keys()].map((id) => [id, { digest: digestOf(JSON.stringify(entries.get(id))), span: spans.get(id) }]),
-    );
   }
 
   private traceIn(stateFolder: string | null): Promise<Surroundings["trace"]> {

@@ -1,19 +1,25 @@
 // A folder has hundreds of thousands of calls, so each is known by two 32-bit numbers, and all of a session's by one string.
+import type { Identity } from "../../transcript/identity";
 
-export function digestCalls(identities: readonly string[]): Int32Array {
+export function digestCalls(identities: readonly Identity[]): Int32Array {
   const digests = new Int32Array(2 * identities.length);
-  identities.forEach((identity, place) => {
+  for (let place = 0; place < identities.length; place++) {
     let a = 0x811c9dc5 | 0;
-    let b = identity.length;
-    for (let i = 0; i < identity.length; i++) {
-      const code = identity.charCodeAt(i);
-      a = Math.imul(a ^ code, 0x01000193);
-      b = Math.imul(b + code, 0x5bd1e995);
-      b ^= b >>> 15;
+    let b = 0;
+    for (const part of identities[place]) {
+      // A text counts as its length and its characters, and a number as its two halves, which spares printing it.
+      const isText = typeof part === "string";
+      for (let i = -1, end = isText ? part.length : 1; i < end; i++) {
+        const word = isText ? (i < 0 ? end : part.charCodeAt(i)) : (i < 0 ? part / 2 ** 32 : part) | 0;
+        a = Math.imul(a ^ word, 0x9e3779b1);
+        a ^= a >>> 13;
+        b = Math.imul(b + word + 1, 0x5bd1e995);
+        b ^= b >>> 15;
+      }
     }
     digests[2 * place] = a;
     digests[2 * place + 1] = b;
-  });
+  }
   return digests;
 }
 

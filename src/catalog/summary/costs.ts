@@ -29,7 +29,7 @@ export function summariseCosts(
   const { info, requests, charges, entries } = transcript;
   const digests = digestCalls([
     ...requests.map((request) => identityOf(request, info.format)),
-    ...charges.map(({ identity }) => identity),
+    ...charges.map(({ identity }) => [identity]),
   ]);
   const isOwn = (call: number): boolean => copies.size === 0 || !copies.has(callKey(digests, call));
   const bills = [...requestBills(transcript, prices), ...chargeBills(transcript, prices)];

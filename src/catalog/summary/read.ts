@@ -1,3 +1,4 @@
+import { SEARCHED_BYTES } from "../../analysis/advice/later-uses";
 import type { SharedRecords } from "../../config/records/reader";
 import type { Overrides } from "../../config/types";
 import { Inspection } from "../../inspection/inspection";
@@ -46,6 +47,7 @@ export async function readSummaries(
     pass,
     records: order.analyses && records,
     skims: !order.analyses,
+    keptBytes: order.analyses ? SEARCHED_BYTES : 0,
   };
   const opened = await Inspection.open(file, options);
   try {

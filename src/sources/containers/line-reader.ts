@@ -18,9 +18,10 @@ export class LineReader {
   constructor(
     private readonly source: ByteSource,
     private readonly format: Format,
+    keptBytes?: number,
   ) {
     this.text = new CheckedText(source);
-    this.assembly = new Assembly(this.format, (place) => this.text.textAt(place));
+    this.assembly = new Assembly(this.format, (place) => this.text.textAt(place), keptBytes);
   }
 
   async readOn(options: ReadOptions): Promise<void> {

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { isFile } from "../containers/files";
+import { isFile, isFolder } from "../containers/files";
 
 const TRANSCRIPT = /\.jsonl(\.(?:reset|deleted)\.[\dTZ.:-]+(?:\.[0-9a-f]{32})?)?(\.zst)?$/i;
 const COPY_OR_LOG = /\.(checkpoint\.[^.]+|trajectory)\.jsonl/i;
@@ -16,7 +16,7 @@ export const isStoreName = (name: string): boolean => /\.sqlite$/i.test(name);
 
 /** A trajectory bundle's folder stands for its events. Any other path stands for itself. */
 export const fileToOpen = (path: string): string =>
-  isFile(join(path, BUNDLE_EVENTS)) ? join(path, BUNDLE_EVENTS) : path;
+  isFolder(path) && isFile(join(path, BUNDLE_EVENTS)) ? join(path, BUNDLE_EVENTS) : path;
 
 export const isArchiveName = (name: string): boolean => TRANSCRIPT.exec(name)?.[1] !== undefined;
 

@@ -5,6 +5,7 @@ import { maskCredentials } from "../../util/credentials";
 import { amountOf, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
 import { t } from "../../util/translate";
 import { isFile, statOf, withFile } from "../containers/files";
+import { digestOf } from "../digest";
 import { reportedPreamble } from "../preambles";
 
 /** What OpenClaw's index says about a session's latest run. */
@@ -87,12 +88,17 @@ export function overheadOf(report: JsonObject): number | null {
 
 export type IndexSpan = [start: number, end: number];
 
+export interface IndexPlace {
+  digest: string;
+  span?: IndexSpan;
+}
+
 export interface SessionIndex {
   /** By session id. An entry is worked out when it is asked for. */
   entries: Pick<ReadonlyMap<string, IndexEntry>, "get" | "keys">;
   titleOf(id: string): string | null;
-  /** By session id, where its key and entry seem to lie in the file. */
-  spans(): Map<string, IndexSpan>;
+  /** By session id, a digest that changes with its entry, and where that lies in the file if it was found. */
+  places(): Record<string, IndexPlace>;
   /** Why an index that is there was not used. */
   problem: string | null;
 }
@@ -100,7 +106,7 @@ export interface SessionIndex {
 export const NO_INDEX: SessionIndex = {
   entries: new Map(),
   titleOf: () => null,
-  spans: () => new Map(),
+  places: () => ({}),
   problem: null,
 };
 
@@ -108,32 +114,34 @@ export const NO_INDEX: SessionIndex = {
 export function readIndex(folder: string): SessionIndex {
   const file = join(folder, "sessions.json");
   if (!statOf(file)) return NO_INDEX;
-  const index = isFile(file) ? parseObject(bytesOf(file).toString().trimStart()) : null;
+  const bytes = isFile(file) ? bytesOf(file) : Buffer.alloc(0);
+  const index = parseObject(bytes.toString().trimStart());
   if (!index) return { ...NO_INDEX, problem: brokenIndexNotice() };
   const keys = new Map(Object.keys(index).map((key) => [stringOf(objectOf(index[key]).sessionId), key]));
   const get = (id: string): IndexEntry | undefined =>
     keys.has(id) ? indexEntryOf(keys.get(id)!, objectOf(index[keys.get(id)!])) : undefined;
   const titleOf = (id: string): string | null =>
     keys.has(id) ? titleIn(objectOf(index[keys.get(id)!]), keys.get(id)!) : null;
-  return {
-    entries: { get, keys: () => keys.keys() },
-    titleOf,
-    spans: () => spansIn(bytesOf(file), index),
-    problem: null,
-  };
+  function places(): Record<string, IndexPlace> {
+    const spans = spansIn(bytes, Object.keys(index!));
+    const placeOf = (key: string, span = spans.get(key)): IndexPlace => ({
+      digest: digestOf(span ? bytes.subarray(...span) : JSON.stringify([key, index![key]])),
+      span,
+    });
+    return Object.fromEntries([...keys].map(([id, key]) => [id, placeOf(key)]));
+  }
+  return { entries: { get, keys: () => keys.keys() }, titleOf, places, problem: null };
 }
 
-/** Each entry reaches from its key to the next one's. */
-function spansIn(bytes: Buffer, index: JsonObject): Map<string, IndexSpan> {
-  const spans = new Map<string, IndexSpan>();
-  let last: IndexSpan = [0, 0];
-  for (const key of Object.keys(index)) {
-    const start = bytes.indexOf(`${JSON.stringify(key)}:`, last[0]);
-    if (start < 0) return new Map();
-    last[1] = start;
-    spans.set(stringOf(objectOf(index[key]).sessionId), (last = [start, Math.max(start, bytes.lastIndexOf("}"))]));
-  }
-  return spans;
+/** Each entry reaches from its key to the next one's. There are none if a key also stands inside an entry. */
+function spansIn(bytes: Buffer, keys: readonly string[]): Map<string, IndexSpan> {
+  const written = keys.map((key) => `${JSON.stringify(key)}:`);
+  let from = 0;
+  const starts = written.map((key) => (from = from < 0 ? from : bytes.indexOf(key, from)));
+  const spans = starts.map((start, place): IndexSpan => [start, starts[place + 1] ?? bytes.lastIndexOf("}")]);
+  const isSure =
+    from >= 0 && spans.every(([start, end], place) => !bytes.subarray(start + 1, end).includes(written[place]));
+  return new Map(isSure ? keys.map((key, place) => [key, spans[place]]) : []);
 }
 
 /** Spares parsing megabytes for one title. Undefined if the span does not hold that session's entry. */

@@ -24,7 +24,7 @@ export interface Format<Parsed = unknown> extends LineParser<Parsed> {
   recognises(line: JsonObject): boolean;
   /** A quicker way, whose records give the same bill. */
   skimming?: LineParser<Parsed>;
-  createLinker(textAt: TextAt): Linker<Parsed>;
+  createLinker(textAt: TextAt, keptBytes: number): Linker<Parsed>;
 }
 
 export interface Linker<Parsed = unknown> {

@@ -90,7 +90,7 @@ export class RequestLedger {
         startedAt: request.startedAt,
         model: this.modelOf({ ...request.model, model: model || request.model.id }),
         usage,
-        identity: `${identityOf(request, this.format)} ${place}`,
+        identity: [...identityOf(request, this.format), place].join(" "),
       })),
     );
     return [...this.chargeLog.charges, ...inner];

@@ -1,7 +1,7 @@
 import zlib from "node:zlib";
 import { firstIndex } from "../../../util/first-index";
 import { t } from "../../../util/translate";
-import type { Linked } from "../../formats/format";
+import type { Linked, TextAt } from "../../formats/format";
 import { sessionFormat } from "../../formats/session/format";
 import { withUnknown } from "../../formats/with-unknown";
 import { checkHeldSize, checkLineLength, MAX_LINE_BYTES } from "../../limits";
@@ -45,7 +45,7 @@ function withArchived(pageFrom: Pager, archived: Row[]): Pager {
  * the database is not held open and text outlives a rewrite or deletion.
  */
 export class RowReader {
-  readonly assembly = new Assembly(sessionFormat, ({ line, offset }) => unpack(this.rows[offset], line).toString());
+  readonly assembly: Assembly;
   /** The size of the rows' JSON. */
   bytes = 0;
   private readonly rows: Buffer[] = [];
@@ -60,7 +60,11 @@ export class RowReader {
   constructor(
     private readonly path: string,
     private readonly session: string,
-  ) {}
+    keptBytes?: number,
+  ) {
+    const textAt: TextAt = ({ line, offset }) => unpack(this.rows[offset], line).toString();
+    this.assembly = new Assembly(sessionFormat, textAt, keptBytes);
+  }
 
   get count(): number {
     return this.rows.length;
@@ -103,14 +107,10 @@ export class RowReader {
     for (;;) {
       const page = pageFrom(this.lastSeq + 1, PAGE_ROWS);
       if (page.length === 0) break;
-      // One buffer for the page is far lighter than one for each row.
-      const packed = Buffer.concat(page.flatMap(({ stored }) => stored ?? []));
-      checkHeldSize((this.heldBytes += packed.length));
-      let start = 0;
       for (const { seq, stored } of page) {
-        const length = stored?.length ?? Infinity;
-        checkLineLength(length, this.rows.length + 1);
-        this.add(packed.subarray(start, (start += length)), options);
+        checkLineLength(stored?.length ?? Infinity, this.rows.length + 1);
+        checkHeldSize((this.heldBytes += stored!.length));
+        this.add(stored!, options);
         this.lastSeq = seq;
       }
       await pause(options, this.bytes, Math.round((this.bytes / this.rows.length) * total));

@@ -24,7 +24,7 @@ export interface StoredSession extends SessionChoice {
 export interface Row {
   seq: number;
   /** JSON, or one Zstandard frame of it. Empty if the row has neither, and null past the limit on a line's length. */
-  stored: Uint8Array | null;
+  stored: Buffer | null;
 }
 
 /** Fetches a page of a session's rows, in order. */
@@ -187,11 +187,23 @@ export class Store {
 
   pager(session: string): Pager {
     const json = `iif(octet_length(event_json) > ${MAX_LINE_BYTES}, NULL, CAST(coalesce(event_json, '') AS BLOB))`;
+    // A page comes as one blob, which takes half the time of an object and a buffer for each row.
     const statement = this.database.prepare(
-      `SELECT seq, ${this.compresses() ? `coalesce(CAST(event_zstd AS BLOB), ${json})` : json} AS stored
-       FROM transcript_events WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ?`,
+      `SELECT json_group_array(seq) AS seqs, json_group_array(length(stored)) AS sizes,
+       CAST(coalesce(group_concat(stored, ''), '') AS BLOB) AS bytes
+       FROM (SELECT seq, ${this.compresses() ? `coalesce(CAST(event_zstd AS BLOB), ${json})` : json} AS stored
+       FROM transcript_events WHERE session_id = ? AND seq >= ? ORDER BY seq LIMIT ?)`,
     );
-    return (fromSeq, count) => statement.all(session, fromSeq, count) as unknown as Row[];
+    return (fromSeq, count) => {
+      const page = statement.get(session, fromSeq, count)!;
+      const { buffer } = page.bytes as Uint8Array;
+      const sizes = JSON.parse(page.sizes as string) as (number | null)[];
+      let end = 0;
+      return (JSON.parse(page.seqs as string) as number[]).map((seq, place) => {
+        const size = sizes[place];
+        return { seq, stored: size === null ? null : Buffer.from(buffer, (end += size) - size, size) };
+      });
+    };
   }
 
   sessionsWithRuns(): string[] {

@@ -12,7 +12,7 @@ export const sessionFormat: Format<SessionRecord> = {
     (type === "session" && typeof id === "string") || (type === "message" && isObject(message) && "role" in message),
   recordOf: sessionRecordOf,
   skimming: { recordOf: skimReply, skim: skimResult },
-  createLinker: (textAt) => new FileLinker(textAt),
+  createLinker: (textAt, keptBytes) => new FileLinker(textAt, keptBytes),
 };
 
 /** Sorts lines into sessions. A file holds several where transcripts were joined, each after its own header. */
@@ -25,8 +25,11 @@ class FileLinker implements Linker<SessionRecord> {
   private header: SessionRecord | null = null;
   private shown: SessionLinker;
 
-  constructor(private readonly textAt: TextAt) {
-    this.first = this.current = this.shown = new SessionLinker(textAt);
+  constructor(
+    private readonly textAt: TextAt,
+    keptBytes: number,
+  ) {
+    this.first = this.current = this.shown = new SessionLinker(textAt, keptBytes);
   }
 
   get amendments(): number {

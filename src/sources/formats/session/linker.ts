@@ -44,8 +44,13 @@ export class SessionLinker {
   private lastAnswer: Entry | null = null;
   private readonly foreignTurns = new ForeignTurns();
   private readonly systemPrompt = new SystemPrompt();
+  /** By entry, for as long as `keptBytes` lasts. */
+  private readonly kept = new Map<Entry, Message>();
 
-  constructor(private readonly textAt: TextAt) {}
+  constructor(
+    private readonly textAt: TextAt,
+    private keptBytes = 0,
+  ) {}
 
   get amendments(): number {
     return this.tree.amendments;
@@ -61,7 +66,8 @@ export class SessionLinker {
       return;
     }
     const entry = this.tree.add(record, place);
-    const { extra } = record;
+    const { extra, message } = record;
+    if (message && (this.keptBytes -= place.bytes) > 0) this.kept.set(entry, message);
     const stored = extra?.marker ?? null;
     const marker = this.follow(entry, record.thinkingLevel, stored);
     if (marker) this.addMarker(entry, marker, stored!);
@@ -134,6 +140,8 @@ export class SessionLinker {
   }
 
   private messageOf(entry: Entry): Message {
+    const kept = this.kept.get(entry);
+    if (kept) return kept;
     const line = JSON.parse(this.textAt(entry)) as JsonObject;
     const isInReply = entry.event?.type === "compaction" && entry.event.onServer;
     return isInReply ? serverSummaryOf(objectOf(line.message))!.message : sessionMessageOf(line)!;

@@ -29,6 +29,7 @@ export interface SessionRecord {
   storedAt: number;
   /** Whether the entry was written beside the active branch, without moving its tip. */
   side: boolean;
+  message: Message | null;
   facts: Facts | null;
   event: Boundary | PromptRestart | ContextEdit | null;
   /** The facts of a message that stays out of the history until a later entry places it. */
@@ -112,12 +113,14 @@ export function sessionMessageOf(line: JsonObject): Message | null {
 export function sessionRecordOf(line: JsonObject): SessionRecord | null {
   const { type } = line;
   if (typeof type !== "string") return null;
+  const message = type === "context_edit" ? null : sessionMessageOf(line);
   const record: SessionRecord = {
     type,
     id: idOf(line.id),
     parentId: referenceOf(line.parentId),
     storedAt: timeOf(line.timestamp),
     side: line.appendMode === "side",
+    message,
     facts: null,
     event: null,
     pendingFacts: null,
@@ -132,7 +135,6 @@ export function sessionRecordOf(line: JsonObject): SessionRecord | null {
     unknownName: null,
     byOpenClaw: false,
   };
-  const message = type === "context_edit" ? null : sessionMessageOf(line);
   if (message) readMessage(record, message, type === "message" ? objectOf(line.message) : line);
   if (type !== "message") readControl(record, line);
   else if (!message) readOtherRole(record, objectOf(line.message));
