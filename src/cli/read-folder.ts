@@ -1,4 +1,5 @@
-import { summariseFolders, type FolderSummaries, type Stage, type SummariseOptions } from "../catalog/summarise";
+import { summariseFolders } from "../catalog/summarise";
+import type { FolderSummaries, Stage, SummariseOptions } from "../catalog/types";
 import { readConfig } from "../config/file/read";
 import type { Overrides } from "../config/types";
 import { cutsOf, totalsOf } from "../overview/groups";

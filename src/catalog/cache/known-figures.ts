@@ -5,7 +5,7 @@ import type { Member, SessionSummary } from "../../overview/summary";
 import type { OverviewQuery } from "../../overview/types";
 import { NO_COSTS } from "../family";
 import type { Figured } from "../report/shown";
-import type { FolderSummaries } from "../summarise";
+import type { FolderSummaries } from "../types";
 import { CacheFile } from "./cache-file";
 
 interface Known {

@@ -11,7 +11,7 @@ import { t } from "../../util/translate";
 import type { WordedAdvice } from "../../wording/advice";
 import { describeNotice } from "../../wording/notice";
 import { caveatsOf, describePeriod, groupingLabel, groupLabel } from "../../wording/overview";
-import type { FolderSummaries } from "../summarise";
+import type { FolderSummaries } from "../types";
 
 /** The figures before they are worded. */
 export interface Figured {

@@ -1,6 +1,6 @@
 import { describeAdvice } from "../../../catalog/advice";
 import { adviceOf } from "../../../catalog/overview-advice";
-import type { FolderSummaries } from "../../../catalog/summarise";
+import type { FolderSummaries } from "../../../catalog/types";
 import type { SettingInputs } from "../../../inspection/protocol";
 import { toInputs } from "../../../inspection/setting-inputs";
 import type { OverviewQuery } from "../../../overview/types";

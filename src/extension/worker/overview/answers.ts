@@ -1,7 +1,7 @@
 import { overviewCsv } from "../../../catalog/report/data";
 import { overviewMarkdown } from "../../../catalog/report/markdown";
 import { show } from "../../../catalog/report/shown";
-import type { FolderSummaries } from "../../../catalog/summarise";
+import type { FolderSummaries } from "../../../catalog/types";
 import { hidingVariables } from "../../../config/file/variables";
 import { overviewOf, sessionsBehind } from "../../../overview/overview";
 import { InputError } from "../../../util/errors";

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { basename } from "node:path";
-import { summariseFolders, type FolderSummaries } from "../../../catalog/summarise";
+import { summariseFolders } from "../../../catalog/summarise";
+import type { FolderSummaries } from "../../../catalog/types";
 import { isFolder } from "../../../sources/containers/files";
 import { findFiles } from "../../../sources/discovery/find-files";
 import { InputError } from "../../../util/errors";

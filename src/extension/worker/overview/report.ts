@@ -1,5 +1,5 @@
 import { problemsOf } from "../../../catalog/advice";
-import type { FolderSummaries } from "../../../catalog/summarise";
+import type { FolderSummaries } from "../../../catalog/types";
 import { cutsOf } from "../../../overview/groups";
 import { overviewOf } from "../../../overview/overview";
 import { distinct } from "../../../util/distinct";
