@@ -1,3 +1,4 @@
+import { modelsOnPlan } from "../analysis/cost/figures";
 import { UNBILLED, type Analysis, type PriceSource } from "../analysis/model";
 import { modelName } from "../config/assumptions/evidence";
 import type { Release } from "../engine";
@@ -84,9 +85,10 @@ export function describeMethod(analysis: Analysis, release: Release): string[] {
 }
 
 /** A provider's name can prove a plan. Anthropic's does not, so there the sentence holds only for the assumed route. */
-function describePayment({ replay, totals }: Analysis, models: Model[]): string[] {
+function describePayment(analysis: Analysis, models: Model[]): string[] {
+  const { totals } = analysis;
   if (totals.cost === null) return [];
-  const planned = models.filter((model) => paymentOf(model, replay.latest.route) === "plan");
+  const planned = models.filter((model) => modelsOnPlan(analysis).includes(model));
   const sentences = planned.map((model) =>
     paymentOf(model) === "plan"
       ? t("A subscription covers {0}, so its dollars are what the API would charge, not money paid.", modelName(model))

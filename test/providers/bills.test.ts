@@ -35,6 +35,8 @@ describe("who pays", () => {
     assert.deepEqual(await said("openai gpt-5.4 openai-chatgpt-responses"), [true, true]);
     assert.deepEqual(await said("anthropic claude-opus-4-6 anthropic-messages"), [true, false]);
     assert.deepEqual(await said("anthropic claude-opus-4-6 anthropic-messages", { route: "api-key" }), [false, false]);
+    const moved = { route: "api-key", "route@1-1": "oauth" };
+    assert.deepEqual(await said("anthropic claude-opus-4-6 anthropic-messages", moved), [true, false]);
     assert.deepEqual(await said("openai gpt-5.4 openai-responses"), [false, false]);
   });
 });

@@ -1,5 +1,6 @@
 import { paymentOf } from "../../providers";
-import type { Cost } from "../../transcript/model";
+import type { Cost, Model } from "../../transcript/model";
+import { remembered } from "../../util/remembered";
 import { missAt } from "../cache/misses";
 import { outputPrice, promptPrice } from "../cache/simulate";
 import { BASES, RECORDED, UNBILLED, type Analysis, type RequestFigures } from "../model";
@@ -51,10 +52,15 @@ function costAt({ replay, columns, prices }: Analysis, request: number): Cost | 
   };
 }
 
-/** Whether the session's dollars include requests that a plan covers, on the route that is assumed. */
-export function isAtApiPrices({ prices, replay }: Analysis): boolean {
-  return prices.models.some(({ model, rates }) => rates && paymentOf(model, replay.latest.route) === "plan");
-}
+/** The priced models that a plan covers on some route that is assumed for the session. */
+export const modelsOnPlan = remembered(({ prices, replay }: Analysis): Model[] => {
+  const routes = new Set([replay.latest.route]);
+  for (const { index } of replay.transcript.requests) routes.add(replay.conditionsAt(index).route);
+  const isOnPlan = (model: Model): boolean => [...routes].some((route) => paymentOf(model, route) === "plan");
+  return prices.models.flatMap(({ model, rates }) => (rates && isOnPlan(model) ? model : []));
+});
+
+export const isAtApiPrices = (analysis: Analysis): boolean => modelsOnPlan(analysis).length > 0;
 
 /** Whether recorded usage shows a cache at work. Where it does not, having no misses says nothing. */
 export const showsCache = ({ totals, replay }: Analysis): boolean =>
