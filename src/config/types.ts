@@ -44,7 +44,7 @@ export type SettingWarning = { key: string; fix?: Overrides } & (
   | { id: "rejected-key"; why: "comparison" }
   | { id: "rejected-key" | "ignored-key"; why: "stray"; belongsAt: string | null }
   | { id: "ignored-key"; why: "automation-job" | "not-read"; release: string }
-  | { id: "invalid-value"; problem: KeyProblem; voidsFile: boolean }
+  | { id: "invalid-value"; problem: KeyProblem; openClaw: "refuses" | "ignores" | null }
   | { id: "invalid-ttl" | "inert-release"; release: string }
   | { id: "smart-default-wins"; retention: string; outrankedPath: string[] }
   | { id: "ineligible-route"; release: string; models: string[] }

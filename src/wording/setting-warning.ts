@@ -1,5 +1,4 @@
 import { problemMessage } from "../config/key-errors";
-import { isComparison } from "../config/keys";
 import type { SettingWarning } from "../config/types";
 import { formatDuration } from "../util/format";
 import { t } from "../util/translate";
@@ -78,9 +77,9 @@ export function describeWarning(warning: SettingWarning): string {
           )
         : t("OpenClaw {0} does not read {1}, so it is left out.", warning.release, key);
     case "invalid-value":
-      if (isComparison(key))
+      if (warning.openClaw === null)
         return t("{0} The configured value is not, so it is left out.", problemMessage(warning.problem));
-      return warning.voidsFile
+      return warning.openClaw === "refuses"
         ? t(
             "{0} The configured value is not, so it is left out. OpenClaw would refuse the whole file.",
             problemMessage(warning.problem),

@@ -1,7 +1,9 @@
 import { describe, it } from "mocha";
 import assert from "node:assert/strict";
 import { resolve } from "../../src/config/assumptions/resolve";
+import { configLayer } from "../../src/config/file/config-layer";
 import { readConfig } from "../../src/config/file/read";
+import { DEFAULT_RELEASE } from "../../src/engine";
 import { describeWarning } from "../../src/wording/setting-warning";
 import { asRan, configOf, preview, session, warningIds, withProfile, withPruning, write } from "./helpers";
 
@@ -133,6 +135,15 @@ describe("reading a config", () => {
       null,
       null,
     ]);
+  });
+
+  it("does not say that OpenClaw would refuse a YAML file, which it never reads", async () => {
+    const verdictOn = async (files) => {
+      const { settings, format } = await readConfig(write(files), {});
+      return configLayer(settings, format, DEFAULT_RELEASE).warnings.map(({ openClaw }) => openClaw);
+    };
+    assert.deepEqual(await verdictOn({ "s.yaml": "contextPruning:\n  mode: sometimes\n" }), [null]);
+    assert.deepEqual(await verdictOn({ "openclaw.json": withPruning({ mode: "sometimes" }) }), ["refuses"]);
   });
 
   it("previews a YAML strategy, which never really ran", async () => {

@@ -285,7 +285,7 @@ for (const version of RELEASES) {
         it(`on whether ${name}=${value} makes it invalid`, async () => {
           const config = setAt(configWith(), [...DEFAULTS, ...pathOf(name)], value);
           const warnings = (await plan(config, {})).ran.warnings();
-          const saysInvalid = warnings.some(({ why, voidsFile }) => voidsFile || why === "not-in-release");
+          const saysInvalid = warnings.some(({ why, openClaw }) => openClaw === "refuses" || why === "not-in-release");
           assert.equal(saysInvalid, "issues" in (await load(config)));
         });
       }

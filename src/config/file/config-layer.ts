@@ -74,8 +74,8 @@ export function configLayer(
           value === null
             ? { kind: "wrong-form", key: name }
             : { kind: "unreadable-in-release", key: name, release: version },
-        // OpenClaw's schema does not check a model's parameters.
-        voidsFile: !MODEL_PARAMS.includes(name),
+        // OpenClaw never sees a YAML file, and its schema does not check a model's parameters.
+        openClaw: format === "yaml" || isComparison(name) ? null : MODEL_PARAMS.includes(name) ? "ignores" : "refuses",
       });
     }
   }
