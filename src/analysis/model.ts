@@ -193,9 +193,8 @@ export interface Range {
 export interface Effect {
   /** Requests whose tokens differ. With none, the preview changes nothing. */
   changedRequests: number;
-  /** Prompt tokens saved over all billed requests, and in the last request alone. */
+  /** Prompt tokens saved over all billed requests. */
   tokensSaved: Range;
-  lastRequestTokensSaved: number;
   /** Null without prices, and where a lower cost would come with prompts that overflow the window or a limit that cannot be kept. */
   saving: Range | null;
   /** Only with `whatIf.fromToday`: the cost under today's conditions, which `saving` is then measured against. */

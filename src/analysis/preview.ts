@@ -155,7 +155,6 @@ export function analysePreview(
     effect: {
       ...effect,
       tokensSaved: rangeOf(tokensSaved, tokensInDoubt, Infinity),
-      lastRequestTokensSaved: (ran.prompt.at(-1) ?? 0) - (columns.prompt.at(-1) ?? 0),
       saving:
         costDrop === null || isFalseSaving
           ? null

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { storeFolders, usesPostgres } from "../config/file/database-engine";
+import { storeFolders, usesPostgres } from "../config/file/session-store";
 import { listSessions, type ListedSession, type ListOptions } from "../sources/discovery/list-sessions";
 import { configAround } from "../sources/discovery/state-folders";
 import { valueAt } from "../sources/paths";

@@ -11,6 +11,8 @@ const ON = { mode: "cache-ttl", ttl: "5m" };
 const TRIMMED_TOKENS = (9 * (30_000 - 3087)) / CHARS_PER_TOKEN;
 const paused = (ms) => new Session().turns(10).pause(ms).turns(2);
 
+const savedAtLast = ({ asRan, columns }) => asRan.columns.prompt.at(-1) - columns.prompt.at(-1);
+
 describe("a preview", () => {
   it("that sends the same costs exactly the record, misses included", async () => {
     const { asRan, preview } = await paused(10 * MINUTE)
@@ -29,12 +31,12 @@ describe("a preview", () => {
 
   it("saves one write and the later reads by pruning a cold cache", async () => {
     const pruned = (await paused(10 * MINUTE).open()).preview(ON);
-    const { saving, lostCacheHits, lastRequestTokensSaved } = pruned.effect;
+    const { saving, lostCacheHits } = pruned.effect;
     assert.ok(isClose(saving.value, TRIMMED_TOKENS * (RATES.cacheWrite + 3 * RATES.cacheRead), 1e-4));
     assert.ok(saving.low < saving.value && saving.value < saving.high);
-    assert.ok(isClose(lastRequestTokensSaved, TRIMMED_TOKENS, 2));
+    assert.ok(isClose(savedAtLast(pruned), TRIMMED_TOKENS, 2));
     assert.equal(lostCacheHits, 0);
-    assert.deepEqual(lostContent(pruned), [{ tool: "read", tokens: lastRequestTokensSaved }]);
+    assert.deepEqual(lostContent(pruned), [{ tool: "read", tokens: savedAtLast(pruned) }]);
     const { cost, basis } = figuresAt(pruned, 21);
     assert.equal(basis, "estimated");
     assert.ok(isClose(cost.input + cost.output + cost.cacheRead + cost.cacheWrite, cost.total));
@@ -107,7 +109,7 @@ describe("server-side clearing", () => {
     assert.ok(isClose(serverSideEstimate(asRan, 11).tokens, 30_000, 100));
     assert.equal(preview({}).totals.cost, asRan.totals.recordedCost);
     const off = preview({ mode: "off" });
-    assert.ok(isClose(off.effect.lastRequestTokensSaved, -30_000, 100));
+    assert.ok(isClose(savedAtLast(off), -30_000, 100));
     assert.deepEqual(off.misses, []);
   });
 });

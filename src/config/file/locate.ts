@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { configOf, findStateFolders, locateTranscript, type Environment } from "../../sources/discovery/state-folders";
 import { valueAt } from "../../sources/paths";
-import { storeFolders } from "./database-engine";
+import { storeFolders } from "./session-store";
 
 /** The state folder that a session belongs to. */
 export interface Owner {

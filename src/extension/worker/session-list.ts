@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { Labels } from "../../catalog/labels";
 import { listFolder } from "../../catalog/list-folder";
 import { summariseFolders } from "../../catalog/summarise";
-import { storeFolders } from "../../config/file/database-engine";
+import { storeFolders } from "../../config/file/session-store";
 import { pause } from "../../inspection/pause";
 import type { Member } from "../../overview/summary";
 import { isFolder, stampOf } from "../../sources/containers/files";
