@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { WorkerClient } from "../../src/extension/worker-client";
 import { openSession } from "../../src/index";
-import { call, digits, linesOf, reply, result, START, user } from "../engine/support";
+import { call, digits, image, linesOf, reply, result, START, user } from "../engine/support";
 import { alnum, anthropicKey, hex, leaks, uuid } from "../support/credentials";
 import { jsonl, scratchFolders } from "../support/sessions";
 import { cli, json, output, ROOT } from "./support";
@@ -142,6 +142,21 @@ describe("what leaves the program", function () {
       const listed = listing.folders.find(({ path }) => path === folder);
       assertClean(JSON.stringify(listed), "the side bar");
       assert.deepEqual([listed.sessions[0].id, listed.sessions[0].file], [ID, file]);
+    });
+
+    it("leaves an image whole, although its base64 looks like a key", async () => {
+      const data = `AAA/AIza${alnum(35)}/`;
+      const lines = linesOf([user([{ ...image, data }]), user(data), reply("Yes")]);
+      const own = new WorkerClient({ script: join(ROOT, "dist/worker.js"), explain: JSON.stringify });
+      const askOwn = (name, entry) =>
+        own.call("answer", { name, params: { entry }, viewParams: { assume: {}, set: {}, branch: null } });
+      try {
+        await own.call("open", { source: Buffer.from(jsonl(lines)) });
+        assert.deepEqual(await askOwn("images", 0), [`data:image/png;base64,${data}`]);
+        assert.match((await askOwn("record", 1)).text, /AIza•/);
+      } finally {
+        own.end();
+      }
     });
 
     it("keeps a list's variables when a tool is added to it", async () => {

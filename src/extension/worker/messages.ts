@@ -126,7 +126,7 @@ export const EXACT_KEYS: Partial<Record<CallName, string[]>> = {
   successor: ["file", "session"],
   locateSession: ["file", "session"],
   overviewFiles: ["files"],
-  answer: ["edits", "images"],
+  answer: ["edits"],
   lookAtSessions: ["id", "key", "parent", "file", "path", "listedBy"],
 };
 
