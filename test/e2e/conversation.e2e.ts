@@ -192,6 +192,14 @@ describe("the conversation in VS Code", () => {
       }
       await feed.wheel(-10_000);
       assert.deepEqual([await bandHolds(1), await bandHolds(21), await page.request()], [true, false, 21]);
+      for (const request of [1, 21]) {
+        await timeline.hover({ position: { x: placeOf(request), y: 40 } });
+        await find(".tooltip strong", `Request ${request}`).waitFor();
+        assert.equal((await find(".tooltip").innerText()).includes("Pale band"), request === 1);
+      }
+      await timeline.click({ button: "middle", position: { x: placeOf(9), y: 40 } });
+      await feed.settle();
+      assert.equal(await page.request(), 21);
       await find(".events button", "Pruning ran").click();
       await feed.showsLine(18);
       assert.equal(await timeline.getAttribute("aria-valuenow"), "18");

@@ -55,6 +55,12 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
     if (data.request.length > 0) select(data.request[columnAt(data, placeOf(x))]);
   }
 
+  function handleDown(event: PointerEvent): void {
+    if (event.button !== 0) return;
+    event.currentTarget.setPointerCapture(event.pointerId);
+    drag.current = { x: xIn(event), from: range[0], moved: false };
+  }
+
   function handleMove(event: PointerEvent): void {
     const x = xIn(event);
     const start = drag.current;
@@ -92,13 +98,11 @@ export function PointerLayer({ data, geometry }: { data: Timeline; geometry: Geo
         aria-valuenow={request + 1}
         aria-valuetext={spoken.filter(Boolean).join(", ")}
         style={{ left: LEFT, right: RIGHT, height: costBottom }}
-        onPointerDown={(event) => {
-          event.currentTarget.setPointerCapture(event.pointerId);
-          drag.current = { x: xIn(event), from: range[0], moved: false };
-        }}
         onKeyDown={panByKey}
+        onPointerDown={handleDown}
         onPointerMove={handleMove}
         onPointerUp={handleUp}
+        onPointerCancel={() => (drag.current = null)}
         onPointerLeave={() => setHoverX(null)}
       >
         <Reading data={data} geometry={geometry} />

@@ -4,6 +4,8 @@ import { formatCompact, formatCount, formatDuration, formatMoney } from "../../s
 import { t } from "../../src/util/translate";
 import { formatTime } from "../shared/dates";
 import { Swatch, wordingOfLane } from "../shared/marks";
+import { useStore } from "../state/store";
+import { placesOf } from "./geometry";
 
 export const TOOLTIP_WIDTH = 200;
 
@@ -11,6 +13,13 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
   const events = data.events[column];
   const others = data.requests[column] - 1;
   const removed = data.unpruned[column] - data.prompt[column];
+  const isRead = useStore(
+    ({ reading }) =>
+      reading !== null &&
+      data.from[column] < placesOf(data, reading[1])[1] &&
+      data.to[column] > placesOf(data, reading[0])[0],
+  );
+  const isUnknown = (events & Event.unknown) > 0;
   const rows: ([mark: string, label: string, value: string] | false)[] = [
     ["sent", t("Prompt sent"), formatCompact(data.prompt[column])],
     removed > 0 && ["removed", t("Left out of it"), formatCompact(removed)],
@@ -21,12 +30,13 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
     ),
     data.priced && ["", others > 0 ? t("Most expensive here") : t("Cost"), formatMoney(data.cost[column])],
     (events & Event.pause) > 0 && ["", t("Pause"), formatDuration(data.pauseMs[column])],
-    (events & Event.round) > 0 && ["round", t("Pruning ran"), ""],
+    (events & Event.round) > 0 && ["round", isUnknown ? t("Pruning may have run") : t("Pruning ran"), ""],
     (events & Event.compaction) > 0 && ["compaction", t("Compaction or reset"), ""],
     (events & Event.miss) > 0 && ["miss", t("Cache miss"), ""],
     data.changes[column] !== "" && ["", t("Changed here: {0}.", data.changes[column]), ""],
-    (events & Event.unknown) > 0 && ["unknown", t("What was pruned is unknown"), ""],
+    isUnknown && ["unknown", t("What was pruned is unknown"), ""],
     (events & Event.failed) > 0 && ["", t("Failed"), ""],
+    isRead && ["reading", t("Pale band: the part of the conversation on screen"), ""],
   ];
   const number = formatCount(data.request[column] + 1);
   return (
