@@ -85,4 +85,20 @@ describe("the timeline's geometry", () => {
       { place: midnight + HOUR, label: formatTime(midnight + HOUR, "minute") },
     ]);
   });
+
+  it("keeps the days' ticks at midnight after the clocks have gone back", () => {
+    const zone = process.env.TZ;
+    process.env.TZ = "Europe/Berlin";
+    try {
+      const midnights = [24, 25, 26, 27].map((day) => new Date(2026, 9, day).getTime());
+      const ticks = ticksOf("clock", plot(440, [midnights[0] - HOUR, midnights[3] + HOUR]), {});
+      assert.deepEqual(
+        ticks.map(({ place }) => place),
+        midnights,
+      );
+    } finally {
+      if (zone === undefined) delete process.env.TZ;
+      else process.env.TZ = zone;
+    }
+  });
 });

@@ -88,11 +88,14 @@ export function roundStep(least: number): number {
 }
 
 const MINUTE = 60_000;
-const DAY = 1440 * MINUTE;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
 const TIME_STEPS = [1000, 5000, 15_000, ...[1, 5, 15, 30, 60, 180, 360, 720].map((minutes) => minutes * MINUTE)];
 const TICK_SPACING = 110;
 
-export interface Tick {
+const zoneAt = (time: number): number => new Date(time).getTimezoneOffset() * MINUTE;
+
+interface Tick {
   place: number;
   label: string;
 }
@@ -110,12 +113,13 @@ export function ticksOf(axis: Axis, { range: [from, to], width }: Geometry, data
     return ticks;
   }
   const step = TIME_STEPS.find((each) => each >= least) ?? roundStep(Math.max(1, least / DAY)) * DAY;
-  const zone = new Date(from).getTimezoneOffset() * MINUTE;
+  const zone = zoneAt(from);
   for (let local = Math.ceil((from - zone) / step) * step; local + zone <= to; local += step) {
-    ticks.push({
-      place: local + zone,
-      label: formatTime(local + zone, local % DAY === 0 ? "day" : step < MINUTE ? "second" : "minute"),
-    });
+    // After the clocks have changed, long steps would miss midnight, and could name the day before.
+    const place = local + (step > HOUR ? zoneAt(local + zone) : zone);
+    const isMidnight = (place - zoneAt(place)) % DAY === 0;
+    const style = isMidnight || step >= DAY ? "day" : step < MINUTE ? "second" : "minute";
+    if (place <= to) ticks.push({ place, label: formatTime(place, style) });
   }
   return ticks;
 }
