@@ -41,7 +41,13 @@ describe("the extension host", () => {
     const folder = scratch({ source: "", "other.csv": "" });
     linkSync(join(folder, "source"), join(folder, "link.csv"));
     const holds = (name) => holdsTranscript(join(folder, name), [join(folder, "source")]);
-    assert.deepEqual(["link.csv", "a.jsonl", "other.csv", "new.csv"].map(holds), [true, true, false, false]);
+    assert.deepEqual(["link.csv", "a.jsonl", "pi-session-a.html", "other.csv", "new.csv"].map(holds), [
+      true,
+      true,
+      true,
+      false,
+      false,
+    ]);
   });
 
   it("keeps a fault's message out of the log, and links out of notifications", () => {

@@ -14,6 +14,8 @@ export function CompactionsTab(): ReactElement | null {
   const [offset, setOffset] = useState(0);
   const { answer } = useAnswer("compactions", { request, offset, count: PAGE });
   if (!answer) return null;
+  // Another branch may have too few to reach this page.
+  if (offset > 0 && offset >= answer.total) setOffset(0);
   return (
     <div className="sheet" tabIndex={0} role="group" aria-label={t("Compactions")}>
       {answer.recorded.map((compaction) => (
@@ -39,7 +41,7 @@ function Recorded({
   compaction: Compactions["recorded"][number];
 }): ReactElement {
   return (
-    <div className="compaction">
+    <div>
       <h2>{t("Compaction {0}", formatCount(number))}</h2>
       <p>
         {sentences.join(" ")} <Link onClick={() => showEntry(entry)}>{t("Its summary, and what that lost")}</Link>

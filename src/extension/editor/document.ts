@@ -45,6 +45,7 @@ export class SessionDocument implements vscode.CustomDocument {
   /** The file was refused, and may yet become a session, as an empty one does. */
   private awaitsChange = false;
   private changes = 0;
+  private isDisposed = false;
 
   constructor(
     readonly uri: vscode.Uri,
@@ -63,6 +64,8 @@ export class SessionDocument implements vscode.CustomDocument {
 
   /** `meanwhile` is shown until there is progress. */
   async load(meanwhile: Status = { phase: "loading", doneBytes: 0, totalBytes: 0 }): Promise<void> {
+    // A question to the user can outlast the editor, and nothing would end that worker.
+    if (this.isDisposed) return;
     const [started, changes] = [Date.now(), this.changes];
     this.stop(meanwhile);
     const worker = (this.worker = this.host.startWorker((news) => this.hear(news)));
@@ -164,6 +167,7 @@ export class SessionDocument implements vscode.CustomDocument {
   }
 
   dispose(): void {
+    this.isDisposed = true;
     this.worker?.end();
     for (const subscription of this.subscriptions) subscription.dispose();
   }

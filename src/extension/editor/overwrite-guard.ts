@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
-import { isTranscriptName } from "../../sources/discovery/file-names";
+import { isPageName, isTranscriptName } from "../../sources/discovery/file-names";
 
 /** Whether writing to `target` would destroy a transcript: any by its name, or one of `sources` under another name. */
 export function holdsTranscript(target: string, sources: string[]): boolean {
-  if (isTranscriptName(basename(target)) || /\.sqlite(-wal|-shm)?$/i.test(target)) return true;
+  const name = basename(target);
+  if (isTranscriptName(name) || isPageName(name) || /\.sqlite(-wal|-shm)?$/i.test(name)) return true;
   const [written, ...read] = [target, ...sources].map((path) =>
     statSync(path, { bigint: true, throwIfNoEntry: false }),
   );
