@@ -70,7 +70,7 @@ export function Stretches({
                   {`${formatCount(row.from + 1)}–${formatCount(row.until)}`}
                 </Link>
               </th>
-              <td className="changes">{row.changes}</td>
+              <td className="what-changed">{row.changes}</td>
               <td>{followsRules ? row.release : "–"}</td>
               <td>{routeText(row)}</td>
               <td>{row.window}</td>
