@@ -2,16 +2,8 @@ import assert from "node:assert/strict";
 import { describe, it } from "mocha";
 import { LANES } from "../../src/inspection/answers";
 import { formatTime } from "../../webview/shared/dates";
-import {
-  columnAt,
-  geometryOf,
-  LANE_HEIGHT,
-  LEFT,
-  placesOf,
-  RIGHT,
-  roundStep,
-  ticksOf,
-} from "../../webview/timeline/geometry";
+import { roundStep } from "../../webview/shared/round-step";
+import { columnAt, geometryOf, LANE_HEIGHT, LEFT, placesOf, RIGHT, ticksOf } from "../../webview/timeline/geometry";
 
 const HOUR = 3_600_000;
 const NO_LANES = Object.fromEntries(LANES.map((lane) => [lane, [0]]));

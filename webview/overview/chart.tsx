@@ -1,7 +1,8 @@
-import { useState, type CSSProperties, type KeyboardEvent, type ReactElement } from "react";
+import { useState, type CSSProperties, type ReactElement } from "react";
 import type { Change, Chart, ChartGrouping, Series } from "../../src/extension/overview/protocol";
 import { formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
+import { TabList } from "../controls/tab-list";
 import "./chart.css";
 import { colorOf, Plot } from "./plot";
 import { list, setState, useOverview } from "./state";
@@ -27,35 +28,17 @@ export function CostChart({ chart, changes }: { chart: Chart; changes: Change[] 
     year: t("Cost per year, by"),
   }[unit];
 
-  function handleKey(event: KeyboardEvent): void {
-    const at = groupings.indexOf(grouping);
-    const target = { ArrowLeft: at - 1, ArrowRight: (at + 1) % groupings.length, Home: 0, End: -1 }[event.key];
-    if (target === undefined) return;
-    event.preventDefault();
-    const { by } = groupings.at(target)!;
-    setState({ by });
-    document.getElementById(`by-${by}`)?.focus();
-  }
-
   return (
     <section aria-label={t("Cost over time")}>
       <div className="groupings">
         <h2>{heading}</h2>
-        <div role="tablist" aria-label={heading} onKeyDown={handleKey}>
-          {groupings.map(({ by, label }) => (
-            <button
-              key={by}
-              id={`by-${by}`}
-              type="button"
-              role="tab"
-              aria-selected={by === grouping.by}
-              tabIndex={by === grouping.by ? 0 : -1}
-              onClick={() => setState({ by })}
-            >
-              {label}
-            </button>
-          ))}
-        </div>
+        <TabList
+          id="by"
+          label={heading}
+          tabs={groupings.map(({ by, label }) => ({ name: by, face: label }))}
+          chosen={grouping.by}
+          onChoose={(by) => setState({ by })}
+        />
       </div>
       <div className="cost-chart" role="tabpanel" aria-labelledby={`by-${grouping.by}`}>
         <Plot chart={chart} grouping={grouping} changes={changes} pointed={pointed} />

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import type { Report, Row } from "../../src/extension/overview/protocol";
 import { formatCount, formatMoney } from "../../src/util/format";
+import { nameFromId } from "../../src/util/name-from-id";
 import { t } from "../../src/util/translate";
 import { Link } from "../controls";
 import { formatDay } from "./dates";
@@ -11,8 +12,7 @@ export const moneyOrDash = (dollars: number | null): string => (dollars === null
 /** Titles are read from the files, so each row goes by its id until they have come. */
 export function useNames(rows: Row[]): (row: Row) => string {
   const { answer, answered } = useAnswer("names", { sessions: rows.map(({ session }) => session) });
-  return ({ session, id }) =>
-    answer?.[answered!.sessions.indexOf(session)] ?? t("Session {0}", id.replace(/^agent-/, "").slice(0, 8));
+  return ({ session, id }) => answer?.[answered!.sessions.indexOf(session)] ?? nameFromId(id);
 }
 
 export function ExpensiveSessions({
@@ -33,9 +33,7 @@ export function ExpensiveSessions({
       <table className="sessions">
         <thead>
           <tr>
-            <th scope="col" className="session">
-              {t("Session")}
-            </th>
+            <th scope="col">{t("Session")}</th>
             {hasAgents && (
               <th scope="col" className="agent">
                 {t("Agent")}

@@ -1,7 +1,8 @@
-import { useRef, type KeyboardEvent, type ReactElement } from "react";
+import { useRef, type ReactElement } from "react";
 import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { IconButton } from "../controls";
+import { TabList } from "../controls/tab-list";
 import { Conversation } from "../conversation/conversation";
 import { ConversationTools } from "../conversation/filters";
 import { useWidth } from "../shared/use-width";
@@ -33,41 +34,25 @@ export function Tabs({ overview }: { overview: Overview | undefined }): ReactEle
     ["requests", t("Requests")],
   ];
   if (overview?.compactions) tabs.push(["compactions", t("Compactions"), overview.compactions]);
-  const index = Math.max(
-    0,
-    tabs.findIndex(([name]) => name === chosen),
-  );
-  const [tab] = tabs[index];
-
-  function handleKey(event: KeyboardEvent): void {
-    const target = { ArrowLeft: index + tabs.length - 1, ArrowRight: index + 1, Home: 0, End: tabs.length - 1 }[
-      event.key
-    ];
-    if (target === undefined) return;
-    event.preventDefault();
-    const [next] = tabs[target % tabs.length];
-    setState({ tab: next });
-    document.getElementById(`tab-${next}`)?.focus();
-  }
+  const [tab] = tabs.find(([name]) => name === chosen) ?? tabs[0];
 
   return (
     <div ref={frame} className="tabs">
       <div className="tab-bar">
-        <div role="tablist" aria-label={t("Details")} onKeyDown={handleKey}>
-          {tabs.map(([name, label, count]) => (
-            <button
-              key={name}
-              id={`tab-${name}`}
-              type="button"
-              role="tab"
-              aria-selected={name === tab}
-              tabIndex={name === tab ? 0 : -1}
-              onClick={() => setState({ tab: name })}
-            >
-              {label} {count ? <span className="badge">{count}</span> : null}
-            </button>
-          ))}
-        </div>
+        <TabList
+          id="tab"
+          label={t("Details")}
+          tabs={tabs.map(([name, label, count]) => ({
+            name,
+            face: (
+              <>
+                {label} {count ? <span className="badge">{count}</span> : null}
+              </>
+            ),
+          }))}
+          chosen={tab}
+          onChoose={(name) => setState({ tab: name })}
+        />
         {tab === "conversation" && <ConversationTools isNarrow={isNarrow} />}
         <IconButton
           icon={expanded ? "chevron-down" : "chevron-up"}

@@ -1,7 +1,8 @@
 import { formatCompact } from "../../src/util/format";
 import { t } from "../../src/util/translate";
+import { roundStep } from "../shared/round-step";
 import type { Drawing } from "./drawing";
-import { LEFT, RIGHT, roundStep, ticksOf } from "./geometry";
+import { LEFT, RIGHT, ticksOf } from "./geometry";
 
 export function drawAxes({ context, colors, geometry, data, labels, mostTokens, yOf }: Drawing): void {
   const { width, plotBottom, costBottom } = geometry;

@@ -2,7 +2,7 @@
 import { Event, type Lane, type Timeline } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import { fillBar, middleOf, type Drawing } from "./drawing";
-import { EVENTS_HEIGHT, LANE_HEIGHT, LEFT, RIGHT, stretchesOf, type Bar } from "./geometry";
+import { EVENTS_HEIGHT, joinedBars, LANE_HEIGHT, LEFT, RIGHT, type Bar } from "./geometry";
 import type { Spot } from "./labels";
 
 const HATCH_SPACING = 8;
@@ -93,7 +93,7 @@ function drawAsRan(drawing: Drawing): void {
 export function drawUnknown({ context, colors, data, geometry, bars, labels }: Drawing): void {
   const isUnknown = data.events.map((events) => events & Event.unknown);
   const height = geometry.lanesTop + geometry.lanes.length * LANE_HEIGHT - EVENTS_HEIGHT;
-  const parts = stretchesOf(bars, geometry, isUnknown).filter(({ column }) => isUnknown[column]);
+  const parts = joinedBars(bars, geometry, isUnknown).filter(({ column }) => isUnknown[column]);
   for (const { left, right } of parts) {
     context.save();
     context.beginPath();

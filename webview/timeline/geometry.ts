@@ -2,6 +2,7 @@ import { LANES, type Lane, type Timeline } from "../../src/inspection/answers";
 import type { Axis } from "../../src/inspection/protocol";
 import { formatCount } from "../../src/util/format";
 import { formatTime } from "../shared/dates";
+import { roundStep } from "../shared/round-step";
 import type { Range } from "../state/store";
 
 // A "place" is a value on the axis: a request's position, or a time. All else here is in CSS pixels.
@@ -54,11 +55,9 @@ export interface Bar {
   right: number;
 }
 
-/** Joins neighbours that have the same values into stretches that fill the plot, each named by its first column. */
-export function stretchesOf(bars: Bar[], { width }: Geometry, ...series: number[][]): Bar[] {
-  const starts = bars.filter(
-    ({ column }, i) => i === 0 || series.some((values) => values[column] !== values[bars[i - 1].column]),
-  );
+/** Joins neighbours that have the same value into parts that fill the plot, each named by its first column. */
+export function joinedBars(bars: Bar[], { width }: Geometry, values: number[]): Bar[] {
+  const starts = bars.filter(({ column }, i) => i === 0 || values[column] !== values[bars[i - 1].column]);
   return starts.map(({ column, left }, i) => ({
     column,
     left: i === 0 ? LEFT : Math.max(LEFT, left),
@@ -79,12 +78,6 @@ export function placesOf(data: Timeline, request: number): Range {
   const next = data.request.findIndex((each) => each >= request);
   const column = next < 0 ? data.request.length - 1 : next;
   return [data.from[column], data.to[column]];
-}
-
-/** The smallest of 1, 2 or 5 times a power of ten that is at least `least`. */
-export function roundStep(least: number): number {
-  const power = 10 ** Math.floor(Math.log10(least));
-  return [1, 2, 5, 10].map((digit) => digit * power).find((step) => step >= least)!;
 }
 
 const MINUTE = 60_000;

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import * as vscode from "vscode";
 import type { Action, Question, Reply, ToHost, ToWebview } from "../../inspection/protocol";
 import { maskCredentials } from "../../util/credentials";
+import { nameFromId } from "../../util/name-from-id";
 import { t } from "../../util/translate";
 import { failureOf } from "../failure";
 import type { Host } from "../host";
@@ -17,7 +18,7 @@ import { pageHtml } from "./page-html";
 import { parsePageMessage, questionIdOf } from "./page-messages";
 import { showDiff, showLine } from "./show-entry";
 
-/** Joins a page to its document. A hidden page is destroyed, and says "ready" again when it is back. */
+/** Joins a page to its document. A page that is loaded anew, as in another window, says "ready" again. */
 export class InspectorEditor {
   private closed = false;
   private isReady = false;
@@ -95,7 +96,7 @@ export class InspectorEditor {
   private showName(): void {
     const { name, uri } = this.document;
     const { session } = addressOf(uri);
-    const title = name ? tabTitleOf(name) : session && t("Session {0}", session.slice(0, 8));
+    const title = name ? tabTitleOf(name) : session && nameFromId(session);
     if (title && !this.closed) this.panel.title = title;
   }
 

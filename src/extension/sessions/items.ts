@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import * as vscode from "vscode";
 import { maskCredentials } from "../../util/credentials";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
+import { nameFromId } from "../../util/name-from-id";
 import { t } from "../../util/translate";
 import { shortened } from "../plain-text";
 import type { ListedFolder, SidebarSession } from "../worker/messages";
@@ -37,8 +38,7 @@ const lastPartOf = (path: string): string => maskCredentials(basename(path.repla
 export const nameOf = ({ agent, program, folder }: Pick<AgentNode, "agent" | "program" | "folder">): string =>
   agent ?? program ?? lastPartOf(folder);
 
-const titleOf = ({ name, id }: SidebarSession): string =>
-  name ?? t("Session {0}", id.replace(/^agent-/, "").slice(0, 8));
+const titleOf = ({ name, id }: SidebarSession): string => name ?? nameFromId(id);
 
 function agentItem(node: AgentNode): vscode.TreeItem {
   const { id, agent, program, folder, heads } = node;
