@@ -10,7 +10,7 @@ import type { Failure, WorkerEvent } from "./worker/messages";
 
 const CONFIRMATION_MS = 8000;
 
-/** What the editor and the Sessions view share. */
+/** What the inspector, the Sessions view and the overview share. */
 export class Host {
   /** Never given transcript text, a config's content or an error's message. */
   readonly log = vscode.window.createOutputChannel("Prunescope", { log: true });

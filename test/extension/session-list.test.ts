@@ -140,7 +140,7 @@ describe("the side bar's list", () => {
     const list = listIn({}, { extra: [empty, full, join(full, "inner")] });
     await list.rows();
     assert.deepEqual(
-      agentsOf(list.listing.folders).map(({ folder, sessions }) => [folder, sessions.length]),
+      agentsOf(list.listing.folders).map(({ folder, heads }) => [folder, heads.length]),
       [
         [empty, 0],
         [full, 1],

@@ -104,7 +104,6 @@ function Conditions({
       id={CONDITIONS_BUTTON}
       type="button"
       className="conditions"
-      data-standing={leastSure.standing}
       aria-haspopup="dialog"
       aria-expanded={isOpen}
       title={followsRules ? leastSure.sentence : undefined}

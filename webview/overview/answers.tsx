@@ -15,7 +15,7 @@ export function Answers({ report: { answers, trend, reasons, sessions } }: { rep
         const words = isCost ? count : label;
         const title = isKnown ? `${amount} ${words}` : words;
         return (
-          <div key={id} data-answer={id}>
+          <div key={id}>
             <p className={isKnown ? "headline" : "headline unpriced"}>
               {isKnown && (
                 <button

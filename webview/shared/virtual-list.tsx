@@ -15,8 +15,6 @@ interface Props<Row> {
   onNeed(page: Page): void;
   isSelected(row: Row): boolean;
   onSelect(row: Row): void;
-  /** The keyboard passes over a row that cannot be selected. */
-  canSelect?(row: Row): boolean;
   /** A row to bring into view when this changes. */
   reveal?: number | null;
   children(row: Row): ReactNode;
@@ -29,7 +27,6 @@ export function VirtualList<Row>({
   onNeed,
   isSelected,
   onSelect,
-  canSelect = () => true,
   reveal = null,
   children,
 }: Props<Row>): ReactElement {
@@ -82,10 +79,7 @@ export function VirtualList<Row>({
     }[event.key];
     if (target === undefined || total === 0) return;
     event.preventDefault();
-    let index = Math.max(0, Math.min(total - 1, target));
-    const direction = target < from ? -1 : 1;
-    while (rows[index + direction - offset] && rows[index - offset] && !canSelect(rows[index - offset]))
-      index += direction;
+    const index = Math.max(0, Math.min(total - 1, target));
     virtualizer.scrollToIndex(index);
     setAwaited(index);
   }

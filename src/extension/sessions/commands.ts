@@ -6,7 +6,7 @@ import { onSettingChange, saveFolders, writtenFolders } from "../settings";
 import { SessionFeed } from "./feed";
 import { findSession, openListed } from "./find";
 import { nameOf } from "./items";
-import { agentsOf, type AgentNode, type Order, type SessionNode, type TreeNode } from "./tree";
+import { agentsOf, type AgentNode, type Order, type SessionNode } from "./tree";
 import { SessionsView } from "./view";
 
 const LIST_SETTINGS = ["stateFolders", "listOtherPrograms", "configPath"] as const;
@@ -39,8 +39,8 @@ export function registerSessionsView(host: Host): void {
   host.addCommand("removeFolder", () => removeFolder(host));
   host.addCommand<SessionNode>("openListed", (node) => openListed(node!.session));
   host.addCommand<string>("showMoreSessions", (parent) => view.showMore(parent!));
-  host.addCommand<TreeNode>("advise", async (node) => {
-    const agent = node?.kind === "agent" ? node : await pickAgent(host, feed);
+  host.addCommand("advise", async () => {
+    const agent = await pickAgent(host, feed);
     if (agent) await vscode.commands.executeCommand("prunescope.openOverviewOf", agent);
   });
 }
@@ -82,7 +82,7 @@ async function removeFolder(host: Host): Promise<void> {
 
 async function pickAgent(host: Host, feed: SessionFeed): Promise<AgentNode | undefined> {
   const { folders, notices } = await feed.fresh();
-  const agents = agentsOf(folders).filter(({ sessions }) => sessions.length > 0);
+  const agents = agentsOf(folders).filter(({ heads }) => heads.length > 0);
   if (agents.length === 0) host.inform(notices[0] ?? t("No sessions were found."), { [t("Add Folder")]: addFolder });
   if (agents.length <= 1) return agents[0];
   const items = agents.map((agent) => ({ label: nameOf(agent), description: agent.folder, agent }));

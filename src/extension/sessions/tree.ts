@@ -15,8 +15,6 @@ export interface AgentNode extends Group {
   folder: string;
   agent: string | null;
   program: string | null;
-  /** Subagents included. */
-  sessions: SidebarSession[];
 }
 
 export interface PeriodNode extends Group {
@@ -24,7 +22,7 @@ export interface PeriodNode extends Group {
   isOpen: boolean;
 }
 
-export interface ProjectNode extends Group {
+interface ProjectNode extends Group {
   kind: "project";
   path: string;
   isOpen: boolean;
@@ -79,10 +77,9 @@ function nested(sessions: SidebarSession[]): SessionNode[] {
 
 /** A folder without sessions has a row too. */
 export function agentsOf(folders: ListedFolder[]): AgentNode[] {
-  return folders.flatMap(({ path, program, sessions: all }) => {
-    const heads = groupsOf(nested(all), ({ session }) => session.agent);
-    const sessions = groupsOf(all, ({ agent }) => agent);
-    const agents = all.length > 0 ? [...heads.keys()] : [null];
+  return folders.flatMap(({ path, program, sessions }) => {
+    const heads = groupsOf(nested(sessions), ({ session }) => session.agent);
+    const agents = sessions.length > 0 ? [...heads.keys()] : [null];
     // By name, so that rows do not change places as agents take turns.
     return agents
       .sort((a, b) => Number(a === null) - Number(b === null) || (a! < b! ? -1 : 1))
@@ -92,7 +89,6 @@ export function agentsOf(folders: ListedFolder[]): AgentNode[] {
         folder: path,
         agent,
         program,
-        sessions: sessions.get(agent) ?? [],
         heads: heads.get(agent) ?? [],
       }));
   });
