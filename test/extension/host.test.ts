@@ -37,6 +37,14 @@ describe("the extension host", () => {
     assert.equal(shown, '{\n  // •••\n  /* •••\n */ user: "•••", ttl: /* ••• */ "2m", deny: ["read"] }');
   });
 
+  it("hides the numbers that stay, and shows two that trade places", () => {
+    const config = (head, tail) => `{ pin: 4711, gpt4: [123456789, 0xBEEF], "head": ${head}, tail: ${tail} }`;
+    assert.deepEqual(hideValues(config(15, 0.5), config(0.5, 15), []), [
+      '{ pin: •••, gpt4: [•••, •••], "head": 15, tail: 0.5 }',
+      '{ pin: •••, gpt4: [•••, •••], "head": 0.5, tail: 15 }',
+    ]);
+  });
+
   it("knows a transcript under another name", () => {
     const folder = scratch({ source: "", "other.csv": "" });
     linkSync(join(folder, "source"), join(folder, "link.csv"));
