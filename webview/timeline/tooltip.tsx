@@ -20,6 +20,7 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
       data.to[column] > placesOf(data, reading[0])[0],
   );
   const isUnknown = (events & Event.unknown) > 0;
+  const asRan = isUnknown ? t("Pruning may have run") : t("Pruning ran");
   const rows: ([mark: string, label: string, value: string] | false)[] = [
     ["sent", t("Prompt sent"), formatCompact(data.prompt[column])],
     removed > 0 && ["removed", t("Left out of it"), formatCompact(removed)],
@@ -30,7 +31,7 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
     ),
     data.priced && ["", others > 0 ? t("Most expensive here") : t("Cost"), formatMoney(data.cost[column])],
     (events & Event.pause) > 0 && ["", t("Pause"), formatDuration(data.pauseMs[column])],
-    (events & Event.round) > 0 && ["round", isUnknown ? t("Pruning may have run") : t("Pruning ran"), ""],
+    (events & Event.round) > 0 && ["round", data.previewing ? t("Pruning would run") : asRan, ""],
     (events & Event.compaction) > 0 && ["compaction", t("Compaction or reset"), ""],
     (events & Event.miss) > 0 && ["miss", t("Cache miss"), ""],
     data.changes[column] !== "" && ["", t("Changed here: {0}.", data.changes[column]), ""],
