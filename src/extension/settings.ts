@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import * as vscode from "vscode";
 import type { ListOptions } from "./worker/messages";
+import { pathsIn } from "./written-paths";
 
 const settings = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration("prunescope");
 
@@ -14,13 +15,10 @@ export const followsNewest = (): boolean => settings().get("followNewest", true)
 
 const listsOtherPrograms = (): boolean => settings().get("listOtherPrograms", true);
 
-export function configPath(): string | undefined {
-  const path = settings().get("configPath", "").trim();
-  return path ? absolute(path) : undefined;
-}
+export const configPath = (): string | undefined => pathsIn(settings().get("configPath")).map(absolute).at(0);
 
 /** As the user wrote them. */
-export const writtenFolders = (): string[] => settings().get<string[]>("stateFolders", []);
+export const writtenFolders = (): string[] => pathsIn(settings().get("stateFolders"));
 
 export const extraFolders = (): string[] => writtenFolders().map(absolute);
 

@@ -7,7 +7,8 @@ import { hideValues } from "../../src/extension/editor/hide-values";
 import { holdsTranscript } from "../../src/extension/editor/overwrite-guard";
 import { parsePageMessage } from "../../src/extension/editor/page-messages";
 import { failureOf } from "../../src/extension/failure";
-import { withoutLinks } from "../../src/extension/plain-text";
+import { withoutIcons, withoutLinks } from "../../src/extension/plain-text";
+import { pathsIn } from "../../src/extension/written-paths";
 import { PAGE_COMMANDS } from "../../src/inspection/protocol";
 import { scratchFolders } from "../support/sessions";
 
@@ -56,6 +57,24 @@ describe("the extension host", () => {
       false,
       false,
     ]);
+  });
+
+  it("leaves a path that cannot be looked at to the attempt to write", () => {
+    assert.equal(holdsTranscript(join(scratch(), `${"a".repeat(300)}.csv`), []), false);
+  });
+
+  it("takes from a setting whatever is a path", () => {
+    assert.deepEqual(["~/a", ["~/a", " ", 7, null, "b"], null, undefined, ""].map(pathsIn), [
+      ["~/a"],
+      ["~/a", "b"],
+      [],
+      [],
+      [],
+    ]);
+  });
+
+  it("keeps icons out of a quick pick", () => {
+    assert.equal(withoutIcons("echo $(check) $(date)"), "echo $\u200b(check) $\u200b(date)");
   });
 
   it("keeps a fault's message out of the log, and links out of notifications", () => {

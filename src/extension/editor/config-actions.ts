@@ -3,7 +3,7 @@ import type { ViewParams } from "../../inspection/protocol";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
 import type { Host } from "../host";
-import { withoutLinks } from "../plain-text";
+import { withoutIcons, withoutLinks } from "../plain-text";
 import { baseFolder } from "../settings";
 import type { SessionDocument } from "./document";
 
@@ -51,7 +51,7 @@ export async function pickConfig(document: SessionDocument): Promise<boolean> {
 export async function chooseConfig(document: SessionDocument): Promise<void> {
   const { chosenConfig } = document;
   const another = { label: t("Choose another file…") };
-  const forget = { label: t("Stop using the chosen file"), description: chosenConfig };
+  const forget = { label: t("Stop using the chosen file"), description: withoutIcons(chosenConfig ?? "") };
   const choice = chosenConfig ? await vscode.window.showQuickPick([another, forget]) : another;
   if (choice === another) await pickConfig(document);
   else if (choice === forget) await document.forgetConfig();

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
 import type { Host } from "../host";
+import { withoutIcons } from "../plain-text";
 import { onSettingChange, saveFolders, writtenFolders } from "../settings";
 import { SessionFeed } from "./feed";
 import { findSession, openListed } from "./find";
@@ -76,8 +77,9 @@ async function addFolder(): Promise<void> {
 async function removeFolder(host: Host): Promise<void> {
   const folders = writtenFolders();
   if (folders.length === 0) return host.inform(t("You have added no folder. OpenClaw's own are always listed."));
-  const choice = await vscode.window.showQuickPick(folders, { placeHolder: t("Stop listing which folder?") });
-  if (choice) await saveFolders(folders.filter((folder) => folder !== choice));
+  const items = folders.map((folder) => ({ label: withoutIcons(folder), folder }));
+  const choice = await vscode.window.showQuickPick(items, { placeHolder: t("Stop listing which folder?") });
+  if (choice) await saveFolders(folders.filter((folder) => folder !== choice.folder));
 }
 
 async function pickAgent(host: Host, feed: SessionFeed): Promise<AgentNode | undefined> {
@@ -85,6 +87,10 @@ async function pickAgent(host: Host, feed: SessionFeed): Promise<AgentNode | und
   const agents = agentsOf(folders).filter(({ heads }) => heads.length > 0);
   if (agents.length === 0) host.inform(notices[0] ?? t("No sessions were found."), { [t("Add Folder")]: addFolder });
   if (agents.length <= 1) return agents[0];
-  const items = agents.map((agent) => ({ label: nameOf(agent), description: agent.folder, agent }));
+  const items = agents.map((agent) => ({
+    label: withoutIcons(nameOf(agent)),
+    description: withoutIcons(agent.folder),
+    agent,
+  }));
   return (await vscode.window.showQuickPick(items, { placeHolder: t("Advise on which agent's sessions?") }))?.agent;
 }

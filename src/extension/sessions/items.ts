@@ -5,7 +5,7 @@ import { maskCredentials } from "../../util/credentials";
 import { formatCount, formatMoney, formatPercent } from "../../util/format";
 import { nameFromId } from "../../util/name-from-id";
 import { t } from "../../util/translate";
-import { shortened } from "../plain-text";
+import { shortened, withoutIcons } from "../plain-text";
 import type { ListedFolder, SidebarSession } from "../worker/messages";
 import { dayOf, type AgentNode, type Order, type PeriodNode, type SessionNode, type TreeNode } from "./tree";
 
@@ -161,9 +161,8 @@ export function choiceOf(session: SidebarSession, { path, program }: ListedFolde
   const { agent, project, updatedAt } = session;
   const place = [nameOf({ agent, program, folder: path }), ...(project ? [lastPartOf(project)] : [])];
   return {
-    // A quick pick draws "$(name)" as an icon.
-    label: titleOf(session).replaceAll("$(", "$\u200b("),
-    detail: [...place, formatDate(updatedAt, "both"), ...costOf(session)].join(" · "),
+    label: withoutIcons(titleOf(session)),
+    detail: withoutIcons([...place, formatDate(updatedAt, "both"), ...costOf(session)].join(" · ")),
     iconPath: iconOf(session) ?? new vscode.ThemeIcon("comment"),
   };
 }
