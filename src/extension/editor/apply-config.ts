@@ -4,6 +4,7 @@ import type { AnswerTo, ViewParams } from "../../inspection/protocol";
 import { InputError, UsageError } from "../../util/errors";
 import { t } from "../../util/translate";
 import type { Host } from "../host";
+import { withoutIcons } from "../plain-text";
 import { copyConfig, pickConfig, warn } from "./config-actions";
 import type { SessionDocument } from "./document";
 import { hideValues } from "./hide-values";
@@ -54,15 +55,12 @@ export async function applyConfig(host: Host, document: SessionDocument, viewPar
   await closeDiffs();
   if (!agreed) return;
 
-  const saved = await document.editConfig(() => makeEdits(edits));
-  const message = saved
+  const { isSaved, reversed } = await document.editConfig(() => makeEdits(edits));
+  const message = isSaved
     ? t("Applied {0} to {1}.", keys.join(", "), names)
     : t("Changed {0} in the editor. Save it to apply the settings.", names);
   host.inform(message, {
-    [t("Undo")]: async () => {
-      const reversed = edits.map(({ file, before, after }) => ({ file, before: after, after: before }));
-      await document.editConfig(() => makeEdits(reversed));
-    },
+    [t("Undo")]: () => document.editConfig(() => makeEdits(reversed)),
     [t("Open File")]: () => vscode.window.showTextDocument(vscode.Uri.file(edits[0].file)),
   });
 }
@@ -82,8 +80,8 @@ async function showDiffs(host: Host, edits: FileEdit[], texts: string[]): Promis
 async function confirm(edits: FileEdit[], names: string, summary: string): Promise<boolean> {
   const apply = {
     label: t("Apply the change"),
-    description: summary,
-    detail: edits.map(({ file }) => file).join(", "),
+    description: withoutIcons(summary),
+    detail: withoutIcons(edits.map(({ file }) => file).join(", ")),
   };
   const choice = await vscode.window.showQuickPick([apply, { label: t("Cancel") }], {
     placeHolder: t("Change {0} as shown? This can be undone.", names),
@@ -95,19 +93,23 @@ async function confirm(edits: FileEdit[], names: string, summary: string): Promi
 /** An editor holds no byte-order mark, and one kind of line ending. */
 const asEdited = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 
-/** False if a file is left unsaved. One that had unsaved changes is the user's to save. */
-async function makeEdits(edits: FileEdit[]): Promise<boolean> {
+/** A file that had unsaved changes is the user's to save. `reversed` are the edits that take these back. */
+async function makeEdits(edits: FileEdit[]): Promise<{ isSaved: boolean; reversed: FileEdit[] }> {
   const change = new vscode.WorkspaceEdit();
-  const toSave: vscode.TextDocument[] = [];
-  for (const { file, before, after } of edits) {
-    const target = await vscode.workspace.openTextDocument(file);
+  const targets = await Promise.all(edits.map(({ file }) => vscode.workspace.openTextDocument(file)));
+  const toSave = targets.filter(({ isDirty }) => !isDirty);
+  for (const [place, { file, before, after }] of edits.entries()) {
+    const target = targets[place];
     if (asEdited(target.getText()) !== asEdited(before)) {
       throw new InputError(t("{0} has changed in the meantime, so it was left as it is.", basename(file)));
     }
-    if (!target.isDirty) toSave.push(target);
     change.replace(target.uri, new vscode.Range(0, 0, target.lineCount, 0), asEdited(after));
   }
   if (!(await vscode.workspace.applyEdit(change))) throw new InputError(t("VS Code could not edit the configuration."));
   const saved = await Promise.all(toSave.map((target) => target.save()));
-  return saved.filter(Boolean).length === edits.length;
+  return {
+    isSaved: saved.filter(Boolean).length === edits.length,
+    // Saving can change the text again, as with "Format On Save" or "Insert Final Newline".
+    reversed: edits.map(({ file, before }, place) => ({ file, before: targets[place].getText(), after: before })),
+  };
 }
