@@ -20,6 +20,8 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
       data.to[column] > placesOf(data, reading[0])[0],
   );
   const isUnknown = (events & Event.unknown) > 0;
+  const hasRound = (events & Event.round) > 0;
+  const cost = data.cost[column];
   const asRan = isUnknown ? t("Pruning may have run") : t("Pruning ran");
   const rows: ([mark: string, label: string, value: string] | false)[] = [
     ["sent", t("Prompt sent"), formatCompact(data.prompt[column])],
@@ -29,9 +31,10 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
       (lane): (typeof rows)[number] =>
         data.lanes[lane][column] > 0 && [lane, wordingOfLane(lane).label, formatCount(data.lanes[lane][column])],
     ),
-    data.priced && ["", others > 0 ? t("Most expensive here") : t("Cost"), formatMoney(data.cost[column])],
-    (events & Event.pause) > 0 && ["", t("Pause"), formatDuration(data.pauseMs[column])],
-    (events & Event.round) > 0 && ["round", data.previewing ? t("Pruning would run") : asRan, ""],
+    // The columns hold 0 for a request that has no price or was not billed.
+    data.priced && cost > 0 && ["", others > 0 ? t("Most expensive here") : t("Cost"), formatMoney(cost)],
+    (events & Event.pause) > 0 && ["", hasRound ? t("Idle") : t("Pause"), formatDuration(data.pauseMs[column])],
+    hasRound && ["round", data.previewing ? t("Pruning would run") : asRan, ""],
     (events & Event.compaction) > 0 && ["compaction", t("Compaction or reset"), ""],
     (events & Event.miss) > 0 && ["miss", t("Cache miss"), ""],
     data.changes[column] !== "" && ["", t("Changed here: {0}.", data.changes[column]), ""],
