@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
 import { beforeEach, describe, it } from "mocha";
-import { assume, preview, receiveStatus, run, select, showRange, zoom } from "../../webview/state/actions";
+import { assume, preview, receiveStatus, run, showRange, zoom } from "../../webview/state/actions";
 import { connect } from "../../webview/state/host";
-import { closeSearch, searchFor, showEntry, showHits, toggleEntry } from "../../webview/state/reading";
+import { handleKey } from "../../webview/state/keyboard";
+import { closeSearch, searchFor, select, showEntry, showHits, toggleEntry } from "../../webview/state/reading";
 import { FRESH, getState, queryOf, restore, setState } from "../../webview/state/store";
 
 const LAST = 5;
@@ -50,6 +51,30 @@ describe("the page's actions", () => {
     assert.deepEqual(getState().assume, { window: "9000" });
     receiveStatus(open({ assume: { route: "proxy" } }), true);
     assert.deepEqual(getState().assume, { route: "proxy" });
+  });
+
+  it("keep what is being typed when the host tells of an earlier keystroke", () => {
+    for (const ttl of ["1", "10", "10m"]) assume({ ttl });
+    for (const ttl of ["1", "1", "10", "10m"]) {
+      receiveStatus(open({ assume: { ttl } }), true);
+      assert.deepEqual(getState().assume, { ttl: "10m" });
+    }
+    receiveStatus(open({ assume: { ttl: "1" } }), true);
+    assert.deepEqual(getState().assume, { ttl: "1" });
+  });
+
+  it("take a letter's key in either case", async () => {
+    globalThis.Element = class {};
+    try {
+      for (const key of ["d", "D"]) {
+        select(3);
+        handleKey({ key, preventDefault() {} });
+        await setImmediate();
+        assert.equal(getState().request, 0);
+      }
+    } finally {
+      delete globalThis.Element;
+    }
   });
 
   it("open the settings with a preview, and leave them open when it is cleared", () => {

@@ -4,6 +4,7 @@ import { FILTERS, type Filter } from "../../src/inspection/protocol";
 import { formatCount, formatPercent } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Checkbox, IconButton, Link, TextField } from "../controls";
+import { onKey } from "../shared/on-key";
 import { Swatch, wordingOfLane } from "../shared/marks";
 import { run } from "../state/actions";
 import { closeSearch, filterBy, searchFor, showHits } from "../state/reading";
@@ -30,7 +31,7 @@ export function ConversationTools({ isNarrow }: { isNarrow: boolean }): ReactEle
     requestAnimationFrame(() => document.getElementById("find")?.focus());
   }
   return (
-    <div className="search" role="search" onKeyDown={({ key }) => key === "Escape" && close()}>
+    <div className="search" role="search" onKeyDown={onKey("Escape", close)}>
       {search.text.trim() && !search.listsHits && <Link onClick={showHits}>{t("Back to the hits")}</Link>}
       <TextField
         id="search"

@@ -46,9 +46,11 @@ function Panel({ overview, focused }: { overview: Overview; focused: string }): 
         field={{ ...field, error: (key && overview.refusedCorrections[key]) ?? null }}
         releases={overview.releases}
         input={key && inputs[key]}
-        onChange={(name, text) =>
-          assume(text === null ? without(inputs, key) : withCorrection(inputs, name, scope, text))
-        }
+        onChange={(name, text) => {
+          // "So far" grows with the session, which would take a half-typed value out of its field.
+          setState({ scope });
+          assume(text === null ? without(inputs, key) : withCorrection(inputs, name, scope, text));
+        }}
         note={field.reason ?? sourceLabel(field.source)}
       />
     );

@@ -3,7 +3,8 @@ import type { Overview } from "../../src/inspection/answers";
 import { t } from "../../src/util/translate";
 import type { Brief } from "../../src/wording/brief";
 import { Link } from "../controls";
-import { move, preview, select } from "../state/actions";
+import { move, preview } from "../state/actions";
+import { select } from "../state/reading";
 import { setState, useStore } from "../state/store";
 import { useAnswer } from "../state/use-answer";
 

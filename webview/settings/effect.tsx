@@ -3,7 +3,8 @@ import type { PreviewEffect as Data, Overview } from "../../src/inspection/answe
 import { formatCompact, formatMoney } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Button, Icon, Link } from "../controls";
-import { run, select } from "../state/actions";
+import { run } from "../state/actions";
+import { select } from "../state/reading";
 import { setState } from "../state/store";
 
 /** A saving as a change: less is "−". */

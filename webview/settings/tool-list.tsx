@@ -4,6 +4,7 @@ import type { SettingInputs } from "../../src/inspection/protocol";
 import { formatCompact, formatPercent } from "../../src/util/format";
 import { t } from "../../src/util/translate";
 import { Checkbox, IconButton, Link, TextField } from "../controls";
+import { onKey } from "../shared/on-key";
 import { useStore } from "../state/store";
 import type { Edit } from "./edits";
 import { adding, dropping, includes, isTicked, readList, splitNames, toggled, type ToolRules } from "./tool-rules";
@@ -150,7 +151,7 @@ function NewRule({ onAdd }: { onAdd(list: keyof ToolRules, names: string[]): voi
   }
   return (
     <>
-      <div className="field" onKeyDown={({ key }) => key === "Enter" && add("deny")}>
+      <div className="field" onKeyDown={onKey("Enter", () => add("deny"))}>
         <TextField
           id={PATTERN_FIELD}
           label={t("A tool's name or pattern")}

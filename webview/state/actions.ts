@@ -14,13 +14,15 @@ export function receiveStatus(status: Status, followNewest: boolean): void {
   const isOther = status.session !== session;
   const kept = isOther && { ...FRESH, session: status.session, follow: followNewest, search: null, detail: null };
   // While the user is typing a correction, the page is ahead of the host.
-  const assume =
-    !isOther && before?.phase === "open" && sameValues(before.assume, status.assume)
-      ? getState().assume
-      : status.assume;
-  setState({ ...kept, status, assume, problem: null });
+  const echoed = unconfirmed.findIndex((values) => sameValues(values, status.assume));
+  const isAhead = !isOther && before?.phase === "open" && (echoed >= 0 || sameValues(before.assume, status.assume));
+  unconfirmed = isAhead ? unconfirmed.slice(echoed + 1) : [];
+  setState({ ...kept, status, assume: isAhead ? getState().assume : status.assume, problem: null });
   if (awaited) goTo(awaited);
 }
+
+/** The corrections that were sent to the host since the last one that a status has shown. */
+let unconfirmed: SettingInputs[] = [];
 
 /** A destination that came before the session was open. */
 let awaited: Destination | null = null;
@@ -38,8 +40,6 @@ export function goTo(destination: Destination): void {
 }
 
 const sameValues = (a: SettingInputs, b: SettingInputs): boolean => JSON.stringify(a) === JSON.stringify(b);
-
-export { select } from "./reading";
 
 /** These lead far, so the conversation goes along. A step leaves it where it is being read. */
 const JUMPS: Move[] = ["firstRequest", "lastRequest", "nextRound", "nextMiss"];
@@ -70,6 +70,7 @@ export function closeSettings(): void {
 }
 
 export function assume(values: SettingInputs): void {
+  unconfirmed.push(values);
   setState({ assume: values });
   act({ name: "saveAssumptions", assume: values });
 }
@@ -107,6 +108,7 @@ export function run(command: PageCommand): void {
     case "dearestRequest":
       return void fetchAnswer("overview", {}).then(
         ({ dearestRequest }) => dearestRequest !== null && select(dearestRequest),
+        () => {},
       );
     case "zoomIn":
       return zoom(ZOOM_STEP);

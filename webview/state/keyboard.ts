@@ -23,7 +23,8 @@ const KEYS: Record<string, PageCommand> = {
 export function handleKey(event: KeyboardEvent): void {
   const isTyping = event.target instanceof Element && event.target.closest("vscode-text-field, vscode-dropdown");
   if (isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-  const command = KEYS[event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key];
+  const { key, shiftKey } = event;
+  const command = KEYS[key.length === 1 ? key.toLowerCase() : shiftKey ? `Shift+${key}` : key];
   if (!command) return;
   event.preventDefault();
   run(command);

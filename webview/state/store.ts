@@ -13,10 +13,10 @@ import type {
 import type { Scope } from "./corrections";
 import { save } from "./host";
 
-export type Tab = "conversation" | "window" | "findings" | "advice" | "compactions" | "requests" | "settings";
+export type Tab = "conversation" | "window" | "findings" | "advice" | "compactions" | "requests";
 export type Range = [from: number, to: number];
 
-/** What survives hiding the tab or reloading the window. It holds no transcript text. */
+/** What survives reloading the window. It holds no transcript text. */
 export interface Kept {
   session: string;
   /** Null is the newest request. */

@@ -2,7 +2,8 @@ import { useEffect, useRef, useState, type KeyboardEvent, type PointerEvent, typ
 import type { Timeline } from "../../src/inspection/answers";
 import { formatCount } from "../../src/util/format";
 import { t } from "../../src/util/translate";
-import { select, selectedPlace, showRange, zoom } from "../state/actions";
+import { selectedPlace, showRange, zoom } from "../state/actions";
+import { select } from "../state/reading";
 import { getState, useStore } from "../state/store";
 import { columnAt, LEFT, placesOf, RIGHT, type Geometry } from "./geometry";
 import { Tooltip, TOOLTIP_WIDTH } from "./tooltip";
