@@ -115,4 +115,16 @@ describe("Claude Code transcripts", () => {
     assert.equal((await read([summary("Mine", "u"), summary("Other", "z"), prompt("u", null)])).info.title, "Mine");
     assert.equal((await read([summary("Other", "z")])).entries.length, 0);
   });
+
+  it("keeps the name that the user gave, whatever Claude Code notes later", async () => {
+    const [own, made] = [
+      (customTitle) => ({ type: "custom-title", customTitle }),
+      { type: "ai-title", aiTitle: "Made" },
+    ];
+    const progress = { type: "task-summary", summary: "Running the tests" };
+    const titleAfter = async (...lines) => (await read([prompt("u", null), ...lines])).info.title;
+    assert.equal(await titleAfter(own("First"), own("Mine"), made, progress), "Mine");
+    assert.equal(await titleAfter(made, progress), "Made");
+    assert.equal(await titleAfter(progress), null);
+  });
 });

@@ -24,7 +24,9 @@ export class Conversation {
   /** The time of its first line that was not copied from another session, and that session. */
   createdAt = 0;
   forkedFrom = "";
-  title: string | null = null;
+  /** The name that the user gave it, and the one that Claude Code made up. */
+  customTitle: string | null = null;
+  aiTitle: string | null = null;
   microcompactions = 0;
   /** How many entries a caller has seen, and how often one of those has changed since. */
   published = 0;

@@ -58,7 +58,7 @@ class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
     if (this.byLine.has(record.uuid)) return;
     const conversation = record.sidechain ? this.sidechainOf(record, place) : this.mainOf(record);
     if (record.type === "summary") this.summaries.set(record.target, record.title);
-    else if (record.title) this.main.title = record.title;
+    else if (record.title) this.main[record.type === "custom-title" ? "customTitle" : "aiTitle"] = record.title;
     if (record.uuid) this.byLine.set(record.uuid, conversation);
     conversation.add(record, place);
     this.main.sessionId ||= record.sessionId;
@@ -69,7 +69,9 @@ class ClaudeCodeLinker implements Linker<ClaudeCodeRecord> {
     const titles = new Map([...this.summaries].map(([line, title]) => [this.byLine.get(line), title]));
     const describe = (conversation: Conversation): SessionChoice => ({
       id: idOf(conversation),
-      title: conversation.subagentId ? null : (conversation.title ?? titles.get(conversation) ?? null),
+      title: conversation.subagentId
+        ? null
+        : (conversation.customTitle ?? conversation.aiTitle ?? titles.get(conversation) ?? null),
       updatedAt: conversation.entries.at(-1)?.storedAt ?? 0,
     });
     const usual = this.main.entries.length > 0 ? this.main.sessionId : all.map(describe).sort(newestFirst)[0]?.id;

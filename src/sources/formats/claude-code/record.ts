@@ -90,6 +90,6 @@ export function claudeCodeRecordOf(line: JsonObject): ClaudeCodeRecord | null {
     synthetic: stored.model === "<synthetic>" || Boolean(line.isApiErrorMessage),
     tokensBefore: amountOf(compaction.preTokens),
     target: stringOf(line.leafUuid ?? objectOf(compaction.preservedSegment).headUuid),
-    title: stringOf(line.customTitle ?? line.aiTitle ?? line.summary),
+    title: stringOf(line.customTitle ?? line.aiTitle ?? (line.type === "summary" && line.summary)),
   };
 }
