@@ -111,6 +111,27 @@ describe("prunescope overview", function () {
     );
   });
 
+  it("dates no request and no change by a time that is not in milliseconds", () => {
+    const timedIn = (unitMs, lines) =>
+      lines.map(({ message, ...line }) => ({
+        ...line,
+        ...(message && { message: { ...message, timestamp: Math.round(message.timestamp / unitMs) } }),
+      }));
+    const pruned = timedIn(1000, work("seconds", { start: DAY }));
+    const { id: parentId, timestamp } = pruned.at(-1);
+    const data = { timestamp: Date.parse(timestamp), provider: "anthropic", modelId: "claude-sonnet-4-5" };
+    pruned.push({ type: "custom", id: "marker", parentId, timestamp, customType: "openclaw.cache-ttl", data });
+    const undated = timedIn(0.001, work("micro")).map(({ timestamp, ...line }) => line);
+    const folder = scratch(agentFiles("main", { a: work("a"), pruned, undated }));
+    const { groups, changes } = inUtc(folder, "--by", "day");
+    assert.deepEqual(
+      groups.map(({ key, requests }) => `${key} ${requests}`),
+      ["2026-10-01 8", "2026-10-02 8", "none 8"],
+    );
+    assert.deepEqual(changes, []);
+    assert.match(inUtc(folder, "--since", "2026-10-01").notices.join(), /are in no period: 8/);
+  });
+
   it("keeps a session's id on one line at 80 columns", () => {
     const id = "31b4fe63-af75-a2af-bb58-bffd82f96215";
     const folder = scratch(agentFiles("research", { a: work(id) }, { a: { label: "Nightly stock check" } }));

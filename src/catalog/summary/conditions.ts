@@ -15,6 +15,7 @@ import type { StepToReplay } from "../../overview/steps";
 import type { Observation, OldReplay, Top, Trigger } from "../../overview/summary";
 import { hidesCounts } from "../../past/types";
 import { digestOf } from "../../sources/digest";
+import { isPlausibleTime } from "../../sources/formats/checked-times";
 import { isUsersError } from "../../util/errors";
 import { mapStrings } from "../../util/strings";
 import { higher } from "./slots";
@@ -33,6 +34,7 @@ export function observe({ asRan }: View, records: Records, inherited: number, tr
     const until = periods[place + 1]?.fromRequest ?? requests.length;
     if (from >= until) return [];
     const at = requests[from].startedAt;
+    if (!isPlausibleTime(at)) return [];
     const version = records.configs.findLast((each) => each.from <= at);
     const isDated = Boolean(version?.config) && records.configs.length > 1;
     const turns = requests[until - 1].turn - requests[from].turn + 1;

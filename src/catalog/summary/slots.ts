@@ -1,6 +1,7 @@
 import { modelName } from "../../config/assumptions/evidence";
 import { NO_RECORDS, type Records } from "../../config/records/types";
 import type { Prices } from "../../analysis/model";
+import { isPlausibleTime } from "../../sources/formats/checked-times";
 import { blocksOf, textsOf } from "../../transcript/message";
 import type { Charge, Model, Request, Transcript } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
@@ -37,7 +38,7 @@ export class Slots {
   }
 
   of(call: Request | Charge): Slot {
-    const time = call.startedAt || call.entry.storedAt || this.transcript.info.createdAt;
+    const time = [call.startedAt, call.entry.storedAt, this.transcript.info.createdAt].find(isPlausibleTime) ?? 0;
     const at = Math.floor(time / SLOT_MS) * SLOT_MS;
     const model = this.placeOf(call.model);
     const trigger = "turn" in call ? this.triggerAt(call) : this.trigger;
