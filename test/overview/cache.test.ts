@@ -333,6 +333,27 @@ describe("the cache of summaries", function () {
     }
   });
 
+  it("notices a change to either entry where one holds the other's key inside it", async () => {
+    const files = agentFiles("main", { a: work("a"), b: work("b", { start: DAY }) });
+    for (const [outer, inner] of ["ab", "ba"]) {
+      const folder = scratch(files);
+      const index = { "agent:main:a": { sessionId: "a" }, "agent:main:b": { sessionId: "b" } };
+      index[`agent:main:${outer}`].nested = { [`agent:main:${inner}`]: { sessionId: inner } };
+      const subagents = [];
+      // The new field comes after the nested key, where a span that ends at that key would not reach.
+      for (const id of [null, outer, inner]) {
+        if (id) index[`agent:main:${id}`].spawnedBy = "agent:main:main";
+        if (id) subagents.push(id);
+        writeFileSync(join(folder, "agents/main/sessions/sessions.json"), JSON.stringify(index));
+        await settled();
+        const { seen } = await look(folder);
+        const found = seen.members.filter(({ costs }) => costs.relation === "subagent");
+        assert.deepEqual(found.map(({ session }) => session.id).sort(), subagents.toSorted());
+        assert.deepEqual(seen, (await look(folder, { cache: false })).seen);
+      }
+    }
+  });
+
   it("only costs time when it is damaged or cannot be written", async () => {
     const { folder, file, seen } = await cachedFolder();
     const whole = readFileSync(file, "latin1");
