@@ -1,9 +1,10 @@
 // How well the past is found in real usage: npx tsx bench/past.ts FOLDER
 // Each pi session gets rounds of hidden settings worked into its usage, and is then opened with no options.
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Overrides } from "../src/config/types";
 import { PastJob } from "../src/past/past";
+import { childrenOf } from "../src/sources/containers/files";
 import { readTranscript } from "../src/sources/open";
 import { roundsOf, seeded, withHiddenRounds } from "../test/support/hidden-rounds";
 
@@ -23,10 +24,10 @@ const redated = (text: string): string =>
     .replace(/"timestamp":"2025-/g, '"timestamp":"2026-')
     .replace(/"timestamp":(\d{13})/g, (_, ms: string) => `"timestamp":${Number(ms) + 365 * 86_400_000}`);
 
-async function main(folder: string): Promise<void> {
+async function main(folder: string, names: readonly string[]): Promise<void> {
   const tally = { pruned: 0, sameRounds: 0, sameBytes: 0, unknown: 0, calledUnpruned: 0, unpruned: 0, invented: 0 };
   const times: number[] = [];
-  for (const name of readdirSync(folder).filter((file) => file.endsWith(".jsonl"))) {
+  for (const name of names) {
     const text = redated(readFileSync(path.join(folder, name), "utf8"));
     const lines = text
       .split("\n")
@@ -68,4 +69,11 @@ async function main(folder: string): Promise<void> {
   console.log(tally, `median ${times.sort((a, b) => a - b)[times.length >> 1].toFixed(0)} ms`);
 }
 
-void main(process.argv[2]);
+const folder = process.argv.at(2);
+const names = folder ? childrenOf(folder).flatMap(({ name }) => (name.endsWith(".jsonl") ? name : [])) : [];
+if (folder && names.length > 0) {
+  void main(folder, names);
+} else {
+  console.error(folder ? `No session (.jsonl) was found in ${folder}.` : "Usage: npx tsx bench/past.ts FOLDER");
+  process.exitCode = 1;
+}
