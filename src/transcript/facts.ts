@@ -77,7 +77,8 @@ export const Trait = {
 export const has = (facts: Facts, traits: number): boolean => (facts.traits & traits) !== 0;
 
 /** The name under which OpenClaw remembers a tool result. */
-export const resultKey = ({ toolCallId, timestamp }: Facts): string => `tool:${toolCallId}:${timestamp}`;
+export const resultKey = ({ toolCallId, timestamp }: Pick<Facts, "toolCallId" | "timestamp">): string =>
+  `tool:${toolCallId}:${timestamp}`;
 
 export const STUB_TEXT = "[assistant turn failed before producing content]";
 export const MISSING_RESULT_TEXT =

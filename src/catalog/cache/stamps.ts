@@ -11,7 +11,7 @@ import { coldPaths } from "../../sources/containers/sqlite/cold-storage";
 import { storeDigests, type StoreDigests } from "../../sources/containers/sqlite/digests";
 import type { ListedSession } from "../../sources/discovery/list-sessions";
 import { readIndex, type IndexPlace, type IndexSpan } from "../../sources/discovery/session-index";
-import { agentFolderOf, configBeside } from "../../sources/discovery/state-folders";
+import { agentFolderOf, configBeside, IMPORT_ARCHIVE, storeIn } from "../../sources/discovery/state-folders";
 import type { FolderPass } from "../../sources/folder-pass";
 import { CacheTrace, TRACE_LEAD_MS } from "../../sources/records/cache-trace";
 import { trajectoryFiles } from "../../sources/records/trajectory-files";
@@ -126,9 +126,9 @@ export class Stamps {
       chosen.set(digestOf(key), { setup, corrections: JSON.stringify(choice.assume) });
     }
     const agentFolder = agentFolderOf(file);
-    const database = agentFolder && join(agentFolder, "agent", "openclaw-agent.sqlite");
+    const database = agentFolder && storeIn(agentFolder);
     const needsRecords = analyses && this.cache.isOn;
-    const places = [folder, ...(agentFolder ? [join(agentFolder, "session-sqlite-import-archive")] : [])];
+    const places = [folder, ...(agentFolder ? [join(agentFolder, IMPORT_ARCHIVE)] : [])];
     const found = {
       usual: await this.setupOf(config ?? owner?.configFile ?? configBeside(file), stateFolder, config !== undefined),
       chosen,

@@ -5,6 +5,7 @@ import { t } from "../../util/translate";
 import { accessError, isFile, isFolder, statOf } from "../containers/files";
 import { pathKey } from "../paths";
 import { isPageName, isStoreName, isTranscriptName } from "./file-names";
+import { IMPORT_ARCHIVE, STORE_NAME, storeIn } from "./state-folders";
 
 /** A file or folder that a listing leaves out, with the cause. */
 export interface Failure {
@@ -12,16 +13,14 @@ export interface Failure {
   error: InputError;
 }
 
-const STORE_NAME = "openclaw-agent.sqlite";
-const SKIPPED_FOLDERS = ["node_modules", "cold", "session-sqlite-import-archive"];
+const SKIPPED_FOLDERS = ["node_modules", "cold", IMPORT_ARCHIVE];
 const MAX_DEPTH = 6;
 
 /** A gzipped transcript cannot be read, and is found so that the listing can say so. */
 const mayHoldSessions = (name: string): boolean =>
   isTranscriptName(name.replace(/\.gz$/i, "")) || isStoreName(name) || isPageName(name);
 
-const isAgentFolder = (folder: string): boolean =>
-  isFolder(join(folder, "sessions")) || isFile(join(folder, "agent", STORE_NAME));
+const isAgentFolder = (folder: string): boolean => isFolder(join(folder, "sessions")) || isFile(storeIn(folder));
 
 /** The files at a path that may hold sessions, by their names, and the folders that could not be searched. */
 export function findFiles(

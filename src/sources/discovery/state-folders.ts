@@ -25,7 +25,12 @@ export interface TranscriptLocation {
 /** The names that OpenClaw has had, newest first. */
 const NAMES = ["openclaw", "clawdbot", "moltbot", "moldbot"];
 const PROFILE_PREFIX = ".openclaw-";
-const AGENT_SUBFOLDERS = ["sessions", "agent", "session-sqlite-import-archive"];
+export const STORE_NAME = "openclaw-agent.sqlite";
+/** In an agent's folder, it holds the files that were imported into the database. */
+export const IMPORT_ARCHIVE = "session-sqlite-import-archive";
+const AGENT_SUBFOLDERS = ["sessions", "agent", IMPORT_ARCHIVE];
+
+export const storeIn = (agentFolder: string): string => join(agentFolder, "agent", STORE_NAME);
 
 export function pathFrom(value: string | undefined, home: string): string | null {
   const path = value?.trim();

@@ -1,4 +1,5 @@
 // A bundle takes the keys in pruning markers for secrets, and keeps only their two ends: `tool:t…2510`.
+import { resultKey } from "../../transcript/facts";
 import { objectOf, objectsOf, stringOf, type JsonObject } from "../../util/json";
 
 const KEPT_AT_START = 6;
@@ -17,7 +18,7 @@ export function restoreKeys(entries: readonly JsonObject[]): void {
   for (const { message, customType, data } of entries) {
     const { role, toolCallId, timestamp } = objectOf(message);
     if (role === "toolResult" && typeof timestamp === "number") {
-      const key = `tool:${stringOf(toolCallId)}:${timestamp}`;
+      const key = resultKey({ toolCallId: stringOf(toolCallId), timestamp });
       keys.set(masked(key), keys.has(masked(key)) ? null : key);
     }
     if (customType !== "openclaw.cache-ttl") continue;

@@ -2,6 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { parseObject, stringOf, timeOf } from "../../util/json";
 import { childrenOf } from "../containers/files";
 import { isArchiveName } from "../discovery/file-names";
+import { IMPORT_ARCHIVE } from "../discovery/state-folders";
 import { FIELDS, takeFields, type RunEvent } from "./events";
 
 const SUFFIX = ".trajectory.jsonl";
@@ -22,7 +23,7 @@ export function trajectoryFiles(
       .filter((child) => child.name.includes(session) && child.name.includes(`${SUFFIX}.`))
       .map((child) => join(place, child.name));
   const files = [
-    ...(agentFolder ? renamedIn(join(agentFolder, "session-sqlite-import-archive")) : []),
+    ...(agentFolder ? renamedIn(join(agentFolder, IMPORT_ARCHIVE)) : []),
     ...(isArchiveName(name) ? renamedIn(folder) : []),
     join(folder, name.replace(/\.jsonl.*/i, "") + SUFFIX),
     join(folder, basename(session) + SUFFIX),

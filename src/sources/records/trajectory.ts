@@ -1,7 +1,6 @@
-import { join } from "node:path";
 import type { Transcript } from "../../transcript/model";
 import { fileToOpen } from "../discovery/file-names";
-import { agentFolderOf } from "../discovery/state-folders";
+import { agentFolderOf, storeIn } from "../discovery/state-folders";
 import { RunLog } from "./run-log";
 import { RecordDatabase, RecordFile } from "./stores";
 import { eventOfLine, trajectoryFiles } from "./trajectory-files";
@@ -20,7 +19,7 @@ export class Trajectory {
 
   constructor(transcriptFile: string, { info }: Transcript) {
     const agentFolder = agentFolderOf(transcriptFile);
-    const beside = agentFolder && join(agentFolder, "agent", "openclaw-agent.sqlite");
+    const beside = agentFolder && storeIn(agentFolder);
     const database = info.container === "sqlite" ? transcriptFile : beside;
     this.session = info.id;
     this.database = database ? new RecordDatabase(database) : null;
