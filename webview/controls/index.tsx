@@ -1,13 +1,7 @@
-// The only importer of the archived toolkit, so that it can be replaced here alone.
-import {
-  VSCodeButton,
-  VSCodeCheckbox,
-  VSCodeDropdown,
-  VSCodeOption,
-  VSCodeTextField,
-} from "@vscode/webview-ui-toolkit/react";
+// The only user of the archived toolkit, so that it can be replaced here alone.
 import type { ReactElement, ReactNode } from "react";
 import "./controls.css";
+import { VSCodeButton, VSCodeCheckbox, VSCodeDropdown, VSCodeOption, VSCodeTextField } from "./toolkit";
 
 export function Icon({ name }: { name: string }): ReactElement {
   return <span className={`codicon codicon-${name}`} aria-hidden="true" />;
