@@ -33,7 +33,8 @@ export class InspectorEditor {
     const dist = host.asset("dist");
     this.page = document.addPage((message) => {
       this.showName();
-      this.post(message);
+      if (this.isReady) this.post(message);
+      else this.workAhead();
     });
     const listening = vscode.Disposable.from(
       webview.onDidReceiveMessage((data) => this.receive(data)),
@@ -46,6 +47,7 @@ export class InspectorEditor {
       document.removePage(this.page);
     });
     this.showName();
+    this.workAhead();
     webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
     webview.html = pageHtml(webview, dist, "inspector");
   }
@@ -100,6 +102,19 @@ export class InspectorEditor {
     if (title && !this.closed) this.panel.title = title;
   }
 
+  /** A small session is read before its page has loaded, so the worker replays it meanwhile. */
+  private workAhead(): void {
+    const { status } = this.document;
+    if (status.phase !== "open") return;
+    const viewParams = { assume: status.assume, set: {}, branch: null };
+    const firstRows = { request: null, filter: null, query: "", around: "line", count: 1 } as const;
+    // The page asks again, and is then told of any failure.
+    void Promise.allSettled([
+      this.document.ask("overview", viewParams, {}),
+      this.document.ask("conversation", viewParams, firstRows),
+    ]);
+  }
+
   private receive(data: unknown): void {
     const message = parsePageMessage(data);
     if (!message) this.refuse(questionIdOf(data));
@@ -116,7 +131,7 @@ export class InspectorEditor {
       fileName: maskCredentials(posix.basename(this.document.file.path)),
       followNewest: followsNewest(),
     });
-    this.post({ type: "glimpse", glimpse: this.document.glimpse });
+    if (this.document.glimpse) this.post({ type: "glimpse", glimpse: this.document.glimpse });
     this.post({ type: "status", status: this.document.status });
     this.isReady = true;
     this.goToDestination();
