@@ -1,6 +1,7 @@
 // Keeps the place being read still while the rows around it are replaced or change their height.
 import type { Conversation } from "../../src/inspection/answers";
 import type { Around } from "../../src/inspection/protocol";
+import { firstIndex } from "../../src/util/first-index";
 
 /** Rows that are not drawn count as this high. Browsers cannot scroll through much more than the second figure. */
 const ROW_HEIGHT = 40;
@@ -59,7 +60,11 @@ export class Scroller {
   /** Notes the place, and says what is on the screen. */
   look({ offset, items, total, lineAt }: Conversation): Sight {
     const { feed, rows, line } = this;
-    const shown = rows.filter((row) => this.isOnScreen(row));
+    const { top, bottom } = feed.getBoundingClientRect();
+    const shown = rows.slice(
+      firstIndex(rows.length, (place) => rows[place].getBoundingClientRect().bottom > top),
+      firstIndex(rows.length, (place) => rows[place].getBoundingClientRect().top >= bottom),
+    );
     // A row that is open is the one being read, even before its text has come.
     const open = shown.filter((row) => row.querySelector('[aria-expanded="true"]'));
     this.held = [...open, ...shown].map((row) => ({ entry: row.dataset.entry!, top: this.topOf(row) }));
