@@ -5,8 +5,8 @@ import { memorySource, readHead, type ByteSource } from "./containers/byte-sourc
 import { OpenFile, withFile } from "./containers/files";
 import { LineReader } from "./containers/line-reader";
 import { NEWLINE, parseLines } from "./containers/lines";
-import { unpack } from "./containers/sqlite/row-reader";
 import type { Row, Store, StoredSession } from "./containers/sqlite/store";
+import { unpack } from "./containers/sqlite/unpack-row";
 import { containerOf, detectFormat } from "./detect";
 import { idFromName } from "./discovery/file-names";
 import { NOT_INDEXED } from "./discovery/session-index";

@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { hash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import zlib from "node:zlib";
 import { describe } from "mocha";
 import { listSessions } from "../../src/sources/discovery/list-sessions";
+import { MAX_LINE_BYTES } from "../../src/sources/limits";
 import { openTranscript, readTranscript } from "../../src/sources/open";
 import { assistant, contentOf, header, jsonl, pathTo, scratchFolders, user, zstdFrame } from "../support/sessions";
 import { addRow, addSession, STORE, storeFixture, unpackedStore, withSqlite, write } from "../support/stores";
@@ -202,6 +204,41 @@ describe("later stores", () => {
       assert.deepEqual(unknowns, [{ kind: "row", from: 2 }]);
       assert.match(notices.join(" "), /1 unreadable line \(4\).*does not know/);
     }
+  });
+
+  const packRow = (file, seq, bytes) =>
+    write(
+      file,
+      `UPDATE transcript_events SET event_json = NULL, event_zstd = x'${bytes.toString("hex")}'
+       WHERE session_id = 's' AND seq = ${seq}`,
+    );
+  const packed = (line) =>
+    zlib.zstdCompressSync(JSON.stringify(line), { params: { [zlib.constants.ZSTD_c_checksumFlag]: 1 } });
+
+  withSqlite("reads the compressed row after one that is cut or altered anywhere", async () => {
+    const file = liveStore();
+    const last = { ...LINES[4], padding: "é".repeat(100_000) };
+    packRow(file, 4, packed(last));
+    const sound = packed(LINES[3]);
+    for (let at = 1; at < sound.length; at += 5) {
+      for (const damaged of [sound.subarray(0, at), sound.with(at, ~sound[at])]) {
+        packRow(file, 3, Buffer.from(damaged));
+        const { entries, rawOf } = await read(file);
+        assert.deepEqual(
+          entries.map(({ id }) => id),
+          ["u", "a", "b"],
+        );
+        assert.deepEqual(JSON.parse(rawOf(entries[2])), last);
+      }
+    }
+  });
+
+  withSqlite("refuses a row that unpacks past the limit, and then reads another store", async () => {
+    const [huge, sound] = [liveStore(), liveStore()];
+    packRow(huge, 3, zlib.zstdCompressSync(Buffer.alloc(MAX_LINE_BYTES + 1, "{")));
+    await assert.rejects(read(huge), /Line 4 is longer/);
+    packRow(sound, 3, packed(LINES[3]));
+    assert.equal(pathTo(await read(sound)), "u a v b");
   });
 
   withSqlite("reads what it can of a newer schema, and says so", async () => {

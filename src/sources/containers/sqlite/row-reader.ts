@@ -1,32 +1,19 @@
-import zlib from "node:zlib";
 import { firstIndex } from "../../../util/first-index";
 import { t } from "../../../util/translate";
 import type { Linked, TextAt } from "../../formats/format";
 import { sessionFormat } from "../../formats/session/format";
 import { withUnknown } from "../../formats/with-unknown";
-import { checkHeldSize, checkLineLength, MAX_LINE_BYTES } from "../../limits";
+import { checkHeldSize, checkLineLength } from "../../limits";
 import { pause, type ReadOptions } from "../../read-options";
 import { Assembly } from "../../reading";
 import { parseRecord } from "../lines";
 import { withUnknownColdLines } from "./cold-archive";
 import { readCold } from "./cold-storage";
 import type { Pager, Row, Store } from "./store";
+import { unpack } from "./unpack-row";
 
 /** Larger pages outlive collections, which adds 20 MB to the peak. */
 const PAGE_ROWS = 32;
-const ZSTD_FIRST_BYTE = 0x28;
-
-export function unpack(stored: Buffer, line: number): Buffer {
-  if (stored[0] !== ZSTD_FIRST_BYTE) return stored;
-  try {
-    // Every Node with SQLite has it. What it makes of a truncated row is no whole JSON.
-    return zlib.zstdDecompressSync(stored, { maxOutputLength: MAX_LINE_BYTES });
-  } catch (error) {
-    if (error instanceof RangeError) checkLineLength(Infinity, line);
-    // It is no JSON either, and so counts as an unreadable line.
-    return stored;
-  }
-}
 
 /** Takes from `archived` every row that the table lacks or has emptied. */
 function withArchived(pageFrom: Pager, archived: Row[]): Pager {
