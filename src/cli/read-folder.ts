@@ -4,6 +4,7 @@ import { readConfig } from "../config/file/read";
 import type { Overrides } from "../config/types";
 import { cutsOf, totalsOf } from "../overview/groups";
 import type { Member } from "../overview/summary";
+import type { OverviewQuery } from "../overview/types";
 import { InputError } from "../util/errors";
 import { formatMoney } from "../util/format";
 import { t } from "../util/translate";
@@ -11,7 +12,6 @@ import { describeProgress } from "../wording/overview";
 import type { Call } from "./arguments";
 import { checkAgent, chooseFolder } from "./find-sessions";
 import { withProgress } from "./output";
-import type { OverviewQuery } from "../overview/types";
 
 export interface ReadFolder {
   folder: string;
@@ -21,10 +21,10 @@ export interface ReadFolder {
 }
 
 /**
- * Inlining takes the compiler longer than it saves a replay, and the heap would otherwise grow to four times what is in
+ * Inlining takes the compiler longer than it saves, and the heap would otherwise grow to four times what is in
  * use. The flags hold for the whole process, so the editor does without them.
  */
-async function tuneForReplays(): Promise<void> {
+async function tuneForReading(): Promise<void> {
   (await import("node:v8")).setFlagsFromString("--no-turbo-inlining --heap-growing-percent=100");
 }
 
@@ -55,7 +55,7 @@ export async function readFolder(
       cache: !flags["no-cache"],
       onListed: (listing) => checkAgent(listing, agent),
       onProgress(stage, done, total) {
-        if (stage === "analysis" && done === 0) void tuneForReplays();
+        if (done === 0) void tuneForReading();
         show(costSoFar + describeProgress(stage, done, total));
       },
       onCosts: query && process.stderr.isTTY ? onCosts : undefined,

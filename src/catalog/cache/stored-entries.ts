@@ -25,7 +25,8 @@ const bytesOf = new WeakMap<CacheEntry, Buffer>();
 const trialsIn = ({ summaries }: CacheEntry): PackedTrials[] =>
   summaries.flatMap(({ analysis }) => analysis?.advice.weighing?.priced?.trials ?? []);
 
-function swapShared(entry: CacheEntry, swap: (text: string) => string): void {
+/** Replaces each of the long texts that many summaries hold. */
+export function swapShared(entry: CacheEntry, swap: (text: string) => string): void {
   for (const trials of trialsIn(entry)) {
     trials.settings = swap(trials.settings);
     trials.places = swap(trials.places);

@@ -1,6 +1,7 @@
 import { digestOf } from "../../sources/digest";
+import { Interner } from "../../sources/formats/interner";
 import { CacheFile } from "./cache-file";
-import { packEntries, unpackEntries, type CacheEntry } from "./stored-entries";
+import { packEntries, swapShared, unpackEntries, type CacheEntry } from "./stored-entries";
 
 type Memo = [stamp: string, value: unknown];
 
@@ -13,6 +14,7 @@ export class SummaryCache {
   private loaded: Map<string, CacheEntry> | null = null;
   private readonly asked = new Set<string>();
   private readonly changed = new Set<Map<string, unknown>>();
+  private readonly strings = new Interner();
   private savedAt = Date.now();
 
   /** Without a subject, nothing is read or written. */
@@ -32,6 +34,7 @@ export class SummaryCache {
 
   /** Saves now and then, so that a long reading which is cut short is not lost. */
   set(name: string, entry: CacheEntry): void {
+    swapShared(entry, (text) => this.strings.text(text));
     this.changed.add(this.entries.set(this.keyOf(name), entry));
     if (Date.now() > this.savedAt + SAVE_EVERY_MS) this.save();
   }

@@ -35,7 +35,7 @@ const MOST_THREADS = 3;
 /** Below 2 GB, V8 lets a heap grow in smaller steps. A session that needs more is left to the caller. */
 const LIMITS = { maxOldGenerationSizeMb: 1024 };
 /** A thread has to compile its code anew, which only so much reading pays for. */
-const BYTES_PER_THREAD = { costs: 25e6, analysis: 25e6 };
+const BYTES_PER_THREAD = 25e6;
 /** Where no core is left over, the compilers take their time from the threads. */
 const WITHOUT_SPARE_CORE = 4;
 /** Stands in for the size of a session in a database. */
@@ -45,10 +45,7 @@ const sizeOf = ({ session }: Job): number => session.bytes ?? USUAL_BYTES;
 
 /** Beside the one that asks. */
 function threadsFor(jobs: readonly Job[]): number {
-  const work = jobs.reduce(
-    (sum, job) => sum + sizeOf(job) / BYTES_PER_THREAD[job.order.analyses ? "analysis" : "costs"],
-    0,
-  );
+  const work = jobs.reduce((sum, job) => sum + sizeOf(job), 0) / BYTES_PER_THREAD;
   const cores = availableParallelism();
   const worth = Math.floor(cores > 2 ? work : work / WITHOUT_SPARE_CORE);
   return Math.min(cores - 1, MOST_THREADS, jobs.length - 1, worth);
