@@ -13,6 +13,7 @@ import { mapStrings } from "../util/strings";
 import { wordAdvice } from "../wording/advice";
 import { describeRemarks } from "../wording/config-change";
 import { describeNotice, type Notice } from "../wording/notice";
+import { whereIs } from "./list-folder";
 import { asUsed, hidingToolLists } from "./summary/variables";
 
 export interface RankedAdvice {
@@ -84,16 +85,12 @@ export function adviceOn(members: readonly Member[]): RankedAdvice & { members: 
 export function problemsOf(members: readonly Member[]): Notice[] {
   const configs = new Set(members.flatMap(({ configProblem }) => configProblem ?? []));
   return [
-    ...members.flatMap(({ session, problem }): Notice[] => (problem === null ? [] : [skipped(session, problem)])),
+    ...members.flatMap(({ session, problem }): Notice[] =>
+      problem === null ? [] : [{ kind: "skipped", file: whereIs(session), error: problem }],
+    ),
     ...[...configs].map((error): Notice => ({ kind: "config-unused", error })),
   ];
 }
-
-const skipped = ({ file, id, isInStore }: Member["session"], error: string): Notice => ({
-  kind: "skipped",
-  file: isInStore ? `${file} (${id})` : file,
-  error,
-});
 
 /** `earlier` are the notices that come before the advice's own. */
 export function describeAdvice(ranked: RankedAdvice, earlier: Notice[] = []): SessionAdvice {

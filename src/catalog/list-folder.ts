@@ -41,3 +41,6 @@ export async function listFolder(
   }
   return { sessions, notices, isInPostgres };
 }
+
+/** The file, with the id where the file holds many sessions. */
+export const whereIs = ({ file, id, isInStore }: ListedSession): string => (isInStore ? `${file} (${id})` : file);

@@ -266,6 +266,18 @@ describe("the cache of summaries", function () {
     assert.equal(Math.round(100 * (costs[1] - costs[0])), 100);
   });
 
+  withSqlite("gives a Node that cannot read a store nothing of what another found in it", async () => {
+    const folder = scratch(agentFiles("main", { a: work("a") }));
+    inStore(folder).add("b", work("b"));
+    const older = join(scratch({ "older.cjs": 'delete require("zlib").zstdDecompressSync' }), "older.cjs");
+    await settled();
+    const print = (env, ...args) => JSON.parse(cli(["overview", folder, "--json", ...args], env).stdout);
+    assert.equal(print({}).totals.sessions, 2);
+    const env = { NODE_OPTIONS: `--require "${older}"` };
+    assert.deepEqual(print(env), print(env, "--no-cache"));
+    assert.equal(print(env).totals.sessions, 1);
+  });
+
   it("notices a new cache trace", async function () {
     // The recorded folder is packed with Zstandard, which Node 20 lacks.
     if (!zlib.zstdDecompressSync) this.skip();

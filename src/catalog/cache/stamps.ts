@@ -13,7 +13,7 @@ import type { ListedSession } from "../../sources/discovery/list-sessions";
 import { readIndex, type IndexPlace, type IndexSpan } from "../../sources/discovery/session-index";
 import { agentFolderOf, configBeside, IMPORT_ARCHIVE, storeIn } from "../../sources/discovery/state-folders";
 import type { FolderPass } from "../../sources/folder-pass";
-import { CacheTrace, TRACE_LEAD_MS } from "../../sources/records/cache-trace";
+import { CacheTrace, TRACE_LEAD_MS, usualTraceIn } from "../../sources/records/cache-trace";
 import { trajectoryFiles } from "../../sources/records/trajectory-files";
 import { InputError } from "../../util/errors";
 import type { Choices } from "../choices";
@@ -172,7 +172,7 @@ export class Stamps {
   private traceIn(stateFolder: string | null): Promise<Surroundings["trace"]> {
     const { pass } = this.options;
     return pass.once(`trace of ${stateFolder}`, async () => {
-      const file = stateFolder && join(stateFolder, "logs", "cache-trace.jsonl");
+      const file = stateFolder && usualTraceIn(stateFolder);
       const stats = file && statOf(file);
       if (!stats) return { bySession: {}, whole: "", modifiedAt: 0 };
       const whole = pass.stampOf(file);

@@ -1,4 +1,5 @@
 import { NO_COSTS } from "../../catalog/family";
+import { whereIs } from "../../catalog/list-folder";
 import { titlesOf } from "../../catalog/titles";
 import type { SessionCosts } from "../../overview/summary";
 import { orDash } from "../../inspection/report/tables";
@@ -45,8 +46,8 @@ export async function run(call: Call): Promise<void> {
 async function readCosts(call: Call): Promise<{ folder: string; sessions: SessionRow[]; notices: Notice[] }> {
   const { folder, chosen, summaries } = await readFolder(call, "costs");
   const titles = await titlesOf(chosen, ({ isInner }) => isInner);
-  const unread = chosen.flatMap(({ session: { file }, problem }): Notice[] =>
-    problem === null ? [] : [{ kind: "no-cost", file, error: problem }],
+  const unread = chosen.flatMap(({ session, problem }): Notice[] =>
+    problem === null ? [] : [{ kind: "no-cost", file: whereIs(session), error: problem }],
   );
   const sessions = chosen.map(({ session, costs }, place) => ({ ...session, title: titles[place], ...costs }));
   return { folder, sessions, notices: [...summaries.notices, ...unread] };

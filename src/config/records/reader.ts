@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import { CacheTrace, TRACE_LEAD_MS, type TracedRequest } from "../../sources/records/cache-trace";
+import { CacheTrace, TRACE_LEAD_MS, usualTraceIn, type TracedRequest } from "../../sources/records/cache-trace";
 import { Trajectory } from "../../sources/records/trajectory";
 import type { Request, Transcript } from "../../transcript/model";
 import type { RequestRecord } from "../../transcript/request-records";
@@ -30,7 +29,7 @@ export class RecordReader {
     private readonly traceFile?: string,
   ) {
     this.trajectory = file ? new Trajectory(file, transcript) : null;
-    const trace = traceFile ?? (this.stateFolder && join(this.stateFolder, "logs", "cache-trace.jsonl"));
+    const trace = traceFile ?? (this.stateFolder && usualTraceIn(this.stateFolder));
     // Where the trace is shared, one pass over it serves every session.
     const isWanted = shared ? undefined : ownLines(transcript);
     this.ownFolder = new FolderRecords(this.stateFolder, trace ? new CacheTrace(trace, isWanted) : null);

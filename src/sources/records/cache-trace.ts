@@ -1,4 +1,5 @@
 // All sessions share the trace, and most of its lines repeat a whole history. Only the start of a few is parsed.
+import { join } from "node:path";
 import type { Request } from "../../transcript/model";
 import { preambleOf, type Preamble } from "../../transcript/preamble";
 import { firstIndex } from "../../util/first-index";
@@ -7,6 +8,8 @@ import { statOf } from "../containers/files";
 import { filesIn, hashIn, namedParts } from "../preambles";
 import { wordIn } from "./run";
 import { RecordFile } from "./stores";
+
+export const usualTraceIn = (stateFolder: string): string => join(stateFolder, "logs", "cache-trace.jsonl");
 
 export interface TracedRequest {
   at: number;

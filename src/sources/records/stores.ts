@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { DatabaseSync } from "node:sqlite";
 import { InputError } from "../../util/errors";
-import { isFile, stampOf, withFile } from "../containers/files";
+import { isFile, realFileOf, stampOf, withFile } from "../containers/files";
 import { ChunkReader, NEWLINE } from "../containers/lines";
 import { DamagedDatabaseError, isUnknownTable, readDatabase } from "../containers/sqlite/database";
 
@@ -22,9 +22,10 @@ export class RecordDatabase {
 
   /** Null if there is nothing new, or if the database cannot be read now. */
   async readIfChanged<Result>(use: (database: DatabaseSync) => Result): Promise<Result | null> {
-    const stamp = stampOf([this.file, `${this.file}-wal`]);
-    if (stamp === this.stamp || !isFile(this.file)) return null;
+    if (!isFile(this.file)) return null;
     try {
+      const stamp = stampOf([this.file, `${realFileOf(this.file)}-wal`]);
+      if (stamp === this.stamp) return null;
       const result = await readDatabase(this.file, use);
       this.stamp = stamp;
       this.isDamaged = false;

@@ -20,6 +20,9 @@ const SQLITE_CORRUPT = 11;
 const SQLITE_NOTADB = 26;
 const SQLITE_READONLY_RECOVERY = 264;
 
+/** Zstandard came in the same release of Node as the URIs that are used here. */
+export const IS_NEW_ENOUGH = "zstdDecompressSync" in zlib;
+
 export class DamagedDatabaseError extends InputError {}
 
 /** Another program is in the way for now. */
@@ -172,8 +175,7 @@ function loadSqlite(): typeof import("node:sqlite") {
   process.emitWarning = () => {};
   const sqlite = process.getBuiltinModule("node:sqlite") as typeof import("node:sqlite") | undefined;
   process.emitWarning = emitWarning;
-  // Zstandard came in the same release of Node as the URIs that are used here.
-  if (sqlite && "zstdDecompressSync" in zlib) return sqlite;
+  if (sqlite && IS_NEW_ENOUGH) return sqlite;
   throw new InputError(
     t(
       "Reading OpenClaw's SQLite database needs Node 22.15 or later, with node:sqlite. This is Node {0}.",
