@@ -93,7 +93,7 @@ export type AnswerTo<Name extends QuestionName> = ReturnType<AnyQuestions[Name]>
 
 export type Action =
   | { name: "copyConfig" | "applyConfig" | "copyReport" | "exportCsv"; viewParams: ViewParams }
-  | { name: "showDiff"; viewParams: ViewParams; request: number | null; entry: number }
+  | { name: "showDiff"; viewParams: ViewParams; request: number | null; entry: number | null }
   | { name: "showLine"; viewParams: ViewParams; entry: number }
   /** Corrections are remembered per session, by the host. */
   | { name: "saveAssumptions"; assume: SettingInputs }

@@ -20,6 +20,12 @@ describe("the timeline", () => {
     assert.equal(Math.floor(pauseMs[first] / 1000), 324);
   });
 
+  it("marks a preview's figures as estimates, and not the recorded ones", async () => {
+    const ask = await open(SAMPLE);
+    assert.equal(has(await ask("timeline", WHOLE), Event.estimated), false);
+    assert.equal(has(await ask("timeline", WHOLE, { mode: "off" }), Event.estimated), true);
+  });
+
   it("shows protected results and short pauses only where OpenClaw can prune", async () => {
     const shows = async (name, set) => {
       const data = await (await open(recording(name)))("timeline", WHOLE, set);

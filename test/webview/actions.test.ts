@@ -137,6 +137,7 @@ describe("the page's actions", () => {
     setState({ opened: [4, 0] });
     run("showDiff");
     assert.deepEqual(actions, [
+      { name: "showDiff", viewParams, request: 2, entry: null },
       { name: "copyReport", viewParams },
       { name: "showDiff", viewParams, request: 2, entry: 0 },
     ]);

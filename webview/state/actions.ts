@@ -132,10 +132,8 @@ export function run(command: PageCommand): void {
     case "exportCsv":
       return act({ name: command, viewParams: viewParamsOf() });
     case "showDiff": {
-      const entry = getState().opened.at(-1);
-      return entry === undefined
-        ? undefined
-        : act({ name: command, viewParams: viewParamsOf(), request: getState().request, entry });
+      const { request, opened } = getState();
+      return act({ name: command, viewParams: viewParamsOf(), request, entry: opened.at(-1) ?? null });
     }
     default:
       return move(command);

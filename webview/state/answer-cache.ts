@@ -11,7 +11,7 @@ export interface AskOptions<N extends Name> {
   asRan?: boolean;
   /** Waits for the user to pause first, for answers that are slow and not urgent. */
   delayMs?: number;
-  /** A refusal is expected now and then, and is not shown. */
+  /** A refusal is expected just before the question changes, and is shown only if that does not follow. */
   quiet?: boolean;
   /** An incomplete answer is shown, and asked for again. */
   isComplete?(answer: AnswerTo<N>): boolean;
@@ -19,6 +19,7 @@ export interface AskOptions<N extends Name> {
 
 const MOST_CACHED = 200;
 const ASK_AGAIN_MS = 40;
+const QUIET_MS = 2000;
 const cache = new Map<string, unknown>();
 
 const remember = (key: string, answer: unknown): void => void keepLatest(cache, key, answer, MOST_CACHED);
@@ -91,11 +92,11 @@ export class Asker<N extends Name> {
       if (!again) remember(key, answer);
       if (this.wanted === key || (this.inFlight === flight && !cache.has(this.wanted ?? ""))) this.show(key, answer);
     } catch (error) {
-      const matters = !this.options.quiet && this.inFlight === flight && this.wanted === key;
-      if (matters) {
-        this.refusal = (error as Error).message;
-        setState({ problem: this.refusal });
-      }
+      const tell = (): void => {
+        if (this.wanted === key && !cache.has(key)) setState({ problem: (this.refusal = (error as Error).message) });
+      };
+      if (this.options.quiet) setTimeout(tell, QUIET_MS);
+      else if (this.inFlight === flight) tell();
     }
     if (this.inFlight !== flight) return;
     this.inFlight = null;

@@ -21,18 +21,19 @@ export function Tooltip({ data, column, left }: { data: Timeline; column: number
   );
   const isUnknown = (events & Event.unknown) > 0;
   const hasRound = (events & Event.round) > 0;
+  const about = events & Event.estimated ? "≈" : "";
   const cost = data.cost[column];
   const asRan = isUnknown ? t("Pruning may have run") : t("Pruning ran");
   const rows: ([mark: string, label: string, value: string] | false)[] = [
-    ["sent", t("Prompt sent"), formatCompact(data.prompt[column])],
-    removed > 0 && ["removed", t("Left out of it"), formatCompact(removed)],
+    ["sent", t("Prompt sent"), about + formatCompact(data.prompt[column])],
+    removed > 0 && ["removed", t("Left out of it"), `≈${formatCompact(removed)}`],
     data.previewing && ["as-ran", t("As it ran"), formatCompact(data.asRan[column])],
     ...LANES.map(
       (lane): (typeof rows)[number] =>
         data.lanes[lane][column] > 0 && [lane, wordingOfLane(lane).label, formatCount(data.lanes[lane][column])],
     ),
     // The columns hold 0 for a request that has no price or was not billed.
-    data.priced && cost > 0 && ["", others > 0 ? t("Most expensive here") : t("Cost"), formatMoney(cost)],
+    data.priced && cost > 0 && ["", others > 0 ? t("Most expensive here") : t("Cost"), about + formatMoney(cost)],
     (events & Event.pause) > 0 && ["", hasRound ? t("Idle") : t("Pause"), formatDuration(data.pauseMs[column])],
     hasRound && ["round", data.previewing ? t("Pruning would run") : asRan, ""],
     (events & Event.compaction) > 0 && ["compaction", t("Compaction or reset"), ""],

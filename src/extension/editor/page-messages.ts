@@ -33,7 +33,7 @@ const question = <const Names extends string[], Params extends v.ObjectEntries>(
 
 const action = v.variant("name", [
   v.object({ name: v.picklist(["copyConfig", "applyConfig", "copyReport", "exportCsv"]), viewParams }),
-  v.object({ name: v.literal("showDiff"), viewParams, request, entry: index }),
+  v.object({ name: v.literal("showDiff"), viewParams, request, entry: v.nullable(index) }),
   v.object({ name: v.literal("showLine"), viewParams, entry: index }),
   v.object({ name: v.literal("saveAssumptions"), assume: settingInputs }),
   v.object({ name: v.literal("openSession"), session: name }),

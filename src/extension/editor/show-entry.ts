@@ -12,6 +12,7 @@ export async function showDiff(
   document: SessionDocument,
   { viewParams, request, entry }: Extract<Action, { name: "showDiff" }>,
 ): Promise<void> {
+  if (entry === null) return host.inform(t("To compare a message, first open its row in the conversation."));
   const { title, stored, sent } = await document.ask("texts", viewParams, { request, entry });
   if (stored === sent) await host.documents.show(`${t("Entry")}.txt`, stored);
   else await host.documents.showDiff("entry.txt", title, stored, sent);

@@ -4,7 +4,7 @@ import type { Axis } from "../params";
 export const KINDS = ["overhead", "user", "assistant", "other", "results", "images"] as const satisfies (keyof Kinds)[];
 export const LANES = ["soft-trimmed", "hard-cleared", "image-replaced", "truncated", "dropped", "protected"] as const;
 export type Lane = (typeof LANES)[number];
-export const Event = { round: 1, miss: 2, compaction: 4, pause: 8, failed: 16, unknown: 32 } as const;
+export const Event = { round: 1, miss: 2, compaction: 4, pause: 8, failed: 16, unknown: 32, estimated: 64 } as const;
 
 /** Requests reduced to at most the asked number of columns. Each array has one value per column. */
 export interface Timeline {

@@ -1,5 +1,5 @@
 import { startsAfresh } from "../../analysis/cache/rules";
-import { UNBILLED, type Analysis } from "../../analysis/model";
+import { ESTIMATED, UNBILLED, type Analysis } from "../../analysis/model";
 import { canPrune } from "../../analysis/pruning";
 import { hasFailed, type RequestOutcome } from "../../engine";
 import { stretchAt } from "../../past/guesses";
@@ -110,6 +110,7 @@ export function timeline(
           for (const change of stretch.changes) changes.add(change);
       }
       if (stretch.standing === "unknown") allEvents |= Event.unknown;
+      if (columns.basis[index] === ESTIMATED) allEvents |= Event.estimated;
       if (importance(events[index]) >= importance(events[shown])) shown = index;
       allEvents |= events[index];
       cost = Math.max(cost, costOf(index));
