@@ -84,7 +84,11 @@ export class Engine {
     const restarted = now.followsRestart === true || now.rules !== before.rules;
     // From 2026.9.3 the snapshots bring back which results were sent and cut. Before, a restart forgets that.
     const isRestored = before.rules.snapshotsAt === "request" && now.rules.snapshotsAt === "request";
-    this.history.takeOver(earlier.history, !restarted || isRestored, now.rules.roundsLast);
+    this.history.takeOver(earlier.history, {
+      sent: !restarted || isRestored,
+      marks: now.rules.roundsLast,
+      markedTexts: !restarted,
+    });
     this.outcomes.divergence.takeOver(earlier.outcomes.divergence);
   }
 

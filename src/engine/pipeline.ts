@@ -75,13 +75,14 @@ export class Pipeline {
 
   /** Cleanup, then what rounds did, then the limits on one result. `isNewest`: the model is about to read it first. */
   protected runResult(item: PromptItem, isCleaned: boolean, isNewest: boolean): void {
-    const { firstSent, cut, strayTrim } = item.source.resultState!;
+    const { firstSent, cut, markedText } = item.source.resultState!;
     const incoming = (item.beforeRound = this.cleaned(this.withResultTrimming(item.stored), isCleaned));
     item.arrivesAs = incoming.path;
 
     // OpenClaw remembers a mark or a cut only for the text first sent, so it un-prunes a result that cleanup changes.
     const isRemembered = (firstSent ?? incoming.path) === incoming.path;
-    if (item.mark && (isRemembered || item.justMarked)) item.afterRound = strayTrim ?? this.pruned(incoming, item.mark);
+    if (item.mark && (isRemembered || item.justMarked))
+      item.afterRound = markedText ?? this.pruned(incoming, item.mark);
     else item.afterRound = isRemembered && cut ? cut : incoming;
 
     const limited = this.limits.capped(this.cleaned(this.limits.guarded(item.afterRound), isCleaned), isNewest);

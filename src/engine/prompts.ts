@@ -92,7 +92,8 @@ export class Prompts {
 
   /** OpenClaw sends a result that it has once cut with that same cut, so that the cached prefix holds. */
   private readonly rememberCut = ({ source, sent }: PromptItem): void => {
-    source.resultState!.cut = sent;
+    const state = source.resultState!;
+    state[state.mark ? "markedText" : "cut"] = sent;
     this.openingCuts?.noteOverwritten(source.position);
     this.resultStateChanged(source.position);
   };

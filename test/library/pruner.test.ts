@@ -76,6 +76,19 @@ describe("the live pruner", () => {
     assert.deepEqual(restored.prune(history, { now }).messages, before.messages);
   });
 
+  it("goes on sending the cut that the budget made of a result just trimmed, also once restored", () => {
+    const options = { window: 200_000, settings: { ...ON, tools: { allow: ["read"] } } };
+    const others = [2, 3, 4, 5, 6, 7, 8].flatMap((id) => [call(id, "exec"), result(id, digits(60_000), "exec")]);
+    const history = [...toolTurn(1), user(), ...others, reply(), user()];
+    // The clock has run out, and no result has been sent before.
+    const pruner = createPruner({ ...options, state: { ...rested().pruner.save(), results: [] } });
+    const now = START + 6 * MINUTE;
+    const first = pruner.prune(history, { now });
+    assert.deepEqual([first.round.trimmed, ...lengths(first).slice(0, 2)], [1, 69, 39_931]);
+    for (const next of [createPruner({ ...options, state: pruner.save() }), pruner])
+      assert.deepEqual(next.prune(history, { now }).messages, first.messages);
+  });
+
   it("restores a capped result with its image, which the state does not hold", () => {
     const history = [user(), call(1), result(1, [image, text(digits(40_000))])];
     const pruner = createPruner({ window: 20_000 });

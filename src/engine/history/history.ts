@@ -51,12 +51,13 @@ export class History {
   }
 
   /** Takes another history's messages, and as much of its results' states as survives. */
-  takeOver(earlier: History, keepsSent: boolean, keepsMarks: boolean): void {
+  takeOver(earlier: History, keeps: Record<"sent" | "marks" | "markedTexts", boolean>): void {
     this.raw = earlier.raw;
     for (const position of earlier.results) {
       const state = earlier.items[position].resultState!;
-      if (!keepsSent) state.firstSent = state.cut = state.strayTrim = null;
-      if (!keepsMarks) state.mark = null;
+      if (!keeps.sent) state.firstSent = state.cut = null;
+      if (!keeps.marks) state.mark = null;
+      if (!keeps.markedTexts) state.markedText = null;
       this.parked.park(state);
     }
   }
@@ -168,7 +169,7 @@ export class History {
   }
 
   private resultStateOf(variant: Variant): ResultState {
-    return this.parked.take(variant) ?? { original: variant, firstSent: null, mark: null, strayTrim: null, cut: null };
+    return this.parked.take(variant) ?? { original: variant, firstSent: null, mark: null, markedText: null, cut: null };
   }
 
   private truncate(length: number): void {

@@ -15,8 +15,11 @@ export interface ResultState {
   /** The path of the variant in which it was first sent, or null until then. The rest holds only for that variant. */
   firstSent: string | null;
   mark: PruneMark | null;
-  /** A trim that was made from another text than the one first sent, and is reused should that one come back. */
-  strayTrim: Variant | null;
+  /**
+   * What is sent for the mark, where that is not just its edit: a cut that came after the round, or a trim that was made
+   * from another text than the one first sent. A new mark replaces it, and a restart loses it.
+   */
+  markedText: Variant | null;
   cut: Variant | null;
 }
 
@@ -26,7 +29,7 @@ export const sameResultState = (a: ResultState, b: ResultState): boolean =>
   a.original === b.original &&
   a.firstSent === b.firstSent &&
   sameMark(a.mark, b.mark) &&
-  sameText(a.strayTrim, b.strayTrim) &&
+  sameText(a.markedText, b.markedText) &&
   sameText(a.cut, b.cut);
 
 /** The states of results that were taken off the history, kept until the next request in case they come back. */

@@ -17,16 +17,20 @@ interface SavedCut {
   rule: "result-cap" | "result-budget";
   /** A text, or the position of a stored block that stayed, such as an image. */
   blocks: (string | number)[];
+  /** It was made of what `projection` left, and is sent in its place. */
+  afterProjection?: true;
 }
 
 export function saveResults(items: readonly HistoryItem[], variants: VariantCache): SavedResult[] {
   return items.flatMap(({ variant, resultState }): SavedResult[] => {
     const { facts } = variant;
     if (!resultState || resultState.firstSent === null) return [];
-    const { firstSent, mark, cut } = resultState;
+    const { firstSent, mark, markedText, cut } = resultState;
     const saved: SavedResult = { key: resultKey(facts), length: facts.textLength, firstSent };
     if (mark) saved.projection = { ...mark };
-    if (cut) saved.cut = saveCut(cut, variant, variants);
+    if (markedText?.cause === "result-cap" || markedText?.cause === "result-budget")
+      saved.cut = { ...saveCut(markedText, variant, variants), afterProjection: true };
+    else if (cut) saved.cut = saveCut(cut, variant, variants);
     return [saved];
   });
 }
@@ -47,7 +51,8 @@ export function restoreResults(
     if (!resultState || saved?.length !== variant.facts.textLength) continue;
     resultState.firstSent = saved.firstSent;
     resultState.mark = saved.projection ?? null;
-    resultState.cut = saved.cut ? variants.derive(variant, restoringEdit(saved.cut)) : null;
+    const cut = saved.cut ? variants.derive(variant, restoringEdit(saved.cut)) : null;
+    [resultState.cut, resultState.markedText] = saved.cut?.afterProjection ? [null, cut] : [cut, null];
   }
 }
 

@@ -74,7 +74,7 @@ export class PrunableResults implements RoundResults, Pass {
     if (state) {
       if (!this.earlierMarks.has(item)) this.earlierMarks.set(item, item.mark);
       state.mark = mark;
-      state.strayTrim = null;
+      state.markedText = null;
       item.justMarked = !sameMark(this.earlierMarks.get(item)!, mark);
     }
     item.mark = mark;
@@ -83,7 +83,7 @@ export class PrunableResults implements RoundResults, Pass {
     // OpenClaw will not find this mark again, since the result was first sent with another text. It holds just once.
     this.prompt.endWithRequest(item);
     const isTrimmed = mark?.mode === "soft" && item.afterRound !== item.beforeRound;
-    if (isTrimmed && state.firstSent !== null) state.strayTrim = item.afterRound;
+    if (isTrimmed && state.firstSent !== null) state.markedText = item.afterRound;
   }
 
   /** What has been trimmed and cleared for this request so far. */
