@@ -13,7 +13,7 @@ import { sessionFormat } from "./formats/session/format";
 
 const FORMATS: Format[] = [sessionFormat, claudeCodeFormat];
 
-const PROBE_BYTES = 4096;
+const PROBE_BYTES = 512;
 const LIST_PROBE_BYTES = 64;
 const PROBE_LINES = 200;
 const HEAD_BYTES = 64 * 1024;
