@@ -25,7 +25,7 @@ export interface ReadFolder {
  * use. The flags hold for the whole process, so the editor does without them.
  */
 async function tuneForReading(): Promise<void> {
-  (await import("node:v8")).setFlagsFromString("--no-turbo-inlining --heap-growing-percent=100");
+  (await import("node:v8")).setFlagsFromString("--no-turbo-inlining --heap-growing-percent=80");
 }
 
 /** With a query, a terminal is shown its cost while the rest is worked out. */

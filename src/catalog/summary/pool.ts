@@ -33,7 +33,7 @@ const SCRIPT = process.env.PRUNESCOPE_BUILD && join(__dirname, "summary-thread.j
 /** Each takes about 100 MB. */
 const MOST_THREADS = 3;
 /** Below 2 GB, V8 lets a heap grow in smaller steps. A session that needs more is left to the caller. */
-const LIMITS = { maxOldGenerationSizeMb: 1024 };
+const LIMITS = { maxOldGenerationSizeMb: 1024, maxYoungGenerationSizeMb: 24 };
 /** A thread has to compile its code anew, which only so much reading pays for. */
 const BYTES_PER_THREAD = 25e6;
 /** Where no core is left over, the compilers take their time from the threads. */

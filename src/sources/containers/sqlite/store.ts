@@ -272,9 +272,7 @@ export class Store {
         const node = nodes.get(row.session_key) ?? {};
         const replaced = (node.current_session_id ?? id) !== id;
         // One key can own several transcripts, and its entry describes the current one.
-        const entry = replaced || indexed?.has(id) === false ? {} : (parseObject(stringOf(entryOf(node))) ?? {});
-        const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
-        const index = indexEntryOf(stringOf(row.session_key), { spawnedBy: row.spawned_by, ...entry, ...names });
+        const index = indexed?.has(id) === false ? NOT_INDEXED : indexFrom(row, node, replaced ? "" : entryOf(node));
         const archived = replaced || Boolean(node.archived_at);
         const updatedAt = timeOf(row.updated_at);
         return { id, title: index.title, updatedAt, index, replaced, archived, archive: null };
@@ -306,6 +304,12 @@ export class Store {
   private all(sql: string, ...values: SQLInputValue[]): JsonObject[] {
     return this.database.prepare(sql).all(...values);
   }
+}
+
+function indexFrom(window: JsonObject, node: JsonObject, entryJson: unknown): IndexEntry {
+  const entry = parseObject(stringOf(entryJson)) ?? {};
+  const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
+  return indexEntryOf(stringOf(window.session_key), { spawnedBy: window.spawned_by, ...entry, ...names });
 }
 
 type Where = Record<string, SQLInputValue>;
