@@ -54,7 +54,9 @@ export async function* previews(frame: Frame, size: string, limit: number): Asyn
   const change = (): Promise<void> => field.fill(`${(seconds += 7)}s`);
   const single = timesOf(await repeat(PREVIEWS, 1000, () => timeTo(frame, "preview", "input", change)));
   yield atMost(`View: preview of a nearby ttl, ${size}`, median(single), limit, "ms");
-  const burst = await repeat(PREVIEWS, 1000, () => timeTo(frame, "preview", "input", () => repeat(BURST, 0, change), BURST));
+  const burst = await repeat(PREVIEWS, 1000, () =>
+    timeTo(frame, "preview", "input", () => repeat(BURST, 0, change), BURST),
+  );
   yield atMost(`View: preview after ${BURST} quick changes, ${size}`, median(timesOf(burst)), limit, "ms");
   await field.fill("");
   await settle();
