@@ -366,6 +366,18 @@ describe("the cache of summaries", function () {
     }
   });
 
+  it("notices a change to the later of two entries with one key, which is the one that counts", async () => {
+    const folder = scratch(agentFiles("main", { a: work("a"), b: work("b", { start: DAY }) }));
+    const entryOf = (id, more) => `"agent:main:${id}": ${JSON.stringify({ sessionId: id, ...more })}`;
+    for (const spawnedBy of [undefined, "agent:main:main"]) {
+      const entries = [entryOf("a"), entryOf("b"), entryOf("a", { spawnedBy })];
+      writeFileSync(join(folder, "agents/main/sessions/sessions.json"), `{${entries}}`);
+      await settled();
+      const { members } = (await look(folder)).seen;
+      assert.equal(members.find(({ session }) => session.id === "a").costs.relation, spawnedBy ? "subagent" : null);
+    }
+  });
+
   it("only costs time when it is damaged or cannot be written", async () => {
     const { folder, file, seen } = await cachedFolder();
     const whole = readFileSync(file, "latin1");

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { SessionInfo } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
-import { amountOf, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
+import { amountOf, isObject, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
 import { t } from "../../util/translate";
 import { isFile, statOf, withFile } from "../containers/files";
 import { digestOf } from "../digest";
@@ -35,6 +36,7 @@ const IDENTIFIERS = [
   // An address.
   /\S@[\w-]+(?:\.[\w-]+)*\.[a-z]{2}/i,
 ];
+const OBJECT_KEY = /"([^"\\]*)"\s*:\s*\{/g;
 const PEER = /:(?:group|channel|direct|dm|thread|topic|user):([^:]+)/g;
 
 /** A short id, such as a topic's, counts only as a word of its own. */
@@ -123,7 +125,10 @@ export function readIndex(folder: string): SessionIndex {
   const titleOf = (id: string): string | null =>
     keys.has(id) ? titleIn(objectOf(index[keys.get(id)!]), keys.get(id)!) : null;
   function places(): Record<string, IndexPlace> {
-    const spans = spansIn(bytes, Object.keys(index!));
+    const spans = spansIn(
+      bytes,
+      Object.keys(index!).filter((key) => isObject(index![key])),
+    );
     const placeOf = (key: string, span = spans.get(key)): IndexPlace => ({
       digest: digestOf(span ? bytes.subarray(...span) : JSON.stringify([key, index![key]])),
       span,
@@ -133,15 +138,20 @@ export function readIndex(folder: string): SessionIndex {
   return { entries: { get, keys: () => keys.keys() }, titleOf, places, problem: null };
 }
 
-/** Each entry reaches from its key to the next one's. There are none if a key also stands inside an entry. */
+/** Each entry reaches from its key to the next one's. There are none if a key stands twice, or also inside an entry. */
 function spansIn(bytes: Buffer, keys: readonly string[]): Map<string, IndexSpan> {
-  const written = keys.map((key) => `${JSON.stringify(key)}:`);
-  let from = 0;
-  const starts = written.map((key) => (from = from < 0 ? from : bytes.indexOf(key, from)));
-  const spans = starts.map((start, place): IndexSpan => [start, starts[place + 1] ?? bytes.lastIndexOf("}")]);
-  const isSure =
-    from >= 0 && spans.every(([start, end], place) => !bytes.subarray(start + 1, end).includes(written[place]));
-  return new Map(isSure ? keys.map((key, place) => [key, spans[place]]) : []);
+  const written = new Set(keys.map((key) => Buffer.from(key).toString("latin1")));
+  const found = [...bytes.toString("latin1").matchAll(OBJECT_KEY)].filter(([, key]) => written.has(key));
+  if (
+    !isDeepStrictEqual(
+      found.map(([, key]) => key),
+      [...written],
+    )
+  )
+    return new Map();
+  return new Map(
+    keys.map((key, place) => [key, [found[place].index, found[place + 1]?.index ?? bytes.lastIndexOf("}")]]),
+  );
 }
 
 /** Spares parsing megabytes for one title. Undefined if the span does not hold that session's entry. */
