@@ -1,5 +1,5 @@
 import { realFileOf, statOf } from "./containers/files";
-import { IS_NEW_ENOUGH } from "./containers/sqlite/database";
+import { NODE_READS_STORES } from "./containers/sqlite/database";
 
 /** How long after one write another can still get the same time, where times are finer than a second, and elsewhere. */
 const SAME_TIME_MS = { fine: 20, coarse: 2000 };
@@ -27,6 +27,6 @@ export class FolderPass {
 
   /** A Node that cannot read the database must not take over what another has found in it. */
   databaseStampOf(file: string): string {
-    return `${IS_NEW_ENOUGH} ${this.stampOf(file)} ${this.stampOf(`${realFileOf(file)}-wal`)}`;
+    return `${NODE_READS_STORES} ${this.stampOf(file)} ${this.stampOf(`${realFileOf(file)}-wal`)}`;
   }
 }

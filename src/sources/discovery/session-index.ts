@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import type { SessionInfo } from "../../transcript/model";
 import { maskCredentials } from "../../util/credentials";
 import { amountOf, isObject, objectOf, objectsOf, parseObject, stringOf, type JsonObject } from "../../util/json";
@@ -142,13 +141,8 @@ export function readIndex(folder: string): SessionIndex {
 function spansIn(bytes: Buffer, keys: readonly string[]): Map<string, IndexSpan> {
   const written = new Set(keys.map((key) => Buffer.from(key).toString("latin1")));
   const found = [...bytes.toString("latin1").matchAll(OBJECT_KEY)].filter(([, key]) => written.has(key));
-  if (
-    !isDeepStrictEqual(
-      found.map(([, key]) => key),
-      [...written],
-    )
-  )
-    return new Map();
+  const isSure = found.length === written.size && [...written].every((key, place) => key === found[place][1]);
+  if (!isSure) return new Map();
   return new Map(
     keys.map((key, place) => [key, [found[place].index, found[place + 1]?.index ?? bytes.lastIndexOf("}")]]),
   );

@@ -21,7 +21,7 @@ const SQLITE_NOTADB = 26;
 const SQLITE_READONLY_RECOVERY = 264;
 
 /** Zstandard came in the same release of Node as the URIs that are used here. */
-export const IS_NEW_ENOUGH = "zstdDecompressSync" in zlib;
+export const NODE_READS_STORES = "zstdDecompressSync" in zlib;
 
 export class DamagedDatabaseError extends InputError {}
 
@@ -175,7 +175,7 @@ function loadSqlite(): typeof import("node:sqlite") {
   process.emitWarning = () => {};
   const sqlite = process.getBuiltinModule("node:sqlite") as typeof import("node:sqlite") | undefined;
   process.emitWarning = emitWarning;
-  if (sqlite && IS_NEW_ENOUGH) return sqlite;
+  if (sqlite && NODE_READS_STORES) return sqlite;
   throw new InputError(
     t(
       "Reading OpenClaw's SQLite database needs Node 22.15 or later, with node:sqlite. This is Node {0}.",

@@ -255,10 +255,12 @@ export class Store {
     const columns = ["session_key", "current_session_id", "label", "display_name", "archived_at"];
     // The entries are most of the table, so for a few sessions they are fetched one by one.
     if (!indexed) columns.push("entry_json");
-    const entryOf = (node: JsonObject): unknown =>
-      indexed
-        ? this.select("session_nodes", ["entry_json"], { session_key: stringOf(node.session_key) })[0]?.entry_json
-        : node.entry_json;
+    const entryOf = (node: JsonObject): JsonObject => {
+      const [row] = indexed
+        ? this.select("session_nodes", ["entry_json"], { session_key: stringOf(node.session_key) })
+        : [node];
+      return parseObject(stringOf(row?.entry_json)) ?? {};
+    };
     const nodes = new Map(this.select("session_nodes", columns).map((node) => [node.session_key, node]));
     const cold = new Set(this.select(COLD, ["session_id"]).map((row) => row.session_id));
     return this.all(
@@ -272,7 +274,7 @@ export class Store {
         const node = nodes.get(row.session_key) ?? {};
         const replaced = (node.current_session_id ?? id) !== id;
         // One key can own several transcripts, and its entry describes the current one.
-        const index = indexed?.has(id) === false ? NOT_INDEXED : indexFrom(row, node, replaced ? "" : entryOf(node));
+        const index = indexed?.has(id) === false ? NOT_INDEXED : indexFrom(row, node, replaced ? {} : entryOf(node));
         const archived = replaced || Boolean(node.archived_at);
         const updatedAt = timeOf(row.updated_at);
         return { id, title: index.title, updatedAt, index, replaced, archived, archive: null };
@@ -306,8 +308,7 @@ export class Store {
   }
 }
 
-function indexFrom(window: JsonObject, node: JsonObject, entryJson: unknown): IndexEntry {
-  const entry = parseObject(stringOf(entryJson)) ?? {};
+function indexFrom(window: JsonObject, node: JsonObject, entry: JsonObject): IndexEntry {
   const names = { label: node.label ?? entry.label, displayName: node.display_name ?? entry.displayName };
   return indexEntryOf(stringOf(window.session_key), { spawnedBy: window.spawned_by, ...entry, ...names });
 }
